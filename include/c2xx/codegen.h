@@ -1,0 +1,34 @@
+/* The back end: optimized LLVM IR (see ir.h) in, TI-syntax assembly out. */
+#ifndef C2XX_CODEGEN_H
+#define C2XX_CODEGEN_H
+
+#include "c2xx/diag.h"
+
+#include <llvm-c/Types.h>
+
+enum { CODEGEN_DEFAULT_MAX_REPEAT = 256 };
+
+struct codegen_options {
+  /* The module is the whole program (-O4), apart from assembly and libraries. */
+  bool whole_program;
+  /* Gives each variable a section of its own, so that none shares a data page by design. */
+  bool split_sections;
+  /* Writes each source line as a comment above its code. Needs debug locations. */
+  bool interleave_source;
+  /* The most passes of one RPT, which blocks interrupts: 0 (no RPT) to 256. */
+  unsigned max_repeat;
+  /* Words of DARAM that delay lines may claim, in sections named ".bss:daram:NAME". */
+  unsigned daram_words;
+  /* A pass after which each function is printed to standard error, "all", or NULL. */
+  const char *print_after;
+};
+
+/* The names that print_after accepts, in the order in which they run, NULL-terminated. */
+const char *const *codegen_pass_names(void);
+
+/* Appends the module's assembly to `out`. Returns false after reporting what does not fit the
+ * chip. The module may be changed. */
+bool codegen_module(LLVMModuleRef module, const struct codegen_options *options,
+                    struct diagnostics *diag, GString *out);
+
+#endif

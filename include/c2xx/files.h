@@ -1,0 +1,24 @@
+/* Reading inputs as people save and name them, and writing outputs whole or not at all. */
+#ifndef C2XX_FILES_H
+#define C2XX_FILES_H
+
+#include "c2xx/diag.h"
+
+/* No input may be larger. */
+enum { FILE_MAX_BYTES = 64 << 20 };
+
+/* Each reader reports a failure at `wanted_at` and returns NULL. The caller frees the result. */
+GBytes *file_read(struct diagnostics *diag, struct location wanted_at, const char *path);
+
+/* A text file, NUL-terminated: without byte-order mark and final Ctrl-Z, and with every line
+ * ending in "\n". Other bytes are left as they are, so comments may be in any code page. */
+char *file_read_text(struct diagnostics *diag, struct location wanted_at, const char *path);
+
+/* Replaces `path` in one step, so that a failure leaves the old file. "-" is standard output. */
+bool file_write(struct diagnostics *diag, const char *path, const void *data, size_t size_bytes);
+
+/* The existing file or folder that `name` means, seen from `folder` (NULL: the current one), or
+ * NULL. `name` may have backslashes and the wrong letter case. The caller frees the result. */
+char *file_find(const char *folder, const char *name);
+
+#endif

@@ -1,0 +1,42 @@
+# c2xx_library(FOLDER DEPENDENCY...) makes the target c2xx_FOLDER from the C files below FOLDER.
+function(c2xx_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  if(NOT sources)
+    add_library(c2xx_${folder} INTERFACE)
+    return()
+  endif()
+  add_library(c2xx_${folder} STATIC ${sources})
+  target_include_directories(c2xx_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${folder})
+  target_link_libraries(c2xx_${folder} PUBLIC ${ARGN})
+endfunction()
+
+c2xx_library(support PkgConfig::GLib)
+target_compile_definitions(c2xx_support PRIVATE C2XX_VERSION="${PROJECT_VERSION}")
+
+c2xx_library(isa)
+
+c2xx_library(device c2xx_support PkgConfig::Jansson)
+
+c2xx_library(coff c2xx_support)
+
+c2xx_library(front c2xx_support)
+
+c2xx_library(irgen c2xx_front llvm)
+
+c2xx_library(opt c2xx_support llvm)
+
+c2xx_library(codegen c2xx_support c2xx_isa llvm)
+
+c2xx_library(asm c2xx_isa c2xx_coff)
+
+c2xx_library(hex c2xx_coff)
+
+c2xx_library(profile c2xx_support PkgConfig::Jansson)
+
+c2xx_library(spm PkgConfig::GLib lpsolve)
+
+c2xx_library(link c2xx_isa c2xx_coff c2xx_device c2xx_profile c2xx_spm)
+
+c2xx_library(sim c2xx_isa c2xx_device c2xx_coff c2xx_asm c2xx_hex c2xx_profile m)
+
+c2xx_library(driver c2xx_irgen c2xx_opt c2xx_codegen c2xx_asm c2xx_link)

@@ -1,0 +1,120 @@
+/* File access. Projects for this chip come from DOS and Windows, and so do their names and texts.
+ */
+#include "c2xx/files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { CONTROL_Z = 0x1A };
+
+GBytes *file_read(struct diagnostics *diag, struct location wanted_at, const char *path) {
+  FILE *file = fopen(path, "rb");
+  if (!file) {
+    diag_error(diag, wanted_at, "cannot read '%s': %s", path, g_strerror(errno));
+    return NULL;
+  }
+  /* Read in pieces: a device or a pipe has no size to check first, and may never end. */
+  g_autoptr(GByteArray) data = g_byte_array_new();
+  guint8 piece[BUFSIZ];
+  size_t count;
+  while (data->len <= FILE_MAX_BYTES && (count = fread(piece, 1, sizeof piece, file)) > 0)
+    g_byte_array_append(data, piece, count);
+  int error = ferror(file) ? errno : 0;
+  fclose(file);
+  if (error)
+    diag_error(diag, wanted_at, "cannot read '%s': %s", path, g_strerror(error));
+  else if (data->len > FILE_MAX_BYTES)
+    diag_error(diag, wanted_at, "'%s' is larger than %d MiB", path, FILE_MAX_BYTES >> 20);
+  else
+    return g_byte_array_free_to_bytes(g_steal_pointer(&data));
+  return NULL;
+}
+
+char *file_read_text(struct diagnostics *diag, struct location wanted_at, const char *path) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  g_autoptr(GBytes) bytes = file_read(diag, wanted_at, path);
+  if (!bytes)
+    return NULL;
+  size_t size;
+  const char *data = g_bytes_get_data(bytes, &size);
+  while (size && data[size - 1] == CONTROL_Z)
+    size--;
+  if (size && memchr(data, 0, size)) {
+    diag_error(diag, wanted_at, "'%s' holds NUL bytes: it is not text, or was saved as UTF-16",
+               path);
+    return NULL;
+  }
+  size_t mark_size = strlen(byte_order_mark);
+  bool has_mark = size >= mark_size && !memcmp(data, byte_order_mark, mark_size);
+  GString *text = g_string_sized_new(size + 1);
+  for (size_t i = has_mark ? mark_size : 0; i < size; i++) {
+    if (data[i] != '\r')
+      g_string_append_c(text, data[i]);
+    else if (i + 1 == size || data[i + 1] != '\n')
+      g_string_append_c(text, '\n');
+  }
+  if (text->len && text->str[text->len - 1] != '\n')
+    g_string_append_c(text, '\n');
+  return g_string_free(text, FALSE);
+}
+
+static bool write_stream(FILE *stream, const void *data, size_t size_bytes) {
+  return stream && (!size_bytes || fwrite(data, size_bytes, 1, stream) == 1) && !fflush(stream);
+}
+
+bool file_write(struct diagnostics *diag, const char *path, const void *data, size_t size_bytes) {
+  bool written;
+  GStatBuf status;
+  if (!strcmp(path, "-")) {
+    written = write_stream(stdout, data, size_bytes);
+  } else if (!g_stat(path, &status) && !S_ISREG(status.st_mode)) {
+    /* Renaming would replace /dev/null or a pipe by a plain file. */
+    FILE *stream = fopen(path, "wb");
+    written = write_stream(stream, data, size_bytes);
+    if (stream)
+      fclose(stream);
+  } else {
+    g_autoptr(GError) error = NULL;
+    if (g_file_set_contents_full(path, data, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT,
+                                 0666, &error))
+      return true;
+    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, error->message);
+    return false;
+  }
+  if (!written)
+    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, g_strerror(errno));
+  return written;
+}
+
+/* `folder`/`name` in any letter case. Among several, the first in ASCII order, for repeatability.
+ */
+static char *find_entry(const char *folder, const char *name) {
+  char *exact = g_build_filename(folder, name, NULL);
+  if (g_file_test(exact, G_FILE_TEST_EXISTS))
+    return exact;
+  g_free(exact);
+  g_autoptr(GDir) entries = g_dir_open(*folder ? folder : ".", 0, NULL);
+  g_autofree char *best = NULL;
+  for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+    if (!g_ascii_strcasecmp(entry, name) && (!best || strcmp(entry, best) < 0)) {
+      g_free(best);
+      best = g_strdup(entry);
+    }
+  }
+  return best ? g_build_filename(folder, best, NULL) : NULL;
+}
+
+char *file_find(const char *folder, const char *name) {
+  if (!*name)
+    return NULL;
+  g_auto(GStrv) parts = g_strsplit_set(name, "/\\", -1);
+  char *path = g_strdup(!*parts[0] ? "/" : folder ? folder : "");
+  for (char **part = parts; path && *part; part++) {
+    if (!**part)
+      continue;
+    g_autofree char *parent = path;
+    path = find_entry(parent, *part);
+  }
+  return path;
+}

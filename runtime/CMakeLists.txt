@@ -1,0 +1,1 @@
+# The target side: headers, device files and rts2xx.lib.

@@ -1,0 +1,22 @@
+"""lit's view of the tests: any .c, .asm, .ll or .test file outside Inputs/ has RUN lines."""
+
+import os
+import sys
+
+import lit.formats
+
+config.name = "c2xx"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".asm", ".ll", ".test"]
+config.excludes = ["Inputs", "unit", "fuzz", "campaign"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "test", "output")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%python", sys.executable),
+    ("%root", os.path.dirname(config.test_source_root)),
+    ("%build", config.build_dir),
+]
