@@ -15,7 +15,11 @@ config.test_exec_root = os.path.join(config.build_dir, "test", "output")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
+run_all_levels = os.path.join(config.test_source_root, "run_all_levels.sh")
+if "RUN_SETTINGS" in os.environ:
+    config.environment["RUN_SETTINGS"] = os.environ["RUN_SETTINGS"]
 config.substitutions += [
+    ("%run-all-levels", f'"{run_all_levels}" "%t"'),
     ("%python", sys.executable),
     ("%root", os.path.dirname(config.test_source_root)),
     ("%build", config.build_dir),

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# tools/tidy.sh FILE.c: runs clang-tidy on one file, from the top of the tree.
+# A file that the build compiles is host C. Any other is C for the chip, which Clang reads as the
+# nearest machine that it knows (16-bit int), with the runtime's headers and without TI's keywords.
+set -euo pipefail
+
+file=${1#./}
+if grep -qF "/$file\"" build/compile_commands.json; then
+  flags=(-p build)
+else
+  flags=(-- --target=msp430 -ffreestanding -nostdinc -w -isystem runtime/include
+    -include tools/tidy_target.h)
+fi
+report=$(clang-tidy --quiet "$file" "${flags[@]}" 2>&1) || {
+  echo "$report"
+  exit 1
+}
