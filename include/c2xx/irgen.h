@@ -1,0 +1,28 @@
+/* The typed tree of one C file (ast.h) to unoptimized LLVM IR for the word machine (ir.h). */
+#ifndef C2XX_IRGEN_H
+#define C2XX_IRGEN_H
+
+#include "c2xx/diag.h"
+
+#include <llvm-c/Types.h>
+
+struct unit;
+
+/* Everything here is recorded in the IR, function by function, so that files compiled in
+ * different ways can be linked and optimized as one. */
+struct irgen_options {
+  bool optimize;       /* false at -O0 */
+  bool for_space;      /* -Ospace; an `optimize` attribute overrides it */
+  bool no_inline;      /* --no_inline: only always_inline functions are expanded */
+  bool legacy;         /* --legacy */
+  bool debug;          /* -g: symbols, types and lines */
+  bool line_locations; /* lines alone, for assembly with the source interleaved */
+  bool reserve_ar6, reserve_ar7;
+};
+
+/* `unit` must be free of errors. Returns a module of `context` that the caller disposes of, or
+ * NULL after reporting an error. The module does not refer to `unit`. */
+LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
+                         const struct irgen_options *options, struct diagnostics *diag);
+
+#endif

@@ -1,0 +1,38 @@
+/* The optimizer: modules from irgen in, a module for codegen out.
+ *
+ *   -O0 to -O2  irgen_unit, opt_module, for each file
+ *   -O3         irgen_unit for each file, opt_link into the first, opt_module
+ *   -O4 -c      irgen_unit, opt_write_bitcode for the object's IR section, then opt_module
+ *   -O4         irgen_unit or opt_read_bitcode for each file, opt_link, opt_program
+ *
+ * The goal, time or space, is no option here: irgen records it in each function. IR that breaks
+ * the rules of ir.h, before or after, is an internal error. */
+#ifndef C2XX_OPT_H
+#define C2XX_OPT_H
+
+#include "c2xx/diag.h"
+
+#include <llvm-c/Types.h>
+
+/* Optimizes at `level`, 0 to 4, keeping everything that another object may use. Every module must
+ * pass through this or opt_program once on its way to codegen, at level 0 too. */
+void opt_module(LLVMModuleRef module, unsigned level);
+
+/* Optimizes the whole program. `outside_names` is a NULL-terminated list of the symbols, spelled
+ * as in assembly, that anything without IR refers to: objects, library members, command files and
+ * the entry point. Names that the module does not define are ignored; _main is implied. */
+void opt_program(LLVMModuleRef module, const char *const *outside_names);
+
+/* Moves `source` into `destination`, of the same context, and disposes of it. Neither may have
+ * been optimized. Returns false after reporting symbols that both define. */
+bool opt_link(LLVMModuleRef destination, LLVMModuleRef source, struct diagnostics *diag);
+
+/* An unoptimized module as bytes. Whoever stores them stores this version with them. */
+enum { OPT_BITCODE_VERSION = 1 };
+GBytes *opt_write_bitcode(LLVMModuleRef module);
+
+/* The reverse. Returns NULL after reporting, against `path`, bytes that are damaged. */
+LLVMModuleRef opt_read_bitcode(LLVMContextRef context, GBytes *bytes, const char *path,
+                               struct diagnostics *diag);
+
+#endif
