@@ -1,0 +1,82 @@
+/* The linker: objects, libraries and command files in; an image and its map out (docs/linking.md).
+ */
+#ifndef C2XX_LINK_H
+#define C2XX_LINK_H
+
+#include "c2xx/arena.h"
+#include "c2xx/device.h"
+#include "c2xx/diag.h"
+
+enum link_input_kind {
+  LINK_FILE,     /* an object, a library or a command file, told apart by its contents */
+  LINK_LIBRARY,  /* as -lNAME: looked for in the search folders too */
+  LINK_ARGUMENT, /* one argument of dsplnk's command line: an option, its value or a file */
+};
+
+struct link_input {
+  enum link_input_kind kind;
+  const char *name; /* may have the wrong case, backslashes or a stale drive and folder */
+  GBytes *contents; /* of a LINK_FILE that is in memory, else NULL */
+};
+
+/* Defined with the code that chooses fast memory. */
+struct placement_options;
+
+/* What is left zero takes its default. What is set here wins over options among the inputs. Any
+ * file named rts2xx.lib means ours, which is also searched last without being named. */
+struct link_request {
+  const struct link_input *inputs;
+  unsigned input_count;
+  const struct device *device;       /* required */
+  const char *base_folder;           /* relative names start here; default: the current folder */
+  const char *const *search_folders; /* for libraries and other inputs; NULL-terminated */
+  const char *output_path;           /* default: -o among the inputs, else a.out */
+  const char *map_path;
+  const char *entry_symbol;
+  unsigned stack_words, heap_words;
+  bool is_c_program; /* as -c: _c_int0 is linked and is the entry point */
+  bool no_runtime;   /* do not search rts2xx.lib unless it is named */
+  bool keep_unused;  /* keep discardable sections that nothing refers to */
+  /* An object that stands for all those in link_survey.ir_objects, which are then left out. */
+  GBytes *whole_program;
+  const struct placement_options *placement; /* NULL: sections stay where the commands put them */
+};
+
+/* Words of the image. */
+struct link_totals {
+  unsigned program_words; /* all that is loaded into program space */
+  unsigned data_words;    /* all that takes data space, stack and heap included */
+  unsigned stack_words, heap_words;
+};
+
+/* Links and writes the image and the map. After an error it returns false and leaves an older image
+ * whole. `totals` may be NULL. */
+bool link_run(const struct link_request *request, struct diagnostics *diag,
+              struct link_totals *totals);
+
+struct link_ir_object {
+  const char *name;
+  GBytes *contents; /* the whole COFF object */
+};
+
+/* What compiling the whole program needs to know before the link. */
+struct link_survey {
+  /* Of struct link_ir_object, in link order: the objects that carry link-time IR, but for members
+   * of libraries and objects that a SECTIONS directive names. */
+  GPtrArray *ir_objects;
+  /* Sorted names that other objects, any library member or the commands refer to. */
+  GPtrArray *outside_names;
+  /* Sorted names that the other objects define: libraries and IR objects do not count. */
+  GPtrArray *outside_definitions;
+  /* Whether start-up code calls the boot table, and so zeroes variables and copies sections. */
+  bool has_boot_table;
+  /* Whether the commands leave .const in program space, for the program to read in place. */
+  bool const_stays_in_program;
+};
+
+/* Reads the inputs as link_run would, reporting errors but no warnings. The result lives in
+ * `arena`, or is NULL after an error. */
+const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,
+                                      struct arena *arena);
+
+#endif
