@@ -1,0 +1,95 @@
+/* The command-line options of placement, shared by the compiler driver and the linker. */
+#include "c2xx/place.h"
+
+enum { SPACE_WORDS = 0x10000 };
+
+const char place_options_help[] =
+    "  --spm=off|static|overlay  move hot code and data to fast RAM (static at -O4, else off)\n"
+    "  --profile-use=FILE        take counts from c2xx-sim --profile=FILE; several add up\n"
+    "  --spm-goal=cycles|energy  what to save (cycles)\n"
+    "  --spm-size=WORDS          use at most this much fast RAM\n"
+    "  --spm-pin=NAME[@MEMORY],...  put these objects in fast RAM\n"
+    "  --spm-exclude=NAME,...    leave these objects where they are; * and ? match\n"
+    "  --spm-report=FILE         explain the placement: FILE.json, FILE.html, or else text\n"
+    "  --spm-lp=FILE             write the model in lp_solve's LP format\n"
+    "  --spm-method=ilp|greedy|first-fit  how to choose (ilp)\n";
+
+/* The index of `value` among `choices`, which are separated by bars; 0 after an error. */
+static unsigned parse_choice(struct diagnostics *diag, const char *name, const char *value,
+                             const char *choices) {
+  g_auto(GStrv) words = g_strsplit(choices, "|", -1);
+  for (unsigned i = 0; words[i]; i++)
+    if (g_ascii_strcasecmp(words[i], value) == 0)
+      return i;
+  diag_error(diag, NOWHERE, "%s takes %s, not '%s'", name, choices, value);
+  return 0;
+}
+
+static void parse_size(struct place_options *options, struct diagnostics *diag, const char *value) {
+  bool is_hex = g_ascii_strncasecmp(value, "0x", 2) == 0;
+  guint64 words = 0;
+  if (!g_ascii_string_to_unsigned(is_hex ? value + 2 : value, is_hex ? 16 : 10, 0, SPACE_WORDS,
+                                  &words, NULL))
+    diag_error(diag, NOWHERE, "--spm-size takes a number of words from 0 to %d, not '%s'",
+               SPACE_WORDS, value);
+  options->has_size_limit = true;
+  options->size_limit_words = words;
+}
+
+static void append(GPtrArray **list, const char *text) {
+  if (!*list)
+    *list = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(*list, g_strdup(text));
+}
+
+static void append_each(GPtrArray **list, const char *names) {
+  g_auto(GStrv) parts = g_strsplit(names, ",", -1);
+  for (char **part = parts; *part; part++)
+    if (*g_strstrip(*part))
+      append(list, *part);
+}
+
+static bool take_value(struct place_options *options, struct diagnostics *diag, const char *name,
+                       const char *value) {
+  if (g_str_equal(name, "--spm"))
+    options->mode = PLACE_OFF + parse_choice(diag, name, value, "off|static|overlay");
+  else if (g_str_equal(name, "--spm-goal"))
+    options->goal = parse_choice(diag, name, value, "cycles|energy");
+  else if (g_str_equal(name, "--spm-method"))
+    options->method = parse_choice(diag, name, value, "ilp|greedy|first-fit");
+  else if (g_str_equal(name, "--spm-size"))
+    parse_size(options, diag, value);
+  else if (g_str_equal(name, "--spm-pin"))
+    append_each(&options->pins, value);
+  else if (g_str_equal(name, "--spm-exclude"))
+    append_each(&options->excludes, value);
+  else if (g_str_equal(name, "--spm-report"))
+    append(&options->reports, value);
+  else if (g_str_equal(name, "--profile-use"))
+    append(&options->profiles, value);
+  else if (g_str_equal(name, "--spm-lp")) {
+    g_free(options->model_path);
+    options->model_path = g_strdup(value);
+  } else
+    return false;
+  return true;
+}
+
+bool place_options_parse(struct place_options *options, struct diagnostics *diag,
+                         const char *argument) {
+  g_auto(GStrv) parts = g_strsplit(argument, "=", 2);
+  if (!parts[0] || !(g_str_has_prefix(parts[0], "--spm") || g_str_equal(parts[0], "--profile-use")))
+    return false;
+  if (parts[1] && *parts[1])
+    return take_value(options, diag, parts[0], parts[1]);
+  diag_error(diag, NOWHERE, "%s needs a value, as in %s=VALUE", parts[0], parts[0]);
+  return true;
+}
+
+void place_options_clear(struct place_options *options) {
+  g_clear_pointer(&options->profiles, g_ptr_array_unref);
+  g_clear_pointer(&options->reports, g_ptr_array_unref);
+  g_clear_pointer(&options->pins, g_ptr_array_unref);
+  g_clear_pointer(&options->excludes, g_ptr_array_unref);
+  g_clear_pointer(&options->model_path, g_free);
+}

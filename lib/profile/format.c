@@ -1,0 +1,197 @@
+/* The stored form of a profile: JSON, with sites and alternations as rows of numbers. */
+#include "c2xx/profile.h"
+
+#include <jansson.h>
+
+#define FORMAT_NAME "c2xx-profile"
+
+enum { SPACE_WORDS = 0x10000 };
+
+struct profile *profile_new(void) {
+  struct profile *profile = g_new0(struct profile, 1);
+  profile->objects = g_array_new(false, false, sizeof(struct profile_object));
+  profile->sites = g_array_new(false, false, sizeof(struct profile_site));
+  profile->alternations = g_array_new(false, false, sizeof(struct profile_alternation));
+  profile->strings = g_string_chunk_new(1024);
+  return profile;
+}
+
+void profile_free(struct profile *profile) {
+  if (!profile)
+    return;
+  g_array_unref(profile->objects);
+  g_array_unref(profile->sites);
+  g_array_unref(profile->alternations);
+  g_string_chunk_free(profile->strings);
+  g_free(profile);
+}
+
+static const char *keep_name(struct profile *profile, const char *name) {
+  g_autofree char *valid = g_utf8_make_valid(name, -1);
+  return g_string_chunk_insert_const(profile->strings, valid);
+}
+
+void profile_add_object(struct profile *profile, const struct profile_object *object) {
+  struct profile_object copy = *object;
+  copy.name = keep_name(profile, object->name);
+  copy.file = keep_name(profile, object->file);
+  g_array_append_val(profile->objects, copy);
+}
+
+static json_t *format_object(const struct profile_object *object) {
+  json_t *json =
+      json_pack("{ss ss sI sI sb si}", "name", object->name, "file", object->file, "words",
+                (json_int_t)object->size_words, "checksum", (json_int_t)object->checksum, "program",
+                object->in_program, "address", object->address);
+  if (object->loaded_at != PROFILE_NONE)
+    json_object_set_new(json, "loaded_at", json_integer(object->loaded_at));
+  if (object->entries)
+    json_object_set_new(json, "entries", json_integer((json_int_t)object->entries));
+  return json;
+}
+
+static json_t *format_site(const struct profile_site *site) {
+  return json_pack("[iiiiIII]", site->code, (int)site->offset_words, site->data, site->other,
+                   (json_int_t)site->executions, (json_int_t)site->taken, (json_int_t)site->passes);
+}
+
+static json_t *format_alternation(const struct profile_alternation *alternation) {
+  return json_pack("[iiI]", alternation->entered, alternation->other,
+                   (json_int_t)alternation->count);
+}
+
+char *profile_format(const struct profile *profile) {
+  json_t *objects = json_array(), *sites = json_array(), *alternations = json_array();
+  for (guint i = 0; i < profile->objects->len; i++)
+    json_array_append_new(
+        objects, format_object(&g_array_index(profile->objects, struct profile_object, i)));
+  for (guint i = 0; i < profile->sites->len; i++)
+    json_array_append_new(sites,
+                          format_site(&g_array_index(profile->sites, struct profile_site, i)));
+  for (guint i = 0; i < profile->alternations->len; i++)
+    json_array_append_new(alternations, format_alternation(&g_array_index(
+                                            profile->alternations, struct profile_alternation, i)));
+  json_t *root = json_pack("{ss si sI so so so}", "format", FORMAT_NAME, "version", PROFILE_VERSION,
+                           "cycles", (json_int_t)profile->cycles, "objects", objects, "sites",
+                           sites, "alternations", alternations);
+  char *dumped = json_dumps(root, JSON_COMPACT);
+  char *text = g_strconcat(dumped, "\n", NULL);
+  free(dumped);
+  json_decref(root);
+  return text;
+}
+
+/* Counts stay far enough below 2^63 that cycles and energy can be summed from them. */
+static bool is_count(json_int_t value) {
+  return value >= 0 && value < (json_int_t)1 << 44;
+}
+
+static bool is_object(const struct profile *profile, int index) {
+  return index >= 0 && (guint)index < profile->objects->len;
+}
+
+static bool is_operand(const struct profile *profile, int index) {
+  return index == PROFILE_NONE || is_object(profile, index);
+}
+
+static bool parse_object(struct profile *profile, json_t *json) {
+  struct profile_object object = {0};
+  json_int_t words, checksum, address, loaded_at = PROFILE_NONE, entries = 0;
+  int in_program;
+  if (json_unpack(json, "{ss ss sI sI sb sI s?I s?I}", "name", &object.name, "file", &object.file,
+                  "words", &words, "checksum", &checksum, "program", &in_program, "address",
+                  &address, "loaded_at", &loaded_at, "entries", &entries) != 0)
+    return false;
+  if (address < 0 || address >= SPACE_WORDS || words < 0 || words > SPACE_WORDS - address ||
+      loaded_at < PROFILE_NONE || loaded_at >= SPACE_WORDS || !is_count(entries))
+    return false;
+  object.size_words = words;
+  object.checksum = checksum;
+  object.in_program = in_program;
+  object.address = address;
+  object.loaded_at = loaded_at;
+  object.entries = entries;
+  profile_add_object(profile, &object);
+  return true;
+}
+
+static bool parse_site(struct profile *profile, json_t *json) {
+  int code, offset, data, other;
+  json_int_t executions, taken, passes;
+  if (json_unpack(json, "[iiiiIII]", &code, &offset, &data, &other, &executions, &taken, &passes))
+    return false;
+  struct profile_site site = {code, offset, data, other, executions, taken, passes};
+  g_array_append_val(profile->sites, site);
+  return is_object(profile, code) && is_operand(profile, data) && is_operand(profile, other) &&
+         site.offset_words <
+             g_array_index(profile->objects, struct profile_object, code).size_words &&
+         is_count(executions) && is_count(passes) && taken >= 0 && taken <= executions;
+}
+
+static bool parse_alternation(struct profile *profile, json_t *json) {
+  int entered, other;
+  json_int_t count;
+  if (json_unpack(json, "[iiI]", &entered, &other, &count) != 0)
+    return false;
+  struct profile_alternation alternation = {entered, other, count};
+  g_array_append_val(profile->alternations, alternation);
+  return is_object(profile, entered) && is_object(profile, other) && is_count(count);
+}
+
+static const struct list {
+  const char *key;
+  bool (*parse)(struct profile *profile, json_t *json);
+} lists[] = {{"objects", parse_object}, {"sites", parse_site}, {"alternations", parse_alternation}};
+
+static bool parse_list(struct diagnostics *diag, const char *path, struct profile *profile,
+                       json_t *root, const struct list *list) {
+  json_t *array = json_object_get(root, list->key), *element;
+  if (!json_is_array(array)) {
+    diag_error(diag, IN_FILE(path), "the profile is damaged: it has no list '%s'", list->key);
+    return false;
+  }
+  size_t index;
+  json_array_foreach (array, index, element)
+    if (!list->parse(profile, element)) {
+      diag_error(diag, IN_FILE(path), "the profile is damaged at %s[%zu]", list->key, index);
+      return false;
+    }
+  return true;
+}
+
+static bool parse_root(struct diagnostics *diag, const char *path, struct profile *profile,
+                       json_t *root) {
+  const char *format;
+  json_int_t version, cycles = 0;
+  if (json_unpack(root, "{ss sI s?I}", "format", &format, "version", &version, "cycles", &cycles) ||
+      strcmp(format, FORMAT_NAME) != 0) {
+    diag_error(diag, IN_FILE(path), "not a profile; write one with c2xx-sim --profile=FILE");
+    return false;
+  }
+  if (version > PROFILE_VERSION) {
+    diag_error(diag, IN_FILE(path), "the profile has version %lld; this release reads up to %d",
+               version, PROFILE_VERSION);
+    return false;
+  }
+  profile->cycles = MAX(cycles, 0);
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+    if (!parse_list(diag, path, profile, root, &lists[i]))
+      return false;
+  return true;
+}
+
+struct profile *profile_parse(struct diagnostics *diag, const char *path, const char *text,
+                              size_t size_bytes) {
+  json_error_t error;
+  json_t *root = json_loadb(text, size_bytes, 0, &error);
+  if (!root) {
+    diag_error(diag, (struct location){path, MAX(error.line, 0), MAX(error.column, 0), NULL},
+               "not a profile: %s", error.text);
+    return NULL;
+  }
+  struct profile *profile = profile_new();
+  if (!parse_root(diag, path, profile, root))
+    g_clear_pointer(&profile, profile_free);
+  json_decref(root);
+  return profile;
+}

@@ -1,0 +1,170 @@
+/* Counting a run, one instruction at a time.
+ *
+ * Two maps give the object at each address. Each program address has a short chain of sites, one
+ * for each combination of objects that its instruction has touched. Entries into objects are kept
+ * in most-recently-used order, which gives how often two functions alternate (the temporal
+ * relationship graph of Gloy and Smith, TOPLAS 1999), and so how often an overlay would reload. */
+#include "c2xx/files.h"
+#include "c2xx/profile.h"
+
+enum { SPACE_WORDS = 0x10000 };
+
+struct chained_site {
+  struct profile_site site;
+  struct chained_site *next;
+};
+
+struct profile_recorder {
+  struct profile *profile;
+  int32_t program_objects[SPACE_WORDS], data_objects[SPACE_WORDS];
+  bool loads_overlay[SPACE_WORDS];
+  struct chained_site *sites[SPACE_WORDS];
+  int32_t running;
+  GArray *recent;          /* entered objects, the latest first */
+  uint64_t **alternations; /* [entered][other]; a row is made when first needed */
+};
+
+static struct profile_object *object_at(const struct profile_recorder *recorder, guint index) {
+  return &g_array_index(recorder->profile->objects, struct profile_object, index);
+}
+
+/* Enters into the maps the objects that arrive when the instruction at `loaded_at` runs. */
+static void map_objects(struct profile_recorder *recorder, int32_t loaded_at) {
+  for (guint i = 0; i < recorder->profile->objects->len; i++) {
+    const struct profile_object *object = object_at(recorder, i);
+    if (object->loaded_at != loaded_at)
+      continue;
+    int32_t *map = object->in_program ? recorder->program_objects : recorder->data_objects;
+    for (uint32_t word = 0; word < object->size_words; word++)
+      map[object->address + word] = (int32_t)i;
+  }
+}
+
+static struct profile *whole_spaces(void) {
+  struct profile *profile = profile_new();
+  for (int in_program = 1; in_program >= 0; in_program--)
+    profile_add_object(profile, &(struct profile_object){.name = in_program ? "program" : "data",
+                                                         .file = "",
+                                                         .size_words = SPACE_WORDS,
+                                                         .in_program = in_program,
+                                                         .loaded_at = PROFILE_NONE});
+  return profile;
+}
+
+struct profile_recorder *profile_recorder_new(struct diagnostics *diag, const char *image_path,
+                                              const char *layout, size_t size_bytes) {
+  struct profile *profile =
+      layout ? profile_parse(diag, image_path, layout, size_bytes) : whole_spaces();
+  if (!profile)
+    return NULL;
+  struct profile_recorder *recorder = g_new0(struct profile_recorder, 1);
+  recorder->profile = profile;
+  recorder->running = PROFILE_NONE;
+  recorder->recent = g_array_new(false, false, sizeof(int32_t));
+  recorder->alternations = g_new0(uint64_t *, profile->objects->len);
+  for (unsigned address = 0; address < SPACE_WORDS; address++)
+    recorder->program_objects[address] = recorder->data_objects[address] = PROFILE_NONE;
+  map_objects(recorder, PROFILE_NONE);
+  for (guint i = 0; i < profile->objects->len; i++)
+    if (object_at(recorder, i)->loaded_at != PROFILE_NONE)
+      recorder->loads_overlay[object_at(recorder, i)->loaded_at] = true;
+  return recorder;
+}
+
+void profile_recorder_free(struct profile_recorder *recorder) {
+  if (!recorder)
+    return;
+  for (unsigned address = 0; address < SPACE_WORDS; address++)
+    for (struct chained_site *site = recorder->sites[address], *next; site; site = next) {
+      next = site->next;
+      g_free(site);
+    }
+  for (guint i = 0; i < recorder->profile->objects->len; i++)
+    g_free(recorder->alternations[i]);
+  g_free((void *)recorder->alternations);
+  g_array_unref(recorder->recent);
+  profile_free(recorder->profile);
+  g_free(recorder);
+}
+
+/* Moves `entered` to the front of the recent objects, counting each that it passes. */
+static void record_entry(struct profile_recorder *recorder, int32_t entered) {
+  object_at(recorder, entered)->entries++;
+  if (!recorder->alternations[entered]) {
+    recorder->alternations[entered] = g_new0(uint64_t, recorder->profile->objects->len);
+    g_array_prepend_val(recorder->recent, entered);
+    return;
+  }
+  int32_t *recent = &g_array_index(recorder->recent, int32_t, 0), carried = entered;
+  for (; *recent != entered; recent++) {
+    int32_t passed = *recent;
+    recorder->alternations[entered][passed]++;
+    *recent = carried;
+    carried = passed;
+  }
+  *recent = carried;
+}
+
+static int32_t operand_object(const struct profile_recorder *recorder, int32_t address,
+                              bool in_program) {
+  if (address == PROFILE_NONE)
+    return PROFILE_NONE;
+  return (in_program ? recorder->program_objects : recorder->data_objects)[(uint16_t)address];
+}
+
+static struct profile_site *find_site(struct profile_recorder *recorder,
+                                      const struct profile_step *step, int32_t code) {
+  int32_t data = operand_object(recorder, step->data_address, false);
+  int32_t other = operand_object(recorder, step->other_address, step->other_in_program);
+  struct chained_site **link = &recorder->sites[step->pc];
+  for (; *link; link = &(*link)->next)
+    if ((*link)->site.code == code && (*link)->site.data == data && (*link)->site.other == other)
+      return &(*link)->site;
+  *link = g_new0(struct chained_site, 1);
+  (*link)->site =
+      (struct profile_site){.code = code,
+                            .offset_words = step->pc - object_at(recorder, code)->address,
+                            .data = data,
+                            .other = other};
+  return &(*link)->site;
+}
+
+void profile_record(struct profile_recorder *recorder, const struct profile_step *step) {
+  if (recorder->loads_overlay[step->pc])
+    map_objects(recorder, step->pc);
+  int32_t code = recorder->program_objects[step->pc], before = recorder->running;
+  recorder->running = code;
+  if (code == PROFILE_NONE)
+    return;
+  if (code != before && step->pc == object_at(recorder, code)->address)
+    record_entry(recorder, code);
+  struct profile_site *site = find_site(recorder, step, code);
+  site->executions++;
+  site->taken += step->taken;
+  site->passes += step->passes;
+}
+
+static void collect_alternations(const struct profile_recorder *recorder) {
+  struct profile *profile = recorder->profile;
+  int32_t object_count = (int32_t)profile->objects->len;
+  g_array_set_size(profile->alternations, 0);
+  for (int32_t entered = 0; entered < object_count; entered++)
+    for (int32_t other = 0; recorder->alternations[entered] && other < object_count; other++) {
+      struct profile_alternation row = {entered, other, recorder->alternations[entered][other]};
+      if (row.count)
+        g_array_append_val(profile->alternations, row);
+    }
+}
+
+bool profile_recorder_write(struct profile_recorder *recorder, struct diagnostics *diag,
+                            uint64_t cycles, const char *path) {
+  struct profile *profile = recorder->profile;
+  profile->cycles = cycles;
+  g_array_set_size(profile->sites, 0);
+  for (unsigned address = 0; address < SPACE_WORDS; address++)
+    for (const struct chained_site *site = recorder->sites[address]; site; site = site->next)
+      g_array_append_val(profile->sites, site->site);
+  collect_alternations(recorder);
+  g_autofree char *text = profile_format(profile);
+  return file_write(diag, path, text, strlen(text));
+}
