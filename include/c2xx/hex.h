@@ -1,0 +1,42 @@
+/* The files that device programmers take and give: hex records and raw binary. */
+#ifndef C2XX_HEX_H
+#define C2XX_HEX_H
+
+#include "c2xx/coff.h"
+
+enum hex_format {
+  HEX_DETECT, /* only for reading: by the contents; raw binary only if the name ends in .bin */
+  HEX_INTEL,
+  HEX_MOTOROLA,
+  HEX_TI_TAGGED,
+  HEX_TEKTRONIX, /* extended */
+  HEX_ASCII,
+  HEX_BINARY,
+};
+
+enum hex_order { HEX_ORDER_DEFAULT, HEX_LOW_FIRST, HEX_HIGH_FIRST };
+
+/* What an address in the file counts. */
+enum hex_unit { HEX_UNIT_DEFAULT, HEX_BYTE_ADDRESSES, HEX_WORD_ADDRESSES };
+
+/* Zero-initialized, the reader finds format and unit by itself, and takes the low byte first if
+ * addresses count bytes, else the high byte. */
+struct hex_read_options {
+  enum hex_format format;
+  enum hex_order order;
+  enum hex_unit unit;
+  unsigned origin; /* added to each word address */
+};
+
+/* The options --format, --order, --addresses and --origin, for a command that reads images. Add the
+ * group to a GOptionContext; parsing then fills in `options`. */
+GOptionGroup *hex_read_option_group(struct hex_read_options *options);
+
+/* An executable with one section for each run of words in program space, no symbols, and its entry
+ * at 0. A COFF file is returned as it is. NULL after an error. `options` may be NULL. */
+struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, const void *data,
+                                    size_t size_bytes, const struct hex_read_options *options);
+struct coff_object *hex_read_image(struct diagnostics *diag, const char *path,
+                                   const struct hex_read_options *options);
+
+#endif
