@@ -3,42 +3,35 @@
  * .cinit has TI's format: records of a word count, a data address and that many words, ending in a
  * zero word. `cinit` is its address, or -1 if there is none or the loader applies it (-cr).
  *
- * The boot table lists the work between reset and main. So that an image pays only for the kinds of
- * work that it has, the table is code: _c_int0 sets AR1, ARP = 1, OVM = 0 and PM = 0, and then
- * does CALL __c2xx_boot_table. It is made only if something refers to it, and holds, in order:
+ * The boot table lists the work between reset and main. So that an image pays only for the work
+ * that it has, the table is code: _c_int0 sets AR1, ARP = 1, OVM = 0 and PM = 0, and then does
+ * CALL __c2xx_boot_table. It is made only if something refers to it, and holds, in order:
  *
- *   1. the device's register writes, and SETC CNF if code runs in B0, in line;
- *   2. a call of __c2xx_boot_zero for each range of variables;
- *   3. a call of __c2xx_boot_copy_data or __c2xx_boot_copy_program for each range that is loaded in
- *      program space and runs elsewhere;
- *   4. a call of __c2xx_boot_cinit, if .cinit has records for start-up to apply;
- *   5. RET.
+ *   1. the device's register writes, and SETC CNF if code runs in B0;
+ *   2. zero fills;
+ *   3. copies of what is loaded in program space and runs elsewhere, in either space;
+ *   4. LACC #cinit and CALL __c2xx_boot_cinit, if .cinit has records for start-up to apply.
  *
- * The four routines are the library's, each in a discardable section or a member of its own:
+ * It returns with ARP = 1, and keeps AR0, AR1, AR6, AR7, OVM and PM. It uses the free stack.
  *
- *   routine                   ACC low          AR2                  AR3
- *   __c2xx_boot_zero                           first data address   words - 1
- *   __c2xx_boot_copy_data     source (program) first data address   words - 1
- *   __c2xx_boot_copy_program  source (program) first program address words - 1
- *   __c2xx_boot_cinit         address of .cinit
+ * __c2xx_boot_cinit is the library's, in a discardable section or a member of its own. It applies
+ * the records at the program address in the low half of ACC (the high half is arbitrary), in order,
+ * under the same rules for registers.
  *
- * ARP is 1 on entry and return. The high half of ACC, SXM and DP are arbitrary. A routine may
- * change all but AR0, AR1, AR6, AR7, OVM and PM, and may use the stack from AR1 up. It keeps the
- * watchdog fed by writing 55h and then AAh to the data address __c2xx_watchdog_key. On a device
- * without a watchdog that is the last word of .stack, where the writes do no harm.
+ * Start-up code need not know of the watchdog. Where the work could outlast it, the table feeds it,
+ * and .cinit gets records that do. That assumes the costs below for each word of .cinit.
  *
- * Other symbols of the linker: __STACK_SIZE and __SYSMEM_SIZE (absolute), the words of the output
- * sections .stack and .sysmem. The library has an empty input section of each name, with a label at
- * its start. The heap exists only if a .sysmem input section is linked and not discarded. */
+ * __STACK_SIZE and __SYSMEM_SIZE (absolute) are the words of the output sections .stack and
+ * .sysmem. The library has an empty input section of each name, with a label at its start. The heap
+ * exists only if a .sysmem input section is linked and not discarded. */
 #ifndef C2XX_BOOT_TABLES_H
 #define C2XX_BOOT_TABLES_H
 
 #define BOOT_ENTRY_SYMBOL "_c_int0"
 #define BOOT_TABLE_SYMBOL "__c2xx_boot_table"
-#define BOOT_ZERO_SYMBOL "__c2xx_boot_zero"
-#define BOOT_COPY_DATA_SYMBOL "__c2xx_boot_copy_data"
-#define BOOT_COPY_PROGRAM_SYMBOL "__c2xx_boot_copy_program"
 #define BOOT_CINIT_SYMBOL "__c2xx_boot_cinit"
-#define BOOT_WATCHDOG_KEY_SYMBOL "__c2xx_watchdog_key"
+
+/* The most that start-up may spend on one word: cycles without wait states, and bus accesses. */
+enum { BOOT_CYCLES_PER_WORD = 16, BOOT_ACCESSES_PER_WORD = 16 };
 
 #endif

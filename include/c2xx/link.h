@@ -19,8 +19,8 @@ struct link_input {
   GBytes *contents; /* of a LINK_FILE that is in memory, else NULL */
 };
 
-/* Defined with the code that chooses fast memory. */
-struct placement_options;
+/* See place.h. */
+struct place_options;
 
 /* What is left zero takes its default. What is set here wins over options among the inputs. Any
  * file named rts2xx.lib means ours, which is also searched last without being named. */
@@ -39,7 +39,7 @@ struct link_request {
   bool keep_unused;  /* keep discardable sections that nothing refers to */
   /* An object that stands for all those in link_survey.ir_objects, which are then left out. */
   GBytes *whole_program;
-  const struct placement_options *placement; /* NULL: sections stay where the commands put them */
+  const struct place_options *placement; /* NULL: sections stay where the commands put them */
 };
 
 /* Words of the image. */
