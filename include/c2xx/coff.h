@@ -29,7 +29,7 @@ enum coff_section_flag {
 struct coff_section {
   const char *name;
   unsigned index;                     /* in the object's list */
-  uint32_t run_address, load_address; /* 0 in an object file, but for .asect */
+  uint32_t run_address, load_address; /* 0 in an object file */
   uint16_t page, run_page;            /* `page` is that of the load address */
   uint32_t size_words;
   uint32_t flags;          /* of enum coff_section_flag */
@@ -121,6 +121,9 @@ struct coff_line {
   uint32_t line;    /* from the start of the file */
   const char *file; /* NULL: the file symbol last before the function */
 };
+
+/* The function that holds the lines of a section assembled with -g. */
+#define COFF_ASSEMBLY_FUNCTION "$ASM$"
 
 /* Debug symbols nest by their order: a tag, its members, .eos; and a function, .bf, its arguments,
  * locals and .bb ... .eb blocks, .ef. Whoever drops a function drops all of these with it. */

@@ -179,7 +179,12 @@ struct isa_field {
   uint8_t position, bits; /* no bits: the format has no such field */
 };
 
+/* The letters of `syntax` are the operands in order. Those in brackets may be left out.
+ *   m  direct or indirect   [i] indirect        [n] next ARP        r  ARn
+ *   #  constant, with #     k   constant        [s] shift           x  the shift 16
+ *   b  BIT's code           c   conditions      t   #0 or #1        f  status bit */
 struct isa_layout {
+  const char *syntax;
   bool has_address; /* the low byte is a direct or indirect operand */
   bool only_indirect;
   bool has_condition;
