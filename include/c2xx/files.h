@@ -21,4 +21,10 @@ bool file_write(struct diagnostics *diag, const char *path, const void *data, si
  * NULL. `name` may have backslashes and the wrong letter case. The caller frees the result. */
 char *file_find(const char *folder, const char *name);
 
+/* Whether `name` starts with a drive letter, and so is a place on another machine. */
+bool file_name_has_drive(const char *name);
+
+/* As file_find, but a name with a drive letter means the longest end of it that exists. */
+char *file_find_moved(const char *folder, const char *name);
+
 #endif

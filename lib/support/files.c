@@ -118,3 +118,17 @@ char *file_find(const char *folder, const char *name) {
   }
   return path;
 }
+
+bool file_name_has_drive(const char *name) {
+  return g_ascii_isalpha(name[0]) && name[1] == ':';
+}
+
+char *file_find_moved(const char *folder, const char *name) {
+  char *found = file_find(folder, name);
+  for (const char *rest = file_name_has_drive(name) ? name + 2 : NULL; rest && !found;
+       rest = strpbrk(rest, "/\\")) {
+    rest += strspn(rest, "/\\");
+    found = file_find(folder, rest);
+  }
+  return found;
+}

@@ -1,0 +1,99 @@
+/* Writing the driver's own outputs, and the make rules that say what they were made from. */
+#include "plan.h"
+
+#include "c2xx/command.h"
+#include "c2xx/files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+static bool is_same_file(const char *a, const char *b) {
+  GStatBuf first, second;
+  return !g_stat(a, &first) && !g_stat(b, &second) && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool output_is_allowed(struct plan *plan, const char *path) {
+  bool is_input = plan->project_path && is_same_file(path, plan->project_path);
+  for (unsigned i = 0; i < plan->inputs->len && !is_input; i++) {
+    const struct input *input = plan->inputs->pdata[i];
+    is_input = (input_is_source(input) || input->kind == INPUT_LINKER_FILE) &&
+               is_same_file(path, input->path);
+  }
+  if (is_input)
+    diag_error(&plan->diag, NOWHERE, "'%s' is an input, and would be overwritten", path);
+  return !is_input;
+}
+
+bool output_make_folder(struct plan *plan, const char *folder) {
+  if (!folder || !g_mkdir_with_parents(folder, 0777))
+    return true;
+  diag_error(&plan->diag, NOWHERE, "cannot make the folder '%s': %s", folder, g_strerror(errno));
+  return false;
+}
+
+bool output_write(struct plan *plan, const char *path, const void *data, size_t size_bytes) {
+  return output_is_allowed(plan, path) && file_write(&plan->diag, path, data, size_bytes);
+}
+
+bool output_write_text(struct plan *plan, const char *path, const char *text) {
+  return output_write(plan, path, text, strlen(text));
+}
+
+bool output_keep(struct plan *plan, const char *folder, const char *name, const char *extension,
+                 const void *data, size_t size_bytes) {
+  /* An older file of that name in other letters is replaced, or a later step might read it. */
+  g_autofree char *older = file_find(folder, path_derive(plan, NULL, name, extension));
+  const char *path = older ? older : path_derive(plan, folder, name, extension);
+  return output_make_folder(plan, folder) && output_write(plan, path, data, size_bytes);
+}
+
+static void append_for_make(GString *out, const char *path) {
+  for (; *path; path++) {
+    if (strchr(" \t#:", *path))
+      g_string_append_c(out, '\\');
+    else if (*path == '$')
+      g_string_append_c(out, '$');
+    g_string_append_c(out, *path);
+  }
+}
+
+static bool is_source(const struct plan *plan, const char *path) {
+  for (unsigned i = 0; i < plan->inputs->len; i++)
+    if (!strcmp(((const struct input *)plan->inputs->pdata[i])->path, path))
+      return true;
+  return false;
+}
+
+const char *output_dependency_rule(struct plan *plan, const char *product) {
+  const struct dependency_options *options = &plan->dependencies;
+  g_autofree char *system_folder = command_data_path("include");
+  g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GString) rule = g_string_new(options->target);
+  g_autoptr(GString) empty_rules = g_string_new(NULL);
+  if (!options->target)
+    append_for_make(rule, product);
+  g_string_append_c(rule, ':');
+  for (unsigned i = 0; i < plan->files_read->len; i++) {
+    char *path = plan->files_read->pdata[i];
+    if ((options->omit_system_headers && g_str_has_prefix(path, system_folder)) ||
+        !g_hash_table_add(listed, path))
+      continue;
+    g_string_append(rule, i ? " \\\n  " : " ");
+    append_for_make(rule, path);
+    if (options->phony_targets && !is_source(plan, path)) {
+      append_for_make(empty_rules, path);
+      g_string_append(empty_rules, ":\n");
+    }
+  }
+  g_ptr_array_set_size(plan->files_read, 0);
+  return arena_printf(plan->arena, "%s\n%s", rule->str, empty_rules->str);
+}
+
+void output_write_dependencies(struct plan *plan, const char *product) {
+  const char *path = plan->dependencies.path;
+  if (plan->dependencies.wanted)
+    output_write_text(plan, path ? path : path_with_extension(plan, product, ".d"),
+                      output_dependency_rule(plan, product));
+}

@@ -1,0 +1,49 @@
+/* Names of inputs and outputs. They may come from Windows, with backslashes, the wrong letter case,
+ * and a drive and folders that exist only on the machine that they were written on. */
+#include "plan.h"
+
+#include "c2xx/files.h"
+
+#include <string.h>
+
+static const char separators[] = "/\\";
+
+static const char *last_part(const char *name) {
+  const char *part = name + strlen(name);
+  while (part > name && !strchr(separators, part[-1]))
+    part--;
+  return part;
+}
+
+const char *path_extension(const char *name) {
+  const char *dot = strrchr(last_part(name), '.');
+  return dot ? dot : name + strlen(name);
+}
+
+const char *path_with_extension(struct plan *plan, const char *path, const char *extension) {
+  return arena_printf(plan->arena, "%.*s%s", (int)(path_extension(path) - path), path, extension);
+}
+
+const char *path_derive(struct plan *plan, const char *folder, const char *name,
+                        const char *extension) {
+  const char *file = path_with_extension(plan, last_part(name), extension);
+  return arena_own(plan->arena, g_build_filename(folder ? folder : "", file, NULL), g_free);
+}
+
+const char *path_find(struct plan *plan, const char *name) {
+  return arena_own(plan->arena, file_find_moved(plan->link.base_folder, name), g_free);
+}
+
+const char *path_for_output(struct plan *plan, const char *name) {
+  const char *found = path_find(plan, name);
+  if (found)
+    return found;
+  const char *last = last_part(name);
+  const char *parent = plan->link.base_folder ? plan->link.base_folder : "";
+  if (last > name) {
+    const char *head = arena_strndup(plan->arena, name, MAX(last - name - 1, 1));
+    if (!file_name_has_drive(name) || !*last || path_find(plan, head))
+      parent = path_for_output(plan, head);
+  }
+  return arena_own(plan->arena, g_build_filename(parent, last, NULL), g_free);
+}

@@ -1,0 +1,262 @@
+/* The stages that take one source, or one unit of several, to an object. All run in this process
+ * and hand their results on in memory. */
+#include "plan.h"
+
+#include "c2xx/asm.h"
+#include "c2xx/codegen.h"
+#include "c2xx/command.h"
+#include "c2xx/estimate.h"
+#include "c2xx/files.h"
+#include "c2xx/front.h"
+#include "c2xx/ir.h"
+#include "c2xx/irgen.h"
+#include "c2xx/opt.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/IRReader.h>
+#include <string.h>
+
+/* Named metadata: the --max-repeat of each source that a module came from. It travels with the IR,
+ * so that the bound holds when the code is made at link time. */
+static const char max_repeat_metadata[] = "c2xx.max_repeat";
+
+static struct front_options front_options_of(struct plan *plan, const struct settings *settings) {
+  GPtrArray *macros = string_list_new(plan);
+  if (settings->level)
+    g_ptr_array_add(macros, "D__OPTIMIZE__");
+  if (settings->level && settings->for_space)
+    g_ptr_array_add(macros, "D__OPTIMIZE_SIZE__");
+  g_ptr_array_add(macros, settings->level && !settings->no_inline ? "D_INLINE" : "D__NO_INLINE__");
+  g_ptr_array_extend(macros, settings->macros, NULL, NULL);
+
+  GPtrArray *system_folders = string_list_new(plan);
+  g_ptr_array_extend(system_folders, settings->system_folders, NULL, NULL);
+  if (!settings->no_standard_includes)
+    g_ptr_array_add(system_folders, arena_own(plan->arena, command_data_path("include"), g_free));
+  g_ptr_array_extend(system_folders, settings->late_folders, NULL, NULL);
+
+  return (struct front_options){
+      .include_folders = string_list(settings->include_folders),
+      .system_folders = string_list(system_folders),
+      .macros = string_list(macros),
+      .forced_includes = string_list(settings->forced_includes),
+      .warnings = string_list(settings->warnings),
+      .legacy = settings->legacy,
+      .c89 = settings->c89,
+      .gnu89_inline = settings->gnu89_inline,
+      .trigraphs = settings->trigraphs,
+      .no_line_markers = settings->no_line_markers,
+      .list_macros = settings->list_macros,
+  };
+}
+
+const char *translate_preprocess(struct plan *plan, const struct input *source) {
+  struct front_options options = front_options_of(plan, source->settings);
+  struct front_input input = {.path = source->path, .files_read = plan->files_read};
+  g_autoptr(GString) text = g_string_new(NULL);
+  bool is_good = front_preprocess(&input, &options, &plan->diag, text);
+  return is_good ? arena_strdup(plan->arena, text->str) : NULL;
+}
+
+static LLVMModuleRef ir_of_c(struct plan *plan, const struct input *source) {
+  const struct settings *settings = source->settings;
+  struct front_options front = front_options_of(plan, settings);
+  struct front_input input = {.path = source->path, .files_read = plan->files_read};
+  struct unit *unit = front_parse(&input, &front, &plan->diag);
+  if (!unit)
+    return NULL;
+  struct irgen_options options = {
+      .optimize = settings->level > 0,
+      .for_space = settings->for_space,
+      .no_inline = settings->no_inline,
+      .legacy = settings->legacy,
+      .debug = settings->debug,
+      .line_locations = settings->interleave_source,
+      .reserve_ar6 = settings->reserve_ar6,
+      .reserve_ar7 = settings->reserve_ar7,
+  };
+  LLVMModuleRef module = irgen_unit(plan->context, unit, &options, &plan->diag);
+  unit_free(unit);
+  return module;
+}
+
+static LLVMModuleRef ir_of_text(struct plan *plan, const struct input *source) {
+  g_autofree char *text = file_read_text(&plan->diag, NOWHERE, source->path);
+  if (!text)
+    return NULL;
+  g_ptr_array_add(plan->files_read, g_strdup(source->path));
+  /* The layout goes first, on the first line: the parser takes alignments from it. */
+  g_autofree char *whole = g_strconcat("target datalayout = \"" IR_DATA_LAYOUT "\" ", text, NULL);
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRangeCopy(whole, strlen(whole), source->path);
+  LLVMModuleRef module = NULL;
+  char *message = NULL;
+  if (LLVMParseIRInContext(plan->context, buffer, &module, &message) ||
+      LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+    diag_error(&plan->diag, IN_FILE(source->path), "invalid IR: %s", g_strchomp(message));
+  else if (strcmp(LLVMGetDataLayoutStr(module), IR_DATA_LAYOUT) != 0)
+    diag_error(&plan->diag, IN_FILE(source->path), "the data layout is not " IR_DATA_LAYOUT);
+  LLVMDisposeMessage(message);
+  return module;
+}
+
+static void record_max_repeat(struct plan *plan, LLVMModuleRef module, unsigned max_repeat) {
+  LLVMValueRef number = LLVMConstInt(LLVMInt16TypeInContext(plan->context), max_repeat, false);
+  LLVMAddNamedMetadataOperand(module, max_repeat_metadata,
+                              LLVMMDNodeInContext(plan->context, &number, 1));
+}
+
+static unsigned least_max_repeat(LLVMModuleRef module, unsigned least) {
+  unsigned count = LLVMGetNamedMetadataNumOperands(module, max_repeat_metadata);
+  g_autofree LLVMValueRef *nodes = g_new(LLVMValueRef, count);
+  LLVMGetNamedMetadataOperands(module, max_repeat_metadata, nodes);
+  for (unsigned i = 0; i < count; i++)
+    if (LLVMGetNumOperands(nodes[i]) == 1 && LLVMIsAConstantInt(LLVMGetOperand(nodes[i], 0)))
+      least = MIN(least, LLVMConstIntGetZExtValue(LLVMGetOperand(nodes[i], 0)));
+  return least;
+}
+
+LLVMModuleRef translate_to_ir(struct plan *plan, const struct input *source) {
+  LLVMModuleRef module = source->kind == INPUT_C ? ir_of_c(plan, source) : ir_of_text(plan, source);
+  if (module && plan->diag.errors)
+    g_clear_pointer(&module, LLVMDisposeModule);
+  if (module && source->settings->max_repeat != CODEGEN_DEFAULT_MAX_REPEAT)
+    record_max_repeat(plan, module, source->settings->max_repeat);
+  return module;
+}
+
+bool translate_merge(struct plan *plan, LLVMModuleRef *unit, LLVMModuleRef module) {
+  if (*unit)
+    return opt_link(*unit, module, &plan->diag);
+  *unit = module;
+  return true;
+}
+
+void translate_optimize(LLVMModuleRef module, const struct translation *translation) {
+  if (translation->outside_names)
+    opt_program(module, translation->outside_names);
+  else
+    opt_module(module, translation->level);
+}
+
+const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
+                                  const struct translation *translation) {
+  const struct settings *settings = translation->settings;
+  struct codegen_options options = {
+      .whole_program = translation->outside_names,
+      .split_sections = settings->split_sections,
+      .interleave_source = settings->interleave_source,
+      .max_repeat = least_max_repeat(module, settings->max_repeat),
+      .daram_words = translation->daram_words,
+      .print_after = settings->print_after,
+  };
+  g_autoptr(GString) estimates = g_string_new(NULL);
+  estimate_module(module, estimates);
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (!codegen_module(module, &options, &plan->diag, text) || plan->diag.errors)
+    return NULL;
+  return arena_printf(plan->arena, "%s%s", text->str, estimates->str);
+}
+
+/* `path` names the text in messages, and `name` the listing. */
+static struct coff_object *assemble(struct plan *plan, const struct settings *settings,
+                                    struct asm_options options, const char *name, const char *path,
+                                    const char *text) {
+  g_autoptr(GString) listing = g_string_new(NULL);
+  GPtrArray *folders = string_list_new(plan);
+  g_ptr_array_extend(folders, settings->include_folders, NULL, NULL);
+  g_ptr_array_extend(folders, settings->late_folders, NULL, NULL);
+  options.include_folders = string_list(folders);
+  options.keep_labels = settings->keep_labels;
+  options.cross_reference = settings->cross_reference;
+  options.listing = settings->listing || settings->cross_reference ? listing : NULL;
+  options.files_read = plan->files_read;
+  struct coff_object *object = asm_assemble(&plan->diag, &options, path, text);
+  if (options.listing)
+    output_keep(plan, settings->assembly_folder, name, ".lst", listing->str, listing->len);
+  return object;
+}
+
+static struct coff_object *assemble_generated(struct plan *plan, const char *text,
+                                              const struct translation *translation) {
+  const struct settings *settings = translation->settings;
+  const char *name = translation->name;
+  if (settings->keep_assembly && !output_keep(plan, settings->assembly_folder, name,
+                                              plan->assembly_extension, text, strlen(text)))
+    return NULL;
+  const char *path = arena_printf(plan->arena, "%s (assembly)", name);
+  struct coff_object *object = assemble(plan, settings, (struct asm_options){0}, name, path, text);
+  if (!object && !settings->keep_assembly)
+    diag_note(&plan->diag, IN_FILE(name), "that is in the compiler's output; --keep-asm writes it");
+  return object;
+}
+
+/* With --asm-include, a text that copies those files and then the source, so that the lines of each
+ * keep their numbers. The caller frees it. */
+static char *assembly_text(struct plan *plan, const struct input *source) {
+  const GPtrArray *includes = source->settings->assembler_includes;
+  if (!includes->len)
+    return file_read_text(&plan->diag, NOWHERE, source->path);
+  GString *text = g_string_new(NULL);
+  for (unsigned i = 0; i <= includes->len; i++) {
+    const char *name = i < includes->len ? includes->pdata[i] : source->path;
+    g_autofree char *path = g_canonicalize_filename(name, NULL);
+    g_string_append_printf(text, " .copy \"%s\"\n",
+                           g_file_test(path, G_FILE_TEST_EXISTS) ? path : name);
+  }
+  return g_string_free(text, FALSE);
+}
+
+static struct coff_object *assemble_source(struct plan *plan, const struct input *source) {
+  const struct settings *settings = source->settings;
+  g_autofree char *text = assembly_text(plan, source);
+  if (!text)
+    return NULL;
+  g_ptr_array_add(plan->files_read, g_strdup(source->path));
+  struct asm_options options = {
+      .defines = string_list(settings->assembler_macros),
+      .line_numbers = settings->debug,
+      .ignore_case = settings->ignore_case,
+      .port = settings->port,
+      .pipeline_warnings = settings->pipeline_warnings,
+  };
+  return assemble(plan, settings, options, source->name, source->path, text);
+}
+
+GBytes *object_bytes(struct plan *plan, const struct coff_object *object) {
+  if (!object || plan->diag.errors)
+    return NULL;
+  return arena_own(plan->arena, coff_serialize(&plan->diag, object), (GDestroyNotify)g_bytes_unref);
+}
+
+GBytes *translate_to_object(struct plan *plan, LLVMModuleRef module,
+                            const struct translation *translation) {
+  bool carries_ir = translation->level == LEVEL_WHOLE_PROGRAM && !translation->outside_names;
+  g_autoptr(GBytes) bitcode = carries_ir ? opt_write_bitcode(module) : NULL;
+  translate_optimize(module, translation);
+  const char *text = translate_to_assembly(plan, module, translation);
+  g_autoptr(coff_object) object = text ? assemble_generated(plan, text, translation) : NULL;
+  if (object && bitcode)
+    link_time_store_ir(object, bitcode);
+  return object_bytes(plan, object);
+}
+
+struct translation translation_of(const struct input *source) {
+  return (struct translation){
+      .name = source->name, .settings = source->settings, .level = source->settings->level};
+}
+
+GBytes *translate_source_to_object(struct plan *plan, const struct input *source) {
+  if (source->kind == INPUT_ASSEMBLY) {
+    g_autoptr(coff_object) object = assemble_source(plan, source);
+    return object_bytes(plan, object);
+  }
+  LLVMModuleRef module = translate_to_ir(plan, source);
+  if (!module)
+    return NULL;
+  struct translation translation = translation_of(source);
+  GBytes *object = translate_to_object(plan, module, &translation);
+  LLVMDisposeModule(module);
+  return object;
+}

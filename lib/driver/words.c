@@ -1,0 +1,86 @@
+/* Options that come as text: from a file, an environment variable or a project.
+ *
+ * They are split as on Windows, not as by a shell: quotes may start inside a word, as in
+ * -fr"a b\Debug", and a backslash is part of a path. */
+#include "plan.h"
+
+#include "c2xx/files.h"
+
+#include <string.h>
+
+enum { MAX_FILE_NESTING = 16, MAX_WORDS = 100000 };
+
+/* Option files have C's comments, and from ';' or '#' at the start of a word to the line's end. */
+static const char *skip_blanks_and_comments(const char *text) {
+  for (;;) {
+    if (g_ascii_isspace(*text)) {
+      text++;
+    } else if (*text == ';' || *text == '#' || g_str_has_prefix(text, "//")) {
+      text += strcspn(text, "\n");
+    } else if (text[0] == '/' && text[1] == '*') {
+      const char *end = strstr(text + 2, "*/");
+      text = end ? end + 2 : text + strlen(text);
+    } else {
+      return text;
+    }
+  }
+}
+
+void words_split(struct plan *plan, const char *text, GPtrArray *words) {
+  g_autoptr(GString) word = g_string_new(NULL);
+  while (*(text = skip_blanks_and_comments(text))) {
+    g_string_truncate(word, 0);
+    for (bool quoted = false; *text && *text != '\n' && (quoted || !g_ascii_isspace(*text));) {
+      /* \" is a quote, as in -d"NAME=\"text\"", unless it ends a path, as in "C:\lib\". */
+      if (text[0] == '\\' && text[1] == '"' && text[2] && !g_ascii_isspace(text[2]))
+        g_string_append_c(word, *++text);
+      else if (*text == '"')
+        quoted = !quoted;
+      else
+        g_string_append_c(word, *text);
+      text++;
+    }
+    g_ptr_array_add(words, arena_strdup(plan->arena, word->str));
+  }
+}
+
+static bool expand(struct plan *plan, const char *prefix, const char *const *arguments,
+                   GPtrArray *words, unsigned depth);
+
+static bool expand_file(struct plan *plan, const char *prefix, const char *name, GPtrArray *words,
+                        unsigned depth) {
+  if (depth == MAX_FILE_NESTING || words->len > MAX_WORDS) {
+    diag_error(&plan->diag, IN_FILE(name),
+               "option files are nested more than %d deep, or hold more than %d words",
+               MAX_FILE_NESTING, MAX_WORDS);
+    return false;
+  }
+  const char *path = path_find(plan, name);
+  g_autofree char *text = file_read_text(&plan->diag, NOWHERE, path ? path : name);
+  if (!text)
+    return false;
+  GPtrArray *inner = string_list_new(plan);
+  words_split(plan, text, inner);
+  return expand(plan, prefix, string_list(inner), words, depth + 1);
+}
+
+static bool expand(struct plan *plan, const char *prefix, const char *const *arguments,
+                   GPtrArray *words, unsigned depth) {
+  for (; *arguments; arguments++) {
+    if (!g_str_has_prefix(*arguments, prefix)) {
+      g_ptr_array_add(words, (char *)*arguments);
+      continue;
+    }
+    const char *name = *arguments + strlen(prefix);
+    if (!*name && arguments[1])
+      name = *++arguments;
+    if (!expand_file(plan, prefix, name, words, depth))
+      return false;
+  }
+  return true;
+}
+
+void words_expand(struct plan *plan, const char *prefix, const char *const *arguments,
+                  GPtrArray *words) {
+  expand(plan, prefix, arguments, words, 0);
+}
