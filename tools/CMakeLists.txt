@@ -6,6 +6,7 @@ function(c2xx_command name)
 endfunction()
 
 # Compiler
+c2xx_command(c2xx-compare c2xx_compare)
 c2xx_command(c2xx-cc c2xx_driver)
 # Until every stage has landed, one that is missing stops the command when it is reached.
 target_link_options(c2xx-cc PRIVATE -Wl,--unresolved-symbols=ignore-all -Wl,-z,lazy)

@@ -1,0 +1,77 @@
+/* What was measured at each setting, and the ways to present it. */
+#ifndef C2XX_COMPARE_COMPARISON_H
+#define C2XX_COMPARE_COMPARISON_H
+
+#include "c2xx/arena.h"
+#include "c2xx/diag.h"
+
+/* The first FUNCTION_METRIC_COUNT are known for each function too. */
+enum metric {
+  METRIC_WORDS,
+  METRIC_CYCLES,
+  METRIC_ENERGY,
+  METRIC_BUSY_CYCLES,
+  METRIC_INSTRUCTIONS,
+  METRIC_DATA_WORDS,
+  METRIC_COUNT,
+};
+enum { FUNCTION_METRIC_COUNT = METRIC_ENERGY + 1 };
+
+struct metric_name {
+  const char *key, *title;
+};
+extern const struct metric_name metric_names[METRIC_COUNT];
+
+struct function {
+  double figures[FUNCTION_METRIC_COUNT];
+  const char *assembly; /* NULL if it was not compiled here */
+};
+
+/* One build and its run. */
+struct run {
+  const char *setting; /* options of c2xx-cc */
+  double figures[METRIC_COUNT];
+  int exit_status;
+  bool reached_limit;
+  const char *output_checksum;
+  GHashTable *functions; /* by name; one that was inlined or removed is missing */
+};
+
+struct comparison {
+  struct arena *arena;
+  const char *title;
+  struct run *runs;
+  unsigned run_count;
+  GPtrArray *function_names; /* of all runs, those with the most cycles first */
+  GPtrArray *remarks;        /* what a reader must know to trust the figures */
+};
+
+/* measure.c */
+struct recipe {
+  const char *const *compiler_arguments, *const *simulator_arguments;
+  bool wants_assembly;
+};
+/* Fills in `run` from its setting. Returns 0, or the exit status for a failure that it reported. */
+int measure_run(struct arena *arena, struct diagnostics *diag, const struct recipe *recipe,
+                bool shows_warnings, struct run *run);
+
+/* comparison.c */
+void comparison_summarize(struct comparison *comparison);
+const struct function *run_function(const struct run *run, const char *name);
+/* Busy cycles are worth a row only if the program ever idles. */
+bool comparison_shows(const struct comparison *comparison, enum metric metric);
+/* "12,345"; these live in the comparison. */
+const char *format_figure(const struct comparison *comparison, double figure);
+/* "-12.5%" against the first run, and "" for that run. */
+const char *format_change(const struct comparison *comparison, unsigned run, enum metric metric);
+
+/* table.c, json.c, page.c and plot.c */
+void table_append(GString *out, const struct comparison *comparison, unsigned max_functions);
+void json_append(GString *out, const struct comparison *comparison);
+void page_append(GString *out, const struct comparison *comparison);
+void plot_append(GString *out, const struct comparison *comparison);
+
+/* Formats as g_markup_printf_escaped does, so that the arguments stay text. */
+void markup_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

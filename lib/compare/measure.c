@@ -1,0 +1,178 @@
+/* One measurement: c2xx-cc builds the program in a scratch folder and c2xx-sim runs it there, as
+ * the user would, and their reports give the figures. */
+#include "comparison.h"
+
+#include "c2xx/command.h"
+#include "c2xx/files.h"
+#include "c2xx/sim.h"
+
+#include <glib/gstdio.h>
+#include <jansson.h>
+#include <string.h>
+#include <sys/wait.h>
+
+struct measurement {
+  struct arena *arena;
+  struct diagnostics *diag;
+  const struct recipe *recipe;
+  struct run *run;
+  const char *folder, *image, *stats;
+};
+
+static GStrvBuilder *new_command(const char *name) {
+  GStrvBuilder *command = g_strv_builder_new();
+  g_autofree char *path = command_sibling_path(name);
+  g_strv_builder_add(command, path);
+  return command;
+}
+
+/* Returns the exit status. The command's messages go to our standard error. */
+static int run_command(const struct measurement *measurement, GStrvBuilder *command,
+                       char **output) {
+  g_auto(GStrv) arguments = g_strv_builder_end(command);
+  g_autoptr(GError) error = NULL;
+  int status;
+  if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, output, NULL, &status,
+                    &error)) {
+    diag_error(measurement->diag, NOWHERE, "%s", error->message);
+    return EXIT_BAD_INPUT;
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INTERNAL_ERROR;
+}
+
+static int build(const struct measurement *measurement, bool shows_warnings) {
+  struct run *run = measurement->run;
+  g_auto(GStrv) setting = NULL;
+  if (!g_shell_parse_argv(run->setting, NULL, &setting, NULL)) {
+    diag_error(measurement->diag, NOWHERE, "the setting '%s' is empty or has an open quote",
+               run->setting);
+    return EXIT_BAD_INPUT;
+  }
+  g_autoptr(GStrvBuilder) command = new_command("c2xx-cc");
+  g_strv_builder_addv(command, (const char **)measurement->recipe->compiler_arguments);
+  g_strv_builder_addv(command, (const char **)setting);
+  g_strv_builder_add_many(command, "--print-size", "-o", measurement->image,
+                          shows_warnings ? NULL : "-w", NULL);
+  if (measurement->recipe->wants_assembly)
+    g_strv_builder_add_many(command, "--keep-asm", "--interleave", "--asm-folder",
+                            measurement->folder, NULL);
+  g_autofree char *sizes = NULL;
+  int status = run_command(measurement, command, &sizes);
+  if (!status && sscanf(sizes, "program: %lf words data: %lf", &run->figures[METRIC_WORDS],
+                        &run->figures[METRIC_DATA_WORDS]) == 2)
+    return 0;
+  diag_error(measurement->diag, NOWHERE, "no image was built at %s", run->setting);
+  return status ? status : EXIT_BAD_INPUT;
+}
+
+/* Functions of one name, static in several files, count as one. */
+static struct function *function_named(const struct measurement *measurement, const char *name) {
+  GHashTable *functions = measurement->run->functions;
+  if (!g_hash_table_contains(functions, name))
+    g_hash_table_insert(functions, arena_strdup(measurement->arena, name),
+                        ARENA_NEW(measurement->arena, struct function));
+  return g_hash_table_lookup(functions, name);
+}
+
+static double number_at(const json_t *object, const char *key) {
+  return json_number_value(json_object_get(object, key));
+}
+
+static void read_stats(const struct measurement *measurement, const json_t *stats) {
+  double *figures = measurement->run->figures;
+  figures[METRIC_CYCLES] = number_at(stats, "cycles");
+  figures[METRIC_ENERGY] = number_at(stats, "energy_nj");
+  figures[METRIC_INSTRUCTIONS] = number_at(stats, "instructions");
+  figures[METRIC_BUSY_CYCLES] = figures[METRIC_CYCLES] - number_at(stats, "idle_cycles");
+  size_t i;
+  const json_t *entry;
+  json_array_foreach (json_object_get(stats, "functions"), i, entry) {
+    struct function *function =
+        function_named(measurement, json_string_value(json_object_get(entry, "name")));
+    for (enum metric metric = 0; metric < (enum metric)FUNCTION_METRIC_COUNT; metric++)
+      function->figures[metric] += number_at(entry, metric_names[metric].key);
+  }
+}
+
+static int simulate(const struct measurement *measurement) {
+  struct run *run = measurement->run;
+  g_autoptr(GStrvBuilder) command = new_command("c2xx-sim");
+  g_strv_builder_addv(command, (const char **)measurement->recipe->simulator_arguments);
+  g_strv_builder_add_many(command, "--stats-functions", "--stats", measurement->stats,
+                          measurement->image, NULL);
+  g_autofree char *output = NULL;
+  run->exit_status = run_command(measurement, command, &output);
+  run->reached_limit = run->exit_status == SIM_EXIT_CYCLE_LIMIT;
+  json_t *stats = json_load_file(measurement->stats, 0, NULL);
+  bool has_run = stats && run->exit_status != SIM_EXIT_FAULT;
+  if (has_run) {
+    read_stats(measurement, stats);
+    run->output_checksum = arena_own(
+        measurement->arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, output, -1), g_free);
+  } else {
+    diag_error(measurement->diag, NOWHERE, "the run failed at %s", run->setting);
+  }
+  json_decref(stats);
+  return has_run ? 0 : EXIT_BAD_INPUT;
+}
+
+/* The compiler gives each function a section of its own, named after it. */
+static void read_assembly(const struct measurement *measurement, const char *path) {
+  g_autofree char *text = file_read_text(measurement->diag, NOWHERE, path);
+  g_auto(GStrv) parts = g_regex_split_simple(
+      "^(?:\\S*\\s+\\.(?:usect|bss|note)\\b.*|\\s+\\.sect\\s+\"(?:[^\":]*:_?)?([^\"]*)\".*)\n",
+      text ? text : "", G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+  for (char **part = parts; part[0] && part[1]; part++) {
+    struct function *function = g_hash_table_lookup(measurement->run->functions, part[0]);
+    if (!function)
+      continue;
+    g_autofree char *code = g_utf8_make_valid(*++part, -1);
+    function->assembly = arena_printf(measurement->arena, "%s%s",
+                                      function->assembly ? function->assembly : "", code);
+  }
+}
+
+static int compare_paths(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static GPtrArray *list_files(const struct measurement *measurement) {
+  GPtrArray *paths = arena_ptr_array(measurement->arena);
+  g_autoptr(GDir) entries = g_dir_open(measurement->folder, 0, NULL);
+  for (const char *name; entries && (name = g_dir_read_name(entries));)
+    g_ptr_array_add(paths, arena_printf(measurement->arena, "%s/%s", measurement->folder, name));
+  g_ptr_array_sort(paths, compare_paths);
+  return paths;
+}
+
+int measure_run(struct arena *arena, struct diagnostics *diag, const struct recipe *recipe,
+                bool shows_warnings, struct run *run) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char *folder = g_dir_make_tmp("c2xx-compare-XXXXXX", &error);
+  if (!folder) {
+    diag_error(diag, NOWHERE, "%s", error->message);
+    return EXIT_BAD_INPUT;
+  }
+  struct measurement measurement = {
+      .arena = arena,
+      .diag = diag,
+      .recipe = recipe,
+      .run = run,
+      .folder = folder,
+      .image = arena_printf(arena, "%s/whole-program.out", folder),
+      .stats = arena_printf(arena, "%s/stats.json", folder),
+  };
+  run->functions = arena_table(arena, g_str_hash, g_str_equal);
+  int status = build(&measurement, shows_warnings);
+  if (!status)
+    status = simulate(&measurement);
+
+  const GPtrArray *paths = list_files(&measurement);
+  for (unsigned i = 0; i < paths->len; i++) {
+    if (!status && g_str_has_suffix(paths->pdata[i], ".asm"))
+      read_assembly(&measurement, paths->pdata[i]);
+    g_remove(paths->pdata[i]);
+  }
+  g_rmdir(folder);
+  return status;
+}
