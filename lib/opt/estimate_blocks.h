@@ -1,0 +1,21 @@
+/* How often the blocks of a function are guessed to run, for estimate.c. */
+#ifndef C2XX_OPT_ESTIMATE_BLOCKS_H
+#define C2XX_OPT_ESTIMATE_BLOCKS_H
+
+#include "c2xx/flow.h"
+
+#include <llvm-c/Core.h>
+
+struct block_estimate {
+  LLVMBasicBlockRef *blocks;
+  GHashTable *numbers; /* of each block, plus one */
+  struct flow *flow;
+};
+
+struct block_estimate estimate_blocks(LLVMValueRef function);
+void estimate_blocks_clear(struct block_estimate *estimate);
+
+/* For one call of its function. */
+double estimate_frequency(const struct block_estimate *estimate, LLVMValueRef instruction);
+
+#endif
