@@ -212,7 +212,7 @@ static const struct option options[] = {
   {"-I", "DIR", add_text, SETTING(include_folders), 0, "look for included files there, C and assembly"},
   {"-isystem", "DIR", add_text, SETTING(system_folders), 0, "likewise, later and without warnings"},
   {"-nostdinc", NULL, set_flag, SETTING(no_standard_includes), true, "leave out the runtime's headers"},
-  {"-D", "NAME[=TEXT]", add_macro, SETTING(macros), 0, "define a macro"},
+  {"-D", "NAME[=TEXT]", add_macro, SETTING(macros), 0, "define a macro; one that is a number holds for assembly too"},
   {"-U", "NAME", add_macro, SETTING(macros), 0, "undefine a macro"},
   {"-include", "FILE", add_text, SETTING(forced_includes), 0, "read the file before each C source"},
   {"-std=", "c89|c11", set_standard, SETTING(c89), 0, "the language (default: c11)"},

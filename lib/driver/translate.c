@@ -208,6 +208,18 @@ static char *assembly_text(struct plan *plan, const struct input *source) {
   return g_string_free(text, FALSE);
 }
 
+/* A -D with a number, or with no value, holds for assembly too; but not for TI's old projects. */
+static const char *const *assembler_macros(struct plan *plan, const struct settings *settings) {
+  GPtrArray *macros = string_list_new(plan);
+  for (unsigned i = 0; i < settings->macros->len && !settings->legacy; i++) {
+    char *macro = settings->macros->pdata[i];
+    if (g_regex_match_simple("^D\\w+(=-?(0|[1-9]\\d*|0x[[:xdigit:]]+))?$", macro, G_REGEX_RAW, 0))
+      g_ptr_array_add(macros, macro + 1);
+  }
+  g_ptr_array_extend(macros, settings->assembler_macros, NULL, NULL);
+  return string_list(macros);
+}
+
 static struct coff_object *assemble_source(struct plan *plan, const struct input *source) {
   const struct settings *settings = source->settings;
   g_autofree char *text = assembly_text(plan, source);
@@ -215,7 +227,7 @@ static struct coff_object *assemble_source(struct plan *plan, const struct input
     return NULL;
   g_ptr_array_add(plan->files_read, g_strdup(source->path));
   struct asm_options options = {
-      .defines = string_list(settings->assembler_macros),
+      .defines = assembler_macros(plan, settings),
       .line_numbers = settings->debug,
       .ignore_case = settings->ignore_case,
       .port = settings->port,

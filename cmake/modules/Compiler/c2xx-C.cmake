@@ -1,0 +1,11 @@
+include(Compiler/c2xx)
+c2xx_describe_language(C)
+
+foreach(year 90 99 11 17)
+  set(CMAKE_C${year}_STANDARD_COMPILE_OPTION -std=c${year})
+  set(CMAKE_C${year}_EXTENSION_COMPILE_OPTION -std=gnu${year})
+endforeach()
+set(CMAKE_C_STANDARD_DEFAULT 11)
+set(CMAKE_C_EXTENSIONS_DEFAULT ON)
+set(CMAKE_C_COMPILE_FEATURES c_std_90 c_std_99 c_std_11 c_std_17)
+set(CMAKE_SIZEOF_VOID_P 1)

@@ -1,0 +1,34 @@
+# What is installed besides the commands and the runtime, and the packages that hold it all.
+
+# c2xx_share(FOLDER NAME) puts a folder of the tree into share/c2xx/NAME, built and installed.
+function(c2xx_share folder name)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${folder}
+    ${PROJECT_SOURCE_DIR}/${folder}/*)
+  list(FILTER files EXCLUDE REGEX "__pycache__|^package.cmake$")
+  foreach(file IN LISTS files)
+    configure_file(${folder}/${file} ${C2XX_DATA_DIR}/${name}/${file} COPYONLY)
+  endforeach()
+endfunction()
+
+c2xx_share(cmake cmake)
+c2xx_share(runtime/starter starter)
+c2xx_share(benchmarks/controller controller)
+
+install(DIRECTORY ${C2XX_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS)
+install(FILES README.md LICENSE DESTINATION share/doc/c2xx OPTIONAL)
+install(FILES LICENSE DESTINATION share/doc/c2xx RENAME copyright)
+install(DIRECTORY docs DESTINATION share/doc/c2xx)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "the c2xx authors")
+set(CPACK_PACKAGE_VENDOR "the c2xx authors")
+set(CPACK_PACKAGE_DESCRIPTION
+  "C compiler, assembler, linker, runtime library and cycle-counting simulator.")
+set(CPACK_PACKAGE_FILE_NAME c2xx-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS make)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS cmake)
+include(CPack)
