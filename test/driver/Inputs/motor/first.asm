@@ -1,0 +1,4 @@
+; a mark of the link order
+        .global _first
+        .sect "marks"
+_first: .word 0
