@@ -1,0 +1,102 @@
+; Conversions between floats and integers, from ACC to ACC.
+
+        .include "float/frame.inc"
+        .ref    F$$NORMALIZE, F$$SIGN
+
+; A frame with no operands in it, up to word 4.
+open_empty_frame .macro
+        CLRC    SXM
+        ADRK    #OPERAND_WORDS
+        SAR     AR2,*+
+        .endm
+
+        routine F$$FROML
+        BCND    F$$FROMUL,GEQ
+        NEG
+        CALL    F$$FROMUL
+        OR      #8000h,16
+        RET
+
+        routine F$$FROMUL
+        RETC    EQ
+        open_empty_frame
+        SUB     #2,15
+        BCND    two_words,C
+        SACL    *                       ; one word needs no rounding
+        LACC    *,15,AR2
+        LAR     AR2,#BIAS+15-1
+        RPT     #14
+        NORM    *-
+        NOP                             ; NORM updates AR2 late
+        NOP
+        MAR     *,AR1
+        SACH    *,1
+        LACC    *,8
+        SAR     AR2,*
+        LT      *
+        MPY     #80h
+        SPL     *
+        B       F$$SIGN
+two_words:
+        ADD     #2,15
+        SPLK    #0,*+,AR2
+        LAR     AR2,#BIAS+31-1
+        B       F$$NORMALIZE
+
+; float __c2xx_compose(unsigned sign, unsigned long digits, int exponent), a C function:
+; digits * 2^exponent, rounded once. `sign` is 0 or 8000h, and `digits` is not 0.
+        routine ___c2xx_compose
+        arguments 4
+        LAR     AR2,*+
+        LACL    *+
+        ADD     *+,16
+        PSHD    *,AR1
+        open_empty_frame
+        POPD    *+,AR2
+        ADRK    #BIAS+31-1
+        B       F$$NORMALIZE
+
+; Truncates. The result is right modulo 2^32 for magnitudes below 2^32; larger ones, infinities and
+; NaNs give 7FFFFFFFh with their sign.
+        routine F$$TOL
+        CLRC    SXM
+        SACH    *
+        BIT     *,0
+        LT      *
+        SFL
+        OR      #100h,16
+        SACH    *+,7                    ; the significand, led by bit 31
+        SACL    *+,7
+        MPY     #200h
+        SPH     *
+        LACL    *
+        AND     #0FFh
+        SUB     #BIAS
+        SACL    *
+        LT      *-                      ; LACT sees the exponent modulo 16
+        BCND    fraction,LT
+        SUB     #16
+        BCND    large,GEQ
+        MAR     *-
+        LACT    *
+        SACH    *,1
+        LACL    *
+signed: RETC    NTC
+        NEG
+        RET
+large:  SUB     #16
+        BCND    too_large,GEQ
+        LACT    *
+        SACH    *,1
+        LACL    *-
+        ADDT    *
+        ADDT    *
+        B       signed
+too_large:
+        LACL    #0
+        CMPL
+        SFR
+        B       signed,*-
+fraction:
+        LACL    #0
+        B       signed,*-
