@@ -21,9 +21,11 @@ c2xx_library(coff c2xx_support)
 
 c2xx_library(front c2xx_support)
 
-c2xx_library(irgen c2xx_front llvm)
+c2xx_library(ir c2xx_support llvm)
 
-c2xx_library(opt c2xx_support llvm)
+c2xx_library(irgen c2xx_front c2xx_ir)
+
+c2xx_library(opt c2xx_ir)
 
 c2xx_library(codegen c2xx_support c2xx_isa llvm)
 

@@ -3,7 +3,7 @@
  * Memory. One word is two IR bytes, and no access is narrower or oddly placed (but for the i1
  * globals that LLVM makes, which get a word). A pointer value holds twice the word address. A
  * pointer in memory is a 16-bit `ptr addrspace(1)`, cast right after its load and right before its
- * store. llvm.memset fills with zero only.
+ * store. llvm.memset may fill with any constant byte.
  *
  * Names are the assembler's, with TI's underscore. Names of private and internal objects may be
  * anything; codegen makes them legal.
@@ -57,6 +57,8 @@ enum ir_address_space {
 #define IR_METADATA_INITIALIZED "c2xx.initialized"
 /* On a global in a named section: start-up must not zero it. The node is empty. */
 #define IR_METADATA_NO_ZERO "c2xx.nozero"
+/* On a global: it shares its section with no other, so that the linker can pad it. It is empty. */
+#define IR_METADATA_ALONE "c2xx.alone"
 
 /* What IR cannot say is inline assembly with `sideeffect`, whose text is one of these, then a blank
  * and a decimal number N where one is named. Operands and results are i16. Any other text is the

@@ -1,0 +1,113 @@
+/* Calls: of functions, of the user's assembly, and of the operations that IR has no word for. */
+#include "generator.h"
+
+/* The call itself copies a struct, from data memory and after all arguments are evaluated. */
+static LLVMValueRef emit_argument(struct generator *gen, const struct expr *argument,
+                                  bool effects_follow) {
+  if (!type_is_record(argument->type))
+    return emit_value(gen, argument);
+  struct place place = emit_record(gen, argument);
+  bool is_temporary = argument->kind == EXPR_CALL;
+  if (is_temporary || (!effects_follow && place.access != ACCESS_VOLATILE &&
+                       LLVMTypeOf(place.address) == gen->pointer))
+    return place.address;
+  struct place copy = temporary_place(gen, argument->type);
+  emit_copy(gen, copy, place, type_size_words(argument->type));
+  return copy.address;
+}
+
+/* From right to left, the order in which TI's compiler pushes them and old code expects. */
+static void emit_arguments(struct generator *gen, const struct expr *call, LLVMValueRef *values) {
+  unsigned last_effect = 0;
+  while (last_effect < call->argument_count && !call->arguments[last_effect]->has_side_effects)
+    last_effect++;
+  for (unsigned i = call->argument_count; i-- > 0;)
+    values[i] = emit_argument(gen, call->arguments[i], last_effect < i);
+}
+
+LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValueRef destination) {
+  struct signature signature = signature_of_call(gen, call);
+  unsigned hidden = type_is_record(call->type) ? 1 : 0;
+  LLVMValueRef *arguments = ARENA_ARRAY(gen->arena, LLVMValueRef, call->argument_count + 1);
+  arguments[0] = destination;
+  LLVMValueRef callee = emit_value(gen, call->left);
+  emit_arguments(gen, call, arguments + hidden);
+  LLVMValueRef result = LLVMBuildCall2(gen->builder, signature_type(gen, &signature), callee,
+                                       arguments, hidden + call->argument_count, "");
+  signature_annotate(gen, &signature, result);
+  ir_add_flag(result, "nounwind");
+  return call->type->kind == TYPE_VOID ? NULL : result;
+}
+
+static LLVMValueRef build_asm(struct generator *gen, const char *text, const char *constraints,
+                              bool has_result, LLVMValueRef operand) {
+  unsigned count = operand ? 1 : 0;
+  LLVMTypeRef result = has_result ? gen->word : LLVMVoidTypeInContext(gen->context);
+  LLVMTypeRef type = LLVMFunctionType(result, &gen->word, count, false);
+  LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
+                                       true, false, LLVMInlineAsmDialectATT, false);
+  LLVMValueRef call = LLVMBuildCall2(gen->builder, type, code, &operand, count, "");
+  ir_add_flag(call, "nounwind");
+  return call;
+}
+
+/* Whether `stmt` is nothing but asm() statements and braces. An empty statement is. */
+static bool is_all_asm(const struct stmt *stmt) {
+  if (stmt->kind != STMT_BLOCK)
+    return stmt->kind == STMT_ASM;
+  for (const struct stmt *inner = stmt->body; inner; inner = inner->next)
+    if (!is_all_asm(inner))
+      return false;
+  return true;
+}
+
+bool starts_asm(const struct stmt *stmt) {
+  return is_all_asm(stmt) && !is_empty_statement(stmt);
+}
+
+static bool append_asm_text(const struct stmt *stmt, void *text) {
+  if (stmt->kind == STMT_ASM && *stmt->text)
+    g_string_append_printf(text, "%s%s", ((GString *)text)->len ? "\n" : "", stmt->text);
+  return false;
+}
+
+/* Adjacent statements may pass values in registers, or be an RPT and its instruction, so nothing
+ * may come between them. Text in column 1 is a label, which must not be defined twice. */
+const struct stmt *emit_asm(struct generator *gen, const struct stmt *first) {
+  g_autoptr(GString) text = g_string_new("");
+  const struct stmt *last = first;
+  for (const struct stmt *stmt = first; stmt && is_all_asm(stmt); stmt = stmt->next) {
+    search_stmt(stmt, &(struct search){.on_stmt = append_asm_text, .data = text});
+    last = stmt;
+  }
+  LLVMValueRef call = build_asm(gen, text->str, "~{memory}", false, NULL);
+  if (g_regex_match_simple("^[^\\s;*]", text->str, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    ir_add_flag(call, "noduplicate");
+  return last;
+}
+
+static const struct {
+  const char *text, *constraints;
+  bool has_number;
+} machine_ops[] = {
+    [MACHINE_IN] = {IR_OP_IN, "=r", true},
+    [MACHINE_OUT] = {IR_OP_OUT, "r", true},
+    [MACHINE_GET_REGISTER] = {IR_OP_GET_REGISTER, "=r", true},
+    [MACHINE_SET_REGISTER] = {IR_OP_SET_REGISTER, "r", true},
+    [MACHINE_DISABLE_INTERRUPTS] = {IR_OP_DISABLE_INTERRUPTS, "=r,~{memory}", false},
+    [MACHINE_ENABLE_INTERRUPTS] = {IR_OP_ENABLE_INTERRUPTS, "~{memory}", false},
+    [MACHINE_RESTORE_INTERRUPTS] = {IR_OP_RESTORE_INTERRUPTS, "r,~{memory}", false},
+    [MACHINE_IDLE] = {IR_OP_IDLE, "~{memory}", false},
+    [MACHINE_DELAY] = {IR_OP_DELAY, "~{memory}", true},
+    [MACHINE_SPIN] = {IR_OP_SPIN, "r,~{memory}", true},
+};
+
+LLVMValueRef build_machine_op(struct generator *gen, enum machine_op op, int64_t number,
+                              LLVMValueRef operand) {
+  const char *text = machine_ops[op].text, *constraints = machine_ops[op].constraints;
+  if (machine_ops[op].has_number)
+    text = arena_printf(gen->arena, "%s %" G_GINT64_FORMAT, text, number);
+  bool has_result = constraints[0] == '=';
+  LLVMValueRef call = build_asm(gen, text, constraints, has_result, operand);
+  return has_result ? call : NULL;
+}

@@ -1,0 +1,185 @@
+/* A function's attributes, its variables, its entry and its one exit. */
+#include "generator.h"
+
+/* Attributes */
+
+static bool calls_setjmp(const struct expr *expr, void *unused) {
+  (void)unused;
+  const struct symbol *callee = direct_callee(expr);
+  return callee && callee->attributes & ATTRIBUTE_RETURNS_TWICE;
+}
+
+/* TI's code reaches a variable by adding AR0 to an offset, with `*0+`. */
+static bool reads_frame(const struct stmt *stmt, void *unused) {
+  (void)unused;
+  return stmt->kind == STMT_ASM && strstr(stmt->text, "*0+");
+}
+
+/* Whether the code relies on each variable being in its slot of TI's frame. */
+static bool needs_plain_frame(const struct function *function) {
+  return search_stmt(function->body,
+                     &(struct search){.on_stmt = reads_frame, .on_expr = calls_setjmp});
+}
+
+static bool is_delay_function(struct generator *gen, const struct function *function) {
+  return gen->options->legacy && is_empty_function(function);
+}
+
+static void choose_inlining(struct generator *gen, const struct function *function,
+                            LLVMValueRef value) {
+  unsigned attributes = function->symbol->attributes;
+  bool is_pinned = attributes & (ATTRIBUTE_NOINLINE | ATTRIBUTE_INTERRUPT | ATTRIBUTE_RESET) ||
+                   is_delay_function(gen, function);
+  bool is_plain = needs_plain_frame(function);
+  if (attributes & ATTRIBUTE_ALWAYS_INLINE && !is_pinned && !is_plain) {
+    ir_add_flag(value, "alwaysinline");
+  } else if (is_plain || !gen->options->optimize) {
+    ir_add_flag(value, "optnone");
+    ir_add_flag(value, "noinline");
+  } else if (is_pinned || gen->options->no_inline) {
+    ir_add_flag(value, "noinline");
+  } else if (attributes & ATTRIBUTE_INLINE) {
+    ir_add_flag(value, "inlinehint");
+  }
+}
+
+static void choose_goal(struct generator *gen, unsigned attributes, LLVMValueRef value) {
+  bool for_space = attributes & (ATTRIBUTE_TIME | ATTRIBUTE_SPACE) ? attributes & ATTRIBUTE_SPACE
+                                                                   : gen->options->for_space;
+  if (for_space && !ir_has_flag(value, "optnone")) {
+    ir_add_flag(value, "optsize");
+    ir_add_flag(value, "minsize");
+  }
+}
+
+static void reserve_registers(struct generator *gen, LLVMValueRef value) {
+  bool ar6 = gen->options->reserve_ar6 || gen->unit->reserved_registers & 1U << 6;
+  bool ar7 = gen->options->reserve_ar7 || gen->unit->reserved_registers & 1U << 7;
+  if (ar6 || ar7)
+    ir_add_tag(value, IR_ATTR_RESERVED_REGISTERS, !ar7 ? "6" : ar6 ? "67" : "7");
+}
+
+static void add_attributes(struct generator *gen, const struct function *function,
+                           LLVMValueRef value) {
+  static const struct {
+    enum attribute attribute;
+    const char *tag;
+  } tags[] = {
+      {ATTRIBUTE_INTERRUPT, IR_ATTR_HANDLER},
+      {ATTRIBUTE_RESET, IR_ATTR_RESET},
+      {ATTRIBUTE_REENTRANT, IR_HINT_REENTRANT},
+      {ATTRIBUTE_STATIC_FRAME, IR_HINT_VOUCHED},
+  };
+  ir_add_tag(value, "no-builtins", "");        /* no loop becomes a call of the C library */
+  ir_add_flag(value, "null_pointer_is_valid"); /* address 0 is memory */
+  ir_add_flag(value, "noimplicitfloat");       /* no vectors */
+  for (unsigned i = 0; i < G_N_ELEMENTS(tags); i++)
+    if (function->symbol->attributes & tags[i].attribute)
+      ir_add_tag(value, tags[i].tag, "");
+  if (gen->options->debug)
+    ir_add_tag(value, IR_ATTR_DEBUG, "");
+  choose_inlining(gen, function, value);
+  choose_goal(gen, function->symbol->attributes, value);
+  reserve_registers(gen, value);
+}
+
+/* Variables */
+
+LLVMValueRef build_alloca(struct generator *gen, LLVMTypeRef type, const char *name) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(gen->context);
+  LLVMPositionBuilderBefore(builder, gen->frame.entry_end);
+  LLVMValueRef slot = LLVMBuildAlloca(builder, type, name);
+  LLVMSetAlignment(slot, IR_BYTES_PER_WORD);
+  LLVMDisposeBuilder(builder);
+  return slot;
+}
+
+/* Old code reads variables that it never set, and is content with any value. LLVM would take the
+ * branches on such a value for unreachable. */
+static void give_some_value(struct generator *gen, LLVMValueRef slot) {
+  if (!gen->options->legacy || ir_has_flag(gen->frame.value, "optnone"))
+    return;
+  LLVMValueRef unknown = LLVMGetPoison(LLVMGetAllocatedType(slot));
+  LLVMBuildStore(gen->builder, LLVMBuildFreeze(gen->builder, unknown, ""), slot);
+}
+
+static LLVMValueRef allocate_local(struct generator *gen, const struct symbol *local) {
+  unsigned size_words = MAX(local->size_words, gen->options->legacy ? local->reach_words : 0);
+  LLVMTypeRef type = size_words > type_size_words(local->type) ? words_type(gen, size_words)
+                                                               : memory_type(gen, local->type);
+  LLVMValueRef slot = build_alloca(gen, type, local->name ? local->name : "");
+  debug_describe(gen, local, slot);
+  if (type_is_arithmetic(local->type) && !local->is_parameter && !local->initializer &&
+      !local->is_address_taken)
+    give_some_value(gen, slot);
+  return slot;
+}
+
+/* A struct is used where it was passed, unless the debugger needs an alloca to find it by. */
+static void receive_parameter(struct generator *gen, const struct symbol *parameter,
+                              LLVMValueRef value) {
+  LLVMValueRef *slot = &gen->frame.locals[parameter->index];
+  bool is_record = type_is_record(parameter->type);
+  if (is_record && !gen->options->debug) {
+    *slot = value;
+    return;
+  }
+  *slot = allocate_local(gen, parameter);
+  struct place place = local_place(gen, parameter);
+  if (is_record)
+    emit_copy(gen, place, (struct place){.address = value}, type_size_words(parameter->type));
+  else
+    emit_store(gen, place, value);
+}
+
+static void emit_entry(struct generator *gen) {
+  struct frame *frame = &gen->frame;
+  const struct function *function = frame->function;
+  const struct type *result = function->symbol->type->base;
+  LLVMBasicBlockRef entry = new_block(gen, "entry"), start = new_block(gen, "start");
+  LLVMPositionBuilderAtEnd(gen->builder, entry);
+  debug_enter_function(gen);
+  frame->entry_end = LLVMBuildBr(gen->builder, start);
+  enter_block(gen, start);
+
+  unsigned hidden = type_is_record(result) ? 1 : 0;
+  for (unsigned i = 0; i < function->locals->len; i++) {
+    const struct symbol *local = function->locals->pdata[i];
+    if (i < function->parameter_count)
+      receive_parameter(gen, local, LLVMGetParam(frame->value, hidden + i));
+    else
+      frame->locals[i] = allocate_local(gen, local);
+  }
+  if (type_is_scalar(result)) {
+    frame->result = build_alloca(gen, memory_type(gen, result), "result");
+    if (type_is_arithmetic(result))
+      give_some_value(gen, frame->result);
+  }
+}
+
+static void emit_exit(struct generator *gen) {
+  const struct function *function = gen->frame.function;
+  debug_set_location(gen, function->body->end);
+  enter_block(gen, gen->frame.exit);
+  struct place result = {.type = function->symbol->type->base, .address = gen->frame.result};
+  if (result.address)
+    LLVMBuildRet(gen->builder, emit_load(gen, result));
+  else
+    LLVMBuildRetVoid(gen->builder);
+}
+
+void emit_function(struct generator *gen, const struct function *function) {
+  gen->frame = (struct frame){
+      .function = function,
+      .value = symbol_address(gen, function->symbol),
+      .locals = ARENA_ARRAY(gen->arena, LLVMValueRef, function->locals->len),
+      .labels = ARENA_ARRAY(gen->arena, LLVMBasicBlockRef, function->label_count),
+  };
+  add_attributes(gen, function, gen->frame.value);
+  emit_entry(gen);
+  gen->frame.exit = new_block(gen, "exit");
+  if (is_delay_function(gen, function))
+    emit_empty_function_delay(gen);
+  emit_statements(gen, function->body->body);
+  emit_exit(gen);
+}

@@ -1,0 +1,54 @@
+/* One C file to one module.
+ *
+ * The IR is the plainest that keeps the rules of ir.h: every variable is in memory, and each
+ * operator of the tree is one or two instructions. Making it good is the optimizer's work. What
+ * only the source can tell is decided here: which loops are timers, and what --legacy must keep. */
+#include "generator.h"
+
+static void add_file_asm(struct generator *gen) {
+  for (unsigned i = 0; i < gen->unit->file_asm->len; i++) {
+    const char *text = gen->unit->file_asm->pdata[i];
+    LLVMAppendModuleInlineAsm(gen->module, text, strlen(text));
+  }
+}
+
+static void emit_functions(struct generator *gen) {
+  for (unsigned i = 0; i < gen->unit->symbols->len; i++) {
+    const struct symbol *symbol = gen->unit->symbols->pdata[i];
+    if (symbol->function)
+      emit_function(gen, symbol->function);
+  }
+}
+
+LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
+                         const struct irgen_options *options, struct diagnostics *diag) {
+  struct generator gen = {
+      .unit = unit,
+      .options = options,
+      .diag = diag,
+      .arena = arena_new(),
+      .context = context,
+      .module = LLVMModuleCreateWithNameInContext(unit->path, context),
+      .builder = LLVMCreateBuilderInContext(context),
+      .word = LLVMInt16TypeInContext(context),
+      .index = LLVMInt32TypeInContext(context),
+      .pointer = LLVMPointerTypeInContext(context, IR_SPACE_DATA),
+      .stored_pointer = LLVMPointerTypeInContext(context, IR_SPACE_STORED),
+  };
+  unsigned errors_before = diag->errors;
+  LLVMSetDataLayout(gen.module, IR_DATA_LAYOUT);
+  if (options->legacy)
+    warn_of_legacy_hazards(unit, diag);
+  debug_begin(&gen);
+  define_symbols(&gen);
+  if (diag->errors == errors_before)
+    emit_functions(&gen);
+  debug_end(&gen);
+  add_file_asm(&gen);
+
+  LLVMDisposeBuilder(gen.builder);
+  arena_free(gen.arena);
+  if (diag->errors != errors_before)
+    g_clear_pointer(&gen.module, LLVMDisposeModule);
+  return gen.module;
+}

@@ -1,0 +1,138 @@
+/* The safety rule of -O4: which functions are never active twice, and may keep their variables at
+ * fixed addresses.
+ *
+ * Execution enters the program at its roots: main, each handler, each function whose address is
+ * taken, and each that assembly names. Nothing is known of the last two kinds, which may be tasks.
+ * A handler that can let interrupts in may interrupt itself. A function qualifies if one root alone
+ * reaches it, that root is never active twice, and the function is not recursive. Nor may it reach
+ * setjmp, where a kernel can suspend it and run it again on another stack.
+ *
+ * Calls of assembly and through pointers need no edges: they can lead back only to roots that are
+ * not trusted anyway. The runtime's arithmetic helpers are reentrant and call nothing. */
+#include "optimizer.h"
+
+struct facts {
+  LLVMValueRef root; /* the one that reaches the function, if any does and it is not shared */
+  bool is_shared;    /* reached by several roots, or by one that may be active twice */
+  bool is_recursive, opens_interrupts, reaches_setjmp;
+};
+
+struct program {
+  GHashTable *facts; /* by function; those of one recursion share theirs */
+  GHashTable *kept;
+};
+
+static struct facts *facts_of(const struct program *program, LLVMValueRef function) {
+  return function ? g_hash_table_lookup(program->facts, function) : NULL;
+}
+
+static bool is_main(LLVMValueRef function) {
+  return strcmp(ir_name(function), "_main") == 0;
+}
+
+/* From callees to callers. A handler that is called like a function enables interrupts as it
+ * returns. A weak function may be replaced by anything. */
+static void learn_from_call(const struct program *program, struct facts *facts, LLVMValueRef call) {
+  LLVMValueRef callee = callee_of(call);
+  const struct facts *inner = facts_of(program, callee);
+  if (ir_asm_text(call)) {
+    facts->opens_interrupts |= may_enable_interrupts(call);
+  } else if (is_real_call(call)) {
+    facts->opens_interrupts |= !inner || inner->opens_interrupts ||
+                               ir_has_tag(callee, IR_ATTR_HANDLER) ||
+                               LLVMGetLinkage(callee) == LLVMWeakAnyLinkage;
+    facts->reaches_setjmp |=
+        (callee && ir_has_flag(callee, "returns_twice")) || (inner && inner->reaches_setjmp);
+  }
+}
+
+static void reach_from(struct facts *facts, LLVMValueRef root, bool is_shared) {
+  facts->is_shared |= is_shared || (root && facts->root && facts->root != root);
+  if (root)
+    facts->root = root;
+}
+
+static void enter_if_root(const struct program *program, LLVMValueRef function) {
+  struct facts *facts = facts_of(program, function);
+  if (is_address_taken(function) || ir_has_tag(function, IR_HINT_REENTRANT))
+    reach_from(facts, NULL, true);
+  else if (ir_has_tag(function, IR_ATTR_HANDLER))
+    reach_from(facts, function, facts->opens_interrupts);
+  else if (is_main(function))
+    reach_from(facts, function, false);
+  else if (!is_local(function) || g_hash_table_contains(program->kept, function))
+    reach_from(facts, NULL, true);
+}
+
+/* From callers to callees. Start-up code in C, which runs while memory is being initialized, is an
+ * untrusted root like any that assembly names, but its call of main is the usual one. */
+static void pass_on_roots(const struct program *program, LLVMValueRef function) {
+  const struct facts *facts = facts_of(program, function);
+  g_autoptr(GPtrArray) callees = g_ptr_array_new();
+  list_callees(function, callees);
+  for (unsigned i = 0; i < callees->len; i++)
+    if (!is_main(callees->pdata[i]) || !ir_has_tag(function, IR_ATTR_RESET))
+      reach_from(facts_of(program, callees->pdata[i]), facts->root, facts->is_shared);
+}
+
+static void learn_from_callees(struct arena *arena, const struct program *program,
+                               const struct component *component) {
+  struct facts *facts = ARENA_NEW(arena, struct facts);
+  facts->is_recursive = component->is_cycle;
+  for (unsigned i = 0; i < component->members->len; i++)
+    g_hash_table_insert(program->facts, component->members->pdata[i], facts);
+  for (unsigned i = 0; i < component->members->len; i++)
+    IR_FOR_CODE (instruction, component->members->pdata[i])
+      learn_from_call(program, facts, instruction);
+}
+
+/* A function that the user vouches for is its own root, so that it shares memory with no other. */
+static void grant_frame(const struct program *program, LLVMValueRef function) {
+  const struct facts *facts = facts_of(program, function);
+  if (!is_optimized(function) || ir_has_tag(function, IR_HINT_REENTRANT))
+    return;
+  if (facts->root && !facts->is_shared && !facts->is_recursive && !facts->reaches_setjmp)
+    ir_add_tag(function, IR_ATTR_STATIC_FRAME, ir_name(facts->root));
+  else if (ir_has_tag(function, IR_HINT_VOUCHED))
+    ir_add_tag(function, IR_ATTR_STATIC_FRAME, ir_name(function));
+}
+
+void grant_static_frames(LLVMModuleRef module) {
+  struct arena *arena = arena_new();
+  struct program program = {arena_table(arena, NULL, NULL), find_kept_symbols(arena, module)};
+  const GPtrArray *components = find_call_components(arena, module);
+  for (unsigned i = 0; i < components->len; i++)
+    learn_from_callees(arena, &program, components->pdata[i]);
+  for (unsigned i = components->len; i-- > 0;) {
+    const GPtrArray *members = ((struct component *)components->pdata[i])->members;
+    for (unsigned j = 0; j < members->len; j++)
+      enter_if_root(&program, members->pdata[j]);
+    for (unsigned j = 0; j < members->len; j++)
+      pass_on_roots(&program, members->pdata[j]);
+  }
+  IR_FOR_FUNCTIONS (function, module)
+    grant_frame(&program, function);
+  arena_free(arena);
+}
+
+/* Sloppy code calls functions with other arguments than they take. Code that is not optimized may
+ * count on TI's convention. */
+static bool has_only_regular_calls(LLVMValueRef function) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  IR_FOR_USES (use, function) {
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+    if (call && (LLVMGetCalledFunctionType(call) != type || !is_optimized(function_of(call))))
+      return false;
+  }
+  return !LLVMIsFunctionVarArg(type) && !is_address_taken(function);
+}
+
+void grant_private_calls(LLVMModuleRef module) {
+  struct arena *arena = arena_new();
+  GHashTable *kept = find_kept_symbols(arena, module);
+  IR_FOR_FUNCTIONS (function, module)
+    if (is_optimized(function) && is_local(function) && !g_hash_table_contains(kept, function) &&
+        has_only_regular_calls(function))
+      ir_add_tag(function, IR_ATTR_PRIVATE_CALLS, "");
+  arena_free(arena);
+}

@@ -1,0 +1,156 @@
+/* Which calls to expand.
+ *
+ * LLVM's inliner estimates what a callee would cost with the call's constant arguments, at 5 for an
+ * instruction, less the call itself. This gives each call the threshold for that cost, by the
+ * caller's goal and by whether the call is in a loop. It also forbids what LLVM would do wrong
+ * here: it expands every static function that has one caller, which would leave placement a single
+ * huge main to work with. */
+#include "optimizer.h"
+
+enum {
+  /* A function of more instructions is worth placing by itself, if it loops or is called once. */
+  SMALL_SIZE = 60,
+  /* Past these, the back end's time and the caller's frame grow more than a call is worth. */
+  MAX_CALLER_SIZE = 2500,
+  MAX_CALLEE_FRAME_WORDS = 32,
+};
+
+enum heat { HEAT_ONCE, HEAT_LOOPED, HEAT_COUNT };
+
+static const unsigned space_threshold = 1;
+static const unsigned time_thresholds[][HEAT_COUNT] = {
+    [2] = {15, 60},
+    [3] = {60, 500},
+    [4] = {60, 500},
+};
+/* The keyword `inline` asks for at least this, for time. */
+static const unsigned hinted_threshold = 400;
+
+struct summary {
+  unsigned size, frame_words; /* with the callees that will be expanded into it */
+  bool has_loop;
+  enum heat heat;
+  struct loops *loops;
+};
+
+struct planner {
+  unsigned level;
+  GHashTable *summaries; /* by function */
+};
+
+static struct summary *summary_of(const struct planner *planner, LLVMValueRef function) {
+  return function ? g_hash_table_lookup(planner->summaries, function) : NULL;
+}
+
+static struct summary *summarize(struct arena *arena, LLVMValueRef function) {
+  struct summary *summary = ARENA_NEW(arena, struct summary);
+  summary->loops = find_loops(arena, function);
+  summary->has_loop = summary->loops->all->len > 0;
+  IR_FOR_BLOCKS (block, function)
+    summary->size += block_size(block);
+  IR_FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(function))
+    if (LLVMIsAAllocaInst(instruction))
+      summary->frame_words +=
+          size_in_words(LLVMGetGlobalParent(function), LLVMGetAllocatedType(instruction));
+  /* Handlers and callbacks run again and again. */
+  if (ir_has_tag(function, IR_ATTR_HANDLER) || is_address_taken(function))
+    summary->heat = HEAT_LOOPED;
+  return summary;
+}
+
+static enum heat heat_of(const struct planner *planner, LLVMValueRef call) {
+  const struct summary *caller = summary_of(planner, function_of(call));
+  return loop_around(caller->loops, call) ? HEAT_LOOPED : caller->heat;
+}
+
+static void spread_heat(const struct planner *planner, LLVMValueRef function, bool is_recursive) {
+  if (is_recursive)
+    summary_of(planner, function)->heat = HEAT_LOOPED;
+  IR_FOR_CODE (call, function) {
+    struct summary *callee = summary_of(planner, callee_of(call));
+    if (callee)
+      callee->heat = MAX(callee->heat, heat_of(planner, call));
+  }
+}
+
+static bool is_only_call(LLVMValueRef callee) {
+  return is_local(callee) && !LLVMGetNextUse(LLVMGetFirstUse(callee));
+}
+
+/* Code that is pinned to a section may have to run from there, as while flash is being written. */
+static bool must_stay_apart(LLVMValueRef caller, LLVMValueRef callee) {
+  return has_section(callee) && g_strcmp0(LLVMGetSection(callee), LLVMGetSection(caller)) != 0;
+}
+
+static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
+  LLVMValueRef caller = function_of(call), callee = callee_of(call);
+  const struct summary *inner = summary_of(planner, callee);
+  if (ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee))
+    return true;
+  if (inner->frame_words > MAX_CALLEE_FRAME_WORDS)
+    return true;
+  if (inner->size <= SMALL_SIZE)
+    return false;
+  if (summary_of(planner, caller)->size + inner->size > MAX_CALLER_SIZE)
+    return true;
+  return is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
+         (inner->has_loop || heat_of(planner, call) == HEAT_ONCE);
+}
+
+static unsigned threshold_of(const struct planner *planner, LLVMValueRef call) {
+  LLVMValueRef callee = callee_of(call);
+  if (is_for_space(function_of(call)) || ir_has_flag(callee, "cold"))
+    return space_threshold;
+  unsigned threshold = time_thresholds[planner->level][heat_of(planner, call)];
+  return ir_has_flag(callee, "inlinehint") ? MAX(threshold, hinted_threshold) : threshold;
+}
+
+static void set_threshold(LLVMValueRef call, unsigned threshold) {
+  g_autofree char *text = g_strdup_printf("%u", threshold);
+  ir_add_tag(call, "function-inline-threshold", text);
+}
+
+static void plan_call(const struct planner *planner, LLVMValueRef call) {
+  struct summary *caller = summary_of(planner, function_of(call));
+  const struct summary *callee = summary_of(planner, callee_of(call));
+  if (!callee) { /* it may turn out to be a call of a known function */
+    set_threshold(call, space_threshold);
+  } else if (is_forbidden(planner, call)) {
+    ir_add_flag(call, "noinline");
+  } else {
+    enum { COST_PER_INSTRUCTION = 5 };
+    unsigned threshold = threshold_of(planner, call);
+    set_threshold(call, threshold);
+    if (is_only_call(callee_of(call)) || callee->size * COST_PER_INSTRUCTION < threshold) {
+      caller->size += callee->size;
+      caller->frame_words += callee->frame_words;
+      caller->has_loop |= callee->has_loop;
+    }
+  }
+}
+
+static void plan_calls(const struct planner *planner, LLVMValueRef function) {
+  IR_FOR_CODE (call, function)
+    if (is_real_call(call) && !(callee_of(call) && LLVMIsDeclaration(callee_of(call))))
+      plan_call(planner, call);
+}
+
+void plan_inlining(LLVMModuleRef module, unsigned level) {
+  struct arena *arena = arena_new();
+  struct planner planner = {level, arena_table(arena, NULL, NULL)};
+  IR_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function))
+      g_hash_table_insert(planner.summaries, function, summarize(arena, function));
+  const GPtrArray *components = find_call_components(arena, module);
+  for (unsigned i = components->len; i-- > 0;) {
+    const struct component *component = components->pdata[i];
+    for (unsigned j = 0; j < component->members->len; j++)
+      spread_heat(&planner, component->members->pdata[j], component->is_cycle);
+  }
+  for (unsigned i = 0; i < components->len; i++) {
+    const struct component *component = components->pdata[i];
+    for (unsigned j = 0; j < component->members->len; j++)
+      plan_calls(&planner, component->members->pdata[j]);
+  }
+  arena_free(arena);
+}

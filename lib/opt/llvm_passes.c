@@ -1,0 +1,74 @@
+/* Running LLVM's passes, which know nothing of this machine.
+ *
+ * Without a target they assume a RISC with many registers. The settings below correct what can be
+ * corrected from outside. They are options of the whole process, and so are set once. */
+#include "optimizer.h"
+
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+static const char *const settings[] = {
+    "c2xx",
+    /* A loop's closed form needs divisions and multiplications wider than a word. */
+    "-replexitval=never",
+    /* The back end counts trips by itself, in 16 bits. */
+    "-disable-lftr",
+    /* A select is a branch, so it may save one instruction at most: enough to find min and max. */
+    "-phi-node-folding-threshold=1",
+    "-two-entry-phi-node-folding-threshold=1",
+    "-speculate-one-expensive-inst=false",
+    /* plan_inlining gives each call a threshold below this one. */
+    "-inline-threshold=2000",
+    "-inlinehint-threshold=2000",
+    "-inline-call-penalty=10",
+    /* In instructions, for the loops that plan_unrolling leaves to LLVM. */
+    "-unroll-threshold=160",
+    "-unroll-max-percent-threshold-boost=150",
+    "-unroll-partial-threshold=48",
+    "-unroll-max-count=4",
+    "-unroll-allow-remainder=false",
+};
+
+static void apply_settings(void) {
+  static size_t once;
+  if (g_once_init_enter(&once)) {
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(settings), settings, NULL);
+    g_once_init_leave(&once, 1);
+  }
+}
+
+void run_passes(LLVMModuleRef module, const char *passes) {
+  apply_settings();
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+  LLVMDisposePassBuilderOptions(options);
+  if (error)
+    internal_error("cannot run LLVM's passes: %s", LLVMGetErrorMessage(error));
+}
+
+static void toggle_optnone(const GPtrArray *functions) {
+  for (unsigned i = 0; i < functions->len; i++)
+    (ir_has_flag(functions->pdata[i], "optnone") ? ir_remove_flag
+                                                 : ir_add_flag)(functions->pdata[i], "optnone");
+}
+
+/* The C API runs passes on whole modules only, but they skip what is `optnone`. */
+void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                   const char *passes) {
+  g_autoptr(GPtrArray) toggled = g_ptr_array_new();
+  bool any_wanted = false;
+  IR_FOR_FUNCTIONS (function, module) {
+    if (LLVMIsDeclaration(function))
+      continue;
+    bool wanted = is_wanted(function);
+    any_wanted |= wanted;
+    if (wanted != is_optimized(function))
+      g_ptr_array_add(toggled, function);
+  }
+  if (!any_wanted)
+    return;
+  g_autofree char *pipeline = g_strdup_printf("function(%s)", passes);
+  toggle_optnone(toggled);
+  run_passes(module, pipeline);
+  toggle_optnone(toggled);
+}

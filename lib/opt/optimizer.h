@@ -1,0 +1,142 @@
+/* The passes of the optimizer and the analyses that they share. */
+#ifndef C2XX_OPT_OPTIMIZER_H
+#define C2XX_OPT_OPTIMIZER_H
+
+#include "c2xx/arena.h"
+#include "c2xx/ir_tools.h"
+#include "c2xx/opt.h"
+
+/* queries.c */
+
+/* Of an instruction or a constant expression; 0 for any other value. */
+LLVMOpcode opcode_of(LLVMValueRef value);
+bool is_pointer_in(LLVMValueRef value, enum ir_address_space space);
+/* The address of a load or a store, or NULL. */
+LLVMValueRef accessed_address(LLVMValueRef instruction);
+/* What an address is an offset from. */
+LLVMValueRef base_of(LLVMValueRef address);
+/* The function that a call names, or NULL. */
+LLVMValueRef callee_of(LLVMValueRef value);
+bool calls_name(LLVMValueRef value, const char *prefix);
+/* A call that takes a CALL instruction: of no intrinsic, barrier or inline assembly. */
+bool is_real_call(LLVMValueRef value);
+/* Also an operation that the back end leaves to the runtime. */
+bool costs_a_call(LLVMValueRef instruction);
+/* The instructions of a block that are likely to take code. */
+unsigned block_size(LLVMBasicBlockRef block);
+LLVMValueRef function_of(LLVMValueRef instruction);
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+bool is_local(LLVMValueRef symbol);
+bool has_section(LLVMValueRef symbol);
+bool is_optimized(LLVMValueRef function);
+bool is_for_space(LLVMValueRef function);
+bool is_for_time(LLVMValueRef function);
+unsigned size_in_words(LLVMModuleRef module, LLVMTypeRef type);
+/* Each user once for each of its uses. The caller frees the array. */
+GPtrArray *users_of(LLVMValueRef value);
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
+/* An unnamed variable like `old`, with other contents. */
+LLVMValueRef copy_variable(LLVMValueRef old, LLVMValueRef contents, enum ir_address_space space);
+
+typedef struct LLVMOpaqueBuilder ScopedBuilder;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScopedBuilder, LLVMDisposeBuilder)
+LLVMBuilderRef builder_before(LLVMValueRef instruction);
+
+/* components.c */
+
+struct component {
+  GPtrArray *members; /* in the order given */
+  bool is_cycle;
+};
+typedef void list_successors(void *node, GPtrArray *successors);
+/* The strongly connected components among `nodes`, each after all that it reaches. */
+GPtrArray *find_components(struct arena *arena, const GPtrArray *nodes, list_successors *list);
+
+/* loops.c */
+
+struct loop {
+  LLVMBasicBlockRef header;
+  GPtrArray *blocks; /* with those of inner loops */
+  struct loop *parent;
+  const struct loops *forest;
+  bool has_inner;
+};
+struct loops {
+  GPtrArray *all;        /* each before its inner loops */
+  GHashTable *innermost; /* by block */
+};
+struct loops *find_loops(struct arena *arena, LLVMValueRef function);
+struct loop *loop_around(const struct loops *loops, LLVMValueRef instruction);
+bool loop_has_block(const struct loop *loop, LLVMBasicBlockRef block);
+/* Whether `value` is an instruction of the loop. */
+bool loop_computes(const struct loop *loop, LLVMValueRef value);
+bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
+void list_block_successors(void *block, GPtrArray *successors);
+/* Of all its blocks. */
+GPtrArray *loop_instructions(struct arena *arena, const struct loop *loop);
+
+/* call_graph.c */
+
+/* Components of the functions that have bodies, callees first. */
+GPtrArray *find_call_components(struct arena *arena, LLVMModuleRef module);
+/* The functions with bodies that `function` calls by name. */
+void list_callees(void *function, GPtrArray *callees);
+bool is_address_taken(LLVMValueRef function);
+/* The set of the members of IR_USED and IR_COMPILER_USED. */
+GHashTable *find_kept_symbols(struct arena *arena, LLVMModuleRef module);
+
+/* llvm_passes.c */
+
+void run_passes(LLVMModuleRef module, const char *passes);
+/* Runs function passes on the functions that `is_wanted`, even those of -O0. */
+void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                   const char *passes);
+
+/* check.c */
+
+/* Ends in an internal error unless the module keeps the rules of ir.h. */
+void check_rules(LLVMModuleRef module, const char *when);
+
+/* assembly.c */
+
+/* The text of the user's asm() that `value` is, or NULL. */
+const char *user_asm_text(LLVMValueRef value);
+/* Adds to sets of strings, which own them, each name that the module's assembly mentions, and each
+ * label that it defines. Either set may be NULL. */
+void collect_assembly_names(LLVMModuleRef module, GHashTable *names, GHashTable *labels);
+void keep_symbols_named_in_assembly(LLVMModuleRef module);
+/* `new_names` maps strings to strings. */
+void rename_in_assembly(LLVMModuleRef module, GHashTable *new_names);
+bool may_enable_interrupts(LLVMValueRef asm_call);
+
+/* debug_tags.c */
+
+/* Module-level assembly without the definitions of tags. The caller frees it. */
+char *without_debug_tags(const char *text);
+/* Drops the struct tags of `source` that `destination` has too, and renames those that differ. */
+void reconcile_debug_tags(LLVMModuleRef destination, LLVMModuleRef source);
+
+/* The passes, each explained at the top of the file of its name. */
+
+void pad_arrays(LLVMModuleRef module);
+void internalize(LLVMModuleRef module, const char *const *outside_names);
+void unstore_pointers(LLVMModuleRef module);
+void mark_device_accesses(LLVMModuleRef module);
+#define BARRIER_NAME "c2xx.barrier"
+void guard_polling_loops(LLVMModuleRef module);
+void release_polling_loops(LLVMModuleRef module);
+void plan_inlining(LLVMModuleRef module, unsigned level);
+void plan_unrolling(LLVMModuleRef module, unsigned level);
+void merge_functions(LLVMModuleRef module);
+void move_switch_tables(LLVMModuleRef module);
+void move_constant_tables(LLVMModuleRef module);
+void grant_static_frames(LLVMModuleRef module);
+void grant_private_calls(LLVMModuleRef module);
+
+/* idioms.c */
+
+/* Whether the back end makes the loop a repeated instruction or a tight chain by itself. */
+bool is_idiom_loop(const struct loop *loop);
+bool is_multiply_accumulate_operand(const struct loop *loop, LLVMValueRef load);
+
+#endif

@@ -1,0 +1,136 @@
+/* The order of the passes, LLVM's and ours.
+ *
+ * LLVM's own pipelines suit machines with many registers. On this one every value that outlives an
+ * expression is a word of memory, a global is as cheap to reach as a temporary, and a select is a
+ * branch. So these leave out the passes that trade a recomputation for a longer life (partial
+ * redundancy elimination, speculation), and those for vectors and caches. The goal belongs to each
+ * function, so both pipelines may run in one module. */
+#include "optimizer.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define TIDY "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp>"
+#define TIDY_AND_SHARE                                                                             \
+  "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;hoist-common-insts;sink-common-insts>"
+#define CLEAN "sroa,early-cse<memssa>," COMBINE "," TIDY
+#define GVN "gvn<no-pre;no-load-pre>"
+
+static const char local_passes[] = "early-cse," TIDY "," COMBINE "," TIDY;
+static const char interprocedural_passes[] = "ipsccp<no-func-spec>,globalopt,deadargelim,globaldce";
+static const char inlining_passes[] = "cgscc(inline,function-attrs,function(" CLEAN "))";
+
+static const char scalar_passes[] =
+    "sroa,jump-threading,correlated-propagation," TIDY "," COMBINE ",aggressive-instcombine,"
+    "tailcallelim,reassociate";
+static const char loop_passes_for_time[] =
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
+    "licm<no-allowspeculation>,simple-loop-unswitch<no-nontrivial>)," TIDY "," COMBINE
+    ",loop(indvars,loop-deletion)";
+static const char loop_passes_for_space[] =
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<no-allowspeculation>)," TIDY
+    "," COMBINE ",loop(indvars,loop-deletion)";
+static const char unrolling_passes[] =
+    "loop-unroll<O2;partial;no-runtime;no-peeling;no-upperbound>";
+static const char redundancy_passes[] =
+    "sroa," GVN ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,memcpyopt,dse,adce,"
+    "float2int," TIDY_AND_SHARE "," COMBINE;
+static const char switch_table_passes[] =
+    "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;switch-to-lookup>";
+
+static bool is_any(LLVMValueRef function) {
+  (void)function;
+  return true;
+}
+
+/* What every level needs. */
+static void prepare(LLVMModuleRef module) {
+  check_rules(module, "before optimizing");
+  pad_arrays(module);
+  keep_symbols_named_in_assembly(module);
+  run_passes_on(module, is_any, "unreachableblockelim");
+  run_passes(module, "always-inline");
+}
+
+/* Makes SSA values of the variables, and protects what old firmware counts on before any pass can
+ * take advantage of it. */
+static void enter_ssa(LLVMModuleRef module) {
+  run_passes(module, "globaldce,function(lower-expect,sroa)");
+  unstore_pointers(module);
+  mark_device_accesses(module);
+  guard_polling_loops(module);
+}
+
+static void optimize_locally(LLVMModuleRef module) {
+  run_passes_on(module, is_optimized, "loop(loop-rotate),early-cse," COMBINE "," TIDY);
+}
+
+static void optimize_calls(LLVMModuleRef module, unsigned level) {
+  run_passes(module, interprocedural_passes);
+  plan_inlining(module, level);
+  run_passes(module, inlining_passes);
+  run_passes(module, interprocedural_passes);
+  unstore_pointers(module);
+  mark_device_accesses(module);
+}
+
+static void optimize_globally(LLVMModuleRef module, unsigned level) {
+  run_passes_on(module, is_optimized, scalar_passes);
+  run_passes_on(module, is_for_time, loop_passes_for_time);
+  run_passes_on(module, is_for_space, loop_passes_for_space);
+  unstore_pointers(module);
+  plan_unrolling(module, level);
+  run_passes_on(module, is_optimized, unrolling_passes);
+  run_passes_on(module, is_optimized, redundancy_passes);
+  run_passes(module, "globalopt,globaldce,constmerge");
+  merge_functions(module);
+  run_passes_on(module, is_optimized, switch_table_passes);
+  move_switch_tables(module);
+}
+
+/* Hints to the optimizer that would only be in the back end's way. */
+static void drop_hints(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module) {
+    if (!g_str_has_prefix(ir_name(function), "llvm.assume") &&
+        !g_str_has_prefix(ir_name(function), "llvm.experimental.noalias"))
+      continue;
+    while (LLVMGetFirstUse(function))
+      LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(function)));
+  }
+}
+
+static void optimize(LLVMModuleRef module, unsigned level) {
+  enter_ssa(module);
+  run_passes_on(module, is_optimized, local_passes);
+  if (level == 1) {
+    optimize_locally(module);
+  } else {
+    optimize_calls(module, level);
+    optimize_globally(module, level);
+  }
+  unstore_pointers(module);
+  drop_hints(module);
+  release_polling_loops(module);
+  run_passes_on(module, is_optimized, "instsimplify,adce");
+}
+
+static void finish(LLVMModuleRef module) {
+  run_passes(module, "elim-avail-extern,globaldce");
+  check_rules(module, "after optimizing");
+}
+
+void opt_module(LLVMModuleRef module, unsigned level) {
+  prepare(module);
+  if (level > 0)
+    optimize(module, level);
+  finish(module);
+}
+
+void opt_program(LLVMModuleRef module, const char *const *outside_names) {
+  enum { LEVEL = 4 };
+  prepare(module);
+  internalize(module, outside_names);
+  optimize(module, LEVEL);
+  move_constant_tables(module);
+  finish(module);
+  grant_static_frames(module);
+  grant_private_calls(module);
+}

@@ -1,0 +1,151 @@
+/* Small questions about IR values that several passes ask. */
+#include "optimizer.h"
+
+#include <llvm-c/Target.h>
+
+LLVMOpcode opcode_of(LLVMValueRef value) {
+  if (LLVMIsAInstruction(value))
+    return LLVMGetInstructionOpcode(value);
+  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : 0;
+}
+
+bool is_pointer_in(LLVMValueRef value, enum ir_address_space space) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == space;
+}
+
+LLVMValueRef accessed_address(LLVMValueRef instruction) {
+  if (LLVMIsALoadInst(instruction))
+    return LLVMGetOperand(instruction, 0);
+  return LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 1) : NULL;
+}
+
+LLVMValueRef base_of(LLVMValueRef address) {
+  while (opcode_of(address) == LLVMGetElementPtr || opcode_of(address) == LLVMAddrSpaceCast)
+    address = LLVMGetOperand(address, 0);
+  return address;
+}
+
+LLVMValueRef callee_of(LLVMValueRef value) {
+  return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool calls_name(LLVMValueRef value, const char *prefix) {
+  LLVMValueRef callee = callee_of(value);
+  return callee && g_str_has_prefix(ir_name(callee), prefix);
+}
+
+bool is_real_call(LLVMValueRef value) {
+  return LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value) && !ir_asm_text(value) &&
+         !calls_name(value, BARRIER_NAME);
+}
+
+bool costs_a_call(LLVMValueRef instruction) {
+  switch (opcode_of(instruction)) {
+  case LLVMSDiv:
+  case LLVMUDiv:
+  case LLVMSRem:
+  case LLVMURem:
+  case LLVMFAdd:
+  case LLVMFSub:
+  case LLVMFMul:
+  case LLVMFDiv:
+  case LLVMFCmp:
+  case LLVMFPToSI:
+  case LLVMFPToUI:
+  case LLVMSIToFP:
+  case LLVMUIToFP:
+    return true;
+  default:
+    return is_real_call(instruction);
+  }
+}
+
+static bool is_free(LLVMValueRef instruction) {
+  if (LLVMIsACastInst(instruction))
+    return !costs_a_call(instruction);
+  return LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||
+         LLVMIsAGetElementPtrInst(instruction) || calls_name(instruction, "llvm.lifetime");
+}
+
+unsigned block_size(LLVMBasicBlockRef block) {
+  unsigned size = 0;
+  IR_FOR_INSTRUCTIONS (instruction, block)
+    size += !is_free(instruction);
+  return size;
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+bool is_local(LLVMValueRef symbol) {
+  LLVMLinkage linkage = LLVMGetLinkage(symbol);
+  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool is_optimized(LLVMValueRef function) {
+  return !LLVMIsDeclaration(function) && !ir_has_flag(function, "optnone");
+}
+
+bool is_for_space(LLVMValueRef function) {
+  return is_optimized(function) && ir_has_flag(function, "minsize");
+}
+
+bool is_for_time(LLVMValueRef function) {
+  return is_optimized(function) && !ir_has_flag(function, "minsize");
+}
+
+unsigned size_in_words(LLVMModuleRef module, LLVMTypeRef type) {
+  return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type) / IR_BYTES_PER_WORD;
+}
+
+GPtrArray *users_of(LLVMValueRef value) {
+  GPtrArray *users = g_ptr_array_new();
+  IR_FOR_USES (use, value)
+    g_ptr_array_add(users, LLVMGetUser(use));
+  return users;
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement) {
+  LLVMReplaceAllUsesWith(instruction, replacement);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(instruction));
+  LLVMPositionBuilderBefore(builder, instruction);
+  return builder;
+}
+
+LLVMValueRef copy_variable(LLVMValueRef old, LLVMValueRef contents, enum ir_address_space space) {
+  LLVMValueRef copy =
+      LLVMAddGlobalInAddressSpace(LLVMGetGlobalParent(old), LLVMTypeOf(contents), "", space);
+  LLVMSetInitializer(copy, contents);
+  LLVMSetLinkage(copy, LLVMGetLinkage(old));
+  LLVMSetGlobalConstant(copy, LLVMIsGlobalConstant(old));
+  LLVMSetExternallyInitialized(copy, LLVMIsExternallyInitialized(old));
+  LLVMSetUnnamedAddress(copy, LLVMGetUnnamedAddress(old));
+  LLVMSetAlignment(copy, MAX(LLVMGetAlignment(old), IR_BYTES_PER_WORD));
+  if (has_section(old))
+    LLVMSetSection(copy, LLVMGetSection(old));
+  size_t count = 0;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(old, &count);
+  for (unsigned i = 0; i < count; i++)
+    LLVMGlobalSetMetadata(copy, LLVMValueMetadataEntriesGetKind(entries, i),
+                          LLVMValueMetadataEntriesGetMetadata(entries, i));
+  LLVMDisposeValueMetadataEntries(entries);
+  return copy;
+}
+
+bool has_section(LLVMValueRef symbol) {
+  const char *section = LLVMGetSection(symbol);
+  return section && *section;
+}
+
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
+  LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+  while (LLVMIsAPHINode(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  return instruction;
+}
