@@ -11,13 +11,6 @@
 #include "c2xx/link.h"
 #include "script/script.h"
 
-/* Walks a GPtrArray, which may grow meanwhile; `item` is declared as `struct TYPE *`. */
-#define FOR_EACH(type, item, array)                                                                \
-  for (guint item##_index = 0, item##_go = 1; item##_go; item##_go = 0)                            \
-    for (struct type * item;                                                                       \
-         item##_index < (array)->len && (item = (array)->pdata[item##_index], true);               \
-         item##_index++)
-
 struct span {
   unsigned start, end; /* end is one past the last word */
 };

@@ -7,22 +7,53 @@
 
 #include <stdint.h>
 
-enum { SCRIPT_MAX_PAGE = 255, SCRIPT_MAX_NESTING = 200, NO_PAGE = -1 };
+/* Walks a GPtrArray, which may grow meanwhile; `item` is declared as `struct TYPE *`. */
+#define FOR_EACH(type, item, array)                                                                \
+  for (guint item##_index = 0, item##_go = 1; item##_go; item##_go = 0)                            \
+    for (struct type * item;                                                                       \
+         item##_index < (array)->len && (item = (array)->pdata[item##_index], true);               \
+         item##_index++)
+
+/* For a trial: prints nothing, being past the limit, but counts on from there. */
+#define SILENT_DIAGNOSTICS ((struct diagnostics){.errors = DIAG_MAX_ERRORS + 1})
+
+enum { SCRIPT_MAX_PAGE = 255, SCRIPT_MAX_NESTING = 200, SCRIPT_MAX_RANGES = 1000, SCRIPT_MAX_RULES = 4000, NO_PAGE = -1 };
 
 enum expression_kind {
   EXPRESSION_NUMBER,
   EXPRESSION_SYMBOL,
-  EXPRESSION_DOT,   /* the run address reached in an output section */
-  EXPRESSION_ALIGN, /* that address, rounded up to a multiple of `left` */
-  EXPRESSION_UNARY,
+  EXPRESSION_DOT, /* the run address reached in an output section */
   EXPRESSION_BINARY,
+};
+
+enum operation {
+  OPERATION_EITHER,
+  OPERATION_BOTH,
+  OPERATION_OR,
+  OPERATION_XOR,
+  OPERATION_AND,
+  OPERATION_EQUAL,
+  OPERATION_UNEQUAL,
+  OPERATION_LESS,
+  OPERATION_GREATER,
+  OPERATION_AT_MOST,
+  OPERATION_AT_LEAST,
+  OPERATION_LEFT,
+  OPERATION_RIGHT,
+  OPERATION_ADD,
+  OPERATION_SUBTRACT,
+  OPERATION_MULTIPLY,
+  OPERATION_DIVIDE, /* this and the rest divide by the right operand */
+  OPERATION_REMAINDER,
+  OPERATION_ALIGN,
 };
 
 struct expression {
   enum expression_kind kind;
   struct location where;
   int32_t number;
-  const char *text; /* the symbol's name, or the operator */
+  const char *name;
+  enum operation operation;
   struct expression *left, *right;
   unsigned depth; /* of the tree below */
 };
@@ -34,7 +65,7 @@ struct assignment {
   struct expression *value;
 };
 
-enum range_attribute { RANGE_READ = 1, RANGE_WRITE = 2, RANGE_INITIALIZE = 4, RANGE_EXECUTE = 8 };
+enum { RANGE_READ = 1, RANGE_WRITE = 2, RANGE_INITIALIZE = 4, RANGE_EXECUTE = 8, RANGE_ALL_ATTRIBUTES = 15 };
 #define RANGE_ATTRIBUTE_LETTERS "RWIX"
 
 struct range {
@@ -61,8 +92,9 @@ struct target {
 struct step {
   struct location where;
   struct assignment *assignment;
-  const char *file;         /* "*": any; NULL: any member of `library` */
-  const char *library;      /* or NULL */
+  const char *file;         /* may hold wildcards; of a library, it stands for all members */
+  bool is_library;          /* written -lFILE */
+  const char *member;       /* written FILE<MEMBER>, or NULL */
   GPtrArray *section_names; /* empty: all */
 };
 
@@ -101,6 +133,13 @@ struct script {
   GPtrArray *ranges, *rules;
   GPtrArray *assignments; /* those outside any output section */
   bool has_memory;
+  unsigned rule_count; /* members included */
+
+  /* Indexes over the above, in the order written. */
+  GPtrArray *input_steps; /* each struct step that chooses inputs */
+  GPtrArray *symbol_uses; /* each struct expression that is a symbol */
+  GPtrArray *definitions; /* of struct word: each name that is given a value */
+  GHashTable *constants;  /* name to int32_t, for those whose value is known already */
 };
 
 struct script *script_new(struct arena *arena);
@@ -114,9 +153,9 @@ GPtrArray *script_parse(struct script *script, struct diagnostics *diag, const c
 /* 400, 0x190, 190h, 0620 (octal), 620q or 110010000b. */
 bool script_parse_number(const char *text, uint32_t *value);
 
-/* What an expression needs from outside. Each function returns false if it has no answer. */
+/* What an expression needs from outside. */
 struct environment {
-  bool (*find_symbol)(void *context, const struct expression *symbol, int32_t *value);
+  bool (*find_symbol)(void *context, const char *name, int32_t *value);
   void *context;
   const unsigned *dot; /* NULL outside an output section */
 };
