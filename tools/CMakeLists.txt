@@ -14,5 +14,7 @@ target_link_options(c2xx-cc PRIVATE -Wl,--unresolved-symbols=ignore-all -Wl,-z,l
 # Assembler and object files
 
 # Linker
+c2xx_command(c2xx-ld c2xx_link)
+c2xx_command(dsplnk c2xx_link)
 
 # Simulator

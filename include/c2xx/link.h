@@ -16,7 +16,7 @@ enum link_input_kind {
 struct link_input {
   enum link_input_kind kind;
   const char *name; /* may have the wrong case, backslashes or a stale drive and folder */
-  GBytes *contents; /* of a LINK_FILE that is in memory, else NULL */
+  GBytes *contents; /* of a LINK_FILE in memory, which then answers to its base name; or NULL */
 };
 
 /* See place.h. */
@@ -34,7 +34,7 @@ struct link_request {
   const char *map_path;
   const char *entry_symbol;
   unsigned stack_words, heap_words;
-  bool is_c_program; /* as -c: _c_int0 is linked and is the entry point */
+  bool is_c_program; /* as -c, unless it has an entry symbol, or vectors and no main */
   bool no_runtime;   /* do not search rts2xx.lib unless it is named */
   bool keep_unused;  /* keep discardable sections that nothing refers to */
   /* An object that stands for all those in link_survey.ir_objects, which are then left out. */
@@ -61,8 +61,8 @@ struct link_ir_object {
 
 /* What compiling the whole program needs to know before the link. */
 struct link_survey {
-  /* Of struct link_ir_object, in link order: the objects that carry link-time IR, but for members
-   * of libraries and objects that a SECTIONS directive names. */
+  /* Of struct link_ir_object, in link order: the objects and needed library members that carry
+   * link-time IR, but for those that a SECTIONS directive names. */
   GPtrArray *ir_objects;
   /* Sorted names that other objects, any library member or the commands refer to. */
   GPtrArray *outside_names;
@@ -72,11 +72,17 @@ struct link_survey {
   bool has_boot_table;
   /* Whether the commands leave .const in program space, for the program to read in place. */
   bool const_stays_in_program;
+  /* The words that sections named .bss:daram:NAME are sure to get. */
+  unsigned daram_words;
 };
 
 /* Reads the inputs as link_run would, reporting errors but no warnings. The result lives in
  * `arena`, or is NULL after an error. */
 const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,
                                       struct arena *arena);
+
+/* The commands c2xx-ld and dsplnk. They return the exit status. */
+enum link_dialect { LINK_DIALECT_C2XX, LINK_DIALECT_TI };
+int link_main(enum link_dialect dialect, int argc, char **argv);
 
 #endif

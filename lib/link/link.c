@@ -1,0 +1,128 @@
+/* A link, step by step. Each step reports all that it can before the link stops. */
+#include "linker.h"
+
+#include "c2xx/files.h"
+
+static struct link *link_new(const struct link_request *request, struct diagnostics *diag,
+                             struct arena *arena) {
+  struct link *link = ARENA_NEW(arena, struct link);
+  *link = (struct link){
+      .request = request,
+      .device = request->device,
+      .diag = diag,
+      .earlier_errors = diag->errors,
+      .arena = arena,
+      .script = script_new(arena),
+      .objects = arena_ptr_array(arena),
+      .libraries = arena_ptr_array(arena),
+      .own_object = ARENA_NEW(arena, struct object),
+      .sections = arena_ptr_array(arena),
+      .symbols = arena_ptr_array(arena),
+      .symbols_by_name = arena_table(arena, g_str_hash, g_str_equal),
+      .outputs = arena_ptr_array(arena),
+      .outputs_by_name = arena_table(arena, g_str_hash, g_str_equal),
+      .cinit_sources = arena_ptr_array(arena),
+      .cinit_records = arena_array(arena, sizeof(struct cinit_record)),
+      .segments = arena_ptr_array(arena),
+  };
+  *link->own_object = (struct object){
+      .name = "<linker>", .file_name = "<linker>", .sections = arena_ptr_array(arena)};
+  return link;
+}
+
+struct link *link_open(const struct link_request *request, struct diagnostics *diag,
+                       struct arena *arena, bool keeps_all) {
+  struct link *link = link_new(request, diag, arena);
+  settings_start(link);
+  inputs_read(link);
+  settings_finish(link);
+  link->settings.keeps_unused |= keeps_all;
+  if (!link_failed(link))
+    resolve_sections(link);
+  if (!link_failed(link) && !link->objects->len)
+    diag_error(diag, NOWHERE, "there are no objects to link");
+  return link;
+}
+
+static void choose_paths(struct link *link) {
+  struct settings *settings = &link->settings;
+  const struct link_request *request = link->request;
+  const char *output_name = settings->output_path ? settings->output_path : "a.out";
+  settings->output_path =
+      request->output_path ? request->output_path : path_for_output(link, output_name);
+  if (request->map_path || settings->map_path)
+    settings->map_path =
+        request->map_path ? request->map_path : path_for_output(link, settings->map_path);
+}
+
+static void gather(struct link *link) {
+  objects_apply_extents(link);
+  defaults_add_commands(link);
+  defaults_add_sections(link);
+  resolve_relocations(link);
+  if (link_failed(link))
+    return;
+  cinit_prepare(link);
+  outputs_gather(link);
+  if (link->cinit && link->settings.loader_initializes)
+    link->cinit->home->type_flags = COFF_COPY;
+  targets_resolve(link);
+}
+
+static struct link_totals totals_of(const struct link *link) {
+  struct link_totals totals = {.stack_words = link->stack_words, .heap_words = link->heap_words};
+  FOR_EACH (segment, segment, link->segments) {
+    if (segment_is_loaded(segment) && segment->load.page == SPACE_PROGRAM)
+      totals.program_words += segment->size_words;
+    if (segment_is_real(segment) && segment->run.page == SPACE_DATA)
+      totals.data_words += segment->size_words;
+  }
+  return totals;
+}
+
+static void write_outputs(struct link *link, const struct coff_object *image,
+                          const char *stack_table) {
+  g_autoptr(GBytes) bytes = coff_serialize(link->diag, image);
+  if (bytes && link->settings.map_path && image->executable) {
+    g_autoptr(GString) map = map_make(link, image, stack_table);
+    file_write(link->diag, link->settings.map_path, map->str, map->len);
+  }
+  if (!link_failed(link))
+    file_write(link->diag, link->settings.output_path, g_bytes_get_data(bytes, NULL),
+               g_bytes_get_size(bytes));
+}
+
+static void link_executable(struct link *link) {
+  gather(link);
+  if (link_failed(link))
+    return;
+  /* Placement may move sections after a first, quiet layout: place_link(link) goes here. */
+  if (!link_layout(link, true))
+    return;
+  layout_check(link);
+  struct coff_object *image = image_make(link);
+  password_check(link, image);
+  if (link_failed(link))
+    return;
+  /* place_finish(link, image) goes here. */
+  if (!link_failed(link))
+    write_outputs(link, image, "");
+}
+
+bool link_run(const struct link_request *request, struct diagnostics *diag,
+              struct link_totals *totals) {
+  struct arena *arena = arena_new();
+  struct link *link = link_open(request, diag, arena, false);
+  if (!link_failed(link)) {
+    choose_paths(link);
+    if (link->settings.is_relocatable)
+      write_outputs(link, partial_object_make(link), NULL);
+    else
+      link_executable(link);
+  }
+  bool succeeded = !link_failed(link);
+  if (succeeded && totals)
+    *totals = totals_of(link);
+  arena_free(arena);
+  return succeeded;
+}

@@ -1,0 +1,229 @@
+/* From COFF objects to input sections, symbols and relocations. */
+#include "linker.h"
+
+#include <string.h>
+
+bool section_name_matches(const char *name, const char *base) {
+  size_t length = strlen(base);
+  return !strncmp(name, base, length) && (!name[length] || name[length] == ':');
+}
+
+bool section_is_vectors(const struct input_section *section) {
+  static const char *const names[] = {"vectors", "vector", "vecs", "intvecs"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    if (section->words && section_name_matches(section->name + (*section->name == '.'), names[i]))
+      return true;
+  }
+  return false;
+}
+
+static struct input_section *add_section(struct link *link, struct object *object,
+                                         const char *name) {
+  struct input_section *section = ARENA_NEW(link->arena, struct input_section);
+  section->name = name;
+  section->object = object;
+  section->index = link->sections->len;
+  section->alignment_words = 1;
+  section->relocations = arena_array(link->arena, sizeof(struct relocation));
+  g_ptr_array_add(object->sections, section);
+  g_ptr_array_add(link->sections, section);
+  return section;
+}
+
+struct input_section *section_new(struct link *link, const char *name) {
+  struct input_section *section = add_section(link, link->own_object, name);
+  section->is_kept = true;
+  return section;
+}
+
+struct object *object_new(struct link *link, struct coff_object *coff, GBytes *contents,
+                          const char *file_name, const char *library_name) {
+  struct object *object = ARENA_NEW(link->arena, struct object);
+  object->coff = arena_own(link->arena, coff, (GDestroyNotify)coff_object_free);
+  object->contents = arena_own(link->arena, g_bytes_ref(contents), (GDestroyNotify)g_bytes_unref);
+  object->name = library_name ? arena_printf(link->arena, "%s(%s)", library_name, file_name)
+                              : coff->name;
+  object->file_name = file_name;
+  object->library_name = library_name;
+  object->sections = arena_ptr_array(link->arena);
+  object->symbols = ARENA_ARRAY(link->arena, struct symbol *, coff->symbols->len);
+  if (coff->executable)
+    diag_error(link->diag, IN_FILE(object->name), "this is a linked image, not an object");
+  return object;
+}
+
+static bool has_note(GHashTable *notes, const char *kind, const char *section_name) {
+  g_autofree char *note = g_strdup_printf("%s %s", kind, section_name);
+  return g_hash_table_contains(notes, note);
+}
+
+static void add_sections(struct link *link, struct object *object) {
+  g_autoptr(GHashTable) notes = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; i < object->coff->notes->len; i++)
+    g_hash_table_add(notes, object->coff->notes->pdata[i]);
+  FOR_EACH (coff_section, coff, object->coff->sections) {
+    struct input_section *section = add_section(link, object, coff->name);
+    section->size_words = coff->size_words;
+    section->alignment_words = 1U << coff->alignment_log2;
+    section->words = coff->words;
+    section->is_blocked = coff->flags & COFF_BLOCKED;
+    section->is_discardable = coff->flags & COFF_CLINK;
+    section->is_zeroed = !coff->words && (section_name_matches(coff->name, ".bss") ||
+                                          has_note(notes, "zero", coff->name));
+    section->is_data = section_name_matches(coff->name, ".const") ||
+                       section_name_matches(coff->name, ".data") ||
+                       has_note(notes, "data", coff->name);
+  }
+}
+
+static struct symbol describe_symbol(struct object *object, const struct coff_symbol *coff) {
+  struct symbol symbol = {.name = coff->name, .object = object, .value = coff->value};
+  symbol.strength = coff->storage_class == COFF_CLASS_WEAK ? DEFINED_WEAKLY
+                    : object->library_name                 ? DEFINED_BY_LIBRARY
+                                                           : DEFINED_BY_OBJECT;
+  symbol.is_load_label = coff->storage_class == COFF_CLASS_LOAD_LABEL ||
+                         coff->storage_class == COFF_CLASS_EXTERNAL_LOAD_LABEL;
+  if (coff->place == COFF_IN_SECTION) {
+    symbol.section = object->sections->pdata[coff->section->index];
+    symbol.value -= (int32_t)coff->section->run_address;
+  }
+  return symbol;
+}
+
+static void add_symbols(struct link *link, struct object *object) {
+  FOR_EACH (coff_symbol, coff, object->coff->symbols) {
+    if (!coff_symbol_is_global(coff) && coff->place != COFF_UNDEFINED)
+      continue;
+    object->symbols[coff->index] = symbol_intern(link, coff->name);
+    if (coff->place == COFF_IN_SECTION || coff->place == COFF_ABSOLUTE) {
+      struct symbol definition = describe_symbol(object, coff);
+      symbol_define(link, &definition);
+    }
+  }
+}
+
+/* A library member's own uses of a global must follow if another definition replaces it, but COFF
+ * records them as uses of its section. This finds, for each section, the one global at its start. */
+static struct symbol **sole_leading_globals(struct link *link, const struct object *object) {
+  struct symbol **leaders = ARENA_ARRAY(link->arena, struct symbol *, object->sections->len);
+  g_autofree unsigned *counts = g_new0(unsigned, object->sections->len);
+  FOR_EACH (coff_symbol, coff, object->coff->symbols) {
+    if (object->library_name && coff->storage_class == COFF_CLASS_EXTERNAL &&
+        coff->place == COFF_IN_SECTION && !coff->value && coff->section->flags & COFF_CLINK)
+      leaders[coff->section->index] =
+          counts[coff->section->index]++ ? NULL : object->symbols[coff->index];
+  }
+  return leaders;
+}
+
+static struct relocation convert_relocation(struct input_section *section,
+                                            const struct coff_relocation *coff,
+                                            struct symbol *const *leaders) {
+  struct object *object = section->object;
+  struct relocation relocation = {
+      .offset_words = coff->offset_words, .type = coff->type, .addend = coff->addend};
+  if (coff->section) {
+    struct input_section *target = object->sections->pdata[coff->section->index];
+    if (target != section && !coff->addend && !section_name_matches(section->name, ".cinit"))
+      relocation.symbol = leaders[coff->section->index];
+    relocation.section = relocation.symbol ? NULL : target;
+  } else if (object->symbols[coff->symbol->index]) {
+    relocation.symbol = object->symbols[coff->symbol->index];
+    relocation.is_weak = coff->symbol->storage_class == COFF_CLASS_WEAK;
+  } else {
+    struct symbol local = describe_symbol(object, coff->symbol);
+    relocation.section = local.section;
+    relocation.addend = (int32_t)((uint32_t)relocation.addend + (uint32_t)local.value);
+    relocation.to_load_address = local.is_load_label;
+  }
+  return relocation;
+}
+
+static int compare_offsets(gconstpointer a, gconstpointer b) {
+  const struct relocation *first = a, *second = b;
+  return (int)first->offset_words - (int)second->offset_words;
+}
+
+/* A name that the object declares and no relocation uses is a plain request for its definition. */
+static void add_relocations(struct link *link, struct object *object) {
+  struct symbol **leaders = sole_leading_globals(link, object);
+  g_autofree bool *is_used = g_new0(bool, object->coff->symbols->len);
+  FOR_EACH (coff_section, coff, object->coff->sections) {
+    struct input_section *section = object->sections->pdata[coff->index];
+    for (guint i = 0; coff->words && i < coff->relocations->len; i++) {
+      const struct coff_relocation *old = &g_array_index(coff->relocations, struct coff_relocation, i);
+      struct relocation relocation = convert_relocation(section, old, leaders);
+      g_array_append_val(section->relocations, relocation);
+      if (old->symbol)
+        is_used[old->symbol->index] = true;
+    }
+    g_array_sort(section->relocations, compare_offsets);
+  }
+  FOR_EACH (coff_symbol, coff, object->coff->symbols) {
+    if (coff->place == COFF_UNDEFINED && coff->storage_class != COFF_CLASS_WEAK &&
+        !is_used[coff->index])
+      object->symbols[coff->index]->is_wanted = true;
+  }
+}
+
+void object_add(struct link *link, struct object *object) {
+  g_ptr_array_add(link->objects, object);
+  add_sections(link, object);
+  add_symbols(link, object);
+  add_relocations(link, object);
+}
+
+/* "extent SYMBOL WORDS": old code indexes that array of another object past its end. */
+static void apply_extent(struct link *link, const char *note) {
+  g_auto(GStrv) parts = g_strsplit(note, " ", -1);
+  guint64 words;
+  if (g_strv_length(parts) != 3 ||
+      !g_ascii_string_to_unsigned(parts[2], 10, 0, SPACE_WORDS, &words, NULL))
+    return;
+  const struct symbol *symbol = symbol_find(link, parts[1]);
+  struct input_section *section = symbol ? symbol->section : NULL;
+  if (section && !section->words)
+    section->size_words = MAX(section->size_words, (uint16_t)symbol->value + words);
+}
+
+void objects_apply_extents(struct link *link) {
+  FOR_EACH (object, object, link->objects) {
+    for (guint i = 0; i < object->coff->notes->len; i++) {
+      if (g_str_has_prefix(object->coff->notes->pdata[i], "extent "))
+        apply_extent(link, object->coff->notes->pdata[i]);
+    }
+  }
+}
+
+const struct relocation *relocation_find(const struct input_section *section,
+                                         unsigned offset_words) {
+  guint index;
+  struct relocation key = {.offset_words = offset_words};
+  bool is_found = g_array_binary_search(section->relocations, &key, compare_offsets, &index);
+  return is_found ? relocation_at(section, index) : NULL;
+}
+
+int32_t relocation_value(const struct relocation *relocation) {
+  const struct input_section *section = relocation->section;
+  uint32_t base = 0;
+  if (section && section->segment)
+    base = relocation->to_load_address ? section_load_address(section).word
+                                       : section_run_address(section).word;
+  else if (!section && relocation->symbol)
+    base = (uint32_t)symbol_value(relocation->symbol);
+  return (int32_t)(base + (uint32_t)relocation->addend);
+}
+
+void section_relocate(const struct input_section *section, struct diagnostics *diag,
+                      uint16_t *words) {
+  memcpy(words, section->words, section->size_words * sizeof *words);
+  for (guint i = 0; i < section->relocations->len; i++) {
+    const struct relocation *relocation = relocation_at(section, i);
+    int32_t value = relocation_value(relocation);
+    if (!coff_relocate(relocation->type, words + relocation->offset_words, value))
+      diag_error(diag, IN_FILE(section->object->name),
+                 "the value 0x%X%s%s does not fit the field at %s + 0x%X", (unsigned)value,
+                 relocation->symbol ? " of " : "", relocation->symbol ? relocation->symbol->name : "",
+                 section->name, relocation->offset_words);
+  }
+}

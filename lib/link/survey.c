@@ -1,0 +1,113 @@
+/* What the compiler must know of a link before it compiles the whole program for it. */
+#include "linker.h"
+
+#include <string.h>
+
+static int compare_names(gconstpointer a, gconstpointer b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static GPtrArray *sorted_names(struct arena *arena, GHashTable *set) {
+  GPtrArray *names = arena_ptr_array(arena);
+  GHashTableIter iterator;
+  void *name;
+  for (g_hash_table_iter_init(&iterator, set); g_hash_table_iter_next(&iterator, &name, NULL);)
+    g_ptr_array_add(names, name);
+  g_ptr_array_sort(names, compare_names);
+  return names;
+}
+
+/* A weak definition is a reference too: the program may replace it. */
+static void add_references(struct arena *arena, GHashTable *names, const struct coff_object *coff,
+                           bool is_member) {
+  FOR_EACH (coff_symbol, symbol, coff->symbols) {
+    if (symbol->place == COFF_UNDEFINED || symbol->storage_class == COFF_CLASS_WEAK ||
+        (is_member && coff_symbol_is_global(symbol)))
+      g_hash_table_add(names, arena_strdup(arena, symbol->name));
+  }
+}
+
+/* The compiled program may pull members that its parts did not, such as arithmetic helpers. */
+static void add_library_references(struct link *link, GHashTable *names, GHashTable *ir_contents) {
+  FOR_EACH (coff_archive, archive, link->libraries) {
+    FOR_EACH (coff_member, member, archive->members) {
+      if (g_hash_table_contains(ir_contents, member->data))
+        continue;
+      g_autoptr(coff_object) coff = coff_archive_load(&SILENT_DIAGNOSTICS, archive, member);
+      if (coff)
+        add_references(link->arena, names, coff, true);
+    }
+  }
+}
+
+static void add_commanded_names(struct link *link, GHashTable *names) {
+  const struct settings *settings = &link->settings;
+  FOR_EACH (expression, use, link->script->symbol_uses)
+    g_hash_table_add(names, (char *)use->name);
+  for (guint i = 0; i < settings->required_names->len; i++)
+    g_hash_table_add(names, settings->required_names->pdata[i]);
+  if (link->entry)
+    g_hash_table_add(names, (char *)link->entry->name);
+  for (unsigned level = 1; level <= INTERRUPT_LEVELS; level++) {
+    if (defaults_handler(link, level))
+      g_hash_table_add(names, (char *)defaults_handler(link, level)->name);
+  }
+}
+
+static void survey_objects(struct link *link, struct link_survey *survey) {
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) definitions = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) ir_contents = g_hash_table_new(NULL, NULL);
+  survey->ir_objects = arena_ptr_array(link->arena);
+  FOR_EACH (object, object, link->objects) {
+    if (object_has_ir(link, object)) {
+      struct link_ir_object found = {object->name, object->contents};
+      g_ptr_array_add(survey->ir_objects, arena_copy(link->arena, &found, sizeof found));
+      g_hash_table_add(ir_contents, object->contents);
+    } else {
+      add_references(link->arena, names, object->coff, false);
+    }
+  }
+  FOR_EACH (symbol, symbol, link->symbols) {
+    if (symbol->strength >= DEFINED_BY_OBJECT &&
+        !(symbol->object && g_hash_table_contains(ir_contents, symbol->object->contents)))
+      g_hash_table_add(definitions, (char *)symbol->name);
+  }
+  add_library_references(link, names, ir_contents);
+  add_commanded_names(link, names);
+  survey->outside_names = sorted_names(link->arena, names);
+  survey->outside_definitions = sorted_names(link->arena, definitions);
+}
+
+/* Half of the largest DARAM range: a stack may lie there too, and delay lines are not split. */
+static unsigned spare_daram_words(const struct link *link) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  ranges_of_kind(link, SPACE_DATA, MEMORY_DARAM, names);
+  unsigned words = 0;
+  FOR_EACH (range, range, link->script->ranges) {
+    if (g_ptr_array_find(names, range->name, NULL))
+      words = MAX(words, range->size_words / 2);
+  }
+  return link->has_default_memory && !link->listed_rule_count ? words : 0;
+}
+
+const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,
+                                      struct arena *arena) {
+  struct diagnostics errors_only = *diag;
+  errors_only.no_warnings = true;
+  struct link *link = link_open(request, &errors_only, arena, true);
+  struct link_survey *survey = ARENA_NEW(arena, struct link_survey);
+  if (!link_failed(link)) {
+    survey_objects(link, survey);
+    defaults_add_commands(link);
+    outputs_gather(link);
+    targets_resolve(link);
+    const struct output_section *constants = output_find(link, ".const");
+    survey->has_boot_table = link->boot_table != NULL;
+    survey->const_stays_in_program = constants && constants->is_listed &&
+                                     rule_run_target(constants->rule)->page == SPACE_PROGRAM;
+    survey->daram_words = spare_daram_words(link);
+  }
+  diag->errors = errors_only.errors;
+  return link_failed(link) ? NULL : survey;
+}
