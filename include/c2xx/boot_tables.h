@@ -13,8 +13,8 @@
  *   4. the records of .cinit, unless the loader applies them.
  *
  * It returns with ARP = 1, and keeps AR0, AR1, AR6, AR7, OVM and PM. It uses the free stack. Where
- * the work could outlast the watchdog, it feeds it. _c_int0 must call nothing before it, since other
- * code may not yet be where it runs.
+ * the work could outlast the watchdog, it feeds it. _c_int0 must call nothing before it, since
+ * other code may not yet be where it runs.
  *
  * __STACK_SIZE and __SYSMEM_SIZE (absolute) are the words of the output sections .stack and
  * .sysmem. The library has an empty input section of each name, with a label at its start. The heap

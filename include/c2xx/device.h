@@ -82,8 +82,8 @@ struct device {
   const struct device_write *boot_writes;
   unsigned boot_write_count;
 
-  /* What the simulator models, NULL-terminated. Of the LF240xA: "system", "watchdog", "pie", "gpio",
-   * "eva", "evb", "adc", "sci", "spi", "can". */
+  /* What the simulator models, NULL-terminated. Of the LF240xA: "system", "watchdog", "pie",
+   * "gpio", "eva", "evb", "adc", "sci", "spi", "can". */
   const char *const *peripherals;
 
   struct device_link link;

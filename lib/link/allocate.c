@@ -1,6 +1,6 @@
 /* Addresses for the output sections, by first fit and in TI's order: those with a fixed address,
- * then those that name a range, then the rest. A stack or heap that the linker both sizes and places
- * comes last, and takes what is left.
+ * then those that name a range, then the rest. A stack or heap that the linker both sizes and
+ * places comes last, and takes what is left.
  *
  * A section that finds no room is reported and put at the start of its range without claiming it,
  * so that one run shows every overflow. */
@@ -86,8 +86,9 @@ static void claim_fixed(struct allocator *allocator, struct claim new) {
     return;
   if (last >= SPACE_WORDS || (new.output->is_listed && !allocator->link->has_default_memory &&
                               !lies_in_ranges(allocator->link, new.start, new.size_words))) {
-    diag_error(allocator->diag, rule->where, "'%s' at 0x%04X-0x%04X is outside the memory of page %u",
-               rule->name, new.start.word, last, new.start.page);
+    diag_error(allocator->diag, rule->where,
+               "'%s' at 0x%04X-0x%04X is outside the memory of page %u", rule->name, new.start.word,
+               last, new.start.page);
     return;
   }
   for (guint i = 0; i < allocator->fixed->len; i++) {
@@ -182,7 +183,8 @@ static void place_split(struct allocator *allocator, struct output_section *outp
                                           (struct span){start.word, UINT_MAX});
     unsigned free_words = 0;
     for (guint i = 0; i < rooms->len; i++)
-      free_words += g_array_index(rooms, struct span, i).end - g_array_index(rooms, struct span, i).start;
+      free_words +=
+          g_array_index(rooms, struct span, i).end - g_array_index(rooms, struct span, i).start;
     g_ptr_array_add(output->segments, excess);
     if (excess->size_words)
       overflow_report(allocator->link, allocator->diag, output, target,

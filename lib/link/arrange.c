@@ -74,7 +74,8 @@ static struct packer start_segment(struct link *link, struct output_section *out
 static int compare_offsets(gconstpointer a, gconstpointer b) {
   const struct input_section *first = *(struct input_section *const *)a;
   const struct input_section *second = *(struct input_section *const *)b;
-  return (first->offset_words > second->offset_words) - (first->offset_words < second->offset_words);
+  return (first->offset_words > second->offset_words) -
+         (first->offset_words < second->offset_words);
 }
 
 static struct segment *finish_segment(struct packer *packer) {

@@ -1,9 +1,9 @@
 /* The boot table, which is code (see boot_tables.h).
  *
- * Fills and copies are RPT instructions. Work of more than one block becomes a loop that AR3 counts,
- * and then a shorter block for the rest. AR2 walks through data memory and ACC through program
- * memory. The watchdog is fed only where a running estimate of the cycles says that it may be needed,
- * so most programs never touch it. */
+ * Fills and copies are RPT instructions. Work of more than one block becomes a loop that AR3
+ * counts, and then a shorter block for the rest. AR2 walks through data memory and ACC through
+ * program memory. The watchdog is fed only where a running estimate of the cycles says that it may
+ * be needed, so most programs never touch it. */
 #include "linker.h"
 
 #include "c2xx/isa.h"
@@ -169,8 +169,9 @@ static void emit_program_block(struct emitter *emitter, const struct job *job, u
   for (int is_write = 0; is_write <= 1; is_write++) {
     select_register(emitter, STACK_POINTER);
     emit_register_move(emitter, ISA_SAR, STACK_POINTER);
-    emit(emitter, (struct isa_instruction){
-                      .op = ISA_LAR, .ar = WALKER, .indirect = true, .sets_arp = true, .next_arp = WALKER});
+    emit(emitter,
+         (struct isa_instruction){
+             .op = ISA_LAR, .ar = WALKER, .indirect = true, .sets_arp = true, .next_arp = WALKER});
     repeat(emitter, words);
     emit_indirect(emitter, is_write ? ISA_TBLW : ISA_TBLR, ISA_UPDATE_INCREMENT, KEEP_ARP, 0);
     unsigned distance = job->destination - job->source;
@@ -261,8 +262,9 @@ static void emit_record_loop(struct emitter *emitter, unsigned table_words) {
   emit_register_move(emitter, ISA_LAR, COUNTER);
   emit_constant(emitter, ISA_ADD_IMM, 1);
   emit_indirect(emitter, ISA_TBLR, ISA_UPDATE_NONE, KEEP_ARP, 0);
-  emit(emitter, (struct isa_instruction){
-                    .op = ISA_LAR, .ar = WALKER, .indirect = true, .sets_arp = true, .next_arp = COUNTER});
+  emit(emitter,
+       (struct isa_instruction){
+           .op = ISA_LAR, .ar = WALKER, .indirect = true, .sets_arp = true, .next_arp = COUNTER});
   enum { BRANCH_AND_RETURN_WORDS = 4 };
   unsigned next_word = emitter->words->len + BRANCH_AND_RETURN_WORDS;
   emit_branch(emitter, ISA_BANZ, WALKER, next_word);

@@ -77,7 +77,8 @@ static void check_shared_ram(struct link *link, const GArray *stretches) {
                  "'%s' at %s 0x%04X and '%s' at %s 0x%04X claim the same physical memory, %s",
                  name_of(a->segment), space_name(a->start.page), a->start.word, name_of(b->segment),
                  space_name(b->start.page), b->start.word, a->window->memory->name);
-      diag_note(link->diag, NOWHERE, "%s; if the program takes care of that, say --allow-shared-ram",
+      diag_note(link->diag, NOWHERE,
+                "%s; if the program takes care of that, say --allow-shared-ram",
                 windows_exclude_each_other(a->window, b->window)
                     ? "it is in one space at a time, as a whole"
                     : "both addresses reach the same words");
@@ -128,9 +129,10 @@ static void check_loading(struct link *link) {
                      is_of_kind(link, segment->load, MEMORY_SARAM) ||
                      is_of_kind(link, segment->load, MEMORY_DARAM);
     if (is_standalone && is_in_ram) {
-      diag_warning(link->diag, output_location(segment->output),
-                   "nothing will load the %u words of '%s' into RAM when the program runs from flash",
-                   segment->size_words, name_of(segment));
+      diag_warning(
+          link->diag, output_location(segment->output),
+          "nothing will load the %u words of '%s' into RAM when the program runs from flash",
+          segment->size_words, name_of(segment));
       diag_note(link->diag, NOWHERE,
                 "to have start-up copy them, write %s: load = FLASH PAGE 0, run = RAM PAGE %u",
                 name_of(segment), segment->run.page);
@@ -140,8 +142,9 @@ static void check_loading(struct link *link) {
                    "nothing will load '.const': this start-up code does not copy it");
     }
     if (boot_copies(link, segment) && is_of_kind(link, segment->run, MEMORY_FLASH))
-      diag_error(link->diag, output_location(segment->output), "start-up cannot copy '%s' into flash, at 0x%04X",
-                 name_of(segment), segment->run.word);
+      diag_error(link->diag, output_location(segment->output),
+                 "start-up cannot copy '%s' into flash, at 0x%04X", name_of(segment),
+                 segment->run.word);
   }
   if (is_standalone && link->cinit && link->settings.loader_initializes)
     diag_warning(link->diag, NOWHERE,

@@ -137,7 +137,8 @@ static void paint_records(struct link *link, struct picture *picture, GArray *ta
   FOR_EACH (input_section, source, link->cinit_sources) {
     g_autofree uint16_t *words = g_new(uint16_t, source->size_words);
     section_relocate(source, &SILENT_DIAGNOSTICS, words);
-    for (unsigned at = 0; at + HEADER_WORDS + words[MIN(at, source->size_words - 1)] <= source->size_words;
+    for (unsigned at = 0;
+         at + HEADER_WORDS + words[MIN(at, source->size_words - 1)] <= source->size_words;
          at += HEADER_WORDS + words[at])
       paint_record(link, picture, table, words + at);
   }

@@ -96,7 +96,8 @@ static struct elastic add_elastic(struct link *link, const char *name, long opti
     }
   }
   unsigned default_words = link->has_default_memory ? device_words : TI_DEFAULT_WORDS;
-  elastic.wanted_words = MAX(elastic.may_shrink ? default_words : option_words, elastic.other_words);
+  elastic.wanted_words =
+      MAX(elastic.may_shrink ? default_words : option_words, elastic.other_words);
   elastic.filler = is_present ? section_new(link, name) : NULL;
   return elastic;
 }

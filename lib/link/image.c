@@ -87,7 +87,8 @@ struct coff_object *image_make(struct link *link) {
   struct coff_object *image = image_new(link);
   image->executable = true;
   image->entry_address = entry_address(link);
-  struct destination *destinations = ARENA_ARRAY(link->arena, struct destination, link->sections->len);
+  struct destination *destinations =
+      ARENA_ARRAY(link->arena, struct destination, link->sections->len);
   FOR_EACH (segment, segment, link->segments) {
     add_segment(link, image, segment);
     FOR_EACH (input_section, input, segment->inputs)
@@ -121,7 +122,8 @@ static struct coff_relocation export_relocation(const struct relocation *relocat
     if (coff.symbol->place == COFF_UNDEFINED && relocation->is_weak && !symbol->is_wanted)
       coff.symbol->storage_class = COFF_CLASS_WEAK;
   } else {
-    coff.symbol = coff_add_symbol(image, "$base", section ? COFF_CLASS_LOAD_LABEL : COFF_CLASS_STATIC);
+    coff.symbol =
+        coff_add_symbol(image, "$base", section ? COFF_CLASS_LOAD_LABEL : COFF_CLASS_STATIC);
     coff.symbol->place = section ? COFF_IN_SECTION : COFF_ABSOLUTE;
     coff.symbol->section = section ? destinations[section->index].section : NULL;
   }
@@ -131,14 +133,16 @@ static struct coff_relocation export_relocation(const struct relocation *relocat
 /* The sections stay apart, so that the final link can still drop and place each by itself. */
 struct coff_object *partial_object_make(struct link *link) {
   struct coff_object *image = image_new(link);
-  struct destination *destinations = ARENA_ARRAY(link->arena, struct destination, link->sections->len);
+  struct destination *destinations =
+      ARENA_ARRAY(link->arena, struct destination, link->sections->len);
   FOR_EACH (object, object, link->objects) {
     FOR_EACH (coff_section, old, object->coff->sections) {
       struct coff_section *new = coff_add_section(image, old->name, old->flags);
       new->size_words = old->size_words;
       new->alignment_log2 = old->alignment_log2;
       new->words = old->words;
-      destinations[((struct input_section *)object->sections->pdata[old->index])->index].section = new;
+      destinations[((struct input_section *)object->sections->pdata[old->index])->index].section =
+          new;
     }
     for (guint i = 0; i < object->coff->notes->len; i++)
       coff_add_note(image, object->coff->notes->pdata[i]);

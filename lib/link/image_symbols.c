@@ -33,7 +33,8 @@ static bool is_dropped(const struct copier *copier, const struct object *object,
                        const struct coff_symbol *coff) {
   const struct symbol *global = object->symbols[coff->index];
   if (coff->place == COFF_IN_SECTION)
-    return !destination_of(copier, object, coff)->section || (coff->names_section && !coff->size_words);
+    return !destination_of(copier, object, coff)->section ||
+           (coff->names_section && !coff->size_words);
   return global && (coff->place == COFF_UNDEFINED || global->object != object);
 }
 
@@ -48,7 +49,8 @@ static struct coff_symbol *copy_symbol(struct copier *copier, const struct objec
     moved_words = (int32_t)((is_load_label ? destination.load_word : destination.run_word) -
                             coff->section->run_address);
   }
-  struct coff_symbol *copy = coff_copy_symbol(copier->image, coff, destination.section, moved_words);
+  struct coff_symbol *copy =
+      coff_copy_symbol(copier->image, coff, destination.section, moved_words);
   struct symbol *global = object->symbols[coff->index];
   if (global && (global->object != object || is_hidden(copier->link, global)))
     copy->storage_class = COFF_CLASS_STATIC;
@@ -65,7 +67,8 @@ static bool is_function_mark(const struct coff_symbol *coff, const char *name) {
 
 static void copy_object(struct copier *copier, const struct object *object) {
   const GPtrArray *symbols = object->coff->symbols;
-  struct coff_symbol **copies = ARENA_ARRAY(copier->link->arena, struct coff_symbol *, symbols->len);
+  struct coff_symbol **copies =
+      ARENA_ARRAY(copier->link->arena, struct coff_symbol *, symbols->len);
   bool strips = copier->link->settings.strips_symbols && copier->image->executable;
   bool in_dropped_function = false;
   FOR_EACH (coff_symbol, coff, symbols) {
@@ -76,7 +79,8 @@ static void copy_object(struct copier *copier, const struct object *object) {
                     coff->storage_class != COFF_CLASS_UNION_MEMBER &&
                     coff->storage_class != COFF_CLASS_BIT_FIELD &&
                     coff->storage_class != COFF_CLASS_ENUMERATOR &&
-                    coff->storage_class != COFF_CLASS_END_OF_MEMBERS && !coff_symbol_is_global(coff);
+                    coff->storage_class != COFF_CLASS_END_OF_MEMBERS &&
+                    !coff_symbol_is_global(coff);
     if (!drops && !(in_dropped_function && is_local) && (!strips || survives_stripping(coff->name)))
       copies[coff->index] = copy_symbol(copier, object, coff);
     in_dropped_function &= !is_function_mark(coff, ".ef");

@@ -126,8 +126,7 @@ static void read_named(struct reader *reader, const struct item *item, const cha
       return;
     }
   }
-  diag_error(link->diag, item->where, "cannot find %s '%s'", is_library ? "library" : "file",
-             name);
+  diag_error(link->diag, item->where, "cannot find %s '%s'", is_library ? "library" : "file", name);
 }
 
 static void read_items(struct reader *reader, GPtrArray *items, const char *near) {
@@ -179,8 +178,8 @@ static bool step_file_is_read(const struct reader *reader, const struct step *st
  * a library member. */
 static void read_files_of_rules(struct reader *reader) {
   FOR_EACH (step, step, reader->link->script->input_steps) {
-    struct item item = {NULL, {step->is_library ? LINK_LIBRARY : LINK_FILE, step->file, NULL},
-                                step->where};
+    struct item item = {
+        NULL, {step->is_library ? LINK_LIBRARY : LINK_FILE, step->file, NULL}, step->where};
     if (!step_file_is_read(reader, step) &&
         (step->is_library || path_find_input(reader->link, step->file, step->where.file)))
       read_named(reader, &item, step->where.file);
@@ -229,6 +228,7 @@ void inputs_read(struct link *link) {
   if (link_failed(link))
     return;
   FOR_EACH (word, definition, link->script->definitions)
-    symbol_define(link, &(struct symbol){.name = definition->text, .strength = DEFINED_BY_COMMANDS});
+    symbol_define(link,
+                  &(struct symbol){.name = definition->text, .strength = DEFINED_BY_COMMANDS});
   add_objects(&reader);
 }

@@ -86,14 +86,14 @@ struct input_section {
 /* A rule of SECTIONS with the inputs that it took. */
 struct output_section {
   struct rule *rule;
-  GPtrArray *members; /* of a GROUP or UNION: struct output_section */
-  GPtrArray **taken;  /* for each of the rule's steps, its input sections */
-  GPtrArray *rest;    /* the inputs that came by their name alone; they follow the steps */
-  bool is_listed;     /* by the user, as opposed to a default or placement */
-  bool is_packed; /* the inputs of `rest` may fill the gaps that earlier ones left */
-  bool is_moved;      /* made by output_add_moved() */
+  GPtrArray *members;  /* of a GROUP or UNION: struct output_section */
+  GPtrArray **taken;   /* for each of the rule's steps, its input sections */
+  GPtrArray *rest;     /* the inputs that came by their name alone; they follow the steps */
+  bool is_listed;      /* by the user, as opposed to a default or placement */
+  bool is_packed;      /* the inputs of `rest` may fill the gaps that earlier ones left */
+  bool is_moved;       /* made by output_add_moved() */
   uint32_t type_flags; /* of its rule, or of the GROUP around that */
-  bool is_overlaid;   /* shares its run addresses with others, so start-up does not copy it */
+  bool is_overlaid;    /* shares its run addresses with others, so start-up does not copy it */
 
   /* In the latest layout. */
   GPtrArray *segments; /* one, unless it is split; none for a GROUP or UNION */
@@ -129,8 +129,8 @@ struct cinit_record {
 struct settings {
   const char *output_path, *map_path, *entry_symbol;
   GPtrArray *search_folders, *required_names, *global_names; /* of strings: -i, -u, -g */
-  GHashTable *ignored_options; /* those already mentioned */
-  long stack_words, heap_words; /* -1: not given */
+  GHashTable *ignored_options;                               /* those already mentioned */
+  long stack_words, heap_words;                              /* -1: not given */
   uint16_t fill;
   bool is_c_program, loader_initializes, is_relocatable;
   bool strips_symbols, hides_globals, warns_of_unlisted, keeps_unused, allows_shared_ram;
@@ -143,7 +143,7 @@ struct link {
   unsigned earlier_errors; /* that `diag` held at the start */
   struct arena *arena;
   struct settings settings;
-  struct script *script; /* all command files, and then the defaults */
+  struct script *script;      /* all command files, and then the defaults */
   unsigned listed_rule_count; /* the rules that are the user's come first */
   bool has_default_memory;
 
@@ -155,7 +155,7 @@ struct link {
   struct symbol *entry; /* or NULL */
 
   GPtrArray *outputs;               /* of struct output_section, but for members of others */
-  GHashTable *outputs_by_name; /* members too */
+  GHashTable *outputs_by_name;      /* members too */
   struct input_section *boot_table; /* NULL unless start-up code calls it */
   struct input_section *cinit;      /* the records that the linker rewrote, and the final zero */
   GPtrArray *cinit_sources;         /* the input sections with records */
@@ -183,7 +183,8 @@ struct link *link_open(const struct link_request *request, struct diagnostics *d
 
 /* The last part of a path written with either kind of slash. */
 const char *path_base_name(const char *path);
-/* The existing file that `name` means, or NULL. `near` is the command file that names it, if any. */
+/* The existing file that `name` means, or NULL. `near` is the command file that names it, if any.
+ */
 const char *path_find_input(struct link *link, const char *name, const char *near);
 /* Where to write the file that an option calls `name`. */
 const char *path_for_output(struct link *link, const char *name);
@@ -243,8 +244,10 @@ static inline struct relocation *relocation_at(const struct input_section *secti
   return &g_array_index(section->relocations, struct relocation, i);
 }
 
-/* The relocation of the word at `offset_words`, or NULL. They must be sorted, as an object's are. */
-const struct relocation *relocation_find(const struct input_section *section, unsigned offset_words);
+/* The relocation of the word at `offset_words`, or NULL. They must be sorted, as an object's are.
+ */
+const struct relocation *relocation_find(const struct input_section *section,
+                                         unsigned offset_words);
 /* What the field is to hold in the latest layout. */
 int32_t relocation_value(const struct relocation *relocation);
 /* Copies the section's words to `words`, relocated for the latest layout. */
@@ -339,9 +342,10 @@ static inline bool rule_loads_apart(const struct rule *rule) {
 
 /* arrange.c */
 
-/* The first address from `word` on that is aligned, and from which `size_words` cross no multiple of
- * `block_words` unless they start at one. Either demand may be 0. */
-unsigned address_next(unsigned word, unsigned size_words, unsigned alignment_words, unsigned block_words);
+/* The first address from `word` on that is aligned, and from which `size_words` cross no multiple
+ * of `block_words` unless they start at one. Either demand may be 0. */
+unsigned address_next(unsigned word, unsigned size_words, unsigned alignment_words,
+                      unsigned block_words);
 /* The first address from `word` on at which the section may start. */
 unsigned section_next_start(const struct input_section *section, unsigned word);
 /* Lays the contents of `output` out from the run address `start`, performing its assignments, and
@@ -363,7 +367,8 @@ void allocate_outputs(struct link *link, struct diagnostics *diag);
 
 /* overflow.c */
 
-/* Says that `output` found no room for `size_words` in `target`, of which `free_words` were left. */
+/* Says that `output` found no room for `size_words` in `target`, of which `free_words` were left.
+ */
 void overflow_report(const struct link *link, struct diagnostics *diag,
                      const struct output_section *output, const struct target *target,
                      unsigned size_words, unsigned free_words);
@@ -408,7 +413,8 @@ const struct device_window *memory_run_at(const struct link *link, struct addres
                                           unsigned size_words, unsigned *run_words);
 
 /* Whether no setting of the switches opens both, as with B0 and CNF. */
-static inline bool windows_exclude_each_other(const struct device_window *a, const struct device_window *b) {
+static inline bool windows_exclude_each_other(const struct device_window *a,
+                                              const struct device_window *b) {
   return a->needs_on & b->needs_off || a->needs_off & b->needs_on;
 }
 

@@ -78,7 +78,8 @@ static void pass_on(struct command *command, const char *argument) {
   g_array_append_vals(command->inputs, &(struct link_input){LINK_ARGUMENT, argument, NULL}, 1);
 }
 
-/* The value of "NAME=VALUE" or "NAME VALUE" (a short name needs no "="), or NULL if it is neither. */
+/* The value of "NAME=VALUE" or "NAME VALUE" (a short name needs no "="), or NULL if it is neither.
+ */
 static const char *value_of(char ***argument, const char *name) {
   if (!g_str_has_prefix(**argument, name))
     return NULL;

@@ -65,7 +65,8 @@ static bool window_holds(const struct device_window *window, struct address addr
 }
 
 /* The memory map is that of reset, unless the range around the address makes sense only with a
- * switch thrown: FF00-FFFF of program space is B0, but as the tail of a long range it is external. */
+ * switch thrown: FF00-FFFF of program space is B0, but as the tail of a long range it is external.
+ */
 const struct device_window *memory_window_at(const struct link *link, struct address address) {
   const struct device *device = link->device;
   if (address.page >= SPACE_COUNT)

@@ -41,8 +41,8 @@ struct object *object_new(struct link *link, struct coff_object *coff, GBytes *c
   struct object *object = ARENA_NEW(link->arena, struct object);
   object->coff = arena_own(link->arena, coff, (GDestroyNotify)coff_object_free);
   object->contents = arena_own(link->arena, g_bytes_ref(contents), (GDestroyNotify)g_bytes_unref);
-  object->name = library_name ? arena_printf(link->arena, "%s(%s)", library_name, file_name)
-                              : coff->name;
+  object->name =
+      library_name ? arena_printf(link->arena, "%s(%s)", library_name, file_name) : coff->name;
   object->file_name = file_name;
   object->library_name = library_name;
   object->sections = arena_ptr_array(link->arena);
@@ -103,7 +103,8 @@ static void add_symbols(struct link *link, struct object *object) {
 }
 
 /* A library member's own uses of a global must follow if another definition replaces it, but COFF
- * records them as uses of its section. This finds, for each section, the one global at its start. */
+ * records them as uses of its section. This finds, for each section, the one global at its start.
+ */
 static struct symbol **sole_leading_globals(struct link *link, const struct object *object) {
   struct symbol **leaders = ARENA_ARRAY(link->arena, struct symbol *, object->sections->len);
   g_autofree unsigned *counts = g_new0(unsigned, object->sections->len);
@@ -151,7 +152,8 @@ static void add_relocations(struct link *link, struct object *object) {
   FOR_EACH (coff_section, coff, object->coff->sections) {
     struct input_section *section = object->sections->pdata[coff->index];
     for (guint i = 0; coff->words && i < coff->relocations->len; i++) {
-      const struct coff_relocation *old = &g_array_index(coff->relocations, struct coff_relocation, i);
+      const struct coff_relocation *old =
+          &g_array_index(coff->relocations, struct coff_relocation, i);
       struct relocation relocation = convert_relocation(section, old, leaders);
       g_array_append_val(section->relocations, relocation);
       if (old->symbol)
@@ -223,7 +225,8 @@ void section_relocate(const struct input_section *section, struct diagnostics *d
     if (!coff_relocate(relocation->type, words + relocation->offset_words, value))
       diag_error(diag, IN_FILE(section->object->name),
                  "the value 0x%X%s%s does not fit the field at %s + 0x%X", (unsigned)value,
-                 relocation->symbol ? " of " : "", relocation->symbol ? relocation->symbol->name : "",
-                 section->name, relocation->offset_words);
+                 relocation->symbol ? " of " : "",
+                 relocation->symbol ? relocation->symbol->name : "", section->name,
+                 relocation->offset_words);
   }
 }

@@ -1,6 +1,6 @@
 /* Which output section takes which input section. A rule that names an input in its braces wins,
- * the first such; otherwise the input goes by its name, BASE:NAME to the rule for BASE; otherwise it
- * gets a rule modelled on those of the standard sections. */
+ * the first such; otherwise the input goes by its name, BASE:NAME to the rule for BASE; otherwise
+ * it gets a rule modelled on those of the standard sections. */
 #include "linker.h"
 
 #include "c2xx/boot_tables.h"
@@ -115,9 +115,9 @@ static void take_by_step(struct link *link, struct output_section *output, guint
       continue;
     settle(output, output->taken[step_index], section);
     section->placed_by_user =
-        names_file || (strchr(section->name, ':') &&
-                       g_ptr_array_find_with_equal_func(step->section_names, section->name,
-                                                        g_str_equal, NULL));
+        names_file ||
+        (strchr(section->name, ':') &&
+         g_ptr_array_find_with_equal_func(step->section_names, section->name, g_str_equal, NULL));
   }
   if (!is_object_found && !step->is_library && !step->member && !strpbrk(step->file, "*?"))
     diag_warning(link->diag, step->where, "no input file is named '%s'", step->file);
@@ -143,8 +143,10 @@ static struct output_section *output_named_for(const struct link *link, const ch
 }
 
 static struct target anywhere(const struct target *target, enum space space, unsigned attributes) {
-  return (struct target){
-      .is_given = true, .page = space, .range_names = target->range_names, .attributes = attributes};
+  return (struct target){.is_given = true,
+                         .page = space,
+                         .range_names = target->range_names,
+                         .attributes = attributes};
 }
 
 /* With the device's own map, a section follows the standard one of its kind. */
@@ -179,7 +181,8 @@ static struct rule *rule_for_unlisted(struct link *link, const struct input_sect
 }
 
 static void add_unlisted_output(struct link *link, const struct input_section *section) {
-  const struct output_section *output = output_new(link, rule_for_unlisted(link, section), NULL, false);
+  const struct output_section *output =
+      output_new(link, rule_for_unlisted(link, section), NULL, false);
   if (link->settings.warns_of_unlisted && link->listed_rule_count && section->size_words &&
       section->object != link->own_object)
     diag_warning(link->diag, IN_FILE(section->object->name),

@@ -12,7 +12,8 @@ static const uint16_t *loaded_word(const struct coff_object *image, unsigned add
 }
 
 /* Erased flash reads FFFF. */
-static uint16_t password_word(const struct link *link, const struct coff_object *image, unsigned i) {
+static uint16_t password_word(const struct link *link, const struct coff_object *image,
+                              unsigned i) {
   const uint16_t *word = loaded_word(image, link->device->password_origin + i);
   return word ? *word : UINT16_MAX;
 }
@@ -61,7 +62,8 @@ static const struct input_section *password_intruder(const struct link *link) {
     bool is_standard = section_name_matches(section->name, ".text") ||
                        section_name_matches(section->name, ".cinit") ||
                        section_name_matches(section->name, ".switch");
-    bool is_meant = end <= password.end && !is_standard && !holds_address(section, start.word, password) &&
+    bool is_meant = end <= password.end && !is_standard &&
+                    !holds_address(section, start.word, password) &&
                     (start.word >= password.start || (!start.word && end == password.end));
     if (!is_meant)
       return section;
@@ -77,7 +79,8 @@ void password_check(struct link *link, const struct coff_object *image) {
     diag_error(link->diag, output_location(intruder->output),
                "%s covers the security password at 0x%04X-0x%04X, and would lock the flash",
                section_title(link, intruder), origin, end - 1);
-    diag_note(link->diag, NOWHERE, "start the range of '%s' at 0x%04X", intruder->output->rule->name, end);
+    diag_note(link->diag, NOWHERE, "start the range of '%s' at 0x%04X",
+              intruder->output->rule->name, end);
   } else if (password && password_locks(link, image)) {
     diag_warning(link->diag, NOWHERE, "the image sets the password %s", password);
   } else if (password && !link->diag->no_warnings) {

@@ -14,13 +14,9 @@ const char *path_base_name(const char *path) {
   return name;
 }
 
-static bool has_drive(const char *name) {
-  return g_ascii_isalpha(name[0]) && name[1] == ':';
-}
-
 /* `name` without its drive or first folder, or NULL if it has neither. */
 static const char *shorter_tail(const char *name) {
-  const char *end = has_drive(name) ? name + 1 : strpbrk(name, "/\\");
+  const char *end = file_name_has_drive(name) ? name + 1 : strpbrk(name, "/\\");
   return end ? end + 1 + strspn(end + 1, "/\\") : NULL;
 }
 
@@ -30,7 +26,7 @@ static const char *find_file(struct link *link, const char *folder, const char *
 }
 
 static const char *find_folder(struct link *link, const char *name) {
-  bool may_be_stale = has_drive(name);
+  bool may_be_stale = file_name_has_drive(name);
   for (; name; name = may_be_stale ? shorter_tail(name) : NULL) {
     g_autofree char *path = file_find(link->request->base_folder, name);
     if (path && g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -54,7 +50,7 @@ static const char *find_in_folders(struct link *link, const char *name, const ch
 }
 
 const char *path_find_input(struct link *link, const char *name, const char *near) {
-  bool may_be_stale = has_drive(name) || strchr(name, '\\');
+  bool may_be_stale = file_name_has_drive(name) || strchr(name, '\\');
   const char *path = NULL;
   for (; name && !path; name = may_be_stale ? shorter_tail(name) : NULL)
     path = find_in_folders(link, name, near);
@@ -66,7 +62,7 @@ const char *path_for_output(struct link *link, const char *name) {
   char *written = arena_strndup(link->arena, name, base_name - name);
   const char *folder = find_folder(link, written);
   const char *base_folder = link->request->base_folder;
-  if (!folder && *written && !has_drive(written)) {
+  if (!folder && *written && !file_name_has_drive(written)) {
     /* Version control keeps no empty Debug folder. */
     g_strdelimit(written, "\\", '/');
     bool is_whole = g_path_is_absolute(written) || !base_folder;

@@ -170,7 +170,8 @@ static void report_undefined(struct link *link, const struct input_section *sect
   diag_error(link->diag, IN_FILE(section->object->name), "undefined symbol '%s', used %s %s",
              symbol->name, colon ? "by" : "in", colon ? colon + 1 : section->name);
   const char *c_name = arena_printf(link->arena, "_%s", symbol->name);
-  const struct symbol *other = symbol_find_defined(link, *symbol->name == '_' ? c_name + 2 : c_name);
+  const struct symbol *other =
+      symbol_find_defined(link, *symbol->name == '_' ? c_name + 2 : c_name);
   if (other && other->object)
     diag_note(link->diag, IN_FILE(other->object->name),
               "'%s' is defined here; a C name has one more underscore in assembly", other->name);

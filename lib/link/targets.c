@@ -100,8 +100,8 @@ static void resolve_outputs(struct link *link, GPtrArray *outputs, bool are_memb
   FOR_EACH (output_section, output, outputs) {
     struct rule *rule = output->rule;
     if (are_members && has_place(&rule->run))
-      diag_error(link->diag, rule->where, "'%s' cannot choose where it runs inside a GROUP or UNION",
-                 rule->name);
+      diag_error(link->diag, rule->where,
+                 "'%s' cannot choose where it runs inside a GROUP or UNION", rule->name);
     if (rule->run.is_given && !rule->load.is_given) {
       rule->run.page = rule->run.page == NO_PAGE ? rule->load.page : rule->run.page;
       rule->run.alignment_words = MAX(rule->run.alignment_words, rule->load.alignment_words);

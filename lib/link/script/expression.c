@@ -11,12 +11,12 @@ static const struct binary_operator {
   enum operation operation;
   unsigned precedence;
 } binary_operators[] = {
-    {"||", OPERATION_EITHER, 1},    {"&&", OPERATION_BOTH, 2},     {"|", OPERATION_OR, 3},
-    {"^", OPERATION_XOR, 4},        {"&", OPERATION_AND, 5},       {"==", OPERATION_EQUAL, 6},
-    {"!=", OPERATION_UNEQUAL, 6},   {"<<", OPERATION_LEFT, 8},     {">>", OPERATION_RIGHT, 8},
-    {"<=", OPERATION_AT_MOST, 7},   {">=", OPERATION_AT_LEAST, 7}, {"<", OPERATION_LESS, 7},
-    {">", OPERATION_GREATER, 7},    {"+", OPERATION_ADD, 9},       {"-", OPERATION_SUBTRACT, 9},
-    {"*", OPERATION_MULTIPLY, 10},  {"/", OPERATION_DIVIDE, 10},   {"%", OPERATION_REMAINDER, 10},
+    {"||", OPERATION_EITHER, 1},   {"&&", OPERATION_BOTH, 2},     {"|", OPERATION_OR, 3},
+    {"^", OPERATION_XOR, 4},       {"&", OPERATION_AND, 5},       {"==", OPERATION_EQUAL, 6},
+    {"!=", OPERATION_UNEQUAL, 6},  {"<<", OPERATION_LEFT, 8},     {">>", OPERATION_RIGHT, 8},
+    {"<=", OPERATION_AT_MOST, 7},  {">=", OPERATION_AT_LEAST, 7}, {"<", OPERATION_LESS, 7},
+    {">", OPERATION_GREATER, 7},   {"+", OPERATION_ADD, 9},       {"-", OPERATION_SUBTRACT, 9},
+    {"*", OPERATION_MULTIPLY, 10}, {"/", OPERATION_DIVIDE, 10},   {"%", OPERATION_REMAINDER, 10},
 };
 
 static struct expression *parse_binary(struct parser *parser, unsigned min_precedence);
@@ -88,9 +88,9 @@ static struct expression *parse_unary(struct parser *parser) {
   struct location where = scan_location(parser);
   for (size_t i = 0; !result && i < G_N_ELEMENTS(operators); i++) {
     if (scan_mark(parser, operators[i].mark))
-      result = combine(parser, operators[i].operation,
-                       leaf(parser, EXPRESSION_NUMBER, where, operators[i].left),
-                       parse_unary(parser));
+      result =
+          combine(parser, operators[i].operation,
+                  leaf(parser, EXPRESSION_NUMBER, where, operators[i].left), parse_unary(parser));
   }
   if (!result)
     result = parse_primary(parser);

@@ -20,7 +20,8 @@ struct script *script_new(struct arena *arena) {
 
 static void add_word(struct script *script, GPtrArray *words, const char *text,
                      struct location where) {
-  g_ptr_array_add(words, arena_copy(script->arena, &(struct word){where, text}, sizeof(struct word)));
+  g_ptr_array_add(words,
+                  arena_copy(script->arena, &(struct word){where, text}, sizeof(struct word)));
 }
 
 void script_define(struct script *script, const char *name, struct location where) {

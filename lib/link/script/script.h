@@ -17,7 +17,13 @@
 /* For a trial: prints nothing, being past the limit, but counts on from there. */
 #define SILENT_DIAGNOSTICS ((struct diagnostics){.errors = DIAG_MAX_ERRORS + 1})
 
-enum { SCRIPT_MAX_PAGE = 255, SCRIPT_MAX_NESTING = 200, SCRIPT_MAX_RANGES = 1000, SCRIPT_MAX_RULES = 4000, NO_PAGE = -1 };
+enum {
+  SCRIPT_MAX_PAGE = 255,
+  SCRIPT_MAX_NESTING = 200,
+  SCRIPT_MAX_RANGES = 1000,
+  SCRIPT_MAX_RULES = 4000,
+  NO_PAGE = -1
+};
 
 enum expression_kind {
   EXPRESSION_NUMBER,
@@ -65,7 +71,13 @@ struct assignment {
   struct expression *value;
 };
 
-enum { RANGE_READ = 1, RANGE_WRITE = 2, RANGE_INITIALIZE = 4, RANGE_EXECUTE = 8, RANGE_ALL_ATTRIBUTES = 15 };
+enum {
+  RANGE_READ = 1,
+  RANGE_WRITE = 2,
+  RANGE_INITIALIZE = 4,
+  RANGE_EXECUTE = 8,
+  RANGE_ALL_ATTRIBUTES = 15
+};
 #define RANGE_ATTRIBUTE_LETTERS "RWIX"
 
 struct range {
