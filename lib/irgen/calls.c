@@ -25,6 +25,17 @@ static void emit_arguments(struct generator *gen, const struct expr *call, LLVMV
     values[i] = emit_argument(gen, call->arguments[i], last_effect < i);
 }
 
+/* The runtime's printf has no code for floats unless some file could be passing it one. */
+static void request_float_formatter(struct generator *gen, const struct expr *call) {
+  static const char request[] = "\t.ref\t___c2xx_format_float";
+  for (unsigned i = call->left->type->base->parameter_count; i < call->argument_count; i++) {
+    if (type_is_floating(call->arguments[i]->type) && !gen->passes_variable_float) {
+      LLVMAppendModuleInlineAsm(gen->module, request, strlen(request));
+      gen->passes_variable_float = true;
+    }
+  }
+}
+
 LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValueRef destination) {
   struct signature signature = signature_of_call(gen, call);
   unsigned hidden = type_is_record(call->type) ? 1 : 0;
@@ -32,6 +43,7 @@ LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValue
   arguments[0] = destination;
   LLVMValueRef callee = emit_value(gen, call->left);
   emit_arguments(gen, call, arguments + hidden);
+  request_float_formatter(gen, call);
   LLVMValueRef result = LLVMBuildCall2(gen->builder, signature_type(gen, &signature), callee,
                                        arguments, hidden + call->argument_count, "");
   signature_annotate(gen, &signature, result);

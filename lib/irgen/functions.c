@@ -164,6 +164,8 @@ static void emit_exit(struct generator *gen) {
   struct place result = {.type = function->symbol->type->base, .address = gen->frame.result};
   if (result.address)
     LLVMBuildRet(gen->builder, emit_load(gen, result));
+  else if (is_main(function->symbol) && result.type->kind == TYPE_VOID)
+    LLVMBuildRet(gen->builder, word_constant(gen, 0));
   else
     LLVMBuildRetVoid(gen->builder);
 }

@@ -31,6 +31,7 @@ struct generator {
   LLVMBuilderRef builder;
   LLVMTypeRef word, index, pointer, stored_pointer;
   struct debug_info *debug; /* or NULL */
+  bool passes_variable_float;
   struct frame frame;
 };
 
@@ -190,6 +191,7 @@ struct search {
 /* Either root may be NULL. The statements after `stmt` are not searched. */
 bool search_stmt(const struct stmt *stmt, const struct search *search);
 bool search_expr(const struct expr *expr, const struct search *search);
+bool is_main(const struct symbol *function);
 bool is_loop(const struct stmt *stmt);
 bool is_empty_statement(const struct stmt *stmt);
 const struct expr *without_conversions(const struct expr *expr);

@@ -163,7 +163,8 @@ bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop) {
 bool is_empty_function(const struct function *function) {
   unsigned never_a_delay = ATTRIBUTE_INTERRUPT | ATTRIBUTE_RESET | ATTRIBUTE_INLINE |
                            ATTRIBUTE_ALWAYS_INLINE | ATTRIBUTE_WEAK;
-  return !(function->symbol->attributes & never_a_delay) && is_empty_statement(function->body);
+  return !(function->symbol->attributes & never_a_delay) && !is_main(function->symbol) &&
+         is_empty_statement(function->body);
 }
 
 /* Unoptimized, it builds TI's frame and so takes that time by itself. */

@@ -47,6 +47,10 @@ bool search_stmt(const struct stmt *stmt, const struct search *search) {
          (stmt->kind == STMT_FOR && search_expr(stmt->step, search));
 }
 
+bool is_main(const struct symbol *function) {
+  return function->linkage == LINKAGE_EXTERNAL && strcmp(function->name, "main") == 0;
+}
+
 bool is_loop(const struct stmt *stmt) {
   return stmt->kind == STMT_WHILE || stmt->kind == STMT_DO || stmt->kind == STMT_FOR;
 }
