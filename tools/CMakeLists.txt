@@ -12,6 +12,10 @@ c2xx_command(c2xx-cc c2xx_driver)
 target_link_options(c2xx-cc PRIVATE -Wl,--unresolved-symbols=ignore-all -Wl,-z,lazy)
 
 # Assembler and object files
+c2xx_command(c2xx-as c2xx_asm)
+c2xx_command(dspa c2xx_asm)
+c2xx_command(c2xx-ar c2xx_coff)
+c2xx_command(dspar c2xx_coff)
 
 # Linker
 c2xx_command(c2xx-ld c2xx_link)

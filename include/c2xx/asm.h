@@ -3,6 +3,7 @@
 #define C2XX_ASM_H
 
 #include "c2xx/coff.h"
+#include "c2xx/isa.h"
 
 /* Zero-initialized, these are the defaults. The lists end in NULL, or are NULL. */
 struct asm_options {
@@ -26,6 +27,10 @@ struct coff_object *asm_assemble(struct diagnostics *diag, const struct asm_opti
 struct coff_object *asm_assemble_file(struct diagnostics *diag, const struct asm_options *options,
                                       const char *path);
 
+/* The commands c2xx-as and dspa. Each returns its exit status. */
+int asm_command(char **argv);
+int asm_ti_command(char **argv);
+
 /* Gives the disassembler a name for an address on a page (enum coff_page), or NULL. */
 struct asm_namer {
   const char *(*name)(void *context, unsigned page, uint16_t address);
@@ -36,5 +41,11 @@ struct asm_namer {
  * it took: an undefined or cut-off one is a `.word`. `count` is at least 1. `namer` may be NULL. */
 unsigned asm_disassemble(GString *out, const uint16_t *words, size_t count,
                          const struct asm_namer *namer);
+
+/* Its two halves. The first returns 0 for what it would show as a `.word`. The texts are as for
+ * isa_print_operands(). */
+unsigned asm_decode(const uint16_t *words, size_t count, struct isa_instruction *instruction);
+void asm_print(GString *out, const struct isa_instruction *instruction, const char *offset_text,
+               const char *constant_text);
 
 #endif

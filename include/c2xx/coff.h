@@ -263,4 +263,13 @@ const struct coff_member *coff_archive_find(const struct coff_archive *archive, 
 struct coff_object *coff_archive_load(struct diagnostics *diag, const struct coff_archive *archive,
                                       const struct coff_member *member);
 
+/* The names that a member defines for others (none if it is no object), or NULL after an error. The
+ * caller frees the array. */
+GPtrArray *coff_member_definitions(struct diagnostics *diag, const struct coff_archive *archive,
+                                   const struct coff_member *member);
+
+/* The commands c2xx-ar and dspar. Each returns its exit status. */
+int coff_archiver_command(char **argv);
+int coff_archiver_ti_command(char **argv);
+
 #endif

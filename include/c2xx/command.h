@@ -2,6 +2,9 @@
 #ifndef C2XX_COMMAND_H
 #define C2XX_COMMAND_H
 
+#include <glib.h>
+#include <stdbool.h>
+
 /* Call first in main(). Turns a failed assertion or a crash into EXIT_INTERNAL_ERROR. */
 void command_start(const char *name);
 
@@ -12,5 +15,20 @@ char *command_data_path(const char *name);
 
 /* The path of another of our commands, beside the running one. The caller frees it. */
 char *command_sibling_path(const char *name);
+
+/* For a command that parses its own options: answers --help or --version, if either is there. */
+bool command_answers(char **argv, const char *help);
+
+/* What --help says. */
+struct command_usage {
+  const char *operands, *summary, *examples;
+  const GOptionEntry *entries;
+  GOptionGroup *more_entries; /* or NULL; it is taken over */
+};
+
+/* Parses the options, adding --help and --version; a short one's value may be attached, as in
+ * -Idir. Returns the other arguments, for the caller to free. Returns NULL if the command is to end
+ * at once with `*status`. */
+char **command_parse(const struct command_usage *usage, char **argv, int *status);
 
 #endif

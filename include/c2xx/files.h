@@ -13,6 +13,9 @@ GBytes *file_read(struct diagnostics *diag, struct location wanted_at, const cha
 /* A text file, NUL-terminated: without byte-order mark and final Ctrl-Z, and with every line
  * ending in "\n". Other bytes are left as they are, so comments may be in any code page. */
 char *file_read_text(struct diagnostics *diag, struct location wanted_at, const char *path);
+/* The same, for contents that have been read already. */
+char *file_text_of(struct diagnostics *diag, struct location wanted_at, const char *path,
+                   GBytes *bytes);
 
 /* Replaces `path` in one step, so that a failure leaves the old file. "-" is standard output. */
 bool file_write(struct diagnostics *diag, const char *path, const void *data, size_t size_bytes);
@@ -26,5 +29,15 @@ bool file_name_has_drive(const char *name);
 
 /* As file_find, but a name with a drive letter means the longest end of it that exists. */
 char *file_find_moved(const char *folder, const char *name);
+
+/* A name from a DOS command line as a path, for a file that need not exist yet: `extension` is
+ * added if it has none, and as much of it as exists is spelled as on disk. The caller frees it. */
+char *file_dos_path(const char *name, const char *extension);
+
+/* `path` with `extension` (".obj") in place of its own, if it has one. The caller frees it. */
+char *file_with_extension(const char *path, const char *extension);
+
+/* Whether both paths lead to one existing, regular file. */
+bool file_is_same(const char *path, const char *other_path);
 
 #endif

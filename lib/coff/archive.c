@@ -56,9 +56,8 @@ struct coff_object *coff_archive_load(struct diagnostics *diag, const struct cof
                     g_bytes_get_size(member->data));
 }
 
-/* The names that a member defines for others (none if it is no object), or NULL after an error. */
-static GPtrArray *definitions(struct diagnostics *diag, const struct coff_archive *archive,
-                              const struct coff_member *member) {
+GPtrArray *coff_member_definitions(struct diagnostics *diag, const struct coff_archive *archive,
+                                   const struct coff_member *member) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   if (!coff_is_object(g_bytes_get_data(member->data, NULL), g_bytes_get_size(member->data)))
     return g_steal_pointer(&names);
@@ -163,7 +162,7 @@ static bool parse_index(struct parser *parser) {
 /* For an archive without an index, as archivers that do not know COFF leave it. */
 static bool make_index(struct diagnostics *diag, struct coff_archive *archive) {
   for (unsigned i = 0; i < archive->members->len; i++) {
-    g_autoptr(GPtrArray) names = definitions(diag, archive, archive->members->pdata[i]);
+    g_autoptr(GPtrArray) names = coff_member_definitions(diag, archive, archive->members->pdata[i]);
     if (!names)
       return false;
     for (unsigned k = 0; k < names->len; k++)
@@ -242,7 +241,7 @@ bool coff_archive_write(struct diagnostics *diag, const struct coff_archive *arc
   g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(size_t));
   g_autoptr(GByteArray) symbols = g_byte_array_new();
   for (unsigned i = 0; i < archive->members->len; i++) {
-    g_autoptr(GPtrArray) names = definitions(diag, archive, archive->members->pdata[i]);
+    g_autoptr(GPtrArray) names = coff_member_definitions(diag, archive, archive->members->pdata[i]);
     if (!names)
       return false;
     for (unsigned k = 0; k < names->len; k++) {

@@ -1,26 +1,7 @@
-/* Operands as text. Each format has a template, in which a lower-case letter stands for a field. */
+/* Operands as text. The syntax of the instruction's layout lists them. */
 #include "c2xx/isa.h"
 
 #include <stdio.h>
-
-/* m: memory operand; n: ",ARn" if it sets the ARP; s: ",shift" unless 0 and last; b: BIT's code;
- * r: ARn; k: constant; i: ",ind" unless it is the default; c: conditions; t: status register;
- * f: status bit */
-static const char *const templates[ISA_FORMAT_COUNT] = {
-    [ISA_FORMAT_NONE] = "",          [ISA_FORMAT_MEM] = "mn",
-    [ISA_FORMAT_MEM_SHIFT] = "msn",  [ISA_FORMAT_MEM_SHIFT3] = "msn",
-    [ISA_FORMAT_MEM_16] = "m,16n",   [ISA_FORMAT_MEM_BIT] = "m,bn",
-    [ISA_FORMAT_MEM_LONG] = "m,#kn", [ISA_FORMAT_MEM_PORT] = "m,kn",
-    [ISA_FORMAT_LONG_MEM] = "#k,mn", [ISA_FORMAT_PMA_MEM] = "k,mn",
-    [ISA_FORMAT_AR_MEM] = "r,mn",    [ISA_FORMAT_STATUS_MEM] = "#t,mn",
-    [ISA_FORMAT_INDIRECT] = "mn",    [ISA_FORMAT_IMM8] = "#k",
-    [ISA_FORMAT_IMM9] = "#k",        [ISA_FORMAT_IMM13] = "#k",
-    [ISA_FORMAT_MODE] = "k",         [ISA_FORMAT_VECTOR] = "k",
-    [ISA_FORMAT_AR_IMM8] = "r,#k",   [ISA_FORMAT_AR_LONG] = "r,#k",
-    [ISA_FORMAT_LONG_SHIFT] = "#ks", [ISA_FORMAT_LONG_16] = "#k,16",
-    [ISA_FORMAT_STATUS_BIT] = "f",   [ISA_FORMAT_BRANCH] = "kin",
-    [ISA_FORMAT_BRANCH_IF] = "k,c",  [ISA_FORMAT_CONDITION] = "c",
-};
 
 struct printer {
   const struct isa_instruction *instruction;
@@ -79,14 +60,6 @@ static void put_constant(struct printer *printer) {
     put_number(printer, "", instruction->constant, false);
 }
 
-static void put_branch_update(struct printer *printer) {
-  const struct isa_instruction *instruction = printer->instruction;
-  if (instruction->op == ISA_BANZ || instruction->sets_arp || instruction->update) {
-    put_char(printer, ',');
-    put_memory(printer);
-  }
-}
-
 static void put_conditions(struct printer *printer) {
   const char *separator = "";
   for (const struct isa_condition_name *single = isa_conditions; single->name; single++) {
@@ -100,51 +73,54 @@ static void put_conditions(struct printer *printer) {
     put_text(printer, "UNC");
 }
 
-static void put_field(struct printer *printer, char letter) {
+static bool is_left_out(const struct isa_instruction *instruction, char letter) {
+  bool is_plain_jump =
+      (instruction->op == ISA_B || instruction->op == ISA_CALL) && !instruction->update;
+  return !instruction->sets_arp && (letter == 'n' || (letter == 's' && !instruction->shift) ||
+                                    (letter == 'i' && is_plain_jump));
+}
+
+static void put_operand(struct printer *printer, char letter) {
   const struct isa_instruction *instruction = printer->instruction;
   switch (letter) {
   case 'm':
+  case 'i':
     put_memory(printer);
     break;
   case 'n':
-    if (instruction->sets_arp)
-      put_number(printer, ",AR", instruction->next_arp, false);
+  case 'r':
+    put_number(printer, "AR", letter == 'n' ? instruction->next_arp : instruction->ar, false);
     break;
   case 's':
-    if (instruction->shift || instruction->sets_arp)
-      put_number(printer, ",", instruction->shift, false);
-    break;
   case 'b':
-    put_number(printer, "", instruction->shift, false);
+  case 'x':
+    put_number(printer, "", letter == 'x' ? ISA_WORD_BITS : instruction->shift, false);
     break;
-  case 'r':
-    put_number(printer, "AR", instruction->ar, false);
-    break;
+  case '#':
   case 'k':
+    put_text(printer, letter == '#' ? "#" : "");
     put_constant(printer);
-    break;
-  case 'i':
-    put_branch_update(printer);
     break;
   case 'c':
     put_conditions(printer);
     break;
   case 't':
-    put_char(printer, instruction->op == ISA_LST1 || instruction->op == ISA_SST1 ? '1' : '0');
-    break;
-  case 'f':
-    put_text(printer, isa_status_bit_name(instruction->op));
+    put_number(printer, "#", instruction->op == ISA_LST1 || instruction->op == ISA_SST1, false);
     break;
   default:
-    put_char(printer, letter);
+    put_text(printer, isa_status_bit_name(instruction->op));
   }
 }
 
 size_t isa_print_operands(const struct isa_instruction *instruction, const char *offset_text,
                           const char *constant_text, char *out, size_t size_bytes) {
   struct printer printer = {instruction, offset_text, constant_text, out, size_bytes, 0};
-  for (const char *letter = templates[isa_forms[instruction->op].format]; *letter; letter++)
-    put_field(&printer, *letter);
+  for (const char *letter = isa_layout_of(instruction->op)->syntax; *letter; letter++) {
+    if (!is_left_out(instruction, *letter)) {
+      put_text(&printer, printer.length ? "," : "");
+      put_operand(&printer, *letter);
+    }
+  }
   if (size_bytes)
     out[printer.length < size_bytes ? printer.length : size_bytes - 1] = '\0';
   return printer.length;

@@ -32,10 +32,13 @@ GBytes *file_read(struct diagnostics *diag, struct location wanted_at, const cha
 }
 
 char *file_read_text(struct diagnostics *diag, struct location wanted_at, const char *path) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
   g_autoptr(GBytes) bytes = file_read(diag, wanted_at, path);
-  if (!bytes)
-    return NULL;
+  return bytes ? file_text_of(diag, wanted_at, path, bytes) : NULL;
+}
+
+char *file_text_of(struct diagnostics *diag, struct location wanted_at, const char *path,
+                   GBytes *bytes) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
   size_t size;
   const char *data = g_bytes_get_data(bytes, &size);
   while (size && data[size - 1] == CONTROL_Z)
@@ -131,4 +134,30 @@ char *file_find_moved(const char *folder, const char *name) {
     found = file_find(folder, rest);
   }
   return found;
+}
+
+static const char *extension_of(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+char *file_dos_path(const char *name, const char *extension) {
+  g_autofree char *plain = g_strdelimit(g_strdup(name), "\\", '/');
+  g_autofree char *whole = g_strconcat(plain, *extension_of(plain) ? "" : extension, NULL);
+  char *found = file_find(NULL, whole);
+  if (found)
+    return found;
+  g_autofree char *folder = g_path_get_dirname(whole), *base_name = g_path_get_basename(whole);
+  g_autofree char *found_folder = strchr(whole, '/') ? file_find(NULL, folder) : NULL;
+  return found_folder ? g_build_filename(found_folder, base_name, NULL) : g_steal_pointer(&whole);
+}
+
+char *file_with_extension(const char *path, const char *extension) {
+  return g_strdup_printf("%.*s%s", (int)(extension_of(path) - path), path, extension);
+}
+
+bool file_is_same(const char *path, const char *other_path) {
+  GStatBuf one, other;
+  return !g_stat(path, &one) && !g_stat(other_path, &other) && S_ISREG(one.st_mode) &&
+         one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
