@@ -8,6 +8,8 @@ LDFLAGS = --device=lf2407a --map=firmware.map
 
 OBJECTS = vectors.obj main.obj serial.obj tick.obj
 
+all: firmware.hex
+
 firmware.hex: firmware.out
 	$(HEX) $< -o $@
 
@@ -26,5 +28,5 @@ run: firmware.out
 clean:
 	$(RM) firmware.out firmware.hex firmware.map $(OBJECTS) $(OBJECTS:.obj=.d)
 
-.PHONY: run clean
+.PHONY: all run clean
 -include $(OBJECTS:.obj=.d)
