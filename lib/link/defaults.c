@@ -4,7 +4,7 @@
 
 #include "c2xx/isa.h"
 
-enum { VECTOR_WORDS = 2, TI_DEFAULT_WORDS = 0x400 };
+enum { TI_DEFAULT_WORDS = 0x400 };
 
 static bool is_wanted(const struct link *link, const char *name) {
   const struct symbol *symbol = symbol_find(link, name);

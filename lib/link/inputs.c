@@ -9,8 +9,6 @@
 
 enum { MAX_COMMAND_FILE_DEPTH = 16 };
 
-static const char runtime_name[] = "rts2xx.lib";
-
 struct reader {
   struct link *link;
   GHashTable *paths;     /* canonical, of the files read */
@@ -106,7 +104,7 @@ static char *lower_base_name(struct link *link, const char *name) {
 /* Whether the name is taken care of without a file. */
 static bool is_supplied(struct reader *reader, const char *name) {
   const char *base_name = lower_base_name(reader->link, name);
-  bool is_runtime = !strcmp(base_name, runtime_name);
+  bool is_runtime = !strcmp(base_name, RUNTIME_LIBRARY_NAME);
   reader->names_runtime |= is_runtime;
   return is_runtime || g_hash_table_contains(reader->in_memory, base_name);
 }
@@ -188,7 +186,7 @@ static void read_files_of_rules(struct reader *reader) {
 
 static void read_runtime(struct reader *reader) {
   struct link *link = reader->link;
-  g_autofree char *name = g_build_filename("lib", runtime_name, NULL);
+  g_autofree char *name = g_build_filename("lib", RUNTIME_LIBRARY_NAME, NULL);
   char *path = arena_own(link->arena, command_data_path(name), g_free);
   bool is_implied = !link->request->no_runtime && !link->settings.is_relocatable;
   if (reader->names_runtime || (is_implied && g_file_test(path, G_FILE_TEST_EXISTS)))

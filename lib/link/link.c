@@ -105,8 +105,9 @@ static void link_executable(struct link *link) {
   if (link_failed(link))
     return;
   /* place_finish(link, image) goes here. */
+  const char *stack_table = stacks_check(link);
   if (!link_failed(link))
-    write_outputs(link, image, "");
+    write_outputs(link, image, stack_table);
 }
 
 bool link_run(const struct link_request *request, struct diagnostics *diag,

@@ -207,6 +207,8 @@ void settings_finish(struct link *link);
 
 /* inputs.c */
 
+#define RUNTIME_LIBRARY_NAME "rts2xx.lib"
+
 /* Reads every command file and object, and opens every library. */
 void inputs_read(struct link *link);
 /* Whether the step's file, library and member fit the object. */
@@ -285,7 +287,7 @@ struct input_section *cinit_target(const struct input_section *section);
 
 /* defaults.c */
 
-enum { INTERRUPT_LEVELS = 6 };
+enum { INTERRUPT_LEVELS = 6, VECTOR_WORDS = 2 };
 
 bool defaults_supply_vectors(const struct link *link);
 /* The function named for that level of interrupt, or NULL. */
@@ -463,6 +465,11 @@ void layout_check(struct link *link);
 void password_check(struct link *link, const struct coff_object *image);
 /* The password as text, or NULL if the image leaves those words alone. */
 const char *image_password(const struct link *link, const struct coff_object *image);
+
+/* stack/ */
+
+/* Warns of stacks that can overflow or cannot be bounded, and returns the table for the map. */
+const char *stacks_check(struct link *link);
 
 /* map.c */
 

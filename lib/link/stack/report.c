@@ -1,0 +1,251 @@
+/* The roots of the program, what interrupts add to them, the map's table and the warnings.
+ *
+ * A handler runs on the stack of whatever it interrupts. One that enables interrupts again may be
+ * interrupted by each of the others; it is assumed not to interrupt itself. */
+#include "stack.h"
+
+#include <string.h>
+
+enum { MAX_STEPS = 1 << 23, MAX_NAMES_IN_PATH = 12 };
+
+enum root_kind { ROOT_MAIN, ROOT_TASK, ROOT_POINTER, ROOT_HANDLER };
+
+struct root {
+  enum root_kind kind;
+  const char *name;
+  struct function *function;
+  bool is_unmaskable;
+};
+
+struct report {
+  struct analysis *analysis;
+  GPtrArray *roots;
+  int interrupt_depth[STACK_KINDS]; /* the most that interrupts add */
+  int handler_levels;               /* the most in use once a handler has emptied the stack */
+  GString *table;
+};
+
+static int add_depths(int a, int b) {
+  return MIN(a + b, UNBOUNDED);
+}
+
+static struct root *add_root(struct report *report, enum root_kind kind, struct position entry) {
+  struct function *function = function_walk(report->analysis, entry, STACK_POINTER);
+  FOR_EACH (root, root, report->roots) {
+    if (root->function == function)
+      return root;
+  }
+  struct root *root = ARENA_NEW(report->analysis->arena, struct root);
+  *root = (struct root){kind, code_name(report->analysis, entry), function, false};
+  g_ptr_array_add(report->roots, root);
+  return root;
+}
+
+/* A slot that branches to itself, or to the reset code, has no handler. */
+static void add_handler(struct report *report, unsigned vector, struct position start) {
+  const struct link *link = report->analysis->link;
+  struct position slot = code_at_address(link, vector * VECTOR_WORDS);
+  struct isa_instruction instruction;
+  if (!code_decode(slot, &instruction) || instruction.op != ISA_B)
+    return;
+  struct position handler = code_target(link, slot);
+  if (handler.section && position_key(handler) != position_key(slot) &&
+      position_key(handler) != position_key(start))
+    add_root(report, ROOT_HANDLER, handler)->is_unmaskable |= vector == NMI_VECTOR;
+}
+
+static void add_handlers(struct report *report, struct position start) {
+  const struct link *link = report->analysis->link;
+  const struct input_section *vectors = code_at_address(link, 0).section;
+  bool has_vectors = vectors && !section_name_matches(vectors->name, ".text");
+  for (unsigned vector = 1; has_vectors && vector <= NMI_VECTOR; vector++) {
+    if (vector <= INTERRUPT_LEVELS || vector == NMI_VECTOR)
+      add_handler(report, vector, start);
+  }
+}
+
+static void add_taken(struct report *report, const GPtrArray *taken) {
+  FOR_EACH (function, function, taken) {
+    if (!code_is_runtime(function->entry))
+      add_root(report, function->outcomes->len ? ROOT_POINTER : ROOT_TASK, function->entry);
+  }
+}
+
+/* The levels of a root, its own return address included. Only the reset code has none. */
+static int root_levels(const struct root *root) {
+  return add_depths(root->function->depth[HARDWARE], root->kind != ROOT_MAIN);
+}
+
+static void add_up_handlers(struct report *report) {
+  int nested[STACK_KINDS] = {0}, last[STACK_KINDS] = {0}, emptied_under_another = 0;
+  FOR_EACH (root, root, report->roots) {
+    const struct function *handler = root->function;
+    if (root->kind != ROOT_HANDLER)
+      continue;
+    if (handler->enables_interrupts || root->is_unmaskable)
+      nested[SOFTWARE] = add_depths(nested[SOFTWARE], handler->depth[SOFTWARE]);
+    else
+      last[SOFTWARE] = MAX(last[SOFTWARE], handler->depth[SOFTWARE]);
+    if (handler->enables_interrupts && !handler->empties_stack)
+      nested[HARDWARE] = add_depths(nested[HARDWARE], root_levels(root));
+    else
+      last[HARDWARE] = MAX(last[HARDWARE], root_levels(root));
+    if (handler->enables_interrupts)
+      emptied_under_another = MAX(emptied_under_another, handler->emptied_levels);
+    report->handler_levels = MAX(report->handler_levels, handler->emptied_levels);
+  }
+  for (enum stack_kind kind = 0; kind < STACK_KINDS; kind++)
+    report->interrupt_depth[kind] = add_depths(nested[kind], last[kind]);
+  if (emptied_under_another)
+    report->handler_levels =
+        MAX(report->handler_levels,
+            add_depths(emptied_under_another, report->interrupt_depth[HARDWARE]));
+}
+
+static int own_depth(const struct root *root, enum stack_kind kind) {
+  return kind == SOFTWARE ? root->function->depth[SOFTWARE]
+                          : MAX(root_levels(root), root->function->emptied_levels);
+}
+
+static int total_depth(const struct report *report, const struct root *root, enum stack_kind kind) {
+  int depth = add_depths(own_depth(root, kind), report->interrupt_depth[kind]);
+  return kind == HARDWARE ? MAX(depth, report->handler_levels) : depth;
+}
+
+/* Returns the function at which the path ends, or NULL if it runs in a circle. */
+static const struct function *append_path(GString *out, const struct analysis *analysis,
+                                          const struct function *function, enum stack_kind kind) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  for (unsigned count = 0;; function = function->deepest[kind], count++) {
+    bool is_last = !function->deepest[kind] || g_hash_table_contains(seen, function);
+    if (count < MAX_NAMES_IN_PATH || is_last)
+      g_string_append_printf(out, "%s%s",
+                             count > MAX_NAMES_IN_PATH ? " > ... > "
+                             : count                   ? " > "
+                                                       : "",
+                             code_name(analysis, function->entry));
+    if (is_last)
+      return function->deepest[kind] ? NULL : function;
+    g_hash_table_add(seen, (void *)function);
+  }
+}
+
+static void append_depth(GString *out, int depth) {
+  if (depth == UNBOUNDED)
+    g_string_append_printf(out, " %9s", "unbounded");
+  else
+    g_string_append_printf(out, " %9d", depth);
+}
+
+static void write_row(struct report *report, const struct root *root) {
+  static const char *const kinds[] = {"main", "task", "pointer", "handler"};
+  g_string_append_printf(report->table, "%-8s %-24s", kinds[root->kind], root->name);
+  for (enum stack_kind kind = 0; kind < STACK_KINDS; kind++) {
+    append_depth(report->table, own_depth(root, kind));
+    if (root->kind == ROOT_HANDLER)
+      g_string_append_printf(report->table, " %9s", "-");
+    else
+      append_depth(report->table, total_depth(report, root, kind));
+  }
+  g_string_append(report->table, "   ");
+  append_path(report->table, report->analysis, root->function, SOFTWARE);
+  bool nests = root->kind == ROOT_HANDLER && root->function->enables_interrupts;
+  g_string_append(report->table, nests ? " (enables interrupts)\n" : "\n");
+}
+
+static void write_table(struct report *report) {
+  g_string_append_printf(
+      report->table,
+      "\nWORST-CASE STACK DEPTH\n\n"
+      "The software stack has %u words, and the hardware stack %d levels. \"total\" adds the\n"
+      "handlers, if none of them interrupts itself.\n\n"
+      "                                     software words     hardware levels\n"
+      "kind     name                           own     total       own     total   deepest calls\n"
+      "-------- ------------------------ --------- --------- --------- ---------   -------------\n",
+      report->analysis->link->stack_words, ISA_STACK_LEVELS);
+  FOR_EACH (root, root, report->roots)
+    write_row(report, root);
+  g_string_append_c(report->table, '\n');
+}
+
+static const char *const stack_names[STACK_KINDS] = {"software", "hardware"};
+
+static void warn_unbounded(struct report *report, const struct root *root, enum stack_kind kind) {
+  g_autoptr(GString) path = g_string_new(NULL);
+  const struct function *last = append_path(path, report->analysis, root->function, kind);
+  diag_warning(report->analysis->link->diag, NOWHERE,
+               "the %s stack of %s cannot be bounded: %s: %s", stack_names[kind], root->name,
+               path->str, last && last->trouble ? last->trouble : "recursion");
+}
+
+static void warn_overflow(struct report *report, const struct root *root, enum stack_kind kind,
+                          int capacity) {
+  struct diagnostics *diag = report->analysis->link->diag;
+  int own = own_depth(root, kind), total = total_depth(report, root, kind);
+  if (total == UNBOUNDED ? own <= capacity : total <= capacity)
+    return;
+  total = total == UNBOUNDED ? own : total;
+  g_autoptr(GString) path = g_string_new(NULL);
+  append_path(path, report->analysis, root->function, kind);
+  diag_warning(diag, NOWHERE, "the %s stack can overflow: %s may need %d %s%s, and it has %d",
+               stack_names[kind], root->name, total, kind == SOFTWARE ? "words" : "levels",
+               total > own ? " with interrupts" : "", capacity);
+  diag_note(diag, NOWHERE, "the deepest calls are %s", path->str);
+}
+
+/* Only main's stack has a size that the linker knows. Without one, AR1 is just a register. */
+static void warn(struct report *report, const struct root *root) {
+  const struct link *link = report->analysis->link;
+  bool has_software_stack = link->stack.filler != NULL;
+  bool is_unbounded = has_software_stack && own_depth(root, SOFTWARE) == UNBOUNDED;
+  if (is_unbounded)
+    warn_unbounded(report, root, SOFTWARE);
+  else if (has_software_stack && root->kind == ROOT_MAIN)
+    warn_overflow(report, root, SOFTWARE, (int)link->stack_words);
+  if (own_depth(root, HARDWARE) == UNBOUNDED && !is_unbounded)
+    warn_unbounded(report, root, HARDWARE);
+  else if (own_depth(root, HARDWARE) != UNBOUNDED && root->kind != ROOT_HANDLER)
+    warn_overflow(report, root, HARDWARE, ISA_STACK_LEVELS);
+}
+
+static struct analysis analysis_new(struct link *link) {
+  struct analysis analysis = {
+      .link = link,
+      .arena = link->arena,
+      .labels = arena_table(link->arena, NULL, NULL),
+      .referred = arena_table(link->arena, NULL, NULL),
+      .referred_by_program = arena_table(link->arena, NULL, NULL),
+      .taken = arena_array(link->arena, sizeof(struct position)),
+      .functions = arena_table(link->arena, NULL, NULL),
+      .walked = arena_ptr_array(link->arena),
+      .steps_left = MAX_STEPS,
+  };
+  analysis.any_for_runtime = function_new(&analysis, (struct position){0});
+  analysis.any_for_program = function_new(&analysis, (struct position){0});
+  return analysis;
+}
+
+const char *stacks_check(struct link *link) {
+  struct position start = code_of_symbol(link->entry);
+  if (!link->entry && link_has_vectors(link))
+    start = code_at_address(link, 0);
+  if (!start.section)
+    return "";
+  struct analysis analysis = analysis_new(link);
+  g_autoptr(GString) table = g_string_new(NULL);
+  struct report report = {
+      .analysis = &analysis, .roots = arena_ptr_array(link->arena), .table = table};
+  code_index(&analysis);
+  struct root *main_root = add_root(&report, ROOT_MAIN, start);
+  if (code_of_symbol(symbol_find(link, "_main")).section)
+    main_root->name = "_main";
+  add_handlers(&report, start);
+  add_taken(&report, bounds_find(&analysis));
+  add_up_handlers(&report);
+  write_table(&report);
+  FOR_EACH (root, root, report.roots) {
+    if (root->kind != ROOT_POINTER)
+      warn(&report, root);
+  }
+  return arena_strdup(link->arena, table->str);
+}
