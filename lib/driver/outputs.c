@@ -5,21 +5,14 @@
 #include "c2xx/files.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
-static bool is_same_file(const char *a, const char *b) {
-  GStatBuf first, second;
-  return !g_stat(a, &first) && !g_stat(b, &second) && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 bool output_is_allowed(struct plan *plan, const char *path) {
-  bool is_input = plan->project_path && is_same_file(path, plan->project_path);
+  bool is_input = plan->project_path && file_is_same(path, plan->project_path);
   for (unsigned i = 0; i < plan->inputs->len && !is_input; i++) {
     const struct input *input = plan->inputs->pdata[i];
     is_input = (input_is_source(input) || input->kind == INPUT_LINKER_FILE) &&
-               is_same_file(path, input->path);
+               file_is_same(path, input->path);
   }
   if (is_input)
     diag_error(&plan->diag, NOWHERE, "'%s' is an input, and would be overwritten", path);

@@ -21,7 +21,7 @@ const char *path_extension(const char *name) {
 }
 
 const char *path_with_extension(struct plan *plan, const char *path, const char *extension) {
-  return arena_printf(plan->arena, "%.*s%s", (int)(path_extension(path) - path), path, extension);
+  return arena_own(plan->arena, file_with_extension(path, extension), g_free);
 }
 
 const char *path_derive(struct plan *plan, const char *folder, const char *name,
