@@ -22,3 +22,4 @@ c2xx_command(c2xx-ld c2xx_link)
 c2xx_command(dsplnk c2xx_link)
 
 # Simulator
+c2xx_command(c2xx-sim c2xx_sim)

@@ -1,0 +1,538 @@
+/* The check for uses of memory that was never written.
+ *
+ * Correct code copies such words (padding, unset members) and sets single bit-fields in them, so a
+ * read is no fault in itself. As in Memcheck (Seward and Nethercote, USENIX 2005), each bit of
+ * memory and of the registers has a shadow bit, set while it is unknown. Instructions pass these
+ * on, and the fault is reported where one would change the course of the program or leave it: in a
+ * condition, an address, a count, a write to a register or port, output, or the exit status. */
+#include "analysis/analysis.h"
+
+#include <string.h>
+
+#define ALL_BITS UINT32_MAX
+#define SIGN_BIT 0x80000000U
+
+enum cause { CAUSE_NEVER_WRITTEN, CAUSE_LEFT_STACK, CAUSE_INTERRUPT, CAUSE_RESET };
+
+/* Where unknown bits first came from. */
+struct origin {
+  uint16_t address, read_at;
+  uint8_t cause;
+  bool was_read;
+};
+
+struct shadow {
+  uint32_t unknown;
+  struct origin origin;
+};
+
+/* All zero, as it starts, this is a word that was never written. */
+struct cell {
+  uint16_t known;
+  struct origin origin;
+};
+
+struct unwritten {
+  struct machine *machine;
+  struct software_stack *stack;
+  struct cell *cells; /* like the bus's */
+  struct registers {
+    struct shadow acc, p, t, c, tc, ar[ISA_AR_COUNT], stack[ISA_STACK_LEVELS];
+  } r;
+};
+
+#define KNOWN ((struct shadow){0})
+
+static struct shadow with_bits(struct shadow shadow, uint32_t unknown) {
+  return (struct shadow){unknown, shadow.origin};
+}
+
+static struct shadow merged(struct shadow a, struct shadow b, uint32_t unknown) {
+  return with_bits(a.unknown ? a : b, unknown);
+}
+
+static struct shadow if_any(struct shadow shadow, uint32_t unknown) {
+  return with_bits(shadow, shadow.unknown ? unknown : 0);
+}
+
+/* A carry can take an unknown bit to any higher one. */
+static uint32_t and_above(uint32_t unknown) {
+  return unknown | -unknown;
+}
+
+static void require(struct unwritten *check, struct shadow shadow, const char *use) {
+  static const char *const causes[] = {
+      [CAUSE_NEVER_WRITTEN] = "was never written",
+      [CAUSE_LEFT_STACK] = "was not written since it was last above the stack pointer",
+      [CAUSE_INTERRUPT] = "was not written since it was last above the stack pointer, where any "
+                          "interrupt destroys it",
+  };
+  struct machine *m = check->machine;
+  if (!shadow.unknown)
+    return;
+  if (shadow.origin.cause == CAUSE_RESET) {
+    machine_fault(m, "%s depends on a register that was not set since reset", use);
+    return;
+  }
+  g_autofree char *place = program_describe(m->program, SPACE_DATA, shadow.origin.address);
+  if (machine_fault(m, "%s depends on the word at %s, which %s", use, place,
+                    causes[shadow.origin.cause]))
+    machine_note(m, shadow.origin.read_at, "the word was read at");
+}
+
+/* Memory */
+
+/* NULL for registers, ports and illegal addresses. */
+static struct cell *cell_at(const struct unwritten *check, enum space space, uint16_t address) {
+  const struct bus *bus = &check->machine->bus;
+  return bus_region(bus, space, address)->plain_reads
+             ? &check->cells[bus_cell(bus, space, address) - bus->cells]
+             : NULL;
+}
+
+/* Program memory is taken as known: what it holds is the business of the loader. */
+static struct shadow load(const struct unwritten *check, enum space space, uint16_t address) {
+  const struct cell *cell = space == SPACE_DATA ? cell_at(check, space, address) : NULL;
+  if (!cell || cell->known == UINT16_MAX)
+    return KNOWN;
+  struct shadow shadow = {(uint16_t)~cell->known, cell->origin};
+  if (!shadow.origin.was_read && shadow.origin.cause != CAUSE_RESET)
+    shadow.origin = (struct origin){address, check->machine->step.pc, cell->origin.cause, true};
+  return shadow;
+}
+
+static void store(struct unwritten *check, enum space space, uint16_t address,
+                  struct shadow shadow) {
+  struct cell *cell = cell_at(check, space, address);
+  shadow.unknown &= UINT16_MAX;
+  if (cell)
+    *cell = (struct cell){~shadow.unknown, shadow.origin};
+  else
+    require(check, shadow,
+            space == SPACE_IO ? "the value written to a port" : "the value written to a register");
+}
+
+static void forget(struct unwritten *check, uint16_t address, enum cause cause) {
+  struct cell *cell = cell_at(check, SPACE_DATA, address);
+  if (cell)
+    *cell = (struct cell){.origin.cause = cause};
+}
+
+void unwritten_forget(struct unwritten *check, uint16_t address) {
+  forget(check, address, CAUSE_INTERRUPT);
+}
+
+/* Arithmetic */
+
+/* A value on its way into the ALU, with its shadow. */
+struct term {
+  uint32_t value;
+  struct shadow shadow;
+};
+
+static struct term extended_term(uint16_t value, struct shadow shadow, bool is_signed,
+                                 unsigned shift) {
+  uint32_t wide = is_signed ? (uint32_t)(int16_t)value : value;
+  uint32_t unknown = is_signed ? (uint32_t)(int16_t)shadow.unknown : shadow.unknown;
+  return (struct term){wide << shift, with_bits(shadow, unknown << shift)};
+}
+
+static struct term operand_term(const struct unwritten *check, const struct step *step,
+                                struct shadow operand) {
+  const struct cpu *before = &check->machine->before;
+  uint32_t reads = isa_forms[step->instruction->op].reads;
+  bool by_t = reads & ISA_RES_T;
+  struct term term = extended_term(step->operand, operand, reads & ISA_RES_SXM && before->sxm,
+                                   by_t ? before->t % ISA_WORD_BITS : step->instruction->shift);
+  if (by_t && check->r.t.unknown % ISA_WORD_BITS)
+    term.shadow = with_bits(check->r.t, ALL_BITS);
+  return term;
+}
+
+static struct term product_term(const struct unwritten *check) {
+  const struct cpu *before = &check->machine->before;
+  return (struct term){cpu_shift_product(before->p, before->pm),
+                       with_bits(check->r.p, cpu_shift_product(check->r.p.unknown, before->pm))};
+}
+
+/* A bit of a sum is known if the smallest and the largest possible sum agree on it. */
+static void add(struct unwritten *check, struct term term, bool subtracts, bool with_carry) {
+  const struct cpu *before = &check->machine->before;
+  struct registers *r = &check->r;
+  struct shadow carry = with_carry ? r->c : KNOWN;
+  uint32_t value = subtracts ? ~term.value : term.value;
+  uint64_t carry_in = with_carry ? before->c : subtracts;
+  uint64_t low = (uint64_t)(before->acc & ~r->acc.unknown) + (value & ~term.shadow.unknown) +
+                 (carry_in & ~carry.unknown);
+  uint64_t high = (uint64_t)(before->acc | r->acc.unknown) + (value | term.shadow.unknown) +
+                  (carry_in | carry.unknown);
+  uint64_t unknown = r->acc.unknown | term.shadow.unknown | (low ^ high);
+  struct shadow source = term.shadow.unknown ? term.shadow : r->acc.unknown ? r->acc : carry;
+  r->acc = with_bits(source, before->ovm && unknown & SIGN_BIT ? ALL_BITS : unknown);
+  r->c = with_bits(source, unknown >> 32 & 1);
+}
+
+/* With a shift of 16 the old carry may survive. */
+static void add_high(struct unwritten *check, struct term term, bool subtracts) {
+  const struct cpu *before = &check->machine->before;
+  struct shadow old = check->r.c;
+  add(check, term, subtracts, false);
+  bool carries = subtracts ? before->acc < term.value : before->acc + term.value < before->acc;
+  if (!check->r.c.unknown && !carries)
+    check->r.c = old;
+}
+
+static struct shadow times_known(struct shadow factor, uint32_t known) {
+  if (!known)
+    return KNOWN;
+  uint32_t unknown = factor.unknown << __builtin_ctz(known);
+  return with_bits(factor, known & (known - 1) ? and_above(unknown) : unknown);
+}
+
+static void multiply(struct unwritten *check, uint16_t value, struct shadow shadow,
+                     bool is_signed) {
+  struct term t = extended_term(check->machine->cpu.t, check->r.t, is_signed, 0);
+  struct term other = extended_term(value, shadow, is_signed, 0);
+  check->r.p = !other.shadow.unknown ? times_known(t.shadow, other.value)
+               : !t.shadow.unknown
+                   ? times_known(other.shadow, t.value)
+                   : with_bits(t.shadow, and_above(t.shadow.unknown | other.shadow.unknown));
+}
+
+/* A known bit of either side that is `deciding` settles the result. */
+static void combine(struct unwritten *check, struct term term, uint32_t deciding) {
+  struct shadow acc = check->r.acc;
+  uint32_t settled = (~acc.unknown & ~(check->machine->before.acc ^ deciding)) |
+                     (~term.shadow.unknown & ~(term.value ^ deciding));
+  check->r.acc = merged(term.shadow, acc, (acc.unknown | term.shadow.unknown) & ~settled);
+}
+
+static void shift(struct unwritten *check, enum isa_op op) {
+  struct registers *r = &check->r;
+  struct shadow acc = r->acc, entering = op == ISA_ROL || op == ISA_ROR ? r->c : KNOWN;
+  bool left = op == ISA_SFL || op == ISA_ROL;
+  if (op == ISA_SFR && check->machine->before.sxm)
+    entering = with_bits(acc, acc.unknown >> 31);
+  r->c = with_bits(acc, left ? acc.unknown >> 31 : acc.unknown & 1);
+  r->acc = merged(acc, entering,
+                  left ? acc.unknown << 1 | entering.unknown
+                       : acc.unknown >> 1 | entering.unknown << 31);
+}
+
+/* For instructions that mix all their input bits. */
+static void scramble(struct unwritten *check, struct shadow operand, struct shadow *flag) {
+  check->r.acc = if_any(operand.unknown ? operand : check->r.acc, ALL_BITS);
+  *flag = if_any(check->r.acc, 1);
+}
+
+static void negate(struct unwritten *check, enum isa_op op) {
+  struct registers *r = &check->r;
+  r->c = op == ISA_NEG ? if_any(r->acc, 1) : KNOWN;
+  r->acc.unknown =
+      op == ISA_ABS && r->acc.unknown & SIGN_BIT ? ALL_BITS : and_above(r->acc.unknown);
+}
+
+/* The forms that write ACC without the product. */
+static void follow_alu(struct unwritten *check, const struct step *step, struct shadow operand) {
+  struct registers *r = &check->r;
+  enum isa_op op = step->instruction->op;
+  struct term term = operand_term(check, step, operand);
+  switch (op) {
+  case ISA_ZALR:
+    r->acc = with_bits(operand, operand.unknown << ISA_WORD_BITS);
+    break;
+  case ISA_ADD:
+  case ISA_ADD_IMM:
+  case ISA_ADD_LONG:
+  case ISA_ADDS:
+  case ISA_ADDT:
+  case ISA_ADDC:
+    add(check, term, false, op == ISA_ADDC);
+    break;
+  case ISA_SUB:
+  case ISA_SUB_IMM:
+  case ISA_SUB_LONG:
+  case ISA_SUBS:
+  case ISA_SUBT:
+  case ISA_SUBB:
+    add(check, term, true, op == ISA_SUBB);
+    break;
+  case ISA_ADD_16:
+  case ISA_SUB_16:
+    add_high(check, term, op == ISA_SUB_16);
+    break;
+  case ISA_AND:
+  case ISA_AND_IMM:
+  case ISA_AND_IMM_16:
+    combine(check, term, 0);
+    break;
+  case ISA_OR:
+  case ISA_OR_IMM:
+  case ISA_OR_IMM_16:
+    combine(check, term, ALL_BITS);
+    break;
+  case ISA_XOR:
+  case ISA_XOR_IMM:
+  case ISA_XOR_IMM_16:
+  case ISA_CMPL:
+    r->acc = merged(term.shadow, r->acc, r->acc.unknown | term.shadow.unknown);
+    break;
+  case ISA_SFL:
+  case ISA_SFR:
+  case ISA_ROL:
+  case ISA_ROR:
+    shift(check, op);
+    break;
+  case ISA_ABS:
+  case ISA_NEG:
+    negate(check, op);
+    break;
+  case ISA_SUBC:
+  case ISA_NORM:
+    scramble(check, operand, op == ISA_SUBC ? &r->c : &r->tc);
+    break;
+  default: /* a load */
+    r->acc = term.shadow;
+  }
+}
+
+/* The forms that write T or P, or take the product into ACC. Each does these in the same order. */
+static void follow_multiplier(struct unwritten *check, const struct step *step,
+                              struct shadow operand) {
+  struct registers *r = &check->r;
+  enum isa_op op = step->instruction->op;
+  const struct isa_form *form = &isa_forms[op];
+  if (form->reads & ISA_RES_ACC)
+    add(check, product_term(check),
+        op == ISA_SPAC || op == ISA_LTS || op == ISA_MPYS || op == ISA_SQRS, false);
+  else if (form->writes & ISA_RES_ACC)
+    r->acc = product_term(check).shadow;
+  if (form->writes & ISA_RES_T)
+    r->t = operand;
+  if (op == ISA_LPH)
+    r->p = merged(operand, r->p, operand.unknown << ISA_WORD_BITS | (uint16_t)r->p.unknown);
+  else if (form->reads & ISA_RES_PROGRAM)
+    multiply(check, step->other_value, KNOWN, true);
+  else if (form->writes & ISA_RES_P)
+    multiply(check, step->operand, operand, op != ISA_MPYU);
+}
+
+/* Control and addresses */
+
+static void check_condition(struct unwritten *check, unsigned condition) {
+  const struct registers *r = &check->r;
+  unsigned on_acc = condition & ISA_COND_GROUP_ACC, test = condition & ISA_COND_GROUP_TEST;
+  uint32_t known_ones = check->machine->before.acc & ~r->acc.unknown;
+  uint32_t deciding = known_ones ? 0 : ALL_BITS; /* whether it is zero */
+  if (on_acc == ISA_COND_LT || on_acc == ISA_COND_GEQ)
+    deciding = SIGN_BIT;
+  else if (on_acc == ISA_COND_GT || on_acc == ISA_COND_LEQ)
+    deciding |= SIGN_BIT;
+  if (on_acc)
+    require(check, with_bits(r->acc, r->acc.unknown & deciding), "a condition");
+  if (condition & ISA_COND_GROUP_C)
+    require(check, r->c, "a condition");
+  if (test == ISA_COND_TC || test == ISA_COND_NTC)
+    require(check, r->tc, "a condition");
+}
+
+static void follow_addressing(struct unwritten *check, const struct step *step) {
+  const struct decoded *instruction = step->instruction;
+  struct shadow *ar = &check->r.ar[check->machine->before.arp];
+  if (instruction->addressing != ADDRESSING_INDIRECT &&
+      instruction->addressing != ADDRESSING_UPDATE_LATE)
+    return;
+  if (instruction->reads_operand || instruction->writes_operand)
+    require(check, *ar, "an address");
+  if (instruction->op == ISA_BANZ)
+    require(check, *ar, "a condition");
+  if (instruction->update > ISA_UPDATE_INCREMENT && check->r.ar[0].unknown)
+    *ar = with_bits(check->r.ar[0], UINT16_MAX);
+  else if (instruction->update != ISA_UPDATE_NONE)
+    ar->unknown = (uint16_t)and_above(ar->unknown);
+}
+
+static void push(struct registers *r, struct shadow shadow) {
+  memmove(r->stack + 1, r->stack, sizeof r->stack - sizeof *r->stack);
+  r->stack[0] = with_bits(shadow, (uint16_t)shadow.unknown);
+}
+
+static struct shadow pop(struct registers *r) {
+  struct shadow top = r->stack[0];
+  memmove(r->stack, r->stack + 1, sizeof r->stack - sizeof *r->stack);
+  return top;
+}
+
+static void follow_control(struct unwritten *check, const struct step *step) {
+  const struct decoded *instruction = step->instruction;
+  if (isa_layout_of(instruction->op)->has_condition)
+    check_condition(check, instruction->constant);
+  if (step_stack_effect(step) > 0)
+    push(&check->r, KNOWN);
+  if (step_stack_effect(step) >= 0)
+    return;
+  require(check, pop(&check->r), "a return address");
+  for (unsigned i = check->stack ? software_stack_take_dead_words(check->stack) : 0; i > 0; i--)
+    forget(check, check->machine->cpu.ar[AR_STACK] + i, CAUSE_LEFT_STACK);
+}
+
+/* Moves */
+
+/* What a form that writes its operand puts there. */
+static struct shadow stored_by(struct unwritten *check, const struct step *step) {
+  struct registers *r = &check->r;
+  const struct decoded *instruction = step->instruction;
+  enum isa_op op = instruction->op;
+  switch (op) {
+  case ISA_SACL:
+  case ISA_SACH:
+    return with_bits(r->acc,
+                     r->acc.unknown << instruction->shift >> (op == ISA_SACH ? ISA_WORD_BITS : 0));
+  case ISA_SPL:
+  case ISA_SPH:
+    return with_bits(r->p,
+                     product_term(check).shadow.unknown >> (op == ISA_SPH ? ISA_WORD_BITS : 0));
+  case ISA_SAR:
+    return r->ar[instruction->ar];
+  case ISA_SST1:
+    return merged(r->c, r->tc, r->c.unknown * ST1_C | r->tc.unknown * ST1_TC);
+  case ISA_POPD:
+    return pop(r);
+  default:
+    return instruction->has_other ? load(check, instruction->other_space, step->other_address)
+                                  : KNOWN;
+  }
+}
+
+static struct shadow bit_of(struct shadow shadow, unsigned mask) {
+  return with_bits(shadow, (shadow.unknown & mask) != 0);
+}
+
+/* The forms that write neither memory nor the registers of the ALU and the multiplier. */
+static void follow_other(struct unwritten *check, const struct step *step, struct shadow operand) {
+  enum { TOP_BIT = 0x8000 };
+  struct registers *r = &check->r;
+  const struct cpu *before = &check->machine->before;
+  const struct decoded *instruction = step->instruction;
+  struct shadow *current = &r->ar[before->arp];
+  switch (instruction->op) {
+  case ISA_LAR:
+  case ISA_LAR_IMM:
+  case ISA_LAR_LONG:
+    r->ar[instruction->ar] = operand;
+    break;
+  case ISA_ADRK:
+  case ISA_SBRK:
+    current->unknown = (uint16_t)and_above(current->unknown);
+    break;
+  case ISA_CMPR:
+    r->tc = if_any(current->unknown ? *current : r->ar[0], 1);
+    break;
+  case ISA_BIT:
+    r->tc = bit_of(operand, TOP_BIT >> instruction->shift);
+    break;
+  case ISA_BITT:
+    r->tc = r->t.unknown % ISA_WORD_BITS ? with_bits(r->t, 1)
+                                         : bit_of(operand, TOP_BIT >> before->t % ISA_WORD_BITS);
+    break;
+  case ISA_LST1:
+  case ISA_CLRC_C:
+  case ISA_SETC_C:
+  case ISA_CLRC_TC:
+  case ISA_SETC_TC:
+    r->c = isa_forms[instruction->op].writes & ISA_RES_C ? bit_of(operand, ST1_C) : r->c;
+    r->tc = isa_forms[instruction->op].writes & ISA_RES_TC ? bit_of(operand, ST1_TC) : r->tc;
+    break;
+  case ISA_PUSH:
+  case ISA_PSHD:
+    push(r, instruction->op == ISA_PUSH ? r->acc : operand);
+    break;
+  case ISA_RPT:
+  case ISA_LDP:
+    require(check, operand, instruction->op == ISA_RPT ? "a repeat count" : "the data page");
+    break;
+  default:
+    break;
+  }
+}
+
+static void follow_instruction(struct unwritten *check, const struct step *step) {
+  const struct decoded *instruction = step->instruction;
+  const struct isa_form *form = &isa_forms[instruction->op];
+  struct shadow operand =
+      instruction->reads_operand ? load(check, SPACE_DATA, step->address) : KNOWN;
+  if (form->reads & ISA_RES_ACC &&
+      (form->writes & ISA_RES_PC || form->timing == ISA_TIMING_TRANSFER))
+    require(check, with_bits(check->r.acc, (uint16_t)check->r.acc.unknown), "a program address");
+  if (instruction->writes_operand)
+    store(check, SPACE_DATA, step->address, stored_by(check, step));
+  follow_addressing(check, step);
+  if (step->moved)
+    store(check, SPACE_DATA, step->address + 1, operand);
+  if (instruction->writes_other)
+    store(check, instruction->other_space, step->other_address, operand);
+  else if (form->writes & ISA_RES_PC)
+    follow_control(check, step);
+  else if (instruction->op == ISA_POP)
+    check->r.acc = pop(&check->r);
+  else if (form->writes & (ISA_RES_T | ISA_RES_P) ||
+           (form->reads & ISA_RES_P && form->writes & ISA_RES_ACC))
+    follow_multiplier(check, step, operand);
+  else if (form->writes & ISA_RES_ACC)
+    follow_alu(check, step, operand);
+  else
+    follow_other(check, step, operand);
+}
+
+static void forget_registers(struct registers *r) {
+  struct shadow unset = {ALL_BITS, {.cause = CAUSE_RESET}};
+  *r = (struct registers){
+      .acc = unset, .p = unset, .t = with_bits(unset, UINT16_MAX), .tc = with_bits(unset, 1)};
+  for (unsigned i = 0; i < ISA_AR_COUNT; i++)
+    r->ar[i] = r->t;
+}
+
+static void observe(void *context, const struct step *step) {
+  struct unwritten *check = context;
+  struct registers *r = &check->r;
+  switch (step->kind) {
+  case STEP_INSTRUCTION:
+    follow_instruction(check, step);
+    break;
+  case STEP_INTERRUPT:
+    push(r, KNOWN);
+    break;
+  case STEP_RESET:
+    forget_registers(r);
+    break;
+  case STEP_HOST_READ: {
+    struct shadow word = load(check, SPACE_DATA, step->address);
+    require(check, with_bits(word, word.unknown & step->operand), "a request to the host");
+    break;
+  }
+  case STEP_HOST_WRITE:
+    store(check, SPACE_DATA, step->address, KNOWN);
+    break;
+  case STEP_HOST_RESULT:
+    r->acc = KNOWN;
+    break;
+  case STEP_HOST_REGISTERS:
+    *r = (struct registers){0};
+    break;
+  case STEP_EXIT:
+    require(check, with_bits(r->acc, r->acc.unknown & UINT8_MAX), "the exit status");
+    break;
+  case STEP_SLEEP:
+    break;
+  }
+}
+
+struct unwritten *unwritten_check_new(struct arena *arena, struct machine *machine,
+                                      struct software_stack *stack) {
+  struct unwritten *check = ARENA_NEW(arena, struct unwritten);
+  check->machine = machine;
+  check->stack = stack;
+  check->cells = arena_own(arena, g_new0(struct cell, machine->bus.cell_count), g_free);
+  machine_observe(machine, observe, check);
+  return check;
+}

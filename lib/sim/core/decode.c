@@ -1,0 +1,65 @@
+/* From a first word to what the run loop needs to know about it.
+ *
+ * The result depends on the word alone, so it is kept by word rather than by address: code that is
+ * copied, overlaid or remapped needs no care. */
+#include "core/core.h"
+
+static void run_undefined(struct machine *machine) {
+  machine_fault(machine, "0x%04x is not an instruction",
+                *bus_cell(&machine->bus, SPACE_PROGRAM, machine->step.pc));
+  machine->cpu.pc = machine->step.pc;
+}
+
+static enum addressing addressing_of(const struct isa_instruction *instruction) {
+  enum isa_op op = instruction->op;
+  bool is_sst = op == ISA_SST0 || op == ISA_SST1;
+  if (!isa_layout_of(op)->has_address)
+    return ADDRESSING_NONE;
+  if (!instruction->indirect)
+    return is_sst ? ADDRESSING_PAGE_ZERO : ADDRESSING_DIRECT;
+  return is_sst || op == ISA_SAR || op == ISA_NORM ? ADDRESSING_UPDATE_LATE : ADDRESSING_INDIRECT;
+}
+
+static void decode_accesses(enum isa_op op, struct decoded *decoded) {
+  const struct isa_form *form = &isa_forms[op];
+  uint32_t touched = form->reads | form->writes;
+  bool is_bldd = op == ISA_BLDD_FROM || op == ISA_BLDD_TO;
+  decoded->reads_operand = form->reads & ISA_RES_MEM && op != ISA_BLDD_FROM;
+  decoded->writes_operand = form->writes & ISA_RES_MEM && !decoded->reads_operand;
+  decoded->has_other = is_bldd || touched & (ISA_RES_PROGRAM | ISA_RES_IO);
+  decoded->writes_other = op == ISA_BLDD_TO || form->writes & (ISA_RES_PROGRAM | ISA_RES_IO);
+  decoded->other_space = is_bldd ? SPACE_DATA : touched & ISA_RES_IO ? SPACE_IO : SPACE_PROGRAM;
+}
+
+static int stack_effect_of(enum isa_op op) {
+  if (!(isa_forms[op].writes & ISA_RES_STACK))
+    return 0;
+  return op == ISA_POP || op == ISA_POPD || op == ISA_RET || op == ISA_RETC ? -1 : 1;
+}
+
+void core_decode(uint16_t word, struct decoded *decoded) {
+  struct isa_instruction instruction;
+  unsigned words = isa_decode(word, 0, &instruction);
+  if (!words) {
+    *decoded = (struct decoded){.execute = run_undefined, .op = ISA_NOP, .words = 1};
+    return;
+  }
+  enum isa_op op = instruction.op;
+  enum isa_format format = isa_forms[op].format;
+  bool shifts_16 = format == ISA_FORMAT_MEM_16 || format == ISA_FORMAT_LONG_16;
+  *decoded = (struct decoded){
+      .execute = core_effects[op],
+      .constant = isa_layout_of(op)->has_condition ? instruction.condition : instruction.constant,
+      .op = op,
+      .words = words,
+      .addressing = addressing_of(&instruction),
+      .offset = instruction.offset,
+      .update = instruction.update,
+      .sets_arp = instruction.sets_arp && op != ISA_LST0 && op != ISA_LST1,
+      .next_arp = instruction.next_arp,
+      .ar = instruction.ar,
+      .shift = shifts_16 ? ISA_WORD_BITS : instruction.shift,
+      .stack_effect = stack_effect_of(op),
+  };
+  decode_accesses(op, decoded);
+}

@@ -1,0 +1,177 @@
+/* A machine's life: loading, reset, and the requests that reach the core from outside. */
+#include "core/machine.h"
+
+#include "c2xx/semihost.h"
+
+#include <string.h>
+
+static bool load_words(struct machine *m, const struct coff_section *section, enum space space,
+                       uint32_t address, const uint16_t *words, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++, address++) {
+    if (address >= SPACE_WORDS || !bus_region(&m->bus, space, address)->window) {
+      diag_error(m->diag, IN_FILE(m->program->image->name),
+                 "section %s loads a word at %s address 0x%04x, where %s has no memory; "
+                 "--device names another chip",
+                 section->name, space_name(space), address, m->device->name);
+      return false;
+    }
+    *bus_cell(&m->bus, space, address) = words[i];
+  }
+  return true;
+}
+
+/* Linking with -cr leaves the records of .cinit to the loader. */
+static bool apply_cinit(struct machine *m, const struct coff_section *cinit) {
+  enum { HEADER_WORDS = 2 };
+  const uint16_t *record = cinit->words, *end = record + cinit->size_words;
+  for (; end - record > HEADER_WORDS && record[0]; record += HEADER_WORDS + record[0]) {
+    if (record[0] > end - record - HEADER_WORDS) {
+      diag_error(m->diag, IN_FILE(m->program->image->name), "a record of .cinit is cut short");
+      return false;
+    }
+    if (!load_words(m, cinit, SPACE_DATA, record[1], record + HEADER_WORDS, record[0]))
+      return false;
+    for (unsigned i = 0; i < record[0]; i++)
+      machine_notify(m, &(struct step){.kind = STEP_HOST_WRITE, .address = record[1] + i});
+  }
+  return true;
+}
+
+static bool load_section(struct machine *m, const struct coff_section *section) {
+  if (section->words && section->flags & COFF_COPY && g_str_equal(section->name, ".cinit"))
+    return apply_cinit(m, section);
+  if (!coff_section_is_loaded(section) || section->page >= SPACE_COUNT)
+    return true;
+  if (!load_words(m, section, section->page, section->load_address, section->words,
+                  section->size_words))
+    return false;
+  for (uint32_t i = 0; i < section->size_words; i++) {
+    uint16_t address = section->load_address + i;
+    if (section->page == COFF_PAGE_PROGRAM)
+      m->traps[address] &= ~TRAP_NO_CODE;
+    else if (section->page == COFF_PAGE_DATA)
+      machine_notify(m, &(struct step){.kind = STEP_HOST_WRITE, .address = address});
+  }
+  return true;
+}
+
+bool machine_load(struct machine *machine) {
+  const GPtrArray *sections = machine->program->image->sections;
+  for (unsigned i = 0; i < sections->len; i++)
+    if (!load_section(machine, sections->pdata[i]))
+      return false;
+  return true;
+}
+
+static bool set_trap(struct machine *m, const char *symbol_name, enum trap trap) {
+  const struct coff_symbol *symbol = coff_find_symbol(m->program->image, symbol_name);
+  if (symbol)
+    m->traps[(uint16_t)symbol->value] |= trap;
+  return symbol != NULL;
+}
+
+static void set_traps(struct machine *m) {
+  memset(m->traps, TRAP_NO_CODE, sizeof m->traps);
+  m->has_main = set_trap(m, "_main", TRAP_MAIN);
+  set_trap(m, SEMIHOST_EXIT_SYMBOL, TRAP_EXIT);
+  /* TI's library has the same label for requests of another form, which lie in this buffer. */
+  if (!coff_find_symbol(m->program->image, "__CIOBUF_"))
+    set_trap(m, SEMIHOST_REQUEST_SYMBOL, TRAP_REQUEST);
+}
+
+struct machine *machine_new(struct diagnostics *diag, const struct device *device,
+                            struct program *program, uint16_t fill) {
+  struct machine *machine = g_new0(struct machine, 1);
+  machine->diag = diag;
+  machine->device = device;
+  machine->program = program;
+  machine->fill = fill;
+  machine->clock_hz = device->clock_hz;
+  machine->now = NEVER;
+  machine->warned = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_destroy);
+  machine->alarms = g_ptr_array_new();
+  machine->observers = g_array_new(false, false, sizeof(struct observer));
+  machine->decoded = g_new0(struct decoded, UINT16_MAX + 1);
+  set_traps(machine);
+  if (bus_init(machine))
+    return machine;
+  machine_free(machine);
+  return NULL;
+}
+
+void machine_free(struct machine *machine) {
+  if (!machine)
+    return;
+  bus_release(&machine->bus);
+  g_hash_table_destroy(machine->warned);
+  g_ptr_array_unref(machine->alarms);
+  g_array_unref(machine->observers);
+  g_free(machine->decoded);
+  g_free(machine);
+}
+
+void machine_reset(struct machine *machine) {
+  struct cpu *cpu = &machine->cpu;
+  cpu->pc = cpu->pm = cpu->ifr = cpu->imr = cpu->greg = 0;
+  cpu->ov = cpu->cnf = false;
+  cpu->intm = cpu->sxm = cpu->c = cpu->xf = true;
+  machine->repeat_passes = 0;
+  machine->unmasked_at = NEVER;
+  machine->asleep = machine->nmi_pending = machine->reset_pending = false;
+  machine->in_main = !machine->has_main;
+  bus_set_switches(machine, ~0U, machine->device->reset_switches);
+  if (machine->device->wait_register_address)
+    bus_set_wait_register(machine, machine->device->wait_register_reset);
+  machine->outside.reset(machine->outside.context);
+  machine_notify(machine, &(struct step){.kind = STEP_RESET});
+}
+
+bool machine_has_code(const struct machine *machine, uint16_t address) {
+  uint16_t word = *bus_cell(&machine->bus, SPACE_PROGRAM, address);
+  bool is_blank = word == machine->fill || word == 0 || word == UINT16_MAX;
+  return !(machine->traps[address] & TRAP_NO_CODE) || !is_blank;
+}
+
+void machine_observe(struct machine *machine, void (*observe)(void *, const struct step *),
+                     void *context) {
+  g_array_append_val(machine->observers, ((struct observer){observe, context}));
+}
+
+void machine_add_alarm(struct machine *machine, struct alarm *alarm, void (*ring)(void *),
+                       void *context) {
+  *alarm = (struct alarm){.due = NEVER, .ring = ring, .context = context};
+  g_ptr_array_add(machine->alarms, alarm);
+}
+
+void machine_set_alarm(struct machine *machine, struct alarm *alarm, uint64_t due) {
+  alarm->due = due;
+  machine->deadline = MIN(machine->deadline, due);
+}
+
+void machine_stop(struct machine *machine, enum stop reason) {
+  machine->stop = MAX(machine->stop, reason);
+  machine_alert(machine);
+}
+
+void machine_set_interrupts(struct machine *machine, uint16_t imr, uint16_t ifr) {
+  enum { ALL_LEVELS = (1 << INTERRUPT_LEVELS) - 1 };
+  struct cpu *cpu = &machine->cpu;
+  unsigned raised = imr & ifr & ALL_LEVELS & ~(cpu->imr & cpu->ifr);
+  cpu->imr = imr & ALL_LEVELS;
+  cpu->ifr = ifr & ALL_LEVELS;
+  for (unsigned bit = 0; raised >> bit; bit++)
+    if (raised >> bit & 1)
+      machine->raised_at[bit] = machine_now(machine);
+  if (raised)
+    machine_alert(machine);
+}
+
+void machine_request_nmi(struct machine *machine) {
+  machine->nmi_pending = true;
+  machine_alert(machine);
+}
+
+void machine_request_reset(struct machine *machine) {
+  machine->reset_pending = true;
+  machine_alert(machine);
+}

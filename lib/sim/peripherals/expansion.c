@@ -1,0 +1,63 @@
+/* Interrupt expansion: many sources share each of the core's six levels.
+ *
+ * A source becomes pending when it begins to ask. When the core takes the level, the best pending
+ * source puts its vector into PIVR and is pending no more, so it interrupts again only after its
+ * flag has been cleared and set anew. */
+#include "peripherals/peripheral.h"
+
+enum { ADDRESS_PIVR = 0x701E, PHANTOM_VECTOR = 0 };
+
+/* Within any one level, the best comes first. */
+static const uint8_t vectors_by_priority[] = {
+    0x20, 0x19,                                     /* PDPINTA, PDPINTB */
+    0x04, 0x01, 0x11,                               /* ADC, XINT1, XINT2 */
+    0x05, 0x06, 0x07, 0x40, 0x41,                   /* SPI, SCI, CAN */
+    0x21, 0x22, 0x23, 0x27, 0x28, 0x29, 0x2A,       /* compare units 1-3, timer 1 */
+    0x24, 0x25, 0x26, 0x2F, 0x30, 0x31, 0x32,       /* compare units 4-6, timer 3 */
+    0x2B, 0x2C, 0x2D, 0x2E, 0x39, 0x3A, 0x3B, 0x3C, /* timers 2 and 4 */
+    0x33, 0x34, 0x35, 0x36, 0x37, 0x38,             /* captures */
+};
+
+static void raise_level(struct board *board, unsigned level) {
+  struct machine *m = board->machine;
+  machine_set_interrupts(m, m->cpu.imr, m->cpu.ifr | 1U << (level - 1));
+}
+
+void interrupt_request(struct board *board, unsigned vector, unsigned level) {
+  struct requests *requests = &board->requests;
+  if (requests->level[vector] == level)
+    return;
+  requests->level[vector] = level;
+  requests->pending[vector] = level != 0;
+  if (level)
+    raise_level(board, level);
+}
+
+void interrupt_raise_pending(struct board *board) {
+  for (unsigned i = 0; i < G_N_ELEMENTS(vectors_by_priority); i++)
+    if (board->requests.pending[vectors_by_priority[i]])
+      raise_level(board, board->requests.level[vectors_by_priority[i]]);
+}
+
+void interrupt_acknowledge(struct board *board, unsigned level) {
+  struct requests *requests = &board->requests;
+  unsigned best = PHANTOM_VECTOR;
+  for (unsigned i = 0; i < G_N_ELEMENTS(vectors_by_priority) && !best; i++)
+    if (requests->pending[vectors_by_priority[i]] &&
+        requests->level[vectors_by_priority[i]] == level)
+      best = vectors_by_priority[i];
+  requests->pending[best] = false;
+  *board_register(board, ADDRESS_PIVR) = best;
+  interrupt_raise_pending(board);
+}
+
+static const struct register_row registers[] = {
+    {{"PIVR"}, 0, PHANTOM_VECTOR, 0, 0},
+    END_OF_REGISTERS,
+};
+
+const struct peripheral_type expansion_type = {
+    .name = "pie",
+    .base = ADDRESS_PIVR,
+    .registers = registers,
+};

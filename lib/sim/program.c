@@ -1,0 +1,200 @@
+/* Functions and variables, found from the symbol table.
+ *
+ * Only code built with -g states where a function ends, so sections are cut at symbols instead.
+ * In code, a global symbol or one with C's underscore starts a function, and so does an input
+ * section; other labels are jump targets, and at most lend a name to their section. */
+#include "program.h"
+
+#include <string.h>
+
+/* Of the symbols at one address, the highest rank gives the name. */
+enum rank { RANK_SECTION, RANK_LABEL, RANK_GLOBAL, RANK_C_NAME, RANK_DESCRIBED };
+
+struct start {
+  struct extent extent;
+  enum rank rank;
+};
+
+const char *program_c_name(const char *symbol_name) {
+  return symbol_name + (symbol_name[0] == '_' && symbol_name[1]);
+}
+
+static bool is_code(const struct coff_section *section) {
+  return section->run_page == COFF_PAGE_PROGRAM && section->words;
+}
+
+static enum rank rank_of(const struct coff_symbol *symbol) {
+  if (symbol->names_section)
+    return RANK_SECTION;
+  if (g_str_has_prefix(symbol->name, "C$$") || symbol->name[0] == '.' || symbol->name[0] == '$')
+    return RANK_LABEL;
+  if (symbol->has_details)
+    return RANK_DESCRIBED;
+  if (symbol->name[0] == '_')
+    return RANK_C_NAME;
+  return coff_symbol_is_global(symbol) || !is_code(symbol->section) ? RANK_GLOBAL : RANK_LABEL;
+}
+
+/* The section ".text:_f" is named for its function. */
+static const char *name_from_section(const char *section_name) {
+  const char *colon = strrchr(section_name, ':');
+  return colon ? program_c_name(colon + 1) : section_name;
+}
+
+static void add_start(GArray *starts, struct extent extent, enum rank rank) {
+  const struct coff_section *section = extent.section;
+  if (!(section->flags & (COFF_DSECT | COFF_COPY)) && extent.address < SPACE_WORDS &&
+      extent.address - section->run_address < section->size_words)
+    g_array_append_val(starts, ((struct start){extent, rank}));
+}
+
+static void add_symbol_starts(GArray *starts, const struct coff_object *image) {
+  const char *file = NULL;
+  for (unsigned i = 0; i < image->symbols->len; i++) {
+    const struct coff_symbol *symbol = image->symbols->pdata[i];
+    if (symbol->storage_class == COFF_CLASS_FILE)
+      file = symbol->name;
+    if (!symbol->section || !(symbol->names_section || coff_symbol_is_address(symbol)))
+      continue;
+    struct extent extent = {.section = symbol->section, .address = symbol->value};
+    extent.name = (symbol->names_section ? name_from_section : program_c_name)(symbol->name);
+    extent.symbol = symbol->names_section ? NULL : symbol;
+    extent.file = symbol->has_details && !symbol->names_section ? file : NULL;
+    add_start(starts, extent, rank_of(symbol));
+  }
+}
+
+static int compare_starts(const void *left, const void *right) {
+  const struct start *a = left, *b = right;
+  if (a->extent.section != b->extent.section)
+    return (int)a->extent.section->index - (int)b->extent.section->index;
+  if (a->extent.address != b->extent.address)
+    return (int)a->extent.address - (int)b->extent.address;
+  return (int)a->rank - (int)b->rank;
+}
+
+static GArray *sorted_starts(const struct coff_object *image) {
+  GArray *starts = g_array_new(false, false, sizeof(struct start));
+  for (unsigned i = 0; i < image->sections->len; i++) {
+    const struct coff_section *section = image->sections->pdata[i];
+    struct extent extent = {.name = section->name, .section = section};
+    extent.address = section->run_address;
+    add_start(starts, extent, RANK_SECTION);
+  }
+  add_symbol_starts(starts, image);
+  g_array_sort(starts, compare_starts);
+  return starts;
+}
+
+/* Starts come in order: each cuts the extent before it short, or gives it a better name. */
+static void add_extent(GArray *extents, const struct start *start) {
+  struct extent extent = start->extent;
+  const struct coff_section *section = extent.section;
+  struct extent *last =
+      extents->len ? &g_array_index(extents, struct extent, extents->len - 1) : NULL;
+  if (last && last->section == section) {
+    if (last->address == extent.address)
+      g_array_set_size(extents, extents->len - 1);
+    else if (start->rank == RANK_LABEL)
+      return;
+    else
+      last->size_words = extent.address - last->address;
+  }
+  extent.index = extents->len;
+  extent.size_words = MIN(section->run_address + section->size_words, SPACE_WORDS) - extent.address;
+  if (extent.index <= UINT16_MAX)
+    g_array_append_val(extents, extent);
+}
+
+void program_show_function(struct program *program, const struct extent *function) {
+  for (unsigned i = 0; i < function->size_words; i++) {
+    uint16_t *shown = &program->function_at[function->address + i];
+    if (*shown && *shown != function->index) {
+      g_array_index(program->functions, struct extent, *shown).overlaid = true;
+      g_array_index(program->functions, struct extent, function->index).overlaid = true;
+    }
+    *shown = function->index;
+  }
+}
+
+struct program *program_new(struct coff_object *image) {
+  struct program *program = g_new0(struct program, 1);
+  program->image = image;
+  program->functions = arena_array(image->arena, sizeof(struct extent));
+  program->variables = arena_array(image->arena, sizeof(struct extent));
+  g_array_append_val(program->functions, ((struct extent){.name = "??"}));
+
+  g_autoptr(GArray) starts = sorted_starts(image);
+  for (unsigned i = 0; i < starts->len; i++) {
+    const struct start *start = &g_array_index(starts, struct start, i);
+    if (is_code(start->extent.section))
+      add_extent(program->functions, start);
+    else if (start->extent.section->run_page == COFF_PAGE_DATA)
+      add_extent(program->variables, start);
+  }
+  for (unsigned i = 1; i < program->functions->len; i++)
+    program_show_function(program, program_function(program, i));
+
+  const struct coff_section *stack = coff_find_section(image, ".stack");
+  program->stack = stack && stack->size_words ? stack : NULL;
+  return program;
+}
+
+void program_free(struct program *program) {
+  if (program)
+    coff_object_free(program->image);
+  g_free(program);
+}
+
+const struct extent *program_variable_at(const struct program *program, uint16_t address) {
+  for (unsigned i = 0; i < program->variables->len; i++) {
+    const struct extent *variable = &g_array_index(program->variables, struct extent, i);
+    if (address - variable->address < variable->size_words)
+      return variable;
+  }
+  return NULL;
+}
+
+const struct extent *program_find_function(const struct program *program, const char *name) {
+  const struct extent *found = NULL;
+  for (unsigned i = 1; i < program->functions->len; i++) {
+    const struct extent *function = program_function(program, i);
+    if (g_str_equal(function->name, name))
+      return function;
+    if (function->symbol && g_str_equal(function->symbol->name, name))
+      found = function;
+  }
+  return found;
+}
+
+const struct coff_symbol *program_find_symbol(const struct program *program, const char *name) {
+  g_autofree char *c_symbol = g_strconcat("_", name, NULL);
+  const struct coff_symbol *symbol = coff_find_symbol(program->image, c_symbol);
+  return symbol ? symbol : coff_find_symbol(program->image, name);
+}
+
+struct source_line program_line_in(const struct extent *function, uint16_t address) {
+  const GArray *lines = function->symbol ? function->symbol->lines : NULL;
+  if (!lines || !lines->len)
+    return (struct source_line){0};
+  const struct coff_line *line = &g_array_index(lines, struct coff_line, 0);
+  for (unsigned i = 1; i < lines->len && line[1].address <= address; i++)
+    line++;
+  return (struct source_line){line->file ? line->file : function->file, line->line,
+                              line->address == address};
+}
+
+struct source_line program_line_at(const struct program *program, uint16_t address) {
+  return program_line_in(program_function_at(program, address), address);
+}
+
+char *program_describe(const struct program *program, enum space space, uint16_t address) {
+  const struct extent *extent = space == SPACE_PROGRAM ? program_function_at(program, address)
+                                : space == SPACE_DATA  ? program_variable_at(program, address)
+                                                       : NULL;
+  if (!extent || !extent->section)
+    return g_strdup_printf("0x%04x", address);
+  if (address == extent->address)
+    return g_strdup_printf("0x%04x <%s>", address, extent->name);
+  return g_strdup_printf("0x%04x <%s+%u>", address, extent->name, address - extent->address);
+}

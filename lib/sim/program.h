@@ -1,0 +1,62 @@
+/* The image being run, and what its symbols say about an address. */
+#ifndef SIM_PROGRAM_H
+#define SIM_PROGRAM_H
+
+#include "c2xx/coff.h"
+#include "c2xx/device.h"
+
+/* A function, or a variable. It reaches to the next one, or to the end of its section. */
+struct extent {
+  const char *name;                 /* as C spells it, without the underscore */
+  const struct coff_symbol *symbol; /* NULL for a section that starts without one */
+  const struct coff_section *section;
+  const char *file; /* of its source, or NULL */
+  unsigned index;   /* in the program's list */
+  unsigned address, size_words;
+  bool overlaid; /* another function runs at some of the same addresses */
+};
+
+struct source_line {
+  const char *file; /* NULL: there is no line information */
+  unsigned line;
+  bool starts_here; /* the address is the first of a line */
+};
+
+struct program {
+  struct coff_object *image;
+  GArray *functions, *variables;     /* of struct extent; function 0 stands for unknown code */
+  uint16_t function_at[SPACE_WORDS]; /* of overlaid functions, the one last entered */
+  const struct coff_section *stack;  /* NULL if there is no .stack, or it is empty */
+};
+
+/* Takes over `image`. */
+struct program *program_new(struct coff_object *image);
+void program_free(struct program *program);
+
+static inline const struct extent *program_function(const struct program *program, unsigned index) {
+  return &g_array_index(program->functions, struct extent, index);
+}
+
+static inline const struct extent *program_function_at(const struct program *program,
+                                                       uint16_t address) {
+  return program_function(program, program->function_at[address]);
+}
+
+/* Makes `function` the one that its addresses belong to. */
+void program_show_function(struct program *program, const struct extent *function);
+
+/* Each returns NULL if there is none. Names are found with or without C's underscore. */
+const struct extent *program_variable_at(const struct program *program, uint16_t address);
+const struct extent *program_find_function(const struct program *program, const char *name);
+const struct coff_symbol *program_find_symbol(const struct program *program, const char *name);
+
+struct source_line program_line_in(const struct extent *function, uint16_t address);
+struct source_line program_line_at(const struct program *program, uint16_t address);
+
+/* "0x0123 <main+4>", or the number alone. The caller frees it. */
+char *program_describe(const struct program *program, enum space space, uint16_t address);
+
+/* `symbol_name` without the underscore that C adds. */
+const char *program_c_name(const char *symbol_name);
+
+#endif

@@ -1,0 +1,41 @@
+/* One run of a program, with all that the options attach to it. */
+#ifndef SIM_SESSION_H
+#define SIM_SESSION_H
+
+#include "analysis/analysis.h"
+#include "options.h"
+
+/* The inputs, which outlive a run: the debugger can start another. */
+struct setup {
+  struct diagnostics *diag;
+  struct options options;
+  struct program *program;
+  struct device *device;
+  const GArray *stimulus;
+};
+
+/* What the options do not ask for is NULL. */
+struct session {
+  const struct setup *setup;
+  struct arena *arena;
+  struct machine *machine;
+  struct board *board;
+  struct semihost *semihost;
+  struct serial_line *serial_line;
+  struct calls *calls;
+  struct costs *costs;
+  struct software_stack *software_stack;
+  struct hardware_stack *hardware_stack;
+  struct profile_recorder *recorder;
+  struct vcd *vcd;
+  GArray *streams; /* the outputs that are written as the run goes */
+  struct alarm cycle_limit;
+};
+
+/* The machine stands at its entry point. NULL after an error. */
+struct session *session_open(const struct setup *setup);
+
+/* Writes the outputs and frees the session. Returns the exit status of the command. */
+int session_close(struct session *session);
+
+#endif
