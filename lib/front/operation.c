@@ -1,0 +1,93 @@
+/* The binary operators: their precedence, and their values on 64-bit integers. Both #if and the
+ * folding of C expressions use these. */
+#include "context.h"
+
+enum { WIDTH_BITS = 64 };
+
+struct binary_operator operator_of(enum token_kind kind) {
+  static const struct binary_operator operators[TOKEN_KIND_COUNT] = {
+      [TOKEN_STAR] = {EXPR_MULTIPLY, 10},
+      [TOKEN_SLASH] = {EXPR_DIVIDE, 10},
+      [TOKEN_PERCENT] = {EXPR_REMAINDER, 10},
+      [TOKEN_PLUS] = {EXPR_ADD, 9},
+      [TOKEN_MINUS] = {EXPR_SUBTRACT, 9},
+      [TOKEN_SHIFT_LEFT] = {EXPR_SHIFT_LEFT, 8},
+      [TOKEN_SHIFT_RIGHT] = {EXPR_SHIFT_RIGHT, 8},
+      [TOKEN_LESS] = {EXPR_LESS, 7},
+      [TOKEN_LESS_EQUAL] = {EXPR_LESS_EQUAL, 7},
+      [TOKEN_GREATER] = {EXPR_GREATER, 7},
+      [TOKEN_GREATER_EQUAL] = {EXPR_GREATER_EQUAL, 7},
+      [TOKEN_EQUAL] = {EXPR_EQUAL, 6},
+      [TOKEN_NOT_EQUAL] = {EXPR_NOT_EQUAL, 6},
+      [TOKEN_AMPERSAND] = {EXPR_AND, 5},
+      [TOKEN_CARET] = {EXPR_XOR, 4},
+      [TOKEN_BAR] = {EXPR_OR, 3},
+      [TOKEN_LOGICAL_AND] = {EXPR_LOGICAL_AND, 2},
+      [TOKEN_LOGICAL_OR] = {EXPR_LOGICAL_OR, 1},
+      [TOKEN_ASSIGN] = {EXPR_ASSIGN, .assigns = true},
+      [TOKEN_STAR_ASSIGN] = {EXPR_MULTIPLY, .assigns = true},
+      [TOKEN_SLASH_ASSIGN] = {EXPR_DIVIDE, .assigns = true},
+      [TOKEN_PERCENT_ASSIGN] = {EXPR_REMAINDER, .assigns = true},
+      [TOKEN_PLUS_ASSIGN] = {EXPR_ADD, .assigns = true},
+      [TOKEN_MINUS_ASSIGN] = {EXPR_SUBTRACT, .assigns = true},
+      [TOKEN_SHIFT_LEFT_ASSIGN] = {EXPR_SHIFT_LEFT, .assigns = true},
+      [TOKEN_SHIFT_RIGHT_ASSIGN] = {EXPR_SHIFT_RIGHT, .assigns = true},
+      [TOKEN_AND_ASSIGN] = {EXPR_AND, .assigns = true},
+      [TOKEN_XOR_ASSIGN] = {EXPR_XOR, .assigns = true},
+      [TOKEN_OR_ASSIGN] = {EXPR_OR, .assigns = true},
+  };
+  return operators[kind];
+}
+
+bool operation_is_shift(enum expr_kind operation) {
+  return operation == EXPR_SHIFT_LEFT || operation == EXPR_SHIFT_RIGHT;
+}
+
+bool operation_is_comparison(enum expr_kind operation) {
+  return operation >= EXPR_EQUAL && operation <= EXPR_GREATER_EQUAL;
+}
+
+bool comparison_holds(enum expr_kind comparison, bool is_less, bool is_equal, bool is_greater) {
+  const bool results[] = {
+      [EXPR_EQUAL] = is_equal,     [EXPR_NOT_EQUAL] = !is_equal,
+      [EXPR_LESS] = is_less,       [EXPR_LESS_EQUAL] = is_less || is_equal,
+      [EXPR_GREATER] = is_greater, [EXPR_GREATER_EQUAL] = is_greater || is_equal};
+  return results[comparison];
+}
+
+static uint64_t quotient(uint64_t a, uint64_t b, bool is_signed) {
+  if (!b)
+    return 0;
+  if (!is_signed)
+    return a / b;
+  return (int64_t)b == -1 ? -a : (uint64_t)((int64_t)a / (int64_t)b);
+}
+
+uint64_t operation_apply(enum expr_kind operation, uint64_t a, uint64_t b, bool is_signed) {
+  uint64_t sign_fill = is_signed && (int64_t)a < 0 ? UINT64_MAX : 0;
+  bool is_less = is_signed ? (int64_t)a < (int64_t)b : a < b;
+  switch (operation) {
+  case EXPR_ADD:
+    return a + b;
+  case EXPR_SUBTRACT:
+    return a - b;
+  case EXPR_MULTIPLY:
+    return a * b;
+  case EXPR_DIVIDE:
+    return quotient(a, b, is_signed);
+  case EXPR_REMAINDER:
+    return a - quotient(a, b, is_signed) * b;
+  case EXPR_AND:
+    return a & b;
+  case EXPR_OR:
+    return a | b;
+  case EXPR_XOR:
+    return a ^ b;
+  case EXPR_SHIFT_LEFT:
+    return b < WIDTH_BITS ? a << b : 0;
+  case EXPR_SHIFT_RIGHT:
+    return (b < WIDTH_BITS ? (a ^ sign_fill) >> b : 0) ^ sign_fill;
+  default:
+    return comparison_holds(operation, is_less, a == b, !is_less && a != b);
+  }
+}
