@@ -5,7 +5,7 @@
 #include <llvm-c/Core.h>
 #include <string.h>
 
-/* The text of a unit at a stage from STAGE_CHECK to STAGE_ASSEMBLY. */
+/* The text of a unit at a stage from STAGE_RAW_IR to STAGE_ASSEMBLY. */
 static const char *unit_text(struct plan *plan, LLVMModuleRef module,
                              const struct translation *translation) {
   if (plan->stage >= STAGE_IR)
@@ -46,7 +46,7 @@ static void finish_unit(struct plan *plan, const struct input *first, LLVMModule
     translation.outside_names = string_list(string_list_new(plan));
   if (plan->stage == STAGE_OBJECT) {
     write_object(plan, first, translate_to_object(plan, module, &translation));
-  } else if (plan->stage != STAGE_CHECK) {
+  } else {
     const char *text = unit_text(plan, module, &translation);
     if (text)
       write_product(plan, first, text, strlen(text));
@@ -66,14 +66,14 @@ static void build_unit(struct plan *plan, struct input *const *sources, unsigned
   LLVMDisposeModule(unit);
 }
 
-/* Preprocessed text and rules of all sources go to one place, but for dspcl's .pp files. */
-static void preprocess(struct plan *plan, const GPtrArray *sources) {
+/* The texts or rules of all sources go to one place, but for dspcl's .pp files. */
+static void run_front_end(struct plan *plan, const GPtrArray *sources) {
   g_autoptr(GString) all = g_string_new(NULL);
   bool wants_rules = plan->stage == STAGE_DEPENDENCIES;
   for (unsigned i = 0; i < sources->len; i++) {
     const struct input *source = sources->pdata[i];
     plan_begin_step(plan, source->settings);
-    const char *text = translate_preprocess(plan, source);
+    const char *text = translate_to_text(plan, source);
     const char *object = path_derive(plan, NULL, source->name, plan->object_extension);
     if (!text)
       continue;
@@ -86,12 +86,12 @@ static void preprocess(struct plan *plan, const GPtrArray *sources) {
   }
   const char *path =
       wants_rules && plan->dependencies.path ? plan->dependencies.path : plan->output_path;
-  if (!plan_has_failed(plan))
+  if (!plan_has_failed(plan) && plan->stage != STAGE_CHECK)
     output_write_text(plan, path ? path : "-", all->str);
 }
 
 static bool is_needed(const struct plan *plan, const struct input *input) {
-  if (plan->stage <= STAGE_PREPROCESS)
+  if (plan->stage <= STAGE_TREE)
     return input->kind == INPUT_C;
   return plan->stage < STAGE_OBJECT ? input_has_ir(input) : input_is_source(input);
 }
@@ -117,8 +117,7 @@ static bool can_be_one_unit(const struct plan *plan, const GPtrArray *sources) {
 
 static void build_sources(struct plan *plan, const GPtrArray *sources) {
   struct input *const *each = (struct input *const *)sources->pdata;
-  if (sources->len > 1 && plan->stage != STAGE_CHECK &&
-      (plan->output_path || plan->whole_program)) {
+  if (sources->len > 1 && (plan->output_path || plan->whole_program)) {
     if (can_be_one_unit(plan, sources))
       build_unit(plan, each, sources->len);
     else
@@ -160,8 +159,8 @@ void build_run(struct plan *plan) {
     build_image(plan);
   else if (plan->stage == STAGE_LIBRARY)
     build_library(plan);
-  else if (plan->stage <= STAGE_PREPROCESS)
-    preprocess(plan, needed_sources(plan));
+  else if (plan->stage <= STAGE_TREE)
+    run_front_end(plan, needed_sources(plan));
   else
     build_sources(plan, needed_sources(plan));
 }

@@ -173,6 +173,7 @@ static const struct option options[] = {
   {"-S", NULL, stop_at, PLAN(stage), STAGE_ASSEMBLY, "stop at assembly (.asm)"},
   {"-emit-llvm", NULL, stop_at, PLAN(stage), STAGE_IR, "stop at optimized LLVM IR (.ll)"},
   {"-emit-raw-llvm", NULL, stop_at, PLAN(stage), STAGE_RAW_IR, "stop at LLVM IR before the optimizer"},
+  {"--dump-ast", NULL, stop_at, PLAN(stage), STAGE_TREE, "print the typed tree"},
   {"-fsyntax-only", NULL, stop_at, PLAN(stage), STAGE_CHECK, "check the sources and write nothing"},
   {"-E", NULL, stop_at, PLAN(stage), STAGE_PREPROCESS, "preprocess, to standard output"},
   {"-x", "LANGUAGE", set_language, PLAN(next_kind), 0, "later files are c, assembler or ir; none: by extension"},

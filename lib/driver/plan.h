@@ -16,6 +16,7 @@ enum stage {
   STAGE_DEPENDENCIES,
   STAGE_PREPROCESS,
   STAGE_CHECK,
+  STAGE_TREE,
   STAGE_RAW_IR,
   STAGE_IR,
   STAGE_ASSEMBLY,
@@ -176,7 +177,8 @@ struct translation {
   const char *const *outside_names; /* not NULL if the module is the whole program */
   unsigned daram_words;
 };
-const char *translate_preprocess(struct plan *plan, const struct input *source);
+/* What the front end alone gives at the plan's stage: preprocessed text, nothing, or the tree. */
+const char *translate_to_text(struct plan *plan, const struct input *source);
 LLVMModuleRef translate_to_ir(struct plan *plan, const struct input *source);
 void translate_optimize(LLVMModuleRef module, const struct translation *translation);
 const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,

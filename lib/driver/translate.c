@@ -51,19 +51,29 @@ static struct front_options front_options_of(struct plan *plan, const struct set
   };
 }
 
-const char *translate_preprocess(struct plan *plan, const struct input *source) {
+static struct unit *parse(struct plan *plan, const struct input *source) {
   struct front_options options = front_options_of(plan, source->settings);
   struct front_input input = {.path = source->path, .files_read = plan->files_read};
+  return front_parse(&input, &options, &plan->diag);
+}
+
+const char *translate_to_text(struct plan *plan, const struct input *source) {
   g_autoptr(GString) text = g_string_new(NULL);
-  bool is_good = front_preprocess(&input, &options, &plan->diag, text);
-  return is_good ? arena_strdup(plan->arena, text->str) : NULL;
+  if (plan->stage <= STAGE_PREPROCESS) {
+    struct front_options options = front_options_of(plan, source->settings);
+    struct front_input input = {.path = source->path, .files_read = plan->files_read};
+    front_preprocess(&input, &options, &plan->diag, text);
+  } else {
+    struct unit *unit = arena_own(plan->arena, parse(plan, source), (GDestroyNotify)unit_free);
+    if (unit && plan->stage == STAGE_TREE)
+      unit_dump(unit, text);
+  }
+  return plan->diag.errors ? NULL : arena_strdup(plan->arena, text->str);
 }
 
 static LLVMModuleRef ir_of_c(struct plan *plan, const struct input *source) {
   const struct settings *settings = source->settings;
-  struct front_options front = front_options_of(plan, settings);
-  struct front_input input = {.path = source->path, .files_read = plan->files_read};
-  struct unit *unit = front_parse(&input, &front, &plan->diag);
+  struct unit *unit = parse(plan, source);
   if (!unit)
     return NULL;
   struct irgen_options options = {
