@@ -1,4 +1,5 @@
-# The target side: headers, device files and rts2xx.lib.
+# The target side: headers, device files and rts2xx.lib. The target `runtime` builds the library with
+# the commands of this build.
 add_subdirectory(devices)
 
 if(NOT IS_DIRECTORY ${C2XX_DATA_DIR}/include)
@@ -9,5 +10,26 @@ foreach(header IN LISTS headers)
   cmake_path(GET header FILENAME name)
   configure_file(${header} ${C2XX_DATA_DIR}/include/${name} COPYONLY)
 endforeach()
-configure_file(${PROJECT_SOURCE_DIR}/include/c2xx/semihost.h
-               ${C2XX_DATA_DIR}/include/c2xx/semihost.h COPYONLY)
+set(semihost_header ${PROJECT_SOURCE_DIR}/include/c2xx/semihost.h)
+configure_file(${semihost_header} ${C2XX_DATA_DIR}/include/c2xx/semihost.h COPYONLY)
+
+# The linker takes the first member that defines a name, so the weak defaults come first.
+set(first_source ${CMAKE_CURRENT_SOURCE_DIR}/boot/exit.asm)
+file(GLOB assembly_sources CONFIGURE_DEPENDS */*.asm)
+list(REMOVE_ITEM assembly_sources ${first_source})
+file(GLOB_RECURSE macro_files CONFIGURE_DEPENDS *.inc)
+foreach(source IN LISTS first_source assembly_sources)
+  cmake_path(GET source STEM name)
+  add_custom_command(OUTPUT ${name}.obj
+    COMMAND c2xx-as -I ${CMAKE_CURRENT_SOURCE_DIR} ${source} -o ${name}.obj
+    DEPENDS c2xx-as ${source} ${macro_files} VERBATIM)
+  list(APPEND members ${name}.obj)
+endforeach()
+
+set(library ${C2XX_DATA_DIR}/lib/rts2xx.lib)
+file(MAKE_DIRECTORY ${C2XX_DATA_DIR}/lib)
+add_custom_command(OUTPUT ${library}
+  COMMAND ${CMAKE_COMMAND} -E rm -f ${library}
+  COMMAND c2xx-ar r ${library} ${members}
+  DEPENDS c2xx-ar ${members} VERBATIM)
+add_custom_target(runtime ALL DEPENDS ${library})

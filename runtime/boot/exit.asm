@@ -14,6 +14,7 @@ ABORT_STATUS .set 134                   ; what a shell reports for SIGABRT
         B       C$$EXIT
 
         routine _exit
+        POP                             ; never returns, so atexit's functions may use the level
         MAR     *-
         LACL    *+
         B       EXIT$$

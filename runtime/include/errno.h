@@ -5,6 +5,7 @@
 #define EDOM 1
 #define ERANGE 2
 #define ENOENT 3
+#define EACCES 4
 #define EFPOS 5
 #define EILSEQ 6
 #define EIO 7

@@ -1,0 +1,32 @@
+/* Streams. None has a buffer: the simulator takes a request in no time, a serial port takes a
+ * character at a time anyway, and so a stream costs three words and exit has nothing to flush. */
+#ifndef C2XX_RUNTIME_STREAM_H
+#define C2XX_RUNTIME_STREAM_H
+
+#include "../../include/c2xx/semihost.h"
+#include "../internal.h"
+
+#include <c2xx.h>
+#include <stdio.h>
+
+struct __c2xx_file {
+  int descriptor;
+  unsigned state; /* 0 if the stream is closed */
+  int pushed_back;
+};
+
+enum stream_state {
+  STREAM_READS = SEMIHOST_OPEN_READ,
+  STREAM_WRITES = SEMIHOST_OPEN_WRITE,
+  STREAM_AT_END = 4,
+  STREAM_FAILED = 8,
+  STREAM_PUSHED_BACK = 16,
+};
+
+/* A request of semihost.h. */
+long __c2xx_host(int operation, ...);
+
+/* fputc, under a name that the user's own does not replace. */
+int __c2xx_put(int c, FILE *stream);
+
+#endif

@@ -1,0 +1,108 @@
+/* <string.h>, but for what memory.asm, strings.asm and strerror.c have. */
+#include "../internal.h"
+
+#include <string.h>
+
+void *memchr(const void *start, int value, size_t words) {
+  for (const char *at = start; words--; at++)
+    if (*at == value)
+      return (void *)at;
+  return NULL;
+}
+
+char *strncpy(char *to, const char *from, size_t words) {
+  for (char *at = to; words--;)
+    if ((*at++ = *from))
+      from++;
+  return to;
+}
+
+char *strcat(char *to, const char *from) {
+  strcpy(to + strlen(to), from);
+  return to;
+}
+
+char *strncat(char *to, const char *from, size_t words) {
+  char *end = to + strlen(to);
+  while (words-- && *from)
+    *end++ = *from++;
+  *end = '\0';
+  return to;
+}
+
+int strncmp(const char *a, const char *b, size_t words) {
+  for (; words--; a++, b++) {
+    if (*a != *b)
+      return (unsigned char)*a < (unsigned char)*b ? -1 : 1;
+    if (!*a)
+      break;
+  }
+  return 0;
+}
+
+int strcoll(const char *a, const char *b) {
+  return strcmp(a, b);
+}
+
+size_t strxfrm(char *to, const char *from, size_t words) {
+  size_t length = strlen(from);
+  if (length < words)
+    strcpy(to, from);
+  return length;
+}
+
+char *strchr(const char *text, int c) {
+  for (; *text != c; text++)
+    if (!*text)
+      return NULL;
+  return (char *)text;
+}
+
+char *strrchr(const char *text, int c) {
+  const char *last = NULL;
+  do
+    if (*text == c)
+      last = text;
+  while (*text++);
+  return (char *)last;
+}
+
+size_t strspn(const char *text, const char *accepted) {
+  const char *end = text;
+  while (*end && strchr(accepted, *end))
+    end++;
+  return end - text;
+}
+
+size_t strcspn(const char *text, const char *rejected) {
+  const char *end = text;
+  while (!strchr(rejected, *end)) /* it finds the terminator too */
+    end++;
+  return end - text;
+}
+
+char *strpbrk(const char *text, const char *wanted) {
+  text += strcspn(text, wanted);
+  return *text ? (char *)text : NULL;
+}
+
+char *strstr(const char *text, const char *part) {
+  size_t length = strlen(part);
+  for (; strncmp(text, part, length) != 0; text++)
+    if (!*text)
+      return NULL;
+  return (char *)text;
+}
+
+char *strtok(char *text, const char *separators) {
+  static char *rest;
+  if (!text)
+    text = rest;
+  if (!text)
+    return NULL;
+  text += strspn(text, separators);
+  rest = strpbrk(text, separators);
+  if (rest)
+    *rest++ = '\0';
+  return *text ? text : NULL;
+}
