@@ -24,9 +24,7 @@ static void follow_operands(struct tracer *tracer, LLVMValueRef value, int first
 
 static void follow_arguments(struct tracer *tracer, LLVMValueRef parameter) {
   LLVMValueRef function = LLVMGetParamParent(parameter);
-  unsigned index = 0;
-  while (LLVMGetParam(function, index) != parameter)
-    index++;
+  unsigned index = parameter_index(parameter);
   IR_FOR_USES (use, function) {
     LLVMValueRef call = LLVMGetUser(use);
     if (callee_of(call) == function && index < LLVMGetNumArgOperands(call))

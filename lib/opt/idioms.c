@@ -8,11 +8,6 @@ static LLVMValueRef without_casts(LLVMValueRef value) {
   return value;
 }
 
-static LLVMValueRef sole_user(LLVMValueRef value) {
-  LLVMUseRef use = LLVMGetFirstUse(value);
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 static bool is_accumulator(const struct loop *loop, LLVMValueRef value) {
   return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == loop->header;
 }

@@ -25,6 +25,7 @@ bool costs_a_call(LLVMValueRef instruction);
 /* The instructions of a block that are likely to take code. */
 unsigned block_size(LLVMBasicBlockRef block);
 LLVMValueRef function_of(LLVMValueRef instruction);
+unsigned parameter_index(LLVMValueRef parameter);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 bool is_local(LLVMValueRef symbol);
 bool has_section(LLVMValueRef symbol);
@@ -34,7 +35,9 @@ bool is_for_time(LLVMValueRef function);
 unsigned size_in_words(LLVMModuleRef module, LLVMTypeRef type);
 /* Each user once for each of its uses. The caller frees the array. */
 GPtrArray *users_of(LLVMValueRef value);
+LLVMValueRef sole_user(LLVMValueRef value);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef replacement);
+void move_before(LLVMValueRef instruction, LLVMValueRef place);
 /* An unnamed variable like `old`, with other contents. */
 LLVMValueRef copy_variable(LLVMValueRef old, LLVMValueRef contents, enum ir_address_space space);
 
@@ -74,6 +77,43 @@ bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
 void list_block_successors(void *block, GPtrArray *successors);
 /* Of all its blocks. */
 GPtrArray *loop_instructions(struct arena *arena, const struct loop *loop);
+
+/* counters.c */
+
+/* A loop's 16-bit counter, which the one exit, in the latch, compares with a fixed bound. */
+struct counter {
+  LLVMValueRef phi, next, test, branch, start;
+  LLVMBasicBlockRef exit;
+  int step;
+  unsigned trips; /* 0 if not known */
+};
+bool find_counter(const struct loop *loop, struct counter *counter);
+/* The value that a header's phi has on entry, or after a turn. */
+LLVMValueRef phi_input(const struct loop *loop, LLVMValueRef phi, bool from_inside);
+
+/* accesses.c */
+
+enum { MAX_NEST_DEPTH = 2, MAX_FIXED_TERMS = 4 };
+
+/* A load or store at base + offset + the sum of the terms + the sum of stride * counter. */
+struct access {
+  LLVMValueRef base;
+  int offset_words, size_words;
+  int stride_words[MAX_NEST_DEPTH];
+  struct {
+    LLVMValueRef value;
+    int factor;
+  } terms[MAX_FIXED_TERMS];
+  bool is_store;
+};
+/* Of struct access: all that `loop` does besides computing. NULL if there is more than that. The
+ * counters are phis, outermost first; an unused one is NULL. */
+GArray *find_accesses(struct arena *arena, const struct loop *loop,
+                      const LLVMValueRef counters[MAX_NEST_DEPTH]);
+/* Whether the order of the two can never matter. */
+bool are_independent(const struct access *a, const struct access *b);
+/* Whether their addresses differ by their offsets alone. */
+bool move_together(const struct access *a, const struct access *b);
 
 /* call_graph.c */
 
@@ -126,6 +166,8 @@ void mark_device_accesses(LLVMModuleRef module);
 void guard_polling_loops(LLVMModuleRef module);
 void release_polling_loops(LLVMModuleRef module);
 void plan_inlining(LLVMModuleRef module, unsigned level);
+void interchange_loops(LLVMModuleRef module);
+void fuse_loops(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void merge_functions(LLVMModuleRef module);
 void move_switch_tables(LLVMModuleRef module);

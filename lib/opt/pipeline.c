@@ -72,8 +72,17 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
   mark_device_accesses(module);
 }
 
+/* Before invariants are hoisted, while a nest of loops still has all its work in the innermost. */
+static void restructure_loops(LLVMModuleRef module) {
+  run_passes_on(module, is_for_time, "loop(loop-rotate),instsimplify,jump-threading," TIDY);
+  interchange_loops(module);
+  fuse_loops(module);
+}
+
 static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, is_optimized, scalar_passes);
+  if (level >= 3)
+    restructure_loops(module);
   run_passes_on(module, is_for_time, loop_passes_for_time);
   run_passes_on(module, is_for_space, loop_passes_for_space);
   unstore_pointers(module);

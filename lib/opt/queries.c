@@ -1,6 +1,7 @@
 /* Small questions about IR values that several passes ask. */
 #include "optimizer.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
 LLVMOpcode opcode_of(LLVMValueRef value) {
@@ -148,4 +149,25 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
   while (LLVMIsAPHINode(instruction))
     instruction = LLVMGetNextInstruction(instruction);
   return instruction;
+}
+
+LLVMValueRef sole_user(LLVMValueRef value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+unsigned parameter_index(LLVMValueRef parameter) {
+  unsigned index = 0;
+  while ((parameter = LLVMGetPreviousParam(parameter)))
+    index++;
+  return index;
+}
+
+void move_before(LLVMValueRef instruction, LLVMValueRef place) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(place));
+  LLVMPositionBuilder(builder, LLVMGetInstructionParent(place), place);
+  LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+  LLVMInstructionRemoveFromParent(instruction);
+  LLVMInsertIntoBuilder(builder, instruction);
+  LLVMDisposeBuilder(builder);
 }
