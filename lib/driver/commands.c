@@ -15,7 +15,7 @@ static const struct manual cc_manual = {
     "Usage: c2xx-cc [OPTIONS] FILES [-o OUTPUT]\n"
     "Compiles C (.c) and assembly (.asm) for the TMS320C2xx, and links them with objects (.obj),\n"
     "libraries (.lib), command files (.cmd) and the runtime. @FILE reads options from a file.\n",
-    options_describe,
+    cc_options_describe,
     "  c2xx-cc hello.c -o hello.out && c2xx-sim hello.out\n"
     "  c2xx-cc -O4 -Ospace main.c adc.c vectors.asm board.cmd --map=fw.map -o fw.out\n"
     "  c2xx-cc -S --interleave filter.c -o -\n"
@@ -65,7 +65,7 @@ int driver_command(int argc, char **argv) {
   struct plan *plan = plan_new();
   GPtrArray *words = string_list_new(plan);
   words_expand(plan, "@", (const char *const *)argv + (argc > 0), words);
-  options_parse(plan, plan->settings, string_list(words));
+  cc_options_parse(plan, plan->settings, string_list(words));
   return finish(plan, &cc_manual);
 }
 

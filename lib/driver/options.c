@@ -311,7 +311,7 @@ static unsigned apply_option(struct plan *plan, struct settings *settings,
   return 1 + takes_next;
 }
 
-void options_parse(struct plan *plan, struct settings *settings, const char *const *words) {
+void cc_options_parse(struct plan *plan, struct settings *settings, const char *const *words) {
   while (*words) {
     const char *word = *words;
     const struct option *option = find_option(word);
@@ -325,7 +325,7 @@ void options_parse(struct plan *plan, struct settings *settings, const char *con
   }
 }
 
-void options_describe(GString *out) {
+void cc_options_describe(GString *out) {
   for (const struct option *option = options; option < options + G_N_ELEMENTS(options); option++) {
     if (!option->name) {
       g_string_append_printf(out, "\n%s:\n", option->help);

@@ -34,7 +34,7 @@ const char *path_find(struct plan *plan, const char *name) {
   return arena_own(plan->arena, file_find_moved(plan->link.base_folder, name), g_free);
 }
 
-const char *path_for_output(struct plan *plan, const char *name) {
+const char *path_to_create(struct plan *plan, const char *name) {
   const char *found = path_find(plan, name);
   if (found)
     return found;
@@ -43,7 +43,7 @@ const char *path_for_output(struct plan *plan, const char *name) {
   if (last > name) {
     const char *head = arena_strndup(plan->arena, name, MAX(last - name - 1, 1));
     if (!file_name_has_drive(name) || !*last || path_find(plan, head))
-      parent = path_for_output(plan, head);
+      parent = path_to_create(plan, head);
   }
   return arena_own(plan->arena, g_build_filename(parent, last, NULL), g_free);
 }

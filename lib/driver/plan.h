@@ -123,8 +123,8 @@ void words_expand(struct plan *plan, const char *prefix, const char *const *argu
                   GPtrArray *words);
 
 /* options.c */
-void options_parse(struct plan *plan, struct settings *settings, const char *const *words);
-void options_describe(GString *out);
+void cc_options_parse(struct plan *plan, struct settings *settings, const char *const *words);
+void cc_options_describe(GString *out);
 
 /* ti_options.c */
 void ti_settings_set_defaults(struct settings *settings);
@@ -154,7 +154,7 @@ const char *path_with_extension(struct plan *plan, const char *path, const char 
 /* The file or folder that a name from another machine means, or NULL. */
 const char *path_find(struct plan *plan, const char *name);
 /* Likewise for one that need not exist yet. */
-const char *path_for_output(struct plan *plan, const char *name);
+const char *path_to_create(struct plan *plan, const char *name);
 
 /* outputs.c */
 bool output_is_allowed(struct plan *plan, const char *path);

@@ -151,7 +151,7 @@ static struct settings *settings_of(const struct project *project, const char *f
     if (!settings->assembly_folder)
       settings->assembly_folder = settings->object_folder;
   }
-  options_parse(plan, settings, project->command_words);
+  cc_options_parse(plan, settings, project->command_words);
   return settings;
 }
 
@@ -167,7 +167,7 @@ static const char *take_output_option(struct plan *plan, GPtrArray *words, const
     if (!*value && i < words->len)
       value = g_ptr_array_remove_index(words, i);
   }
-  return value && *value ? path_for_output(plan, value) : NULL;
+  return value && *value ? path_to_create(plan, value) : NULL;
 }
 
 static void make_folder_of(struct plan *plan, const char *path) {

@@ -30,7 +30,7 @@ static void apply_ours(struct ti_parser *parser, const char *ours, const char *v
   words_split(parser->plan, ours, words);
   if (value)
     g_ptr_array_add(words, (char *)value);
-  options_parse(parser->plan, parser->settings, string_list(words));
+  cc_options_parse(parser->plan, parser->settings, string_list(words));
 }
 
 static void never_link(struct ti_parser *parser, const char *value) {
@@ -173,7 +173,7 @@ static void apply_option(struct ti_parser *parser, const struct ti_option *optio
                          const char *value) {
   struct plan *plan = parser->plan;
   if (option->form == TI_OUTPUT_FOLDER)
-    value = path_for_output(plan, value);
+    value = path_to_create(plan, value);
   else if (option->form == TI_PATH && path_find(plan, value))
     value = path_find(plan, value);
   if (option->ours)
@@ -226,7 +226,7 @@ static void parse_words(struct ti_parser *parser, const char *const *words) {
     const char *word = *words;
     unsigned count = 1;
     if (g_str_has_prefix(word, "--"))
-      options_parse(parser->plan, parser->settings, (const char *[]){word, NULL});
+      cc_options_parse(parser->plan, parser->settings, (const char *[]){word, NULL});
     else if (!g_ascii_strcasecmp(word, "-z"))
       is_for_linker = parser->links = true;
     else if (is_for_linker)
