@@ -33,6 +33,8 @@ c2xx_library(asm c2xx_isa c2xx_coff)
 
 c2xx_library(hex c2xx_coff)
 
+c2xx_library(objdump c2xx_asm c2xx_hex)
+
 c2xx_library(profile c2xx_support PkgConfig::Jansson)
 
 c2xx_library(spm PkgConfig::GLib lpsolve)

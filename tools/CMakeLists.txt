@@ -19,6 +19,9 @@ c2xx_command(c2xx-as c2xx_asm)
 c2xx_command(dspa c2xx_asm)
 c2xx_command(c2xx-ar c2xx_coff)
 c2xx_command(dspar c2xx_coff)
+c2xx_command(c2xx-objdump c2xx_objdump)
+c2xx_command(c2xx-hex c2xx_hex)
+c2xx_command(dsphex c2xx_hex)
 
 # Linker
 c2xx_command(c2xx-ld c2xx_link)

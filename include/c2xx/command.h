@@ -31,4 +31,7 @@ struct command_usage {
  * at once with `*status`. */
 char **command_parse(const struct command_usage *usage, char **argv, int *status);
 
+/* Frees the strings and lists that parsing has stored through `entries`. */
+void command_free_values(const GOptionEntry *entries);
+
 #endif

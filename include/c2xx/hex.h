@@ -12,7 +12,10 @@ enum hex_format {
   HEX_TEKTRONIX, /* extended */
   HEX_ASCII,
   HEX_BINARY,
+  HEX_FORMAT_COUNT
 };
+
+#define HEX_FORMAT_NAMES "intel, motorola, ti-tagged, tektronix, ascii or binary"
 
 enum hex_order { HEX_ORDER_DEFAULT, HEX_LOW_FIRST, HEX_HIGH_FIRST };
 
@@ -38,5 +41,12 @@ struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, 
                                     size_t size_bytes, const struct hex_read_options *options);
 struct coff_object *hex_read_image(struct diagnostics *diag, const char *path,
                                    const struct hex_read_options *options);
+
+/* Parses a command file of dsphex, and the ones that it names, without converting anything. */
+bool hex_check_command_file(struct diagnostics *diag, const char *name, const char *text);
+
+/* The commands c2xx-hex and dsphex. Each returns its exit status. */
+int hex_command(char **argv);
+int hex_ti_command(char **argv);
 
 #endif

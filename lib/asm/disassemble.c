@@ -32,7 +32,9 @@ unsigned asm_decode(const uint16_t *words, size_t count, struct isa_instruction 
 void asm_print(GString *out, const struct isa_instruction *instruction, const char *offset_text,
                const char *constant_text) {
   size_t length = isa_print_operands(instruction, offset_text, constant_text, NULL, 0);
-  g_string_append_printf(out, length ? "%-5s " : "%s", mnemonic_of(instruction));
+  g_string_append_printf(out, length ? "%-5s " : "%s",
+                         constant_text ? isa_forms[instruction->op].mnemonic
+                                       : mnemonic_of(instruction));
   g_string_set_size(out, out->len + length);
   isa_print_operands(instruction, offset_text, constant_text, out->str + out->len - length,
                      length + 1);

@@ -76,3 +76,12 @@ char **command_parse(const struct command_usage *usage, char **argv, int *status
   }
   return NULL;
 }
+
+void command_free_values(const GOptionEntry *entries) {
+  for (; entries->long_name; entries++) {
+    if (entries->arg == G_OPTION_ARG_STRING || entries->arg == G_OPTION_ARG_FILENAME)
+      g_clear_pointer((char **)entries->arg_data, g_free);
+    if (entries->arg == G_OPTION_ARG_STRING_ARRAY || entries->arg == G_OPTION_ARG_FILENAME_ARRAY)
+      g_clear_pointer((char ***)entries->arg_data, g_strfreev);
+  }
+}
