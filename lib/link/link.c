@@ -2,6 +2,7 @@
 #include "linker.h"
 
 #include "c2xx/files.h"
+#include "place/hooks.h"
 
 static struct link *link_new(const struct link_request *request, struct diagnostics *diag,
                              struct arena *arena) {
@@ -96,16 +97,16 @@ static void link_executable(struct link *link) {
   gather(link);
   if (link_failed(link))
     return;
-  /* Placement may move sections after a first, quiet layout: place_link(link) goes here. */
   if (!link_layout(link, true))
     return;
+  struct placer *placer = place_link(link);
   layout_check(link);
   struct coff_object *image = image_make(link);
   password_check(link, image);
   if (link_failed(link))
     return;
-  /* place_finish(link, image) goes here. */
   const char *stack_table = stacks_check(link);
+  place_finish(placer, image);
   if (!link_failed(link))
     write_outputs(link, image, stack_table);
 }

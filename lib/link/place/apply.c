@@ -1,0 +1,159 @@
+/* Carrying a plan out, as a command file would: by output sections at fixed addresses.
+ *
+ * Overlaid code moves like any other, but is copied by its phase's stub and not at start-up.
+ * Overlaid data keeps its home, and the code of the phase is pointed at a copy. Every change is
+ * recorded, so that a plan can be tried and taken back. */
+#include "placer.h"
+
+enum { STATE_WORDS = 2 };
+
+struct change {
+  struct relocation *relocation;
+  struct input_section *section;
+};
+
+struct mover {
+  struct placer *placer;
+  struct plan *plan;
+  const struct berth *previous;
+  struct output_section *output;
+};
+
+static struct input_section *make_section(struct mover *mover, const char *name,
+                                          struct output_section *home) {
+  struct input_section *section = section_new(mover->placer->link, name);
+  output_take(home, section);
+  section->home = home;
+  g_ptr_array_add(mover->plan->made_sections, section);
+  return section;
+}
+
+static void redirect(struct mover *mover, const struct place_item *code, const struct place_item *from,
+                     struct input_section *to) {
+  for (unsigned i = 0; i < code->section->relocations->len; i++) {
+    struct change change = {relocation_at(code->section, i), from->section};
+    if (change.relocation->section != from->section)
+      continue;
+    change.relocation->section = to;
+    g_ptr_array_add(mover->plan->changed_relocations,
+                    arena_copy(mover->placer->arena, &change, sizeof change));
+  }
+}
+
+static bool is_copied(const struct berth *berth) {
+  return berth->phase && berth->item->kind != ITEM_CODE;
+}
+
+static const char *kind_name(const struct berth *berth) {
+  const struct place_item *item = berth->item;
+  return is_copied(berth)           ? "copy"
+         : item->in_program         ? "text"
+         : item->section->words     ? "const"
+         : item->kind == ITEM_STACK ? "stack"
+                                    : "bss";
+}
+
+static bool follows(const struct berth *previous, const struct berth *berth) {
+  if (!previous || previous->area != berth->area || previous->phase != berth->phase ||
+      !g_str_equal(kind_name(previous), kind_name(berth)) ||
+      previous->item->in_program != berth->item->in_program)
+    return false;
+  unsigned end = berth_address(previous).word + previous->item->size_words;
+  return section_next_start(berth->item->section, end) == berth_address(berth).word;
+}
+
+static void open_output(struct mover *mover, const struct berth *berth) {
+  struct link *link = mover->placer->link;
+  g_autoptr(GString) name = g_string_new(".spm.");
+  if (berth->phase)
+    g_string_append_printf(name, "%s.", berth->phase->entry->name);
+  g_string_append_printf(name, "%s.%s", kind_name(berth), berth->area->name);
+  mover->output = output_add_moved(link, name->str, berth_address(berth));
+  mover->output->is_overlaid = berth->phase != NULL;
+}
+
+static void make_copy(struct mover *mover, struct berth *berth) {
+  const struct place_item *item = berth->item;
+  berth->copy = make_section(mover, item->section->name, mover->output);
+  berth->copy->size_words = item->size_words;
+  berth->copy->alignment_words = item->section->alignment_words;
+  berth->copy->is_blocked = item->section->is_blocked;
+  FOR_EACH (place_item, code, mover->placer->items)
+    if (berth->phase->is_inside[code->index])
+      redirect(mover, code, item, berth->copy);
+}
+
+static void move(struct mover *mover, struct berth *berth) {
+  if (!follows(mover->previous, berth))
+    open_output(mover, berth);
+  mover->previous = berth;
+  if (is_copied(berth))
+    make_copy(mover, berth);
+  else
+    FOR_EACH (input_section, section, berth->item->sections)
+      output_take(mover->output, section);
+}
+
+static void add_stubs(struct mover *mover) {
+  struct placer *placer = mover->placer;
+  struct input_section *state =
+      make_section(mover, ".bss:overlay", output_find(placer->link, ".bss"));
+  state->size_words = STATE_WORDS;
+  state->is_zeroed = true;
+  FOR_EACH (phase, phase, mover->plan->phases) {
+    const char *name = arena_printf(placer->arena, ".text:load:%s", phase->entry->name);
+    struct input_section *stub = make_section(mover, name, phase->entry->section->home);
+    mover->plan->stubs[phase_index] = stub;
+    stub_write(placer, mover->plan, phase_index, state);
+    FOR_EACH (place_item, code, placer->items)
+      if (!phase->is_inside[code->index])
+        redirect(mover, code, phase->entry, stub);
+  }
+}
+
+static int by_place(gconstpointer left, gconstpointer right) {
+  const struct berth *a = *(struct berth *const *)left, *b = *(struct berth *const *)right;
+  int phase_order = (a->phase ? (int)a->phase->entry->index : -1) -
+                    (b->phase ? (int)b->phase->entry->index : -1);
+  for (unsigned space = G_N_ELEMENTS(a->area->origins); space-- > 0;)
+    if (a->area->origins[space] != b->area->origins[space])
+      return a->area->origins[space] - b->area->origins[space];
+  return phase_order ? phase_order : (int)a->offset_words - (int)b->offset_words;
+}
+
+static bool is_as_planned(const struct plan *plan) {
+  FOR_EACH (berth, berth, plan->berths)
+    if (section_run_address(berth->copy ? berth->copy : berth->item->section).word !=
+        berth_address(berth).word)
+      return false;
+  return true;
+}
+
+bool apply_plan(struct placer *placer, struct plan *plan) {
+  struct link *link = placer->link;
+  struct mover mover = {placer, plan, NULL, NULL};
+  plan->made_sections = arena_ptr_array(placer->arena);
+  plan->changed_relocations = arena_ptr_array(placer->arena);
+  g_ptr_array_sort(plan->berths, by_place);
+  FOR_EACH (berth, berth, plan->berths)
+    move(&mover, berth);
+  if (plan->phases->len)
+    add_stubs(&mover);
+  return link_layout(link, false) && is_as_planned(plan) &&
+         (!placer->stack || link->stack_words >= placer->stack->size_words) &&
+         (!placer->heap || link->heap_words >= placer->heap->size_words);
+}
+
+/* The output sections stay, but empty, and so leave no trace. */
+void apply_undo(struct plan *plan) {
+  FOR_EACH (change, change, plan->changed_relocations)
+    change->relocation->section = change->section;
+  FOR_EACH (input_section, section, plan->made_sections) {
+    section->output = section->home = NULL;
+    section->segment = NULL;
+    section->is_kept = false;
+  }
+  FOR_EACH (berth, berth, plan->berths)
+    FOR_EACH (input_section, section, berth->item->sections)
+      section->output = section->home;
+}

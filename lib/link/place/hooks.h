@@ -1,0 +1,15 @@
+/* Where the linker hands over to placement. */
+#ifndef C2XX_LINK_PLACE_HOOKS_H
+#define C2XX_LINK_PLACE_HOOKS_H
+
+#include "../linker.h"
+
+struct placer;
+
+/* Call with a complete layout, whether or not placement is on. Leaves a complete layout. */
+struct placer *place_link(struct link *link);
+
+/* Stores the layout that profiling needs in the image, and writes the reports. */
+void place_finish(struct placer *placer, struct coff_object *image);
+
+#endif

@@ -1,0 +1,218 @@
+/* Counts from profiles, and the layout that lets the simulator make them.
+ *
+ * A profile names instructions by section and offset, so it applies to a function only while that
+ * has the same words. For one that has changed, only the number of its calls is used. */
+#include "c2xx/files.h"
+#include "c2xx/profile.h"
+#include "placer.h"
+
+#define UNALLOCATED_NAME "(unallocated)"
+
+enum { MAX_NAMES_SHOWN = 3 };
+
+/* FNV-1a. */
+static uint32_t checksum(const struct place_item *item) {
+  uint32_t sum = 2166136261U;
+  for (unsigned i = 0; item->in_program && item->section->words && i < item->size_words; i++)
+    sum = (sum ^ item->section->words[i]) * 16777619U;
+  return sum;
+}
+
+static struct profile_object describe(const struct place_item *item) {
+  const struct object *object = item->section->object;
+  return (struct profile_object){.name = item->section->name,
+                                 .file = object->coff ? object->file_name : "",
+                                 .size_words = item->size_words,
+                                 .checksum = checksum(item),
+                                 .in_program = item->in_program,
+                                 .loaded_at = PROFILE_NONE};
+}
+
+/* `section` is the item's own or a copy of it, and `stub` loads it if it is overlaid. */
+static void add_to_layout(struct profile *layout, const struct place_item *item,
+                          const struct input_section *section, const struct input_section *stub) {
+  struct profile_object object = describe(item);
+  object.address = section_run_address(section).word;
+  object.size_words = MIN(object.size_words, (unsigned)SPACE_WORDS - object.address);
+  if (stub)
+    object.loaded_at = (int32_t)section_run_address(stub).word;
+  profile_add_object(layout, &object);
+}
+
+/* Shows up a program that uses memory which it has not asked for. */
+static void add_unallocated(const struct placer *placer, struct profile *layout) {
+  const struct device *device = placer->link->device;
+  for (const struct device_window *window = device->windows;
+       window < device->windows + device->window_count; window++)
+    if (window->space == SPACE_DATA)
+      profile_add_object(layout, &(struct profile_object){.name = UNALLOCATED_NAME,
+                                                          .file = window->memory->name,
+                                                          .size_words = window->size_words,
+                                                          .address = window->origin,
+                                                          .loaded_at = PROFILE_NONE});
+}
+
+void measured_store_layout(const struct placer *placer, struct coff_object *image) {
+  struct profile *layout = profile_new();
+  add_unallocated(placer, layout);
+  FOR_EACH (place_item, item, placer->items)
+    if (item->section->segment && item->section->object != placer->link->own_object &&
+        !item->section->output->is_overlaid)
+      add_to_layout(layout, item, item->section, NULL);
+  if (placer->plan)
+    FOR_EACH (berth, berth, placer->plan->berths) {
+      guint number;
+      if (g_ptr_array_find(placer->plan->phases, berth->phase, &number))
+        add_to_layout(layout, berth->item, berth->copy ? berth->copy : berth->item->section,
+                      placer->plan->stubs[number]);
+    }
+  g_autofree char *text = profile_format(layout);
+  coff_put_blob(image, PROFILE_LAYOUT_SECTION, PROFILE_VERSION, text, strlen(text));
+  profile_free(layout);
+}
+
+/* A profile's object as it is now. */
+struct match {
+  struct place_item *item;
+  bool is_unchanged;
+};
+
+struct reading {
+  struct placer *placer;
+  const struct profile *profile;
+  GHashTable *items_by_name; /* of GPtrArray */
+  struct match *matches;
+  double weight;
+};
+
+static const struct profile_object *object_at(const struct reading *reading, unsigned index) {
+  return &g_array_index(reading->profile->objects, struct profile_object, index);
+}
+
+/* Files get other names from one build to the next, so equal contents count for more. */
+static struct match find_match(const struct reading *reading, const struct profile_object *object) {
+  const GPtrArray *namesakes = g_hash_table_lookup(reading->items_by_name, object->name);
+  struct match best = {0};
+  int best_score = strchr(object->name, ':') ? -1 : 0;
+  for (unsigned i = 0; namesakes && i < namesakes->len; i++) {
+    struct profile_object now = describe(namesakes->pdata[i]);
+    bool is_unchanged = now.size_words == object->size_words && now.checksum == object->checksum;
+    int score = 2 * is_unchanged + g_str_equal(now.file, object->file) + (namesakes->len == 1);
+    if (now.in_program == object->in_program && score > best_score) {
+      best = (struct match){namesakes->pdata[i], is_unchanged};
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+static struct place_item *operand(const struct reading *reading, int32_t index) {
+  if (index == PROFILE_NONE)
+    return NULL;
+  if (g_str_equal(object_at(reading, index)->name, UNALLOCATED_NAME))
+    rules_reserve_address(reading->placer, object_at(reading, index)->address);
+  return reading->matches[index].item;
+}
+
+static void add_site(const struct reading *reading, const struct profile_site *site) {
+  struct placer *placer = reading->placer;
+  struct match code = reading->matches[site->code];
+  struct isa_instruction instruction;
+  if (!code.is_unchanged || !site->executions ||
+      !item_decode(code.item, site->offset_words, &instruction))
+    return;
+  struct use use = {code.item, operand(reading, site->data), operand(reading, site->other),
+                    instruction.op, false, 0, 0, 0};
+  double passes = (double)site->passes / (double)site->executions;
+  use.count = reading->weight * (double)(site->executions - site->taken);
+  count_use(placer, use, passes);
+  count_direct_access(placer, code.item, site->offset_words, use.count);
+  use.taken = true;
+  use.count = reading->weight * (double)site->taken;
+  count_use(placer, use, passes);
+  struct place_item *callee = item_target(placer, code.item, site->offset_words + 1);
+  if (callee && isa_forms[use.op].timing == ISA_TIMING_BRANCH)
+    count_transfer(placer, placer->calls, (struct transfer){code.item, callee, use.count});
+  if (use.data && (isa_forms[use.op].timing == ISA_TIMING_MOVE || use.op == ISA_MACD))
+    use.data->needs_daram = true;
+}
+
+static void add_alternation(const struct reading *reading, const struct profile_alternation *row) {
+  struct transfer transfer = {reading->matches[row->other].item, reading->matches[row->entered].item,
+                              reading->weight * (double)row->count};
+  if (transfer.from && transfer.to)
+    count_transfer(reading->placer, reading->placer->alternations, transfer);
+}
+
+static void add_profile(struct reading *reading) {
+  const struct profile *profile = reading->profile;
+  for (unsigned i = 0; i < profile->objects->len; i++) {
+    struct match match = reading->matches[i] = find_match(reading, object_at(reading, i));
+    if (!match.item)
+      continue;
+    match.item->is_measured |= match.is_unchanged;
+    match.item->has_entries = true;
+    match.item->entries += reading->weight * (double)object_at(reading, i)->entries;
+  }
+  for (unsigned i = 0; i < profile->sites->len; i++)
+    add_site(reading, &g_array_index(profile->sites, struct profile_site, i));
+  for (unsigned i = 0; i < profile->alternations->len; i++)
+    add_alternation(reading, &g_array_index(profile->alternations, struct profile_alternation, i));
+}
+
+static void warn_if_stale(const struct reading *reading, const char *path) {
+  struct placer *placer = reading->placer;
+  g_autofree bool *is_covered = g_new0(bool, placer->items->len);
+  for (unsigned i = 0; i < reading->profile->objects->len; i++)
+    if (reading->matches[i].is_unchanged)
+      is_covered[reading->matches[i].item->index] = true;
+  g_autoptr(GString) names = g_string_new(NULL);
+  unsigned count = 0;
+  FOR_EACH (place_item, item, placer->items) {
+    if (item->kind != ITEM_CODE || is_covered[item->index])
+      continue;
+    if (count++ < MAX_NAMES_SHOWN)
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", item->name);
+    if (!g_ptr_array_find(placer->stale_items, item, NULL))
+      g_ptr_array_add(placer->stale_items, item);
+  }
+  if (count > MAX_NAMES_SHOWN)
+    g_string_append_printf(names, " and %u more", count - MAX_NAMES_SHOWN);
+  if (count)
+    diag_warning(placer->link->diag, IN_FILE(path),
+                 "the profile is stale: it has no counts for the present code of %s", names->str);
+}
+
+static GHashTable *index_items(struct placer *placer) {
+  GHashTable *table = arena_table(placer->arena, g_str_hash, g_str_equal);
+  FOR_EACH (place_item, item, placer->items) {
+    char *name = arena_own(placer->arena, g_utf8_make_valid(item->section->name, -1), g_free);
+    if (!g_hash_table_contains(table, name))
+      g_hash_table_insert(table, name, arena_ptr_array(placer->arena));
+    g_ptr_array_add(g_hash_table_lookup(table, name), item);
+  }
+  return table;
+}
+
+static struct profile *load_profile(struct diagnostics *diag, const char *path) {
+  g_autofree char *text = file_read_text(diag, NOWHERE, path);
+  return text ? profile_parse(diag, path, text, strlen(text)) : NULL;
+}
+
+/* Several profiles are runs of equal standing, and the counts are those of their mean. */
+void measured_read(struct placer *placer) {
+  const GPtrArray *paths = placer->options->profiles;
+  GHashTable *items_by_name = index_items(placer);
+  placer->stale_items = arena_ptr_array(placer->arena);
+  for (unsigned i = 0; paths && i < paths->len; i++) {
+    struct profile *profile = load_profile(placer->link->diag, paths->pdata[i]);
+    if (!profile)
+      continue;
+    g_autofree struct match *matches = g_new0(struct match, profile->objects->len);
+    struct reading reading = {placer, profile, items_by_name, matches, 1.0 / paths->len};
+    add_profile(&reading);
+    warn_if_stale(&reading, paths->pdata[i]);
+    placer->profile_count++;
+    profile_free(profile);
+  }
+}

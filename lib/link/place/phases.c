@@ -1,0 +1,235 @@
+/* Which functions may start a phase, and what may be overlaid in it.
+ *
+ * "Foreign" is all that can run or be reached without main calling it: start-up code, handlers,
+ * tasks, and whatever has its address taken. None of it is overlaid, or calls a phase.
+ *
+ * Code is inside a phase if main reaches it through the phase's entry alone. Data has a home and a
+ * copy, of which the code inside sees the copy and all other code the home. That is sound only if
+ * no address of either outlives a call or crosses the entry, which the compiler's notes must show. */
+#include "placer.h"
+
+struct phase_finder {
+  struct placer *placer;
+  bool *is_foreign;
+  bool *escapes; /* by item: data whose uses cannot all be seen */
+  bool **reached_from;
+  struct phase **phases;
+  bool *is_judged;
+};
+
+static bool *new_marks(const struct placer *placer) {
+  return ARENA_ARRAY(placer->arena, bool, placer->items->len);
+}
+
+static bool *reach(const struct placer *placer, const struct place_item *from, const struct place_item *barrier) {
+  bool *is_reached = new_marks(placer);
+  is_reached[from->index] = true;
+  items_spread(placer, is_reached, barrier);
+  return is_reached;
+}
+
+bool phases_reach(struct phase_finder *finder, const struct place_item *from, const struct place_item *to) {
+  if (!finder->reached_from[from->index])
+    finder->reached_from[from->index] = reach(finder->placer, from, NULL);
+  return finder->reached_from[from->index][to->index];
+}
+
+static bool refers_to(const struct place_item *from, const struct place_item *to, enum coff_relocation_type type) {
+  for (unsigned i = 0; i < from->section->relocations->len; i++) {
+    const struct relocation *relocation = relocation_at(from->section, i);
+    if (relocation->section == to->section && (!type || relocation->type == type))
+      return true;
+  }
+  return false;
+}
+
+/* What happens to an address in a function and in all that it is passed on to. */
+struct fate {
+  bool may_write, escapes;
+};
+
+static bool is_same(struct pointee a, struct pointee b) {
+  return a.kind == b.kind && a.item == b.item && a.parameter == b.parameter;
+}
+
+/* `seen` is the set of passes that were followed already. */
+static void follow(const struct place_item *function, struct pointee address, GHashTable *seen,
+                   struct fate *fate) {
+  bool is_noted = false;
+  if (function && function->notes) {
+    FOR_EACH (use_note, use, function->notes->uses) {
+      /* A symbol that was not found could be anything. */
+      bool is_lost = use->pointee.kind == POINTEE_ITEM && !use->pointee.item;
+      is_noted |= is_same(use->pointee, address);
+      if (is_same(use->pointee, address) || (is_lost && address.item)) {
+        fate->may_write |= use->may_write;
+        fate->escapes |= use->escapes;
+      }
+    }
+    FOR_EACH (call_note, pass, function->notes->passes)
+      if (is_same(pass->pointee, address) && g_hash_table_add(seen, pass))
+        follow(pass->callee, (struct pointee){POINTEE_PARAMETER, NULL, pass->parameter}, seen, fate);
+  }
+  fate->escapes |= !is_noted;
+}
+
+static struct fate fate_in(const struct place_item *function, struct place_item *data) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  struct fate fate = {0};
+  follow(function, (struct pointee){POINTEE_ITEM, data, 0}, seen, &fate);
+  return fate;
+}
+
+/* The data that the item refers to, each once. The caller frees it. */
+static GPtrArray *data_of(const struct placer *placer, const struct place_item *item) {
+  GPtrArray *data = g_ptr_array_new();
+  for (unsigned i = 0; i < item->section->relocations->len; i++) {
+    struct place_item *target = item_of(placer, relocation_at(item->section, i)->section);
+    if (target && target->kind != ITEM_CODE && !g_ptr_array_find(data, target, NULL))
+      g_ptr_array_add(data, target);
+  }
+  return data;
+}
+
+static void find_escapes(struct phase_finder *finder) {
+  FOR_EACH (place_item, item, finder->placer->items) {
+    finder->escapes[item->index] |= item->is_address_taken;
+    if (section_name_matches(item->section->name, ".cinit"))
+      continue;
+    g_autoptr(GPtrArray) referred = data_of(finder->placer, item);
+    FOR_EACH (place_item, data, referred)
+      finder->escapes[data->index] |= fate_in(item, data).escapes;
+  }
+}
+
+/* Only the start-up code that calls the boot table may call main. */
+static bool find_foreign(struct phase_finder *finder) {
+  const struct placer *placer = finder->placer;
+  const struct place_item *boot_table = item_of(placer, placer->link->boot_table);
+  FOR_EACH (place_item, item, placer->items)
+    finder->is_foreign[item->index] =
+        !section_name_matches(item->section->name, ".cinit") &&
+        (!phases_reach(finder, placer->main, item) || (item->is_address_taken && item->kind == ITEM_CODE));
+  items_spread(placer, finder->is_foreign, placer->main);
+  FOR_EACH (place_item, item, placer->items)
+    if (item != placer->main && refers_to(item, placer->main, 0) && !refers_to(item, boot_table, 0))
+      return false;
+  return !finder->is_foreign[placer->main->index];
+}
+
+struct phase_finder *phases_start(struct placer *placer) {
+  if (!placer->main || !item_of(placer, placer->link->boot_table) || !placer->stack ||
+      !output_find(placer->link, ".bss"))
+    return NULL;
+  struct phase_finder *finder = ARENA_NEW(placer->arena, struct phase_finder);
+  *finder = (struct phase_finder){placer,
+                                  new_marks(placer),
+                                  new_marks(placer),
+                                  ARENA_ARRAY(placer->arena, bool *, placer->items->len),
+                                  ARENA_ARRAY(placer->arena, struct phase *, placer->items->len),
+                                  new_marks(placer)};
+  find_escapes(finder);
+  return find_foreign(finder) ? finder : NULL;
+}
+
+/* Its own branches are not redirected, so it may loop but must not call itself. */
+static bool is_recursive(struct phase_finder *finder, const struct place_item *entry) {
+  FOR_EACH (routine, routine, entry->routines)
+    for (unsigned i = 0; i < routine->steps->len; i++) {
+      const struct routine *callee = g_array_index(routine->steps, struct traced, i).callee;
+      if (callee && phases_reach(finder, callee->item, entry))
+        return true;
+    }
+  return false;
+}
+
+/* A longjmp could leave the phase without its variables going home, or enter it without its code. */
+static bool may_jump(struct phase_finder *finder, const struct place_item *entry) {
+  static const char *const names[] = {"_longjmp", "_setjmp", "__setjmp"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    const struct symbol *symbol = symbol_find(finder->placer->link, names[i]);
+    const struct place_item *item = symbol ? item_of(finder->placer, symbol->section) : NULL;
+    if (item && (phases_reach(finder, entry, item) || finder->is_foreign[item->index]))
+      return true;
+  }
+  return false;
+}
+
+static bool may_be_entry(struct phase_finder *finder, const struct place_item *item) {
+  return item->notes && item->routines->len == 1 && item != finder->placer->main &&
+         !finder->is_foreign[item->index] && !is_recursive(finder, item) && !may_jump(finder, item) &&
+         g_str_equal(item->section->home->rule->name, ".text");
+}
+
+/* As gprof does: a function's work is shared out by who calls it. A few rounds are enough. */
+static void find_shares(struct phase_finder *finder, struct phase *phase) {
+  enum { ROUNDS = 4 };
+  const struct placer *placer = finder->placer;
+  for (unsigned round = 0; round < ROUNDS; round++)
+    FOR_EACH (place_item, callee, placer->items) {
+      if (callee->kind != ITEM_CODE || !phases_reach(finder, phase->entry, callee))
+        continue;
+      double all = 0, in_phase = 0;
+      for (unsigned i = 0; !phase->is_inside[callee->index] && i < placer->items->len; i++) {
+        double count = counted_transfers(placer->calls, placer->items->pdata[i], callee);
+        all += i == callee->index ? 0 : count;
+        in_phase += i == callee->index ? 0 : count * phase->shares[i];
+      }
+      phase->shares[callee->index] = phase->is_inside[callee->index] ? 1 : all > 0 ? in_phase / all : 0;
+    }
+}
+
+/* A function that leads to the phase must not hand the home's address to it. Nor may it access the
+ * data directly, as it might count on the page that the phase has left selected. */
+static bool is_harmless_caller(struct phase_finder *finder, const struct phase *phase,
+                               const struct place_item *function, const struct place_item *data) {
+  FOR_EACH (call_note, pass, function->notes->passes)
+    if (pass->pointee.item == data && phases_reach(finder, pass->callee, phase->entry))
+      return false;
+  return !phases_reach(finder, function, phase->entry) || !refers_to(function, data, COFF_PARTLS7);
+}
+
+static void judge_data(struct phase_finder *finder, struct phase *phase, const struct place_item *code) {
+  g_autoptr(GPtrArray) referred = data_of(finder->placer, code);
+  FOR_EACH (place_item, data, referred) {
+    if (!phase->may_overlay[data->index])
+      continue;
+    if (phase->is_inside[code->index]) {
+      phase->is_written[data->index] |= data->kind == ITEM_VARIABLE && fate_in(code, data).may_write;
+      continue;
+    }
+    phase->is_used_outside[data->index] = true;
+    phase->may_overlay[data->index] =
+        !phases_reach(finder, phase->entry, code) && is_harmless_caller(finder, phase, code, data);
+  }
+}
+
+static struct phase *make_phase(struct phase_finder *finder, struct place_item *entry) {
+  struct placer *placer = finder->placer;
+  struct phase *phase = ARENA_NEW(placer->arena, struct phase);
+  *phase = (struct phase){entry, entry->entries, entry->entries,
+                          ARENA_ARRAY(placer->arena, double, placer->items->len),
+                          new_marks(placer), new_marks(placer), new_marks(placer), new_marks(placer)};
+  const bool *is_outside = reach(placer, placer->main, entry);
+  FOR_EACH (place_item, item, placer->items) {
+    unsigned i = item->index;
+    if (!phases_reach(finder, entry, item) || finder->is_foreign[i])
+      continue;
+    bool is_code = item->kind == ITEM_CODE || section_name_matches(item->section->name, ".switch");
+    phase->is_inside[i] = is_code && !is_outside[i];
+    phase->may_overlay[i] = item->kind == ITEM_CODE ? !is_outside[i] && item->section->is_discardable
+                                                    : !is_code && !finder->escapes[i];
+  }
+  FOR_EACH (place_item, code, placer->items)
+    if (code->kind == ITEM_CODE)
+      judge_data(finder, phase, code);
+  find_shares(finder, phase);
+  return phase;
+}
+
+struct phase *phase_of(struct phase_finder *finder, struct place_item *entry) {
+  if (!finder->is_judged[entry->index] && may_be_entry(finder, entry))
+    finder->phases[entry->index] = make_phase(finder, entry);
+  finder->is_judged[entry->index] = true;
+  return finder->phases[entry->index];
+}

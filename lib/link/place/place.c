@@ -1,0 +1,185 @@
+/* Placement, step by step: read the program, count, plan, and keep the plan that saves the most.
+ *
+ * Each plan is tried on the link itself, which gives its exact cost at start-up and shows whether it
+ * fits. Leaving all as it is counts as a plan, so placement cannot make a link fail. */
+#include "c2xx/files.h"
+#include "placer.h"
+
+static const enum spm_method methods[] = {[PLACE_METHOD_ILP] = SPM_EXACT,
+                                          [PLACE_METHOD_GREEDY] = SPM_GREEDY,
+                                          [PLACE_METHOD_FIRST_FIT] = SPM_FIRST_FIT};
+
+static void analyse(struct placer *placer) {
+  placer->is_reserved = ARENA_ARRAY(placer->arena, bool, placer->link->device->memory_count);
+  notes_read(placer);
+  trace_program(placer);
+  counts_start(placer);
+  measured_read(placer);
+  guess_counts(placer);
+  counts_finish(placer);
+  rules_apply(placer);
+  placer->boot_at_home = cost_of_boot(placer);
+}
+
+static void add_plan(GPtrArray *plans, struct plan *plan) {
+  if (plan)
+    g_ptr_array_add(plans, plan);
+}
+
+static GPtrArray *make_static_plans(struct placer *placer) {
+  GPtrArray *plans = arena_ptr_array(placer->arena);
+  enum spm_method method = methods[placer->options->method];
+  for (int with_cnf = 0; with_cnf <= (method == SPM_EXACT); with_cnf++) {
+    GPtrArray *areas = areas_find(placer, with_cnf);
+    if (areas)
+      add_plan(plans, plan_make(placer, areas, NULL, method));
+  }
+  return plans;
+}
+
+static bool is_in(const struct plan *plan, const struct place_item *item) {
+  FOR_EACH (berth, berth, plan->berths)
+    if (berth->item == item)
+      return true;
+  return false;
+}
+
+static bool keeps_pins(const struct placer *placer, const struct plan *plan) {
+  FOR_EACH (place_item, item, placer->items)
+    if (item->is_pinned && !is_in(plan, item))
+      return false;
+  return true;
+}
+
+/* Gives up the largest pinned item that no plan has room for. Returns false if there is none. */
+static bool drop_a_pin(struct placer *placer, const GPtrArray *plans) {
+  struct place_item *largest = NULL;
+  FOR_EACH (plan, plan, plans)
+    if (keeps_pins(placer, plan))
+      return false;
+  FOR_EACH (place_item, item, placer->items)
+    if (item->is_pinned && !(plans->len && is_in(plans->pdata[0], item)) &&
+        (!largest || item->size_words > largest->size_words))
+      largest = item;
+  if (!largest)
+    return false;
+  diag_warning(placer->link->diag, NOWHERE, "--spm-pin: %s has no room for '%s' (%u words)",
+               largest->pinned_memory ? largest->pinned_memory : "faster memory", largest->name,
+               largest->size_words);
+  largest->is_pinned = false;
+  return true;
+}
+
+static GPtrArray *make_plans(struct placer *placer) {
+  GPtrArray *plans;
+  do
+    plans = make_static_plans(placer);
+  while (drop_a_pin(placer, plans));
+  if (placer->options->mode == PLACE_OVERLAY)
+    add_plan(plans, overlay_plan(placer, areas_find(placer, false)));
+  return plans;
+}
+
+/* Corrects the plan's saving by what start-up then costs. Returns false if it does not fit. */
+static bool try_plan(struct placer *placer, struct plan *plan) {
+  bool fits = apply_plan(placer, plan);
+  if (fits) {
+    cost_add(&plan->saving, placer->boot_at_home, 1);
+    cost_add(&plan->saving, cost_of_boot(placer), -1);
+  } else {
+    placer->remark = "A better placement did not fit: program memory has no room for its copying.";
+  }
+  apply_undo(plan);
+  return fits;
+}
+
+static struct plan *empty_plan(const struct placer *placer, const struct plan *model) {
+  struct plan *plan = arena_copy(placer->arena, model, sizeof *model);
+  plan->berths = arena_ptr_array(placer->arena);
+  plan->saving = (struct cost){0};
+  return plan;
+}
+
+static bool has_pins(const struct placer *placer) {
+  FOR_EACH (place_item, item, placer->items)
+    if (item->is_pinned)
+      return true;
+  return false;
+}
+
+/* How much more than its plan each problem might give. A plan that was proved best and then lost to
+ * another leaves no doubt. */
+static double find_gap(const GPtrArray *plans, const struct plan *best) {
+  double gain = (double)best->solution.gain, bound = gain;
+  FOR_EACH (plan, plan, plans)
+    if (plan->bound > plan->solution.gain)
+      bound = MAX(bound, (double)plan->bound);
+  return bound > gain ? (bound - gain) / MAX(bound, 1) : 0;
+}
+
+static void choose_plan(struct placer *placer) {
+  GPtrArray *plans = make_plans(placer);
+  struct plan *best = NULL;
+  FOR_EACH (plan, plan, plans)
+    if (keeps_pins(placer, plan) && try_plan(placer, plan) &&
+        (!best || cost_in_goal(placer, plan->saving) > cost_in_goal(placer, best->saving)))
+      best = plan;
+  if (!best || (cost_in_goal(placer, best->saving) <= 0 && !has_pins(placer)))
+    best = empty_plan(placer, plans->pdata[0]);
+  placer->gap = placer->remark && !best->berths->len ? 1 : find_gap(plans, best);
+  placer->plan = best;
+  if (!apply_plan(placer, best))
+    internal_error("a placement that fitted no longer does");
+}
+
+static bool is_on(const struct place_options *options) {
+  return options && options->mode >= PLACE_STATIC;
+}
+
+struct placer *place_link(struct link *link) {
+  struct placer *placer = ARENA_NEW(link->arena, struct placer);
+  const struct place_options *options = link->request->placement;
+  *placer = (struct placer){.link = link, .arena = link->arena, .options = options};
+  items_collect(placer);
+  if (is_on(options) || (options && (options->reports || options->model_path)))
+    analyse(placer);
+  if (is_on(options) && !link_failed(link))
+    choose_plan(placer);
+  else if (options && !is_on(options) && (options->profiles || options->pins))
+    diag_warning(link->diag, NOWHERE, "%s moves nothing while placement is off; add --spm=static",
+                 options->profiles ? "--profile-use" : "--spm-pin");
+  return placer;
+}
+
+static void write_report(struct diagnostics *diag, const json_t *report, const char *path) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autofree char *lower_path = g_ascii_strdown(path, -1);
+  if (g_str_has_suffix(lower_path, ".json")) {
+    char *dumped = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+    g_string_printf(text, "%s\n", dumped);
+    free(dumped);
+  } else if (g_str_has_suffix(lower_path, ".html") || g_str_has_suffix(lower_path, ".htm")) {
+    report_html(report, text);
+  } else {
+    report_text(report, text);
+  }
+  file_write(diag, path, text->str, text->len);
+}
+
+void place_finish(struct placer *placer, struct coff_object *image) {
+  const struct place_options *options = placer->options;
+  measured_store_layout(placer, image);
+  if (!options || !(options->reports || options->model_path))
+    return;
+  /* With placement off, the reports show what there is to gain. */
+  if (!placer->plan)
+    placer->plan = empty_plan(placer, make_plans(placer)->pdata[0]);
+  if (options->model_path) {
+    g_autofree char *text = spm_format_model(placer->plan->problem);
+    file_write(placer->link->diag, options->model_path, text, strlen(text));
+  }
+  json_t *report = options->reports ? report_make(placer) : NULL;
+  for (unsigned i = 0; report && i < options->reports->len; i++)
+    write_report(placer->link->diag, report, options->reports->pdata[i]);
+  json_decref(report);
+}

@@ -1,0 +1,158 @@
+/* What must stay where the link has put it, and which memory must be left alone.
+ *
+ * Whatever the user has placed on purpose stays. So does whatever the program may depend on finding
+ * where it is: assembly often knows more about addresses than its relocations say. */
+#include "placer.h"
+
+static const char *const movable_sections[] = {".text", ".switch", ".bss", ".const", ".stack", ".sysmem"};
+
+void item_hold(struct place_item *item, const char *reason) {
+  if (!item->stays)
+    item->stays = reason;
+}
+
+void rules_freeze_memory(struct placer *placer, const struct place_item *item) {
+  if (item->in_program)
+    return;
+  FOR_EACH (place_item, other, placer->items)
+    if (!other->in_program && other->home.memory == item->home.memory)
+      item_hold(other, "assembly relies on the data pages of its memory");
+}
+
+void rules_reserve_address(struct placer *placer, unsigned data_address) {
+  struct spot spot = spot_at(placer, (struct address){SPACE_DATA, (uint16_t)data_address});
+  if (spot.memory)
+    placer->is_reserved[spot.memory->index] = true;
+}
+
+static bool has_movable_name(const struct input_section *section) {
+  for (size_t i = 0; i < G_N_ELEMENTS(movable_sections); i++)
+    if (section_name_matches(section->name, movable_sections[i]))
+      return g_str_equal(section->home->rule->name, movable_sections[i]);
+  return false;
+}
+
+static bool is_demanding(const struct target *target) {
+  return target->alignment_words > 1 || target->block_words;
+}
+
+static bool is_specially_placed(const struct place_item *item) {
+  const struct segment *segment = item->section->segment;
+  const struct rule *rule = segment->output->rule;
+  bool is_copied = segment->load.page != segment->run.page || segment->load.word != segment->run.word;
+  return item->section->placed_by_user || segment->output->type_flags || segment->output->is_overlaid || rule->has_fill ||
+         is_demanding(&rule->load) || is_demanding(&rule->run) || (item->in_program && is_copied);
+}
+
+static void hold_by_commands(struct placer *placer, struct place_item *item) {
+  const struct input_section *section = item->section;
+  if (section->object == placer->link->own_object && item != placer->stack && item != placer->heap)
+    item_hold(item, "start-up reads it");
+  else if (section_name_matches(section->name, ".bss:daram"))
+    item_hold(item, "it is a delay line, and in DARAM already");
+  else if (!has_movable_name(section))
+    item_hold(item, section_name_matches(section->name, ".cinit") ? "start-up reads it"
+                                                                  : "it has a section of its own");
+  else if (is_specially_placed(item))
+    item_hold(item, "the command file places it");
+  else if (section->words && !placer->link->boot_table)
+    item_hold(item, "start-up code would not copy it");
+  else if (!item->home.memory)
+    item_hold(item, "the device has no memory at its address");
+  else if (item->in_program && section_name_matches(section->name, ".const"))
+    item_hold(item, "the command file leaves it in program space");
+}
+
+/* A symbol such as `end` is used to zero, copy or check its output section as a whole. */
+static void hold_delimited(struct placer *placer) {
+  FOR_EACH (symbol, symbol, placer->link->symbols)
+    if (symbol->output && symbol->is_wanted)
+      FOR_EACH (place_item, item, placer->items)
+        if (item->section->segment->output == symbol->output)
+          item_hold(item, "the program uses the bounds of its section");
+}
+
+/* All that the entry point reaches, other than through main, may run before the copies are made. */
+static void hold_start_up(struct placer *placer) {
+  const struct link *link = placer->link;
+  g_autofree bool *is_early = g_new0(bool, placer->items->len);
+  struct place_item *table = item_of(placer, link->boot_table);
+  FOR_EACH (place_item, item, placer->items)
+    for (unsigned offset = 0; table && offset < item->size_words; offset++)
+      is_early[item->index] |= item_target(placer, item, offset) == table;
+  struct place_item *entry = link->entry ? item_of(placer, link->entry->section) : NULL;
+  if (entry)
+    is_early[entry->index] = true;
+  items_spread(placer, is_early, placer->main);
+  FOR_EACH (place_item, item, placer->items)
+    if (is_early[item->index] && item->in_program)
+      item_hold(item, "start-up may run it before anything is copied");
+}
+
+static void hold_load_labelled(struct placer *placer) {
+  FOR_EACH (place_item, item, placer->items)
+    for (unsigned offset = 0; offset < item->size_words; offset++) {
+      struct place_item *target = item_target(placer, item, offset);
+      if (target && item->relocation_at[offset]->to_load_address &&
+          item->section->object != placer->link->own_object)
+        item_hold(target, "the program uses its load address");
+    }
+}
+
+static bool item_matches(const struct place_item *item, const char *pattern) {
+  const struct input_section *section = item->section;
+  for (unsigned i = 0; i < item->parts->len; i++) {
+    const char *name = g_array_index(item->parts, struct part, i).name;
+    if (g_pattern_match_simple(pattern, name) ||
+        (pattern[0] == '_' && g_pattern_match_simple(pattern + 1, name)))
+      return true;
+  }
+  return g_pattern_match_simple(pattern, section->name) ||
+         (section->object->coff && g_str_equal(pattern, section->object->file_name)) ||
+         (item->kind == ITEM_STACK && g_str_equal(pattern, "stack"));
+}
+
+static GPtrArray *find_items(struct placer *placer, const char *option, const char *pattern) {
+  GPtrArray *found = arena_ptr_array(placer->arena);
+  FOR_EACH (place_item, item, placer->items)
+    if (item_matches(item, pattern))
+      g_ptr_array_add(found, item);
+  if (!found->len)
+    diag_warning(placer->link->diag, NOWHERE,
+                 "%s: the program has no object '%s'; it may have been inlined or removed", option,
+                 pattern);
+  return found;
+}
+
+static void pin(struct placer *placer, const char *text) {
+  const char *at = strchr(text, '@');
+  GPtrArray *found = find_items(placer, "--spm-pin",
+                                at ? arena_strndup(placer->arena, text, at - text) : text);
+  FOR_EACH (place_item, item, found) {
+    if (item->stays)
+      diag_warning(placer->link->diag, NOWHERE, "--spm-pin: '%s' stays where it is, because %s",
+                   item->name, item->stays);
+    item->is_pinned = !item->stays;
+    item->pinned_memory = at ? at + 1 : NULL;
+  }
+}
+
+static void apply_lists(struct placer *placer) {
+  const struct place_options *options = placer->options;
+  for (unsigned i = 0; options->excludes && i < options->excludes->len; i++) {
+    GPtrArray *found = find_items(placer, "--spm-exclude", options->excludes->pdata[i]);
+    FOR_EACH (place_item, item, found)
+      item_hold(item, "it is excluded");
+  }
+  for (unsigned i = 0; options->pins && i < options->pins->len; i++)
+    pin(placer, options->pins->pdata[i]);
+}
+
+void rules_apply(struct placer *placer) {
+  FOR_EACH (place_item, item, placer->items)
+    hold_by_commands(placer, item);
+  hold_delimited(placer);
+  hold_start_up(placer);
+  hold_load_labelled(placer);
+  apply_lists(placer);
+}
