@@ -28,8 +28,8 @@ static struct input_section *make_section(struct mover *mover, const char *name,
   return section;
 }
 
-static void redirect(struct mover *mover, const struct place_item *code, const struct place_item *from,
-                     struct input_section *to) {
+static void redirect(struct mover *mover, const struct place_item *code,
+                     const struct place_item *from, struct input_section *to) {
   for (unsigned i = 0; i < code->section->relocations->len; i++) {
     struct change change = {relocation_at(code->section, i), from->section};
     if (change.relocation->section != from->section)
@@ -113,8 +113,8 @@ static void add_stubs(struct mover *mover) {
 
 static int by_place(gconstpointer left, gconstpointer right) {
   const struct berth *a = *(struct berth *const *)left, *b = *(struct berth *const *)right;
-  int phase_order = (a->phase ? (int)a->phase->entry->index : -1) -
-                    (b->phase ? (int)b->phase->entry->index : -1);
+  int phase_order =
+      (a->phase ? (int)a->phase->entry->index : -1) - (b->phase ? (int)b->phase->entry->index : -1);
   for (unsigned space = G_N_ELEMENTS(a->area->origins); space-- > 0;)
     if (a->area->origins[space] != b->area->origins[space])
       return a->area->origins[space] - b->area->origins[space];

@@ -1,7 +1,7 @@
 /* The RAM that placement may use: what the MEMORY ranges declare and the link has left free.
  *
- * SARAM is one resource with an address in each space. B0 is too, but shows in only one of them at a
- * time, by the bit CNF; so there is one list of areas for each setting. */
+ * SARAM is one resource with an address in each space. B0 is too, but shows in only one of them at
+ * a time, by the bit CNF; so there is one list of areas for each setting. */
 #include "placer.h"
 
 struct finder {
@@ -91,7 +91,8 @@ static void add_memory(const struct finder *finder, const struct device_memory *
     addresses[i] = NO_ADDRESS;
   for (unsigned i = 0; i < device->window_count; i++)
     if (device->windows[i].memory == memory && device->windows[i].space <= SPACE_DATA)
-      add_window(finder, &device->windows[i], &addresses[device->windows[i].space * memory->size_words]);
+      add_window(finder, &device->windows[i],
+                 &addresses[device->windows[i].space * memory->size_words]);
   for (unsigned word = 0; word < memory->size_words; word++) {
     struct area area = {memory->name,
                         {memory, word / memory->block_words},
@@ -132,7 +133,8 @@ GPtrArray *areas_find(const struct placer *placer, bool with_cnf) {
   struct finder finder = {placer, link->device->reset_switches, arena_ptr_array(placer->arena)};
   for (unsigned i = 0; link->boot_table && i < link->device->boot_write_count; i++)
     finder.switches |= link->device->boot_writes[i].for_switches;
-  finder.switches |= with_cnf && link->boot_table && !link->settings.allows_shared_ram ? SWITCH_CNF : 0;
+  finder.switches |=
+      with_cnf && link->boot_table && !link->settings.allows_shared_ram ? SWITCH_CNF : 0;
   for (unsigned i = 0; i < link->device->memory_count; i++)
     add_memory(&finder, &link->device->memories[i]);
   g_ptr_array_sort(finder.areas, by_size);

@@ -22,7 +22,8 @@ static struct spot spot_in(const struct machine *machine, enum space space, unsi
 static struct cost instruction_cost(const struct machine *machine,
                                     const struct isa_instruction *instruction, bool taken) {
   const struct isa_form *form = &isa_forms[instruction->op];
-  struct spot spots[3] = {spot_in(machine, SPACE_PROGRAM, section_run_address(machine->table).word)};
+  struct spot spots[3] = {
+      spot_in(machine, SPACE_PROGRAM, section_run_address(machine->table).word)};
   if (instruction->indirect && (form->reads | form->writes) & ISA_RES_MEM)
     spots[1] = spot_in(machine, SPACE_DATA, machine->ar[machine->arp]);
   if ((form->reads | form->writes) & ISA_RES_PROGRAM)
@@ -47,7 +48,8 @@ static void move_values(struct machine *machine, const struct isa_instruction *i
     machine->ar[instruction->ar] = op == ISA_LAR ? machine->scratch : instruction->constant;
   if (op == ISA_LACC_IMM || op == ISA_LACL_IMM || op == ISA_ADD_IMM || op == ISA_ADD_LONG)
     machine->acc = (isa_forms[op].reads & ISA_RES_ACC ? machine->acc : 0) + instruction->constant;
-  int step = (instruction->update == ISA_UPDATE_INCREMENT) - (instruction->update == ISA_UPDATE_DECREMENT);
+  int step =
+      (instruction->update == ISA_UPDATE_INCREMENT) - (instruction->update == ISA_UPDATE_DECREMENT);
   machine->ar[machine->arp] += step * MAX(machine->passes, 1);
   if (instruction->sets_arp)
     machine->arp = instruction->next_arp;
@@ -60,7 +62,8 @@ static bool run_instruction(struct machine *machine, struct cost *cost) {
   struct isa_instruction instruction;
   if (machine->pc + 1 >= table->size_words)
     return false;
-  unsigned length = isa_decode(table->words[machine->pc], table->words[machine->pc + 1], &instruction);
+  unsigned length =
+      isa_decode(table->words[machine->pc], table->words[machine->pc + 1], &instruction);
   if (!length || instruction.op == ISA_RET)
     return false;
   const struct relocation *target = relocation_find(table, machine->pc + 1);

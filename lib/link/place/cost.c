@@ -4,9 +4,6 @@
 
 enum { CODE, DATA, OTHER, PARTY_COUNT };
 
-/* Of a fetch that a jump throws away. */
-enum { WORDS_FETCHED_AHEAD = 2 };
-
 static struct timing_place timing_place_of(struct spot spot) {
   if (!spot.memory)
     return (struct timing_place){0};
@@ -43,7 +40,7 @@ struct cost cost_of_use(const struct placer *placer, const struct use *use,
   run.passes++;
   if (use->extra_passes > 0)
     cycles += use->extra_passes * ((double)timing_cycles(&run) - once);
-  double fetches = use->count * (isa_forms[use->op].words + use->taken * WORDS_FETCHED_AHEAD);
+  double fetches = use->count * isa_forms[use->op].words;
   double passes = use->count * MAX(use->passes, 1) + use->extra_passes;
   return (struct cost){cycles, cycles * placer->link->device->cycle_nj +
                                    fetches * access_nj(spots[CODE], true, false) +
@@ -79,7 +76,8 @@ static struct cost cost_of_boot_copy(const struct placer *placer, const struct b
     add_copy(placer, &cost, ISA_TBLR, (struct spot[]){code, buffer, item->home}, item->size_words,
              RUN_WORDS);
   if (item->in_program && !has_data_view)
-    add_copy(placer, &cost, ISA_TBLW, (struct spot[]){code, buffer, to}, item->size_words, RUN_WORDS);
+    add_copy(placer, &cost, ISA_TBLW, (struct spot[]){code, buffer, to}, item->size_words,
+             RUN_WORDS);
   return cost;
 }
 
@@ -107,9 +105,11 @@ struct cost cost_of_stub(const struct placer *placer, const struct phase *phase)
                                             {.op = ISA_LAR_LONG, .count = 4},
                                             {.op = ISA_B, .taken = true, .count = 3}};
   struct cost cost = {0};
-  for (const struct use *use = instructions; use < instructions + G_N_ELEMENTS(instructions); use++) {
+  for (const struct use *use = instructions; use < instructions + G_N_ELEMENTS(instructions);
+       use++) {
     bool has_operand = use->op == ISA_SAR || use->op == ISA_LAR;
-    struct spot spots[PARTY_COUNT] = {phase->entry->home, home_of(has_operand ? placer->stack : NULL)};
+    struct spot spots[PARTY_COUNT] = {phase->entry->home,
+                                      home_of(has_operand ? placer->stack : NULL)};
     cost_add(&cost, cost_of_use(placer, use, spots), phase->calls);
   }
   return cost;
@@ -154,7 +154,8 @@ static struct cost move_parties(const struct placer *placer, const struct use *u
       continue;
     struct spot alone[PARTY_COUNT] = {before[CODE], before[DATA], before[OTHER]};
     spots[party] = alone[party] = berth->area->spot;
-    double gain = cost_in_goal(placer, saved) - cost_in_goal(placer, cost_of_use(placer, use, alone));
+    double gain =
+        cost_in_goal(placer, saved) - cost_in_goal(placer, cost_of_use(placer, use, alone));
     total_weight += weights[party] = MAX(gain, 1e-9);
     share = MAX(share, berth_share(berth, use->code));
   }
@@ -190,7 +191,10 @@ struct cost cost_saved(const struct placer *placer, const GPtrArray *berths, str
     find_homes(use, spots);
     for (unsigned i = 0; use->code != boot_table && i < phases->len; i++) {
       struct spot in_phase[PARTY_COUNT] = {spots[CODE], spots[DATA], spots[OTHER]};
-      cost_add(&saved, move_parties(placer, use, i ? in_phase : spots, &index[i * placer->items->len], by_item), 1);
+      cost_add(
+          &saved,
+          move_parties(placer, use, i ? in_phase : spots, &index[i * placer->items->len], by_item),
+          1);
     }
   }
   FOR_EACH (berth, berth, berths) {

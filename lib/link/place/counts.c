@@ -69,8 +69,8 @@ void count_use(struct placer *placer, struct use use, double passes) {
     use.other->accesses += use.count * MAX(passes, 1);
 }
 
-void count_direct_access(const struct placer *placer, const struct place_item *code, unsigned offset_words,
-                         double count) {
+void count_direct_access(const struct placer *placer, const struct place_item *code,
+                         unsigned offset_words, double count) {
   struct place_item *target = item_target(placer, code, offset_words);
   if (!target || code->relocation_at[offset_words]->type != COFF_PARTLS7)
     return;
@@ -109,7 +109,8 @@ void counts_finish(struct placer *placer) {
       continue;
     if (section->is_zeroed) {
       use.op = ISA_SACL;
-      count_boot_pass(placer, use, item->size_words - MIN(item->initialized_words, item->size_words));
+      count_boot_pass(placer, use,
+                      item->size_words - MIN(item->initialized_words, item->size_words));
     }
     use.op = ISA_BLPD;
     use.other = table;

@@ -66,7 +66,8 @@ static void mix_merge(struct mix *mix, const struct mix *other, double weight) {
     mix_add(mix, other->items[i], weight * other->weights[i] / total);
 }
 
-static struct place_item *home_of_locals(const struct placer *placer, const struct place_item *function) {
+static struct place_item *home_of_locals(const struct placer *placer,
+                                         const struct place_item *function) {
   for (unsigned offset = 0; offset < function->size_words; offset++) {
     struct place_item *target = item_target(placer, function, offset);
     if (target && target->kind == ITEM_FRAMES)
@@ -85,7 +86,8 @@ static void add_pointee(const struct guesser *guesser, const struct routine *rou
     mix_add(mix, home_of_locals(guesser->placer, routine->item), weight);
   else if (pointee.kind == POINTEE_PARAMETER && parameter->count)
     mix_merge(mix, parameter, weight);
-  else if (given[ANY_PARAMETER].count && (pointee.kind == POINTEE_PARAMETER || !guesser->escaped.count))
+  else if (given[ANY_PARAMETER].count &&
+           (pointee.kind == POINTEE_PARAMETER || !guesser->escaped.count))
     mix_merge(mix, &given[ANY_PARAMETER], weight);
   else
     mix_merge(mix, &guesser->escaped, weight);
@@ -112,7 +114,8 @@ static double known_accesses(const struct routine *routine, const struct place_i
   double count = 0;
   for (unsigned i = 0; item && i < routine->steps->len; i++) {
     const struct traced *step = step_at(routine, i);
-    count += step->frequency * MAX(step->passes, 1) * ((step->data == item) + (step->other == item));
+    count +=
+        step->frequency * MAX(step->passes, 1) * ((step->data == item) + (step->other == item));
   }
   return count;
 }
@@ -152,7 +155,8 @@ static double scaled(double frequency, double scale) {
 static void spread_use(struct placer *placer, struct use use, const struct mix *mix,
                        const struct traced *step) {
   bool is_other = !step->is_data_unknown;
-  bool in_program = is_other && (isa_forms[use.op].reads | isa_forms[use.op].writes) & ISA_RES_PROGRAM;
+  bool in_program =
+      is_other && (isa_forms[use.op].reads | isa_forms[use.op].writes) & ISA_RES_PROGRAM;
   double count = use.count, total = mix_total(mix, in_program);
   if (total == 0)
     count_use(placer, use, step->passes);
@@ -215,8 +219,8 @@ static void pass_addresses(struct guesser *guesser, const struct routine *routin
   }
 }
 
-static void call(struct guesser *guesser, const struct routine *caller, const struct routine *callee,
-                 double count, const struct mix *mix) {
+static void call(struct guesser *guesser, const struct routine *caller,
+                 const struct routine *callee, double count, const struct mix *mix) {
   struct inheritance *inheritance = &guesser->inheritances[callee->index];
   if (caller->is_vector)
     inheritance->entries = MAX(inheritance->entries, callee->index ? count : 0);
@@ -308,7 +312,8 @@ void guess_counts(struct placer *placer) {
   find_escaped(&guesser);
   struct flow *graph = make_call_graph(&guesser);
   for (unsigned i = 1; i < graph->reached->len; i++) {
-    struct routine *routine = placer->routines->pdata[g_array_index(graph->reached, unsigned, i) - 1];
+    struct routine *routine =
+        placer->routines->pdata[g_array_index(graph->reached, unsigned, i) - 1];
     double entries = find_entries(&guesser, graph, routine);
     guess_routine(&guesser, routine, entries);
     if (!routine->item->has_entries)

@@ -6,10 +6,10 @@ struct place_item *item_of(const struct placer *placer, const struct input_secti
 }
 
 struct place_item *item_target(const struct placer *placer, const struct place_item *item,
-                         unsigned offset_words) {
-  const struct relocation *relocation =
-      offset_words < item->size_words && item->relocation_at ? item->relocation_at[offset_words]
-                                                             : NULL;
+                               unsigned offset_words) {
+  const struct relocation *relocation = offset_words < item->size_words && item->relocation_at
+                                            ? item->relocation_at[offset_words]
+                                            : NULL;
   return relocation ? item_of(placer, relocation->section) : NULL;
 }
 
@@ -82,16 +82,16 @@ static void index_relocations(struct placer *placer, struct place_item *item) {
 }
 
 static struct place_item *add_item(struct placer *placer, struct input_section *section,
-                             unsigned size_words) {
+                                   unsigned size_words) {
   struct place_item *item = ARENA_NEW(placer->arena, struct place_item);
   *item = (struct place_item){.index = placer->items->len,
-                        .section = section,
-                        .sections = arena_ptr_array(placer->arena),
-                        .parts = arena_array(placer->arena, sizeof(struct part)),
-                        .routines = arena_ptr_array(placer->arena),
-                        .size_words = size_words,
-                        .in_program = section->segment->run.page == SPACE_PROGRAM,
-                        .home = spot_at(placer, section_run_address(section))};
+                              .section = section,
+                              .sections = arena_ptr_array(placer->arena),
+                              .parts = arena_array(placer->arena, sizeof(struct part)),
+                              .routines = arena_ptr_array(placer->arena),
+                              .size_words = size_words,
+                              .in_program = section->segment->run.page == SPACE_PROGRAM,
+                              .home = spot_at(placer, section_run_address(section))};
   item->kind = kind_of(item);
   g_ptr_array_add(item->sections, section);
   g_ptr_array_add(placer->items, item);
@@ -101,7 +101,7 @@ static struct place_item *add_item(struct placer *placer, struct input_section *
 
 /* The stack and the heap are as large as their output sections, whose inputs are mere labels. */
 static struct place_item *add_whole_segment(struct placer *placer, const struct segment *segment,
-                                      const char *name) {
+                                            const char *name) {
   struct place_item *item = add_item(placer, segment->inputs->pdata[0], segment->size_words);
   item->name = name;
   for (unsigned i = 1; i < segment->inputs->len; i++) {

@@ -121,8 +121,14 @@ static void add_site(const struct reading *reading, const struct profile_site *s
   if (!code.is_unchanged || !site->executions ||
       !item_decode(code.item, site->offset_words, &instruction))
     return;
-  struct use use = {code.item, operand(reading, site->data), operand(reading, site->other),
-                    instruction.op, false, 0, 0, 0};
+  struct use use = {code.item,
+                    operand(reading, site->data),
+                    operand(reading, site->other),
+                    instruction.op,
+                    false,
+                    0,
+                    0,
+                    0};
   double passes = (double)site->passes / (double)site->executions;
   use.count = reading->weight * (double)(site->executions - site->taken);
   count_use(placer, use, passes);
@@ -138,7 +144,8 @@ static void add_site(const struct reading *reading, const struct profile_site *s
 }
 
 static void add_alternation(const struct reading *reading, const struct profile_alternation *row) {
-  struct transfer transfer = {reading->matches[row->other].item, reading->matches[row->entered].item,
+  struct transfer transfer = {reading->matches[row->other].item,
+                              reading->matches[row->entered].item,
                               reading->weight * (double)row->count};
   if (transfer.from && transfer.to)
     count_transfer(reading->placer, reading->placer->alternations, transfer);

@@ -1,8 +1,8 @@
 /* Choosing the phases.
  *
  * Phases must not call each other, so they are a cut through the call graph. The search starts with
- * what main calls, and goes on replacing the heaviest function of the cut by its callees. Each cut is
- * judged by a quick plan, from which the phases that do not pay for their stubs are dropped. */
+ * what main calls, and goes on replacing the heaviest function of the cut by its callees. Each cut
+ * is judged by a quick plan, from which the phases that do not pay for their stubs are dropped. */
 #include "placer.h"
 
 enum { MAX_CUTS = 10, MAX_OPENINGS = 200 };
@@ -81,7 +81,8 @@ static GPtrArray *make_phases(const struct chooser *chooser, const GPtrArray *en
   struct placer *placer = chooser->placer;
   GPtrArray *phases = arena_ptr_array(placer->arena);
   FOR_EACH (place_item, entry, entries) {
-    struct phase *phase = arena_copy(placer->arena, phase_of(chooser->finder, entry), sizeof *phase);
+    struct phase *phase =
+        arena_copy(placer->arena, phase_of(chooser->finder, entry), sizeof *phase);
     double switches = 1;
     FOR_EACH (place_item, other, entries)
       if (other != entry)
@@ -96,12 +97,14 @@ static GPtrArray *make_phases(const struct chooser *chooser, const GPtrArray *en
 }
 
 /* What the plan would lose without the phase; it may be negative. */
-static double worth_of(const struct placer *placer, const struct plan *plan, const struct phase *phase) {
+static double worth_of(const struct placer *placer, const struct plan *plan,
+                       const struct phase *phase) {
   g_autoptr(GPtrArray) others = g_ptr_array_new();
   FOR_EACH (berth, berth, plan->berths)
     if (berth->phase != phase)
       g_ptr_array_add(others, berth);
-  return cost_in_goal(placer, plan->saving) - cost_in_goal(placer, cost_saved(placer, others, NULL));
+  return cost_in_goal(placer, plan->saving) -
+         cost_in_goal(placer, cost_saved(placer, others, NULL));
 }
 
 /* Removes from `entries` the phases that do not pay. NULL if fewer than two are left. */

@@ -5,8 +5,14 @@
  *
  * Code is inside a phase if main reaches it through the phase's entry alone. Data has a home and a
  * copy, of which the code inside sees the copy and all other code the home. That is sound only if
- * no address of either outlives a call or crosses the entry, which the compiler's notes must show. */
+ * no address of either outlives a call or crosses the entry, which the compiler's notes must show.
+ */
 #include "placer.h"
+
+static struct place_item *item_named(const struct placer *placer, const char *name) {
+  const struct symbol *symbol = symbol_find(placer->link, name);
+  return symbol ? item_of(placer, symbol->section) : NULL;
+}
 
 struct phase_finder {
   struct placer *placer;
@@ -21,20 +27,23 @@ static bool *new_marks(const struct placer *placer) {
   return ARENA_ARRAY(placer->arena, bool, placer->items->len);
 }
 
-static bool *reach(const struct placer *placer, const struct place_item *from, const struct place_item *barrier) {
+static bool *reach(const struct placer *placer, const struct place_item *from,
+                   const struct place_item *barrier) {
   bool *is_reached = new_marks(placer);
   is_reached[from->index] = true;
   items_spread(placer, is_reached, barrier);
   return is_reached;
 }
 
-bool phases_reach(struct phase_finder *finder, const struct place_item *from, const struct place_item *to) {
+bool phases_reach(struct phase_finder *finder, const struct place_item *from,
+                  const struct place_item *to) {
   if (!finder->reached_from[from->index])
     finder->reached_from[from->index] = reach(finder->placer, from, NULL);
   return finder->reached_from[from->index][to->index];
 }
 
-static bool refers_to(const struct place_item *from, const struct place_item *to, enum coff_relocation_type type) {
+static bool refers_to(const struct place_item *from, const struct place_item *to,
+                      enum coff_relocation_type type) {
   for (unsigned i = 0; i < from->section->relocations->len; i++) {
     const struct relocation *relocation = relocation_at(from->section, i);
     if (relocation->section == to->section && (!type || relocation->type == type))
@@ -68,7 +77,8 @@ static void follow(const struct place_item *function, struct pointee address, GH
     }
     FOR_EACH (call_note, pass, function->notes->passes)
       if (is_same(pass->pointee, address) && g_hash_table_add(seen, pass))
-        follow(pass->callee, (struct pointee){POINTEE_PARAMETER, NULL, pass->parameter}, seen, fate);
+        follow(pass->callee, (struct pointee){POINTEE_PARAMETER, NULL, pass->parameter}, seen,
+               fate);
   }
   fate->escapes |= !is_noted;
 }
@@ -107,9 +117,14 @@ static bool find_foreign(struct phase_finder *finder) {
   const struct placer *placer = finder->placer;
   const struct place_item *boot_table = item_of(placer, placer->link->boot_table);
   FOR_EACH (place_item, item, placer->items)
-    finder->is_foreign[item->index] =
-        !section_name_matches(item->section->name, ".cinit") &&
-        (!phases_reach(finder, placer->main, item) || (item->is_address_taken && item->kind == ITEM_CODE));
+    finder->is_foreign[item->index] = !section_name_matches(item->section->name, ".cinit") &&
+                                      (!phases_reach(finder, placer->main, item) ||
+                                       (item->is_address_taken && item->kind == ITEM_CODE));
+  /* A host watches these addresses, so no other code may come to lie there. */
+  static const char *const hooks[] = {"C$$EXIT", "C$$IO$$"};
+  for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++)
+    if (item_named(placer, hooks[i]))
+      finder->is_foreign[item_named(placer, hooks[i])->index] = true;
   items_spread(placer, finder->is_foreign, placer->main);
   FOR_EACH (place_item, item, placer->items)
     if (item != placer->main && refers_to(item, placer->main, 0) && !refers_to(item, boot_table, 0))
@@ -143,12 +158,12 @@ static bool is_recursive(struct phase_finder *finder, const struct place_item *e
   return false;
 }
 
-/* A longjmp could leave the phase without its variables going home, or enter it without its code. */
+/* A longjmp could leave the phase without its variables going home, or enter it without its code.
+ */
 static bool may_jump(struct phase_finder *finder, const struct place_item *entry) {
   static const char *const names[] = {"_longjmp", "_setjmp", "__setjmp"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-    const struct symbol *symbol = symbol_find(finder->placer->link, names[i]);
-    const struct place_item *item = symbol ? item_of(finder->placer, symbol->section) : NULL;
+    const struct place_item *item = item_named(finder->placer, names[i]);
     if (item && (phases_reach(finder, entry, item) || finder->is_foreign[item->index]))
       return true;
   }
@@ -157,8 +172,8 @@ static bool may_jump(struct phase_finder *finder, const struct place_item *entry
 
 static bool may_be_entry(struct phase_finder *finder, const struct place_item *item) {
   return item->notes && item->routines->len == 1 && item != finder->placer->main &&
-         !finder->is_foreign[item->index] && !is_recursive(finder, item) && !may_jump(finder, item) &&
-         g_str_equal(item->section->home->rule->name, ".text");
+         !finder->is_foreign[item->index] && !is_recursive(finder, item) &&
+         !may_jump(finder, item) && g_str_equal(item->section->home->rule->name, ".text");
 }
 
 /* As gprof does: a function's work is shared out by who calls it. A few rounds are enough. */
@@ -175,7 +190,9 @@ static void find_shares(struct phase_finder *finder, struct phase *phase) {
         all += i == callee->index ? 0 : count;
         in_phase += i == callee->index ? 0 : count * phase->shares[i];
       }
-      phase->shares[callee->index] = phase->is_inside[callee->index] ? 1 : all > 0 ? in_phase / all : 0;
+      phase->shares[callee->index] = phase->is_inside[callee->index] ? 1
+                                     : all > 0                       ? in_phase / all
+                                                                     : 0;
     }
 }
 
@@ -189,13 +206,15 @@ static bool is_harmless_caller(struct phase_finder *finder, const struct phase *
   return !phases_reach(finder, function, phase->entry) || !refers_to(function, data, COFF_PARTLS7);
 }
 
-static void judge_data(struct phase_finder *finder, struct phase *phase, const struct place_item *code) {
+static void judge_data(struct phase_finder *finder, struct phase *phase,
+                       const struct place_item *code) {
   g_autoptr(GPtrArray) referred = data_of(finder->placer, code);
   FOR_EACH (place_item, data, referred) {
     if (!phase->may_overlay[data->index])
       continue;
     if (phase->is_inside[code->index]) {
-      phase->is_written[data->index] |= data->kind == ITEM_VARIABLE && fate_in(code, data).may_write;
+      phase->is_written[data->index] |=
+          data->kind == ITEM_VARIABLE && fate_in(code, data).may_write;
       continue;
     }
     phase->is_used_outside[data->index] = true;
@@ -207,9 +226,14 @@ static void judge_data(struct phase_finder *finder, struct phase *phase, const s
 static struct phase *make_phase(struct phase_finder *finder, struct place_item *entry) {
   struct placer *placer = finder->placer;
   struct phase *phase = ARENA_NEW(placer->arena, struct phase);
-  *phase = (struct phase){entry, entry->entries, entry->entries,
+  *phase = (struct phase){entry,
+                          entry->entries,
+                          entry->entries,
                           ARENA_ARRAY(placer->arena, double, placer->items->len),
-                          new_marks(placer), new_marks(placer), new_marks(placer), new_marks(placer)};
+                          new_marks(placer),
+                          new_marks(placer),
+                          new_marks(placer),
+                          new_marks(placer)};
   const bool *is_outside = reach(placer, placer->main, entry);
   FOR_EACH (place_item, item, placer->items) {
     unsigned i = item->index;
@@ -217,8 +241,9 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
       continue;
     bool is_code = item->kind == ITEM_CODE || section_name_matches(item->section->name, ".switch");
     phase->is_inside[i] = is_code && !is_outside[i];
-    phase->may_overlay[i] = item->kind == ITEM_CODE ? !is_outside[i] && item->section->is_discardable
-                                                    : !is_code && !finder->escapes[i];
+    phase->may_overlay[i] = item->kind == ITEM_CODE
+                                ? !is_outside[i] && item->section->is_discardable
+                                : !is_code && !finder->escapes[i];
   }
   FOR_EACH (place_item, code, placer->items)
     if (code->kind == ITEM_CODE)

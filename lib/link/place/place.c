@@ -1,7 +1,7 @@
 /* Placement, step by step: read the program, count, plan, and keep the plan that saves the most.
  *
- * Each plan is tried on the link itself, which gives its exact cost at start-up and shows whether it
- * fits. Leaving all as it is counts as a plan, so placement cannot make a link fail. */
+ * Each plan is tried on the link itself, which gives its exact cost at start-up and shows whether
+ * it fits. Leaving all as it is counts as a plan, so placement cannot make a link fail. */
 #include "c2xx/files.h"
 #include "placer.h"
 

@@ -93,10 +93,10 @@ struct phase {
   struct place_item *entry;
   double calls, loads;
   /* By item: */
-  double *shares;     /* of code: the part of its work that it does in the phase */
-  bool *is_inside;    /* code that runs in the phase alone */
+  double *shares;  /* of code: the part of its work that it does in the phase */
+  bool *is_inside; /* code that runs in the phase alone */
   bool *may_overlay;
-  bool *is_written;   /* data that the phase may change */
+  bool *is_written; /* data that the phase may change */
   bool *is_used_outside;
 };
 
@@ -147,7 +147,7 @@ struct placer {
   unsigned profile_count;
   GPtrArray *stale_items;
 
-  struct plan *plan;  /* the one that is applied; NULL if placement is off */
+  struct plan *plan; /* the one that is applied; NULL if placement is off */
   struct cost boot_at_home;
   double gap;         /* proved: no plan gains more than this part more in the model */
   const char *remark; /* why less was done than asked for, or NULL */
@@ -160,7 +160,7 @@ void items_collect(struct placer *placer);
 struct place_item *item_of(const struct placer *placer, const struct input_section *section);
 /* The item that the word at `offset_words` refers to, or NULL. */
 struct place_item *item_target(const struct placer *placer, const struct place_item *item,
-                         unsigned offset_words);
+                               unsigned offset_words);
 struct spot spot_at(const struct placer *placer, struct address address);
 /* Returns its length, or 0 if there is no whole instruction at the offset. */
 unsigned item_decode(const struct place_item *item, unsigned offset_words,
@@ -265,8 +265,8 @@ void guess_counts(struct placer *placer);
 
 /* `passes` is the mean. */
 void count_use(struct placer *placer, struct use use, double passes);
-void count_direct_access(const struct placer *placer, const struct place_item *code, unsigned offset_words,
-                         double count);
+void count_direct_access(const struct placer *placer, const struct place_item *code,
+                         unsigned offset_words, double count);
 void count_transfer(struct placer *placer, GHashTable *set, struct transfer transfer);
 double counted_transfers(GHashTable *set, struct place_item *from, struct place_item *to);
 void counts_start(struct placer *placer);
@@ -320,7 +320,8 @@ struct phase_finder;
 struct phase_finder *phases_start(struct placer *placer);
 /* NULL if calls of the function cannot safely go through a stub. */
 struct phase *phase_of(struct phase_finder *finder, struct place_item *entry);
-bool phases_reach(struct phase_finder *finder, const struct place_item *from, const struct place_item *to);
+bool phases_reach(struct phase_finder *finder, const struct place_item *from,
+                  const struct place_item *to);
 
 /* The best plan with phases, or NULL. */
 struct plan *overlay_plan(struct placer *placer, GPtrArray *areas);

@@ -34,7 +34,8 @@ static struct spm_piece piece_of(const struct place_item *item) {
 /* Gives the berths of one phase, or of none, offsets from `start_words`. Returns their end. */
 static unsigned pack_phase(const struct plan *plan, const struct area *area,
                            const struct phase *phase, unsigned start_words) {
-  unsigned origin = area->origins[area->origins[SPACE_DATA] == NO_ADDRESS ? SPACE_PROGRAM : SPACE_DATA];
+  unsigned origin =
+      area->origins[area->origins[SPACE_DATA] == NO_ADDRESS ? SPACE_PROGRAM : SPACE_DATA];
   g_autoptr(GPtrArray) berths = g_ptr_array_new();
   g_autofree struct spm_piece *pieces = g_new(struct spm_piece, plan->berths->len);
   FOR_EACH (berth, berth, plan->berths)

@@ -1,10 +1,11 @@
 /* From counts to the solver's problem.
  *
  * Each item is a candidate for staying in fast memory, and one more for each phase in which it may
- * be overlaid. A candidate's gain in an area is what moving it alone would save. That is not all: an
- * instruction and its operand that are both external compete for the bus, which moving either one
- * ends, and in one SARAM block they compete anew. So for each two candidates that meet in an
- * instruction there is a table of corrections, by where each goes, and that is cut into conflicts. */
+ * be overlaid. A candidate's gain in an area is what moving it alone would save. That is not all:
+ * an instruction and its operand that are both external compete for the bus, which moving either
+ * one ends, and in one SARAM block they compete anew. So for each two candidates that meet in an
+ * instruction there is a table of corrections, by where each goes, and that is cut into conflicts.
+ */
 #include "placer.h"
 
 #include <math.h>
@@ -138,9 +139,9 @@ static void add_corrections(struct builder *builder, const struct use *use, stru
       first = berth_for(builder, a, i);
       second = berth_for(builder, b, j);
       if (has_option(b, j))
-        meeting->corrections[i][j] +=
-            share * (cost_with(builder, use, first, nothing) + cost_with(builder, use, second, nothing) -
-                     cost_with(builder, use, first, second) - at_home);
+        meeting->corrections[i][j] += share * (cost_with(builder, use, first, nothing) +
+                                               cost_with(builder, use, second, nothing) -
+                                               cost_with(builder, use, first, second) - at_home);
     }
 }
 
@@ -249,9 +250,9 @@ static void add_exclusion(const struct builder *builder, const struct entry *ove
   double most = 0;
   for (unsigned option = 1; option < builder->option_count; option++)
     most = MAX(most, overlaid->gains[option] + 2 * overlaid->hopes[option]);
-  spm_add_conflict(builder->plan->problem,
-                   (struct spm_conflict){{always->object, overlaid->object}, {~1U, ~1U},
-                                         2 * whole(builder, most) + 1});
+  spm_add_conflict(builder->plan->problem, (struct spm_conflict){{always->object, overlaid->object},
+                                                                 {~1U, ~1U},
+                                                                 2 * whole(builder, most) + 1});
 }
 
 static void fill_problem(struct builder *builder) {
@@ -271,7 +272,10 @@ static void fill_problem(struct builder *builder) {
 
 void problem_build(const struct placer *placer, struct plan *plan) {
   struct arena *arena = arena_new();
-  struct builder builder = {placer, plan, arena, plan->areas->len + 1,
+  struct builder builder = {placer,
+                            plan,
+                            arena,
+                            plan->areas->len + 1,
                             .entries = arena_ptr_array(arena),
                             .entries_of = ARENA_ARRAY(arena, GPtrArray *, placer->items->len),
                             .meetings = arena_ptr_array(arena),

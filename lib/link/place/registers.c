@@ -39,8 +39,8 @@ static bool shares_page(struct value page, struct value operand) {
 }
 
 /* Compiled code knows what it does with DP; only asm() in it can be told, by a page number. */
-static struct value direct_operand(struct placer *placer, const struct place_item *item, struct value page,
-                                   struct value operand) {
+static struct value direct_operand(struct placer *placer, const struct place_item *item,
+                                   struct value page, struct value operand) {
   bool is_checked = page.kind == VALUE_NUMBER || !notes_exist(item->section->object);
   if (operand.kind == VALUE_NUMBER && page.kind != VALUE_ITEM) {
     int page_number = page.kind == VALUE_NUMBER ? page.number : 0;
@@ -77,9 +77,9 @@ static void find_data(struct placer *placer, const struct place_item *item,
   struct value address = registers->ar[registers->arp];
   if (!instruction->indirect) {
     bool is_on_page_0 = step->op == ISA_SST0 || step->op == ISA_SST1;
-    address = direct_operand(
-        placer, item, is_on_page_0 ? (struct value){VALUE_NUMBER, NULL, 0} : registers->dp,
-        field_value(placer, item, step->offset_words, instruction->offset));
+    address = direct_operand(placer, item,
+                             is_on_page_0 ? (struct value){VALUE_NUMBER, NULL, 0} : registers->dp,
+                             field_value(placer, item, step->offset_words, instruction->offset));
   }
   step->is_data_unknown = resolve(placer, address, false, &step->data);
   if (step->data && (form->timing == ISA_TIMING_MOVE || step->op == ISA_MACD))

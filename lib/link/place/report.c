@@ -65,9 +65,9 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
       kind_names[item->kind], "words", part->size_words, "accesses", count(share * item->accesses),
       "memory", memory_name(spot_at(reporter->placer, address)), "home", memory_name(item->home),
       "moved", berth != NULL, "phases", phase_names(reporter->plan, item), "space",
-      space_name(address.page), "address", address.word, "cycles_saved", count(share * saving.cycles),
-      "energy_saved_nj", count(share * saving.energy_nj), "section", text(item->section->name),
-      "file", text(item->section->object->file_name));
+      space_name(address.page), "address", address.word, "cycles_saved",
+      count(share * saving.cycles), "energy_saved_nj", count(share * saving.energy_nj), "section",
+      text(item->section->name), "file", text(item->section->object->file_name));
   if (item->stays)
     json_object_set_new(json, "stays_because", text(item->stays));
   return json;
@@ -75,7 +75,8 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
 
 static int by_merit(gconstpointer left, gconstpointer right, gpointer data) {
   const struct reporter *reporter = data;
-  const struct place_item *a = *(struct place_item *const *)left, *b = *(struct place_item *const *)right;
+  const struct place_item *a = *(struct place_item *const *)left,
+                          *b = *(struct place_item *const *)right;
   double ahead = cost_in_goal(reporter->placer, reporter->savings[a->index]) -
                  cost_in_goal(reporter->placer, reporter->savings[b->index]);
   ahead = ahead != 0 ? ahead : a->accesses - b->accesses;
@@ -86,14 +87,15 @@ static json_t *describe_objects(struct reporter *reporter) {
   g_autoptr(GPtrArray) items = g_ptr_array_new();
   const struct placer *placer = reporter->placer;
   FOR_EACH (place_item, item, placer->items)
-    if (!section_name_matches(item->section->name, ".cinit") && item->section != placer->link->boot_table)
+    if (!section_name_matches(item->section->name, ".cinit") &&
+        item->section != placer->link->boot_table)
       g_ptr_array_add(items, item);
   g_ptr_array_sort_with_data(items, by_merit, reporter);
   json_t *objects = json_array();
   FOR_EACH (place_item, item, items)
     for (unsigned i = 0; i < item->parts->len; i++)
-      json_array_append_new(objects,
-                            describe_part(reporter, item, &g_array_index(item->parts, struct part, i)));
+      json_array_append_new(
+          objects, describe_part(reporter, item, &g_array_index(item->parts, struct part, i)));
   return objects;
 }
 
@@ -111,14 +113,14 @@ static json_t *describe_area(const struct reporter *reporter, const struct area 
     if (berth->area != area)
       continue;
     used_words = MAX(used_words, berth->offset_words + berth->item->size_words);
-    json_array_append_new(
-        contents, json_pack("{so ss si si so*}", "name", block_name(berth->item), "kind",
-                            kind_names[berth->item->kind], "offset", berth->offset_words, "words",
-                            berth->item->size_words, "phase",
-                            berth->phase ? text(berth->phase->entry->name) : NULL));
+    json_array_append_new(contents,
+                          json_pack("{so ss si si so*}", "name", block_name(berth->item), "kind",
+                                    kind_names[berth->item->kind], "offset", berth->offset_words,
+                                    "words", berth->item->size_words, "phase",
+                                    berth->phase ? text(berth->phase->entry->name) : NULL));
   }
-  json_t *json = json_pack("{so si si so}", "name", text(area->name), "free_words", area->size_words,
-                           "used_words", used_words, "contents", contents);
+  json_t *json = json_pack("{so si si so}", "name", text(area->name), "free_words",
+                           area->size_words, "used_words", used_words, "contents", contents);
   static const char *const keys[] = {"program_origin", "data_origin"};
   for (unsigned space = 0; space < G_N_ELEMENTS(keys); space++)
     if (area->origins[space] != NO_ADDRESS)
@@ -153,7 +155,8 @@ static int by_miss(gconstpointer left, gconstpointer right) {
 }
 
 /* What the item would add to the plan in the best area for it, were there room. */
-static struct miss judge_miss(const struct reporter *reporter, struct place_item *item, struct cost base) {
+static struct miss judge_miss(const struct reporter *reporter, struct place_item *item,
+                              struct cost base) {
   struct miss best = {.item = item};
   g_autoptr(GPtrArray) berths = g_ptr_array_copy(reporter->plan->berths, NULL, NULL);
   struct berth berth = {.item = item};
@@ -225,35 +228,41 @@ static json_t *describe_remarks(const struct placer *placer) {
     json_array_append_new(remarks, text(placer->remark));
   for (const struct device_memory *memory = device->memories;
        memory < device->memories + device->memory_count; memory++)
-    if (placer->is_reserved[memory->index] && (memory->kind == MEMORY_DARAM || memory->kind == MEMORY_SARAM))
-      json_array_append_new(remarks, text(arena_printf(placer->arena,
-          "%s is left alone: the program uses addresses in it by number.", memory->name)));
+    if (placer->is_reserved[memory->index] &&
+        (memory->kind == MEMORY_DARAM || memory->kind == MEMORY_SARAM))
+      json_array_append_new(
+          remarks,
+          text(arena_printf(placer->arena,
+                            "%s is left alone: the program uses addresses in it by number.",
+                            memory->name)));
   if (placer->options->mode == PLACE_OVERLAY && !placer->plan->phases->len)
     json_array_append_new(remarks, text("No safe overlay gains on the static placement."));
   if (placer->stale_items->len)
-    json_array_append_new(remarks, text("A profile is stale: counts of changed code are estimates."));
+    json_array_append_new(remarks,
+                          text("A profile is stale: counts of changed code are estimates."));
   return remarks;
 }
 
 json_t *report_make(struct placer *placer) {
   static const char *const modes[] = {"off", "off", "static", "overlay"};
   const struct plan *plan = placer->plan;
-  struct reporter reporter = {placer, plan, ARENA_ARRAY(placer->arena, struct cost, placer->items->len)};
+  struct reporter reporter = {placer, plan,
+                              ARENA_ARRAY(placer->arena, struct cost, placer->items->len)};
   cost_saved(placer, plan->berths, reporter.savings);
   json_t *stale = json_array();
   FOR_EACH (place_item, item, placer->stale_items)
     json_array_append_new(stale, text(item->name));
   struct cost at_home = cost_at_home(placer);
-  return json_pack(
-      "{si so ss ss ss so sb sf so so so so sb so so so so so so}", "version", REPORT_VERSION, "device",
-      text(placer->link->device->name), "mode", modes[placer->options->mode], "goal",
-      placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles", "counts",
-      placer->profile_count ? "profile" : "estimate", "stale", stale, "optimal",
-      placer->options->mode >= PLACE_STATIC && placer->gap == 0, "gap", placer->gap,
-      "cycles_before", count(at_home.cycles), "predicted_cycles_saved", count(plan->saving.cycles),
-      "energy_before_nj", count(at_home.energy_nj), "predicted_energy_saved_nj",
-      count(plan->saving.energy_nj), "energy_is_assumed", true, "remarks", describe_remarks(placer),
-      "memories", describe_areas(&reporter), "phases", describe_phases(plan), "objects",
-      describe_objects(&reporter), "near_misses", describe_misses(&reporter), "curve",
-      describe_curve(plan));
+  return json_pack("{si so ss ss ss so sb sf so so so so sb so so so so so so}", "version",
+                   REPORT_VERSION, "device", text(placer->link->device->name), "mode",
+                   modes[placer->options->mode], "goal",
+                   placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles", "counts",
+                   placer->profile_count ? "profile" : "estimate", "stale", stale, "optimal",
+                   placer->options->mode >= PLACE_STATIC && placer->gap == 0, "gap", placer->gap,
+                   "cycles_before", count(at_home.cycles), "predicted_cycles_saved",
+                   count(plan->saving.cycles), "energy_before_nj", count(at_home.energy_nj),
+                   "predicted_energy_saved_nj", count(plan->saving.energy_nj), "energy_is_assumed",
+                   true, "remarks", describe_remarks(placer), "memories", describe_areas(&reporter),
+                   "phases", describe_phases(plan), "objects", describe_objects(&reporter),
+                   "near_misses", describe_misses(&reporter), "curve", describe_curve(plan));
 }

@@ -12,7 +12,8 @@ static const char head[] =
     "  --constant: #2b7d4f; --stack: #7a52b3; }\n"
     "body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto;\n"
     "  padding: 0 1rem; }\n"
-    "h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; } h3 { margin: 1rem 0 .2rem; font-size: 1rem; }\n"
+    "h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; } h3 { margin: 1rem 0 .2rem; font-size: 1rem; "
+    "}\n"
     "p { margin: .3rem 0; } small { font-weight: normal; opacity: .75; }\n"
     ".scroll { overflow-x: auto; } table { border-collapse: collapse; }\n"
     "th, td { padding: .15rem .6rem; border-bottom: 1px solid var(--line); text-align: left; }\n"
@@ -51,10 +52,12 @@ static void append_bar(GString *out, const json_t *memory, const char *phase) {
   json_t *box;
   json_array_foreach (json_object_get(memory, "contents"), index, box)
     if (g_strcmp0(text_at(box, "phase"), phase) == 0)
-      APPEND(boxes, "<div class=\"%s\" style=\"left:%.3f%%;width:%.3f%%\" title=\"%s: %d words\">%s</div>\n",
-             text_at(box, "kind"), percent_per_word * (double)number_at(box, "offset"),
-             percent_per_word * (double)number_at(box, "words"), text_at(box, "name"),
-             (int)number_at(box, "words"), text_at(box, "name"));
+      APPEND(
+          boxes,
+          "<div class=\"%s\" style=\"left:%.3f%%;width:%.3f%%\" title=\"%s: %d words\">%s</div>\n",
+          text_at(box, "kind"), percent_per_word * (double)number_at(box, "offset"),
+          percent_per_word * (double)number_at(box, "words"), text_at(box, "name"),
+          (int)number_at(box, "words"), text_at(box, "name"));
   if (phase && boxes->len)
     APPEND(out, "<small>while %s runs</small>\n", phase);
   if (!phase || boxes->len)
@@ -79,7 +82,8 @@ enum { CHART_LEFT = 50, CHART_TOP = 10, CHART_WIDTH = 560, CHART_HEIGHT = 200, G
 static void append_grid(GString *out, double top_percent) {
   for (int line = 0; line <= GRID_LINES; line++) {
     int y = CHART_TOP + CHART_HEIGHT - line * CHART_HEIGHT / GRID_LINES;
-    APPEND(out, "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/>", CHART_LEFT, CHART_LEFT + CHART_WIDTH, y, y);
+    APPEND(out, "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/>", CHART_LEFT,
+           CHART_LEFT + CHART_WIDTH, y, y);
     APPEND(out, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%g%%</text>\n", CHART_LEFT - 8, y + 4,
            top_percent * line / GRID_LINES);
   }
@@ -89,10 +93,12 @@ static void append_grid(GString *out, double top_percent) {
 static void append_chart(GString *out, const json_t *report) {
   const json_t *curve = json_object_get(report, "curve");
   bool is_energy = g_str_equal(text_at(report, "goal"), "energy");
-  double whole = (double)MAX(number_at(report, is_energy ? "energy_before_nj" : "cycles_before"), 1);
+  double whole =
+      (double)MAX(number_at(report, is_energy ? "energy_before_nj" : "cycles_before"), 1);
   size_t count = json_array_size(curve);
   double most = 100 * (double)number_at(json_array_get(curve, count - 1), "saved") / whole;
-  double top_percent = most > 20 ? 20 * ((int)most / 20 + 1) : GRID_LINES * ((int)most / GRID_LINES + 1);
+  double top_percent =
+      most > 20 ? 20 * ((int)most / 20 + 1) : GRID_LINES * ((int)most / GRID_LINES + 1);
   g_autoptr(GString) points = g_string_new(NULL);
   APPEND(out, "<svg viewBox=\"0 0 640 255\" role=\"img\" aria-label=\"%s saved, by size\">\n",
          text_at(report, "goal"));
@@ -100,12 +106,18 @@ static void append_chart(GString *out, const json_t *report) {
   for (size_t i = 0; i < count; i++) {
     const json_t *point = json_array_get(curve, i);
     double x = CHART_LEFT + CHART_WIDTH * (double)i / (double)MAX(count - 1, 1);
-    double y = CHART_TOP + CHART_HEIGHT * (1 - 100 * (double)number_at(point, "saved") / whole / top_percent);
+    double y = CHART_TOP +
+               CHART_HEIGHT * (1 - 100 * (double)number_at(point, "saved") / whole / top_percent);
     g_string_append_printf(points, "%.1f,%.1f ", x, y);
-    APPEND(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"/><text x=\"%.1f\" y=\"228\" text-anchor=\"middle\">%d</text>\n",
+    APPEND(out,
+           "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"/><text x=\"%.1f\" y=\"228\" "
+           "text-anchor=\"middle\">%d</text>\n",
            x, y, x, (int)number_at(point, "words"));
   }
-  APPEND(out, "<polyline points=\"%s\"/>\n<text x=\"330\" y=\"248\" text-anchor=\"middle\">words of scratchpad</text>\n</svg>\n", points->str);
+  APPEND(out,
+         "<polyline points=\"%s\"/>\n<text x=\"330\" y=\"248\" text-anchor=\"middle\">words of "
+         "scratchpad</text>\n</svg>\n",
+         points->str);
 }
 
 static void append_table(GString *out, const struct table *table) {

@@ -12,7 +12,8 @@ static void append_table(GString *out, const struct table *table) {
   g_string_append_printf(out, "\n%s\n", table->title);
   for (unsigned i = 0; i < table->rows->len; i++) {
     for (unsigned column = 0; table->alignments[column]; column++)
-      g_string_append_printf(out, "  %*s", table->alignments[column] == 'l' ? -widths[column] : widths[column],
+      g_string_append_printf(out, "  %*s",
+                             table->alignments[column] == 'l' ? -widths[column] : widths[column],
                              ((char **)table->rows->pdata[i])[column]);
     while (out->str[out->len - 1] == ' ')
       g_string_truncate(out, out->len - 1);

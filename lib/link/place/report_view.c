@@ -31,15 +31,17 @@ GPtrArray *view_summary(const json_t *report) {
                                          g_str_equal(text_at(report, "counts"), "profile")
                                              ? "from a profile"
                                              : "estimated without a profile"));
-  g_ptr_array_add(lines, saving_sentence(report, "predicted_cycles_saved", "cycles_before", "cycles",
-                                         ", start-up included"));
-  g_ptr_array_add(lines, saving_sentence(report, "predicted_energy_saved_nj", "energy_before_nj", "nJ",
-                                         ", by assumed figures for energy, not measured ones"));
+  g_ptr_array_add(lines, saving_sentence(report, "predicted_cycles_saved", "cycles_before",
+                                         "cycles", ", start-up included"));
+  g_ptr_array_add(lines,
+                  saving_sentence(report, "predicted_energy_saved_nj", "energy_before_nj", "nJ",
+                                  ", by assumed figures for energy, not measured ones"));
   if (json_is_true(json_object_get(report, "optimal")))
     g_ptr_array_add(lines, g_strdup("The placement is proved optimal for these counts."));
   else if (!is_off)
-    g_ptr_array_add(lines, g_strdup_printf("The placement is not proved optimal: the gap is %.3g%%.",
-                                           100 * json_real_value(json_object_get(report, "gap"))));
+    g_ptr_array_add(lines,
+                    g_strdup_printf("The placement is not proved optimal: the gap is %.3g%%.",
+                                    100 * json_real_value(json_object_get(report, "gap"))));
   size_t index;
   json_t *remark;
   json_array_foreach (json_object_get(report, "remarks"), index, remark)
@@ -52,7 +54,8 @@ static char *format_cell(const json_t *row, const char *key) {
   if (json_is_array(value)) {
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(value); i++)
-      g_string_append_printf(list, "%s%s", i ? ", " : "", json_string_value(json_array_get(value, i)));
+      g_string_append_printf(list, "%s%s", i ? ", " : "",
+                             json_string_value(json_array_get(value, i)));
     return g_string_free(list, false);
   }
   if (!json_is_integer(value))
@@ -76,7 +79,8 @@ static const struct layout {
   bool (*shows)(const json_t *row);
 } layouts[] = {
     {"Memories", "memories", "lrrrr",
-     "memory=name,program=program_origin,data=data_origin,free words=free_words,used=used_words", NULL},
+     "memory=name,program=program_origin,data=data_origin,free words=free_words,used=used_words",
+     NULL},
     {"Phases", "phases", "lrr", "phase=name,calls=calls,loads=loads", NULL},
     {"Moved", "objects", "llrrllrrl",
      "object=name,kind=kind,words=words,accesses=accesses,from=home,to=memory,address=address,"

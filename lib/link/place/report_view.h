@@ -8,8 +8,8 @@
 
 struct table {
   const char *title, *list; /* `list` is the key of its rows in the JSON */
-  const char *alignments; /* 'l' or 'r' for each column */
-  GPtrArray *rows;        /* of string vectors; the first is the heading */
+  const char *alignments;   /* 'l' or 'r' for each column */
+  GPtrArray *rows;          /* of string vectors; the first is the heading */
 };
 
 /* Of strings and of struct table. The caller frees them. Empty tables are left out. */

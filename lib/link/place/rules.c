@@ -4,7 +4,8 @@
  * where it is: assembly often knows more about addresses than its relocations say. */
 #include "placer.h"
 
-static const char *const movable_sections[] = {".text", ".switch", ".bss", ".const", ".stack", ".sysmem"};
+static const char *const movable_sections[] = {".text",  ".switch", ".bss",
+                                               ".const", ".stack",  ".sysmem"};
 
 void item_hold(struct place_item *item, const char *reason) {
   if (!item->stays)
@@ -39,9 +40,11 @@ static bool is_demanding(const struct target *target) {
 static bool is_specially_placed(const struct place_item *item) {
   const struct segment *segment = item->section->segment;
   const struct rule *rule = segment->output->rule;
-  bool is_copied = segment->load.page != segment->run.page || segment->load.word != segment->run.word;
-  return item->section->placed_by_user || segment->output->type_flags || segment->output->is_overlaid || rule->has_fill ||
-         is_demanding(&rule->load) || is_demanding(&rule->run) || (item->in_program && is_copied);
+  bool is_copied =
+      segment->load.page != segment->run.page || segment->load.word != segment->run.word;
+  return item->section->placed_by_user || segment->output->type_flags ||
+         segment->output->is_overlaid || rule->has_fill || is_demanding(&rule->load) ||
+         is_demanding(&rule->run) || (item->in_program && is_copied);
 }
 
 static void hold_by_commands(struct placer *placer, struct place_item *item) {
@@ -72,18 +75,34 @@ static void hold_delimited(struct placer *placer) {
           item_hold(item, "the program uses the bounds of its section");
 }
 
-/* All that the entry point reaches, other than through main, may run before the copies are made. */
+/* How much of the code may run before it calls the boot table: 0 if it does not call it. */
+static unsigned words_before_boot(const struct placer *placer, const struct place_item *item) {
+  const struct place_item *table = item_of(placer, placer->link->boot_table);
+  bool is_straight = true;
+  for (unsigned offset = 0; table && offset < item->size_words; offset++) {
+    if (item_target(placer, item, offset) == table)
+      return is_straight ? offset : item->size_words;
+    is_straight &= item_target(placer, item, offset) != item;
+  }
+  return 0;
+}
+
+static void mark_early(const struct placer *placer, const struct place_item *item, bool *is_early) {
+  if (!item || is_early[item->index] || item == placer->main)
+    return;
+  is_early[item->index] = true;
+  unsigned words = words_before_boot(placer, item);
+  for (unsigned offset = 0; offset < (words ? words : item->size_words); offset++)
+    mark_early(placer, item_target(placer, item, offset), is_early);
+}
+
 static void hold_start_up(struct placer *placer) {
-  const struct link *link = placer->link;
+  const struct symbol *entry = placer->link->entry;
   g_autofree bool *is_early = g_new0(bool, placer->items->len);
-  struct place_item *table = item_of(placer, link->boot_table);
+  mark_early(placer, entry ? item_of(placer, entry->section) : NULL, is_early);
   FOR_EACH (place_item, item, placer->items)
-    for (unsigned offset = 0; table && offset < item->size_words; offset++)
-      is_early[item->index] |= item_target(placer, item, offset) == table;
-  struct place_item *entry = link->entry ? item_of(placer, link->entry->section) : NULL;
-  if (entry)
-    is_early[entry->index] = true;
-  items_spread(placer, is_early, placer->main);
+    if (words_before_boot(placer, item))
+      mark_early(placer, item, is_early);
   FOR_EACH (place_item, item, placer->items)
     if (is_early[item->index] && item->in_program)
       item_hold(item, "start-up may run it before anything is copied");
@@ -126,8 +145,8 @@ static GPtrArray *find_items(struct placer *placer, const char *option, const ch
 
 static void pin(struct placer *placer, const char *text) {
   const char *at = strchr(text, '@');
-  GPtrArray *found = find_items(placer, "--spm-pin",
-                                at ? arena_strndup(placer->arena, text, at - text) : text);
+  GPtrArray *found =
+      find_items(placer, "--spm-pin", at ? arena_strndup(placer->arena, text, at - text) : text);
   FOR_EACH (place_item, item, found) {
     if (item->stays)
       diag_warning(placer->link->diag, NOWHERE, "--spm-pin: '%s' stays where it is, because %s",

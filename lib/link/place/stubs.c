@@ -5,9 +5,9 @@
  *         copy its variables in
  *         restore; jump to the phase
  *
- * If the phase changes variables, the stub instead calls it and then copies those home. It keeps the
- * return address in a word of its own meanwhile, so that the hardware stack is no deeper than before.
- * No register or status bit changes, which lets any calling convention pass. */
+ * If the phase changes variables, the stub instead calls it and then copies those home. It keeps
+ * the return address in a word of its own meanwhile, so that the hardware stack is no deeper than
+ * before. No register or status bit changes, which lets any calling convention pass. */
 #include "placer.h"
 
 enum { STACK_POINTER = 1, WALKER = 2, KEEP_ARP = -1, MAX_REPEAT = 256, SHORT_REPEAT = 32 };
@@ -52,7 +52,8 @@ static struct relocation *refer(struct emitter *emitter, struct input_section *s
 }
 
 static void point_walker(struct emitter *emitter, unsigned address) {
-  emit(emitter, (struct isa_instruction){.op = ISA_LAR_LONG, .ar = WALKER, .constant = (int32_t)address});
+  emit(emitter,
+       (struct isa_instruction){.op = ISA_LAR_LONG, .ar = WALKER, .constant = (int32_t)address});
 }
 
 /* Selecting AR1 leaves the caller's ARP in ST1. The word at AR1 may be live. */

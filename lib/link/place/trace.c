@@ -18,7 +18,8 @@ struct tracer {
   GArray *edges;       /* pairs of step numbers */
 };
 
-static struct routine *routine_at(struct placer *placer, struct place_item *item, int offset_words) {
+static struct routine *routine_at(struct placer *placer, struct place_item *item,
+                                  int offset_words) {
   if (!item || !item->in_program || offset_words < 0 || offset_words >= (int)item->size_words ||
       !item->section->words || item->section == placer->link->boot_table)
     return NULL;
@@ -119,8 +120,8 @@ static void trace_step(struct tracer *tracer, unsigned number) {
   if (isa_forms[op].writes & ISA_RES_PC)
     step->taken_share = is_certain ? 1 : 0.5;
   registers_step(tracer->placer, tracer->item, &registers, &instruction, step);
-  if (!is_certain || !(op == ISA_B || op == ISA_BCND || op == ISA_BACC || op == ISA_RET ||
-                       op == ISA_RETC))
+  if (!is_certain ||
+      !(op == ISA_B || op == ISA_BCND || op == ISA_BACC || op == ISA_RET || op == ISA_RETC))
     add_edge(tracer, number, next, registers);
   if (isa_forms[op].timing == ISA_TIMING_BRANCH)
     add_target(tracer, number, registers);
@@ -137,7 +138,8 @@ static void find_trips(const struct tracer *tracer, struct flow *flow, unsigned 
     return;
   if (step->op == ISA_BANZ && counter.kind == VALUE_NUMBER)
     header->trips = (uint16_t)counter.number + 1;
-  if (!header->exit_count && step->offset_words - step_at(tracer, to)->offset_words < MAX_HALT_WORDS)
+  if (!header->exit_count &&
+      step->offset_words - step_at(tracer, to)->offset_words < MAX_HALT_WORDS)
     header->trips = 1;
   if (step->taken_share == 0.5)
     step->taken_share = 1 - 1 / header->trips;
@@ -202,8 +204,8 @@ static void find_vectors(struct placer *placer, struct place_item *item) {
 }
 
 /* `from` is NULL for an initializer or a command file. */
-static void take_address(struct placer *placer, const struct place_item *from, struct place_item *target,
-                         int offset_words) {
+static void take_address(struct placer *placer, const struct place_item *from,
+                         struct place_item *target, int offset_words) {
   bool is_own_label =
       from && (from == target || section_name_matches(from->section->name, ".switch"));
   if (!target || (target->notes && offset_words && is_own_label))
@@ -246,7 +248,7 @@ static void find_named_addresses(struct placer *placer, const struct expression 
   if (!expression)
     return;
   const struct symbol *symbol =
-      expression->kind == EXPRESSION_SYMBOL ? symbol_find(placer->link, expression->text) : NULL;
+      expression->kind == EXPRESSION_SYMBOL ? symbol_find(placer->link, expression->name) : NULL;
   if (symbol)
     take_address(placer, NULL, item_of(placer, symbol->section), symbol->value);
   find_named_addresses(placer, expression->left);
