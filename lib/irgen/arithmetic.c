@@ -104,8 +104,8 @@ static const struct {
     [EXPR_SHIFT_RIGHT] = {LLVMAShr, LLVMLShr, 0},
 };
 
-LLVMValueRef build_operation(struct generator *gen, enum expr_kind operation,
-                             const struct type *type, LLVMValueRef left, LLVMValueRef right) {
+LLVMValueRef build_arithmetic(struct generator *gen, enum expr_kind operation,
+                              const struct type *type, LLVMValueRef left, LLVMValueRef right) {
   if (operation == EXPR_POINTER_ADD || operation == EXPR_POINTER_SUBTRACT)
     return move_pointer(gen, operation == EXPR_POINTER_SUBTRACT, type, left, right);
   LLVMOpcode opcode = type_is_floating(type) ? opcodes[operation].if_floating

@@ -76,8 +76,8 @@ static LLVMValueRef emit_modify(struct generator *gen, const struct expr *expr) 
   struct place place = emit_place(gen, expr->left);
   LLVMValueRef old = emit_load(gen, place);
   const struct type *type = expr->operation_type;
-  LLVMValueRef result = build_operation(gen, expr->operation, type,
-                                        build_conversion(gen, old, place.type, type), operand);
+  LLVMValueRef result = build_arithmetic(gen, expr->operation, type,
+                                         build_conversion(gen, old, place.type, type), operand);
   if (expr == gen->frame.safe_step && LLVMIsABinaryOperator(result))
     LLVMSetNSW(result, true);
   result = emit_store(gen, place, build_conversion(gen, result, type, place.type));
@@ -89,7 +89,7 @@ static LLVMValueRef emit_binary(struct generator *gen, const struct expr *expr) 
   LLVMValueRef right = emit_value(gen, expr->right);
   if (expr->kind == EXPR_POINTER_DIFFERENCE)
     return build_pointer_difference(gen, expr->left->type, left, right);
-  return build_operation(gen, expr->kind, expr->type, left, right);
+  return build_arithmetic(gen, expr->kind, expr->type, left, right);
 }
 
 static LLVMValueRef emit_integer(struct generator *gen, const struct expr *expr) {

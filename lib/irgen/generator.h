@@ -115,8 +115,8 @@ void emit_branch(struct generator *gen, const struct expr *condition, LLVMBasicB
 LLVMValueRef build_conversion(struct generator *gen, LLVMValueRef value, const struct type *from,
                               const struct type *to);
 /* Arithmetic, or a pointer moved by an integer, in `type`. */
-LLVMValueRef build_operation(struct generator *gen, enum expr_kind operation,
-                             const struct type *type, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef build_arithmetic(struct generator *gen, enum expr_kind operation,
+                              const struct type *type, LLVMValueRef left, LLVMValueRef right);
 LLVMValueRef build_pointer_difference(struct generator *gen, const struct type *type,
                                       LLVMValueRef left, LLVMValueRef right);
 /* These two give an i1. */
