@@ -2,9 +2,6 @@
 # the commands of this build.
 add_subdirectory(devices)
 
-if(NOT IS_DIRECTORY ${C2XX_DATA_DIR}/include)
-  file(REMOVE ${C2XX_DATA_DIR}/include)
-endif()
 file(GLOB headers CONFIGURE_DEPENDS include/*.h)
 foreach(header IN LISTS headers)
   cmake_path(GET header FILENAME name)
@@ -13,9 +10,12 @@ endforeach()
 set(semihost_header ${PROJECT_SOURCE_DIR}/include/c2xx/semihost.h)
 configure_file(${semihost_header} ${C2XX_DATA_DIR}/include/c2xx/semihost.h COPYONLY)
 
+set(folders boot integer float libc libm ti)
+
 # The linker takes the first member that defines a name, so the weak defaults come first.
 set(first_source ${CMAKE_CURRENT_SOURCE_DIR}/boot/exit.asm)
-file(GLOB assembly_sources CONFIGURE_DEPENDS */*.asm)
+list(TRANSFORM folders APPEND /*.asm OUTPUT_VARIABLE patterns)
+file(GLOB assembly_sources CONFIGURE_DEPENDS ${patterns})
 list(REMOVE_ITEM assembly_sources ${first_source})
 file(GLOB_RECURSE macro_files CONFIGURE_DEPENDS *.inc)
 foreach(source IN LISTS first_source assembly_sources)

@@ -1,0 +1,52 @@
+; __c2xx_polynomial of wide.h, by Horner's rule. Of the four partial products in each step, that of
+; the low words is too small to matter.
+
+        .include "routine.inc"
+
+; Pushes the word of program memory that ACC points at, and moves on.
+read    .macro
+        TBLR    *+
+        ADD     #1
+        .endm
+
+        routine ___c2xx_polynomial
+        arguments 1
+        LACL    *-,AR1                  ; AR5 stays at the high word of x
+        read
+        read
+        MAR     *-
+        BIT     *-,15                   ; TC: the signs alternate
+        LAR     AR3,*
+        read
+        read
+        PUSH
+        pop_long
+        B       more,*,AR3
+term:   SACH    *+
+        SACL    *
+        LT      *,AR5
+        MPYU    *-,AR1
+        SPH     *
+        LACL    *-
+        LT      *,AR5
+        MPYU    *+,AR1
+        SPH     *
+        ADDS    *,AR5
+        MPYU    *,AR1
+        APAC
+        BCND    signed,NTC
+        NEG
+signed: SACL    *+
+        SACH    *+
+        POP
+        read
+        TBLR    *
+        ADD     #1
+        PUSH
+        LACC    *-,16
+        ADDS    *-
+        ADD     *-,16
+        ADDS    *,AR3
+more:   BANZ    term,*-,AR1
+        POPD    *
+        RET
