@@ -52,11 +52,16 @@ static void add_unallocated(const struct placer *placer, struct profile *layout)
                                                           .loaded_at = PROFILE_NONE});
 }
 
+/* These change with the placement, and are costed apart. */
+static bool is_boot_data(const struct link *link, const struct input_section *section) {
+  return section == link->boot_table || section == link->cinit;
+}
+
 void measured_store_layout(const struct placer *placer, struct coff_object *image) {
   struct profile *layout = profile_new();
   add_unallocated(placer, layout);
   FOR_EACH (place_item, item, placer->items)
-    if (item->section->segment && item->section->object != placer->link->own_object &&
+    if (item->section->segment && !is_boot_data(placer->link, item->section) &&
         !item->section->output->is_overlaid)
       add_to_layout(layout, item, item->section, NULL);
   if (placer->plan)
