@@ -12,7 +12,6 @@ c2xx_command(c2xx-cc c2xx_driver)
 target_link_options(c2xx-cc PRIVATE -Wl,--unresolved-symbols=ignore-all -Wl,-z,lazy)
 # Until their owners have renamed them, names that the front end also has.
 target_compile_definitions(c2xx_link PRIVATE parse_assignment=link_assignment parse_attributes=link_attributes)
-target_compile_definitions(c2xx_irgen PRIVATE build_operation=irgen_operation)
 
 # Assembler and object files
 c2xx_command(c2xx-as c2xx_asm)

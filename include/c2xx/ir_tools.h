@@ -43,6 +43,8 @@
 LLVMValueRef ir_first_instruction(LLVMValueRef function);
 LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 
+void ir_list_successors(void *block, GPtrArray *successors);
+
 /* Values */
 
 LLVMContextRef ir_context(LLVMValueRef value);

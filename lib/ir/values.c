@@ -16,6 +16,12 @@ LLVMValueRef ir_next_instruction(LLVMValueRef instruction) {
   return block ? LLVMGetFirstInstruction(block) : NULL;
 }
 
+void ir_list_successors(void *block, GPtrArray *successors) {
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+    g_ptr_array_add(successors, LLVMGetSuccessor(terminator, i));
+}
+
 LLVMContextRef ir_context(LLVMValueRef value) {
   return LLVMGetTypeContext(LLVMTypeOf(value));
 }

@@ -184,4 +184,5 @@ void emit_function(struct generator *gen, const struct function *function) {
     emit_empty_function_delay(gen);
   emit_statements(gen, function->body->body);
   emit_exit(gen);
+  prune_unreachable_blocks(gen->frame.value);
 }

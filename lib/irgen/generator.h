@@ -165,6 +165,10 @@ void emit_statements(struct generator *gen, const struct stmt *first);
 void emit_function(struct generator *gen, const struct function *function);
 LLVMValueRef build_alloca(struct generator *gen, LLVMTypeRef type, const char *name);
 
+/* pruning.c */
+
+void prune_unreachable_blocks(LLVMValueRef function);
+
 /* timers.c */
 
 /* The counter of a loop that does nothing but count, or NULL. */

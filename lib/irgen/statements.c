@@ -1,7 +1,7 @@
 /* Statements as basic blocks.
  *
- * There is always a current block. After a jump it is one that nothing reaches, which the optimizer
- * removes at every level. Blocks are laid out in the order in which they are entered. */
+ * There is always a current block. After a jump it is one that nothing reaches, which is pruned
+ * afterwards. Blocks are laid out in the order in which they are entered. */
 #include "generator.h"
 
 /* A longer range of cases is tested with one comparison. */

@@ -46,29 +46,22 @@ void run_passes(LLVMModuleRef module, const char *passes) {
     internal_error("cannot run LLVM's passes: %s", LLVMGetErrorMessage(error));
 }
 
-static void toggle_optnone(const GPtrArray *functions) {
-  for (unsigned i = 0; i < functions->len; i++)
-    (ir_has_flag(functions->pdata[i], "optnone") ? ir_remove_flag
-                                                 : ir_add_flag)(functions->pdata[i], "optnone");
-}
-
 /* The C API runs passes on whole modules only, but they skip what is `optnone`. */
 void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
                    const char *passes) {
-  g_autoptr(GPtrArray) toggled = g_ptr_array_new();
+  g_autoptr(GPtrArray) skipped = g_ptr_array_new();
   bool any_wanted = false;
   IR_FOR_FUNCTIONS (function, module) {
-    if (LLVMIsDeclaration(function))
-      continue;
-    bool wanted = is_wanted(function);
-    any_wanted |= wanted;
-    if (wanted != is_optimized(function))
-      g_ptr_array_add(toggled, function);
+    any_wanted |= is_wanted(function);
+    if (is_optimized(function) && !is_wanted(function))
+      g_ptr_array_add(skipped, function);
   }
   if (!any_wanted)
     return;
   g_autofree char *pipeline = g_strdup_printf("function(%s)", passes);
-  toggle_optnone(toggled);
+  for (unsigned i = 0; i < skipped->len; i++)
+    ir_add_flag(skipped->pdata[i], "optnone");
   run_passes(module, pipeline);
-  toggle_optnone(toggled);
+  for (unsigned i = 0; i < skipped->len; i++)
+    ir_remove_flag(skipped->pdata[i], "optnone");
 }

@@ -4,12 +4,6 @@
  * (Steensgaard, 1993). This needs no dominators, and also finds loops made of gotos. */
 #include "optimizer.h"
 
-void list_block_successors(void *block, GPtrArray *successors) {
-  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
-    g_ptr_array_add(successors, LLVMGetSuccessor(terminator, i));
-}
-
 struct loop *loop_around(const struct loops *loops, LLVMValueRef instruction) {
   return g_hash_table_lookup(loops->innermost, LLVMGetInstructionParent(instruction));
 }
@@ -52,7 +46,7 @@ static LLVMBasicBlockRef find_header(const struct loop *loop) {
 
 static void add_loops(struct arena *arena, struct loops *loops, struct loop *parent,
                       const GPtrArray *blocks) {
-  const GPtrArray *components = find_components(arena, blocks, list_block_successors);
+  const GPtrArray *components = find_components(arena, blocks, ir_list_successors);
   for (unsigned i = components->len; i-- > 0;) {
     const struct component *component = components->pdata[i];
     if (!component->is_cycle)

@@ -74,7 +74,6 @@ bool loop_has_block(const struct loop *loop, LLVMBasicBlockRef block);
 /* Whether `value` is an instruction of the loop. */
 bool loop_computes(const struct loop *loop, LLVMValueRef value);
 bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
-void list_block_successors(void *block, GPtrArray *successors);
 /* Of all its blocks. */
 GPtrArray *loop_instructions(struct arena *arena, const struct loop *loop);
 
@@ -128,7 +127,7 @@ GHashTable *find_kept_symbols(struct arena *arena, LLVMModuleRef module);
 /* llvm_passes.c */
 
 void run_passes(LLVMModuleRef module, const char *passes);
-/* Runs function passes on the functions that `is_wanted`, even those of -O0. */
+/* Runs function passes on the functions that `is_wanted`, which must be optimized ones. */
 void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
                    const char *passes);
 

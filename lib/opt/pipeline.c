@@ -36,17 +36,11 @@ static const char redundancy_passes[] =
 static const char switch_table_passes[] =
     "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;switch-to-lookup>";
 
-static bool is_any(LLVMValueRef function) {
-  (void)function;
-  return true;
-}
-
 /* What every level needs. */
 static void prepare(LLVMModuleRef module) {
   check_rules(module, "before optimizing");
   pad_arrays(module);
   keep_symbols_named_in_assembly(module);
-  run_passes_on(module, is_any, "unreachableblockelim");
   run_passes(module, "always-inline");
 }
 

@@ -46,7 +46,7 @@ static bool is_stored_each_turn(const struct loop *loop, LLVMValueRef address) {
     if (i > 0 && block == loop->header)
       return false;
     if (loop_has_block(loop, block) && g_hash_table_add(seen, block) && !stores_to(block, address))
-      list_block_successors(block, reached);
+      ir_list_successors(block, reached);
   }
   return true;
 }
