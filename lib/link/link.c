@@ -57,12 +57,12 @@ static void choose_paths(struct link *link) {
 }
 
 static void gather(struct link *link) {
-  objects_apply_extents(link);
   defaults_add_commands(link);
   defaults_add_sections(link);
   resolve_relocations(link);
   if (link_failed(link))
     return;
+  extents_apply(link);
   cinit_prepare(link);
   outputs_gather(link);
   if (link->cinit && link->settings.loader_initializes)

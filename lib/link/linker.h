@@ -223,8 +223,6 @@ struct object *object_new(struct link *link, struct coff_object *coff, GBytes *c
                           const char *file_name, const char *library_name);
 /* Adds the object's sections and symbols to the link. */
 void object_add(struct link *link, struct object *object);
-/* Grows arrays as the `extent` notes ask. */
-void objects_apply_extents(struct link *link);
 
 /* Whether `name` is BASE or BASE:anything. */
 bool section_name_matches(const char *name, const char *base);
@@ -241,6 +239,15 @@ static inline struct address section_load_address(const struct input_section *se
   const struct segment *segment = section->segment;
   return (struct address){segment->load.page, segment->load.word + section->offset_words};
 }
+
+/* extents.c */
+
+/* Grows the sections of arrays that are indexed past their ends. */
+void extents_apply(struct link *link);
+
+/* relocation.c */
+
+int relocation_compare_offsets(gconstpointer a, gconstpointer b);
 
 static inline struct relocation *relocation_at(const struct input_section *section, unsigned i) {
   return &g_array_index(section->relocations, struct relocation, i);

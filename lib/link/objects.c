@@ -140,11 +140,6 @@ static struct relocation convert_relocation(struct input_section *section,
   return relocation;
 }
 
-static int compare_offsets(gconstpointer a, gconstpointer b) {
-  const struct relocation *first = a, *second = b;
-  return (int)first->offset_words - (int)second->offset_words;
-}
-
 /* A name that the object declares and no relocation uses is a plain request for its definition. */
 static void add_relocations(struct link *link, struct object *object) {
   struct symbol **leaders = sole_leading_globals(link, object);
@@ -159,7 +154,7 @@ static void add_relocations(struct link *link, struct object *object) {
       if (old->symbol)
         is_used[old->symbol->index] = true;
     }
-    g_array_sort(section->relocations, compare_offsets);
+    g_array_sort(section->relocations, relocation_compare_offsets);
   }
   FOR_EACH (coff_symbol, coff, object->coff->symbols) {
     if (coff->place == COFF_UNDEFINED && coff->storage_class != COFF_CLASS_WEAK &&
@@ -173,60 +168,4 @@ void object_add(struct link *link, struct object *object) {
   add_sections(link, object);
   add_symbols(link, object);
   add_relocations(link, object);
-}
-
-/* "extent SYMBOL WORDS": old code indexes that array of another object past its end. */
-static void apply_extent(struct link *link, const char *note) {
-  g_auto(GStrv) parts = g_strsplit(note, " ", -1);
-  guint64 words;
-  if (g_strv_length(parts) != 3 ||
-      !g_ascii_string_to_unsigned(parts[2], 10, 0, SPACE_WORDS, &words, NULL))
-    return;
-  const struct symbol *symbol = symbol_find(link, parts[1]);
-  struct input_section *section = symbol ? symbol->section : NULL;
-  if (section && !section->words)
-    section->size_words = MAX(section->size_words, (uint16_t)symbol->value + words);
-}
-
-void objects_apply_extents(struct link *link) {
-  FOR_EACH (object, object, link->objects) {
-    for (guint i = 0; i < object->coff->notes->len; i++) {
-      if (g_str_has_prefix(object->coff->notes->pdata[i], "extent "))
-        apply_extent(link, object->coff->notes->pdata[i]);
-    }
-  }
-}
-
-const struct relocation *relocation_find(const struct input_section *section,
-                                         unsigned offset_words) {
-  guint index;
-  struct relocation key = {.offset_words = offset_words};
-  bool is_found = g_array_binary_search(section->relocations, &key, compare_offsets, &index);
-  return is_found ? relocation_at(section, index) : NULL;
-}
-
-int32_t relocation_value(const struct relocation *relocation) {
-  const struct input_section *section = relocation->section;
-  uint32_t base = 0;
-  if (section && section->segment)
-    base = relocation->to_load_address ? section_load_address(section).word
-                                       : section_run_address(section).word;
-  else if (!section && relocation->symbol)
-    base = (uint32_t)symbol_value(relocation->symbol);
-  return (int32_t)(base + (uint32_t)relocation->addend);
-}
-
-void section_relocate(const struct input_section *section, struct diagnostics *diag,
-                      uint16_t *words) {
-  memcpy(words, section->words, section->size_words * sizeof *words);
-  for (guint i = 0; i < section->relocations->len; i++) {
-    const struct relocation *relocation = relocation_at(section, i);
-    int32_t value = relocation_value(relocation);
-    if (!coff_relocate(relocation->type, words + relocation->offset_words, value))
-      diag_error(diag, IN_FILE(section->object->name),
-                 "the value 0x%X%s%s does not fit the field at %s + 0x%X", (unsigned)value,
-                 relocation->symbol ? " of " : "",
-                 relocation->symbol ? relocation->symbol->name : "", section->name,
-                 relocation->offset_words);
-  }
 }
