@@ -53,14 +53,19 @@ static void emit_constant(struct emitter *emitter, enum isa_op op, unsigned cons
   emit(emitter, (struct isa_instruction){.op = op, .constant = (uint16_t)constant});
 }
 
+static struct isa_instruction indirect(enum isa_op op, enum isa_update update, int next_arp) {
+  return (struct isa_instruction){.op = op,
+                                  .indirect = true,
+                                  .update = update,
+                                  .sets_arp = next_arp != KEEP_ARP,
+                                  .next_arp = next_arp == KEEP_ARP ? 0 : next_arp};
+}
+
 static void emit_indirect(struct emitter *emitter, enum isa_op op, enum isa_update update,
                           int next_arp, unsigned constant) {
-  emit(emitter, (struct isa_instruction){.op = op,
-                                         .indirect = true,
-                                         .update = update,
-                                         .sets_arp = next_arp != KEEP_ARP,
-                                         .next_arp = next_arp == KEEP_ARP ? 0 : next_arp,
-                                         .constant = (uint16_t)constant});
+  struct isa_instruction instruction = indirect(op, update, next_arp);
+  instruction.constant = (uint16_t)constant;
+  emit(emitter, instruction);
 }
 
 static void emit_direct(struct emitter *emitter, enum isa_op op, unsigned address,
@@ -69,8 +74,10 @@ static void emit_direct(struct emitter *emitter, enum isa_op op, unsigned addres
                     .op = op, .offset = address % ISA_PAGE_WORDS, .constant = (uint16_t)constant});
 }
 
-static void emit_register_move(struct emitter *emitter, enum isa_op op, unsigned ar) {
-  emit(emitter, (struct isa_instruction){.op = op, .ar = ar, .indirect = true});
+static void emit_register_move(struct emitter *emitter, enum isa_op op, unsigned ar, int next_arp) {
+  struct isa_instruction instruction = indirect(op, ISA_UPDATE_NONE, next_arp);
+  instruction.ar = ar;
+  emit(emitter, instruction);
 }
 
 static void emit_branch(struct emitter *emitter, enum isa_op op, int next_arp, unsigned target) {
@@ -166,17 +173,17 @@ static void emit_set_up(struct emitter *emitter) {
 
 /* No instruction copies within program space, so the words pass through the free stack. */
 static void emit_program_block(struct emitter *emitter, const struct job *job, unsigned words) {
-  for (int is_write = 0; is_write <= 1; is_write++) {
-    select_register(emitter, STACK_POINTER);
-    emit_register_move(emitter, ISA_SAR, STACK_POINTER);
-    emit(emitter,
-         (struct isa_instruction){
-             .op = ISA_LAR, .ar = WALKER, .indirect = true, .sets_arp = true, .next_arp = WALKER});
-    repeat(emitter, words);
-    emit_indirect(emitter, is_write ? ISA_TBLW : ISA_TBLR, ISA_UPDATE_INCREMENT, KEEP_ARP, 0);
-    unsigned distance = job->destination - job->source;
-    emit_constant(emitter, ISA_ADD_LONG, is_write ? words - distance : distance);
-  }
+  unsigned distance = job->destination - job->source;
+  select_register(emitter, STACK_POINTER);
+  emit_register_move(emitter, ISA_SAR, STACK_POINTER, KEEP_ARP);
+  emit_register_move(emitter, ISA_LAR, WALKER, WALKER);
+  repeat(emitter, words);
+  emit_indirect(emitter, ISA_TBLR, ISA_UPDATE_INCREMENT, KEEP_ARP, 0);
+  emit_constant(emitter, ISA_SBRK, words);
+  emit_constant(emitter, ISA_ADD_LONG, distance);
+  repeat(emitter, words);
+  emit_indirect(emitter, ISA_TBLW, ISA_UPDATE_INCREMENT, KEEP_ARP, 0);
+  emit_constant(emitter, ISA_ADD_LONG, words - distance);
 }
 
 static void emit_block(struct emitter *emitter, const struct job *job, unsigned words) {
@@ -243,13 +250,33 @@ bool boot_copies(const struct link *link, const struct segment *segment) {
          !segment->output->is_overlaid;
 }
 
+/* Code for RAM that data space shows too, as it does SARAM, is copied as data, which is faster. */
+static void redirect_to_data(const struct link *link, struct job *job) {
+  const struct device *device = link->device;
+  unsigned run_words;
+  const struct device_window *window = memory_run_at(
+      link, (struct address){SPACE_PROGRAM, job->destination}, job->size_words, &run_words);
+  for (unsigned i = 0; window && run_words == job->size_words && i < device->window_count; i++) {
+    const struct device_window *view = &device->windows[i];
+    unsigned offset = job->destination - window->origin + window->offset_words - view->offset_words;
+    if (view->memory == window->memory && offset < view->size_words &&
+        offset + run_words <= view->size_words && !windows_exclude_each_other(view, window) &&
+        view == device_window_at(device, SPACE_DATA, view->origin + offset, device->reset_switches)) {
+      *job = (struct job){JOB_COPY_TO_DATA, job->source, view->origin + offset, run_words};
+      return;
+    }
+  }
+}
+
 static void emit_copies(struct emitter *emitter) {
   FOR_EACH (segment, segment, emitter->link->segments) {
     if (!boot_copies(emitter->link, segment))
       continue;
-    enum job_kind kind = segment->run.page == SPACE_DATA ? JOB_COPY_TO_DATA : JOB_COPY_TO_PROGRAM;
-    emit_job(emitter, &(struct job){kind, segment->load.word, segment->run.word,
-                                    MIN(segment->size_words, SPACE_WORDS)});
+    struct job job = {segment->run.page == SPACE_DATA ? JOB_COPY_TO_DATA : JOB_COPY_TO_PROGRAM,
+                      segment->load.word, segment->run.word, MIN(segment->size_words, SPACE_WORDS)};
+    if (job.kind == JOB_COPY_TO_PROGRAM)
+      redirect_to_data(emitter->link, &job);
+    emit_job(emitter, &job);
   }
 }
 
@@ -259,12 +286,10 @@ static void emit_record_loop(struct emitter *emitter, unsigned table_words) {
   select_register(emitter, STACK_POINTER);
   unsigned next_record = emitter->words->len;
   emit_indirect(emitter, ISA_TBLR, ISA_UPDATE_NONE, KEEP_ARP, 0);
-  emit_register_move(emitter, ISA_LAR, COUNTER);
+  emit_register_move(emitter, ISA_LAR, COUNTER, KEEP_ARP);
   emit_constant(emitter, ISA_ADD_IMM, 1);
   emit_indirect(emitter, ISA_TBLR, ISA_UPDATE_NONE, KEEP_ARP, 0);
-  emit(emitter,
-       (struct isa_instruction){
-           .op = ISA_LAR, .ar = WALKER, .indirect = true, .sets_arp = true, .next_arp = COUNTER});
+  emit_register_move(emitter, ISA_LAR, WALKER, COUNTER);
   enum { BRANCH_AND_RETURN_WORDS = 4 };
   unsigned next_word = emitter->words->len + BRANCH_AND_RETURN_WORDS;
   emit_branch(emitter, ISA_BANZ, WALKER, next_word);

@@ -202,7 +202,7 @@ static void add_outcome(struct walker *walker, const struct shape *shape, int ex
   if (outcomes->len < MAX_OUTCOMES)
     g_array_append_val(outcomes, outcome);
   else
-    give_up(walker, SOFTWARE, "it returns with many different depths");
+    give_up(walker, SOFTWARE, "a loop in it moves the stack");
 }
 
 static void add_call(struct walker *walker, const struct shape *shape, struct function *callee,
