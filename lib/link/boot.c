@@ -261,7 +261,8 @@ static void redirect_to_data(const struct link *link, struct job *job) {
     unsigned offset = job->destination - window->origin + window->offset_words - view->offset_words;
     if (view->memory == window->memory && offset < view->size_words &&
         offset + run_words <= view->size_words && !windows_exclude_each_other(view, window) &&
-        view == device_window_at(device, SPACE_DATA, view->origin + offset, device->reset_switches)) {
+        view ==
+            device_window_at(device, SPACE_DATA, view->origin + offset, device->reset_switches)) {
       *job = (struct job){JOB_COPY_TO_DATA, job->source, view->origin + offset, run_words};
       return;
     }

@@ -53,7 +53,7 @@ static void read_commands(struct reader *reader, const char *path, const char *t
   struct link *link = reader->link;
   GPtrArray *words = script_parse(link->script, link->diag, path, text);
   if (words)
-    read_items(reader, options_parse(link, words), path);
+    read_items(reader, link_options_parse(link, words), path);
 }
 
 static void read_contents(struct reader *reader, const char *path, GBytes *contents,
@@ -130,7 +130,7 @@ static void read_named(struct reader *reader, const struct item *item, const cha
 static void read_items(struct reader *reader, GPtrArray *items, const char *near) {
   FOR_EACH (item, item, items) {
     if (item->option)
-      option_apply(reader->link, item->option, (struct word){item->where, item->input.name});
+      link_option_apply(reader->link, item->option, (struct word){item->where, item->input.name});
     else if (item->input.contents)
       read_contents(reader, item->input.name, item->input.contents, true);
     else
@@ -153,7 +153,7 @@ static GPtrArray *request_items(struct reader *reader) {
     struct word word = {NOWHERE, input->name};
     g_ptr_array_add(words, arena_copy(link->arena, &word, sizeof word));
     if (i + 1 == link->request->input_count || input[1].kind != LINK_ARGUMENT) {
-      g_ptr_array_extend(items, options_parse(link, words), NULL, NULL);
+      g_ptr_array_extend(items, link_options_parse(link, words), NULL, NULL);
       g_ptr_array_set_size(words, 0);
     }
   }

@@ -200,8 +200,8 @@ struct item {
 
 void settings_start(struct link *link);
 /* From struct word to struct item. The caller applies the options as it reaches them. */
-GPtrArray *options_parse(struct link *link, GPtrArray *words);
-void option_apply(struct link *link, const struct option *option, struct word value);
+GPtrArray *link_options_parse(struct link *link, GPtrArray *words);
+void link_option_apply(struct link *link, const struct option *option, struct word value);
 /* Lets the request override what the options said. */
 void settings_finish(struct link *link);
 
@@ -477,6 +477,9 @@ const char *image_password(const struct link *link, const struct coff_object *im
 
 /* Warns of stacks that can overflow or cannot be bounded, and returns the table for the map. */
 const char *stacks_check(struct link *link);
+/* The most words of the software stack that main and the handlers can use in the latest layout, or
+ * 0 unless that is certain. */
+unsigned stacks_needed_words(struct link *link);
 
 /* map.c */
 

@@ -79,7 +79,7 @@ static uint32_t word_value(struct link *link, const struct option *option, struc
   return (uint16_t)number;
 }
 
-void option_apply(struct link *link, const struct option *option, struct word value) {
+void link_option_apply(struct link *link, const struct option *option, struct word value) {
   struct settings *settings = &link->settings;
   void *field = (char *)settings + option->field;
   switch (option->action) {
@@ -120,12 +120,12 @@ static void add_item(struct link *link, GPtrArray *items, const struct option *o
                       .input = {is_library ? LINK_LIBRARY : LINK_FILE, word.text, NULL},
                       .where = word.where};
   if (option && option->action == ADD_TEXT)
-    option_apply(link, option, word);
+    link_option_apply(link, option, word);
   else
     g_ptr_array_add(items, arena_copy(link->arena, &item, sizeof item));
 }
 
-GPtrArray *options_parse(struct link *link, GPtrArray *words) {
+GPtrArray *link_options_parse(struct link *link, GPtrArray *words) {
   GPtrArray *items = arena_ptr_array(link->arena);
   for (guint i = 0; i < words->len; i++) {
     struct word word = *(struct word *)words->pdata[i];

@@ -12,7 +12,8 @@ const struct relocation *relocation_find(const struct input_section *section,
                                          unsigned offset_words) {
   guint index;
   struct relocation key = {.offset_words = offset_words};
-  bool is_found = g_array_binary_search(section->relocations, &key, relocation_compare_offsets, &index);
+  bool is_found =
+      g_array_binary_search(section->relocations, &key, relocation_compare_offsets, &index);
   return is_found ? relocation_at(section, index) : NULL;
 }
 

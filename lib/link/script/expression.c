@@ -36,8 +36,8 @@ static struct expression *combine(struct parser *parser, enum operation operatio
   expression->right = right;
   expression->depth = MAX(left->depth, right->depth) + 1;
   if (expression->depth > SCRIPT_MAX_NESTING)
-    parse_error(parser, right->where, "the expression is more than %d operators deep",
-                SCRIPT_MAX_NESTING);
+    script_error(parser, right->where, "the expression is more than %d operators deep",
+                 SCRIPT_MAX_NESTING);
   return expression;
 }
 
@@ -52,7 +52,7 @@ static struct expression *named(struct parser *parser, const char *name, struct 
 
 static struct expression *parse_parenthesized(struct parser *parser) {
   struct expression *expression = parse_binary(parser, PRECEDENCE_ANY);
-  expect_mark(parser, ")");
+  scan_expected_mark(parser, ")");
   return expression;
 }
 
@@ -63,13 +63,13 @@ static struct expression *parse_primary(struct parser *parser) {
   const char *name = scan_name(parser);
   uint32_t number = 0;
   if (!name)
-    parse_expected(parser, "a number or a symbol");
+    script_expected(parser, "a number or a symbol");
   else if (!g_ascii_strcasecmp(name, "align") && scan_mark(parser, "("))
     return combine(parser, OPERATION_ALIGN, named(parser, ".", where), parse_parenthesized(parser));
   else if (!g_ascii_isdigit(*name))
     return named(parser, name, where);
   else if (!script_parse_number(name, &number))
-    parse_error(parser, where, "'%s' is not a 32-bit number", name);
+    script_error(parser, where, "'%s' is not a 32-bit number", name);
   return leaf(parser, EXPRESSION_NUMBER, where, (int32_t)number);
 }
 
@@ -84,7 +84,7 @@ static struct expression *parse_unary(struct parser *parser) {
                    {"~", -1, OPERATION_XOR},
                    {"!", 0, OPERATION_EQUAL}};
   struct expression *result = NULL;
-  parse_descend(parser);
+  script_descend(parser);
   struct location where = scan_location(parser);
   for (size_t i = 0; !result && i < G_N_ELEMENTS(operators); i++) {
     if (scan_mark(parser, operators[i].mark))
@@ -202,15 +202,15 @@ static int32_t parse_value(struct parser *parser) {
   return value;
 }
 
-unsigned parse_constant(struct parser *parser, const char *what, unsigned max) {
+unsigned script_parse_constant(struct parser *parser, const char *what, unsigned max) {
   struct location where = scan_location(parser);
   uint32_t value = (uint32_t)parse_value(parser);
   if (value > max)
-    parse_error(parser, where, "%s must be from 0 to 0x%X, not 0x%X", what, max, value);
+    script_error(parser, where, "%s must be from 0 to 0x%X, not 0x%X", what, max, value);
   return MIN(value, max);
 }
 
-uint16_t parse_fill(struct parser *parser) {
+uint16_t script_parse_fill(struct parser *parser) {
   return (uint16_t)parse_value(parser);
 }
 
@@ -223,7 +223,7 @@ static void remember_if_constant(struct script *script, const struct assignment 
     g_hash_table_remove(script->constants, assignment->name);
 }
 
-struct assignment *parse_assignment(struct parser *parser) {
+struct assignment *script_parse_assignment(struct parser *parser) {
   struct cursor start = parser->cursor;
   struct location where = scan_location(parser);
   const char *name = scan_name(parser);
@@ -239,7 +239,7 @@ struct assignment *parse_assignment(struct parser *parser) {
     assignment->value =
         combine(parser, compound->operation, named(parser, name, where), assignment->value);
   if (*parser->cursor.at != '}')
-    expect_mark(parser, ";");
+    scan_expected_mark(parser, ";");
   if (strcmp(name, ".") != 0) {
     assignment->name = name;
     script_define(parser->script, name, where);

@@ -28,7 +28,7 @@ void script_define(struct script *script, const char *name, struct location wher
   add_word(script, script->definitions, name, where);
 }
 
-unsigned parse_attributes(struct parser *parser) {
+unsigned script_parse_attributes(struct parser *parser) {
   struct location where = scan_location(parser);
   const char *letters = scan_name(parser);
   unsigned attributes = 0;
@@ -37,9 +37,9 @@ unsigned parse_attributes(struct parser *parser) {
     if (found)
       attributes |= 1U << (found - known);
     else
-      parse_error(parser, where, "attributes are R, W, I and X, not '%s'", letters);
+      script_error(parser, where, "attributes are R, W, I and X, not '%s'", letters);
   }
-  expect_mark(parser, ")");
+  scan_expected_mark(parser, ")");
   return attributes;
 }
 
@@ -58,20 +58,20 @@ static void parse_range_values(struct parser *parser, struct range *range) {
   bool has_origin = false, has_length = false;
   for (;; scan_mark(parser, ",")) {
     if (scan_key(parser, (const char *[3]){"origin", "org", "o"})) {
-      range->origin = parse_constant(parser, "an origin", SPACE_WORDS - 1);
+      range->origin = script_parse_constant(parser, "an origin", SPACE_WORDS - 1);
       has_origin = true;
     } else if (scan_key(parser, (const char *[3]){"length", "len", "l"})) {
-      range->size_words = parse_constant(parser, "a length", INT32_MAX);
+      range->size_words = script_parse_constant(parser, "a length", INT32_MAX);
       has_length = true;
     } else if (scan_key(parser, (const char *[3]){"fill", "f"})) {
-      range->fill = parse_fill(parser);
+      range->fill = script_parse_fill(parser);
       range->has_fill = true;
     } else {
       break;
     }
   }
   if (!has_origin || !has_length)
-    parse_expected(parser, has_origin ? "'length ='" : "'origin ='");
+    script_expected(parser, has_origin ? "'length ='" : "'origin ='");
 }
 
 static void check_range(struct parser *parser, struct range *range) {
@@ -81,12 +81,13 @@ static void check_range(struct parser *parser, struct range *range) {
     range->size_words = SPACE_WORDS - range->origin;
   }
   if (parser->script->ranges->len == SCRIPT_MAX_RANGES)
-    parse_error(parser, range->where, "more than %d memory ranges", SCRIPT_MAX_RANGES);
+    script_error(parser, range->where, "more than %d memory ranges", SCRIPT_MAX_RANGES);
   FOR_EACH (range, other, parser->script->ranges) {
     if (other->page != range->page)
       continue;
     if (!strcmp(other->name, range->name))
-      parse_error(parser, range->where, "page %u already has a range %s", range->page, range->name);
+      script_error(parser, range->where, "page %u already has a range %s", range->page,
+                   range->name);
     else if (MAX(other->origin, range->origin) <
              MIN(other->origin + other->size_words, range->origin + range->size_words))
       diag_warning(parser->diag, range->where, "range %s overlaps %s", range->name, other->name);
@@ -99,8 +100,9 @@ static void parse_range(struct parser *parser, unsigned page) {
   range->page = page;
   range->name = scan_name(parser);
   if (!range->name)
-    parse_expected(parser, "the name of a memory range");
-  range->attributes = scan_mark(parser, "(") ? parse_attributes(parser) : RANGE_ALL_ATTRIBUTES;
+    script_expected(parser, "the name of a memory range");
+  range->attributes =
+      scan_mark(parser, "(") ? script_parse_attributes(parser) : RANGE_ALL_ATTRIBUTES;
   scan_mark(parser, ":");
   parse_range_values(parser, range);
   if (!parser->failed)
@@ -141,7 +143,7 @@ static bool scan_directive(struct parser *parser, const char *keyword) {
     parser->cursor = start; /* it is a folder's name */
     return false;
   }
-  expect_mark(parser, "{");
+  scan_expected_mark(parser, "{");
   return true;
 }
 
@@ -152,17 +154,17 @@ static void parse_top_level(struct parser *parser, GPtrArray *words) {
   if (scan_mark(parser, ",") || scan_mark(parser, ";"))
     return;
   if (*parser->cursor.at == '#')
-    parse_error(parser, where, "command files are not preprocessed");
-  else if ((assignment = parse_assignment(parser)))
+    script_error(parser, where, "command files are not preprocessed");
+  else if ((assignment = script_parse_assignment(parser)))
     g_ptr_array_add(parser->script->assignments, assignment);
   else if (scan_directive(parser, "MEMORY"))
     parse_memory(parser);
   else if (scan_directive(parser, "SECTIONS"))
-    parse_rules(parser, parser->script->rules);
+    script_parse_rules(parser, parser->script->rules);
   else if ((word = scan_word(parser, ",;{}")))
     add_word(parser->script, words, word, where);
   else
-    parse_expected(parser, "an option, a file name, an assignment, MEMORY or SECTIONS");
+    script_expected(parser, "an option, a file name, an assignment, MEMORY or SECTIONS");
 }
 
 GPtrArray *script_parse(struct script *script, struct diagnostics *diag, const char *file_name,

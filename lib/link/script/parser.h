@@ -27,9 +27,9 @@ struct parser {
 
 void scan_start(struct parser *parser, const char *text);
 struct location scan_location(const struct parser *parser);
-void parse_error(struct parser *parser, struct location where, const char *format, ...)
+void script_error(struct parser *parser, struct location where, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-void parse_expected(struct parser *parser, const char *what);
+void script_expected(struct parser *parser, const char *what);
 
 /* Each of these consumes its token only if it is next. */
 bool scan_mark(struct parser *parser, const char *mark);
@@ -40,30 +40,30 @@ const char *scan_word(struct parser *parser, const char *stops);
 /* "PAGE 1", "PAGE = 1" or "PAGE1". */
 bool scan_page(struct parser *parser, int *page);
 
-void expect_mark(struct parser *parser, const char *mark);
+void scan_expected_mark(struct parser *parser, const char *mark);
 /* Consumes the `mark` that ends a list, and says whether the list goes on instead. */
 bool scan_until(struct parser *parser, const char *mark);
 /* Counts one level of nesting; the caller takes it off again. */
-void parse_descend(struct parser *parser);
+void script_descend(struct parser *parser);
 
 /* expression.c */
 
 /* An assignment, if one is next. */
-struct assignment *parse_assignment(struct parser *parser);
+struct assignment *script_parse_assignment(struct parser *parser);
 /* A constant from 0 to `max`. Only a parenthesized one may hold operators weaker than + and -,
  * since ">" and "|" mean something else after it. */
-unsigned parse_constant(struct parser *parser, const char *what, unsigned max);
-uint16_t parse_fill(struct parser *parser);
+unsigned script_parse_constant(struct parser *parser, const char *what, unsigned max);
+uint16_t script_parse_fill(struct parser *parser);
 
 /* parse.c */
 
 void script_define(struct script *script, const char *name, struct location where);
 /* "RWX)", after its opening parenthesis. */
-unsigned parse_attributes(struct parser *parser);
+unsigned script_parse_attributes(struct parser *parser);
 
 /* sections.c */
 
 /* The rules up to the closing brace. */
-void parse_rules(struct parser *parser, GPtrArray *rules);
+void script_parse_rules(struct parser *parser, GPtrArray *rules);
 
 #endif

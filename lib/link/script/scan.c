@@ -49,7 +49,7 @@ void scan_start(struct parser *parser, const char *text) {
   advance(parser, 0);
 }
 
-void parse_error(struct parser *parser, struct location where, const char *format, ...) {
+void script_error(struct parser *parser, struct location where, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   if (!parser->failed)
@@ -59,14 +59,14 @@ void parse_error(struct parser *parser, struct location where, const char *forma
   scan_start(parser, "");
 }
 
-void parse_expected(struct parser *parser, const char *what) {
+void script_expected(struct parser *parser, const char *what) {
   if (*parser->cursor.at)
-    parse_error(parser, scan_location(parser), "expected %s", what);
+    script_error(parser, scan_location(parser), "expected %s", what);
   else if (parser->open_comment.line)
-    parse_error(parser, parser->open_comment, "this comment never ends; expected %s", what);
+    script_error(parser, parser->open_comment, "this comment never ends; expected %s", what);
   else
-    parse_error(parser, (struct location){parser->file_name, parser->cursor.line, 0, NULL},
-                "expected %s before the end of the file", what);
+    script_error(parser, (struct location){parser->file_name, parser->cursor.line, 0, NULL},
+                 "expected %s before the end of the file", what);
 }
 
 bool scan_mark(struct parser *parser, const char *mark) {
@@ -77,9 +77,9 @@ bool scan_mark(struct parser *parser, const char *mark) {
   return true;
 }
 
-void expect_mark(struct parser *parser, const char *mark) {
+void scan_expected_mark(struct parser *parser, const char *mark) {
   if (!scan_mark(parser, mark))
-    parse_expected(parser, arena_printf(parser->script->arena, "'%s'", mark));
+    script_expected(parser, arena_printf(parser->script->arena, "'%s'", mark));
 }
 
 bool scan_until(struct parser *parser, const char *mark) {
@@ -87,7 +87,7 @@ bool scan_until(struct parser *parser, const char *mark) {
     continue;
   if (*parser->cursor.at)
     return !scan_mark(parser, mark);
-  expect_mark(parser, mark);
+  scan_expected_mark(parser, mark);
   return false;
 }
 
@@ -124,7 +124,7 @@ const char *scan_word(struct parser *parser, const char *stops) {
       g_string_append_c(word, *at);
   }
   if (is_quoted)
-    parse_error(parser, scan_location(parser), "a closing quote is missing");
+    script_error(parser, scan_location(parser), "a closing quote is missing");
   if (is_quoted || at == parser->cursor.at)
     return NULL;
   advance(parser, at - parser->cursor.at);
@@ -141,13 +141,13 @@ bool scan_page(struct parser *parser, int *page) {
     return false;
   advance(parser, strlen(keyword));
   scan_mark(parser, "=");
-  *page = (int)parse_constant(parser, "a page number", SCRIPT_MAX_PAGE);
+  *page = (int)script_parse_constant(parser, "a page number", SCRIPT_MAX_PAGE);
   return true;
 }
 
-void parse_descend(struct parser *parser) {
+void script_descend(struct parser *parser) {
   if (++parser->nesting > SCRIPT_MAX_NESTING)
-    parse_error(parser, scan_location(parser), "nested more than %d deep", SCRIPT_MAX_NESTING);
+    script_error(parser, scan_location(parser), "nested more than %d deep", SCRIPT_MAX_NESTING);
 }
 
 bool script_parse_number(const char *text, uint32_t *value) {

@@ -32,7 +32,7 @@ static void parse_section_names(struct parser *parser, GPtrArray *names) {
     if (name)
       g_ptr_array_add(names, (char *)name);
     else
-      parse_expected(parser, "a section name or ')'");
+      script_expected(parser, "a section name or ')'");
   }
 }
 
@@ -41,12 +41,12 @@ static void parse_inputs(struct parser *parser, struct step *step) {
   step->is_library = scan_mark(parser, "-l");
   step->file = *parser->cursor.at == '(' ? "*" : scan_word(parser, stops);
   if (!step->file) {
-    parse_expected(parser, "a file name, '*', an assignment or '}'");
+    script_expected(parser, "a file name, '*', an assignment or '}'");
     return;
   }
   if (scan_mark(parser, "<")) {
     step->member = scan_word(parser, stops);
-    expect_mark(parser, ">");
+    scan_expected_mark(parser, ">");
   }
   step->section_names = arena_ptr_array(parser->script->arena);
   if (scan_mark(parser, "("))
@@ -58,7 +58,7 @@ static void parse_steps(struct parser *parser, struct rule *rule) {
   while (scan_until(parser, "}")) {
     struct step *step = ARENA_NEW(parser->script->arena, struct step);
     step->where = scan_location(parser);
-    step->assignment = parse_assignment(parser);
+    step->assignment = script_parse_assignment(parser);
     if (!step->assignment)
       parse_inputs(parser, step);
     g_ptr_array_add(rule->steps, step);
@@ -94,7 +94,7 @@ static bool address_is_next(struct parser *parser) {
 
 static void parse_address(struct reading *reading) {
   reading->target->is_given = reading->target->has_address = true;
-  reading->target->address = parse_constant(reading->parser, "an address", SPACE_WORDS - 1);
+  reading->target->address = script_parse_constant(reading->parser, "an address", SPACE_WORDS - 1);
 }
 
 static bool parse_qualifier(struct reading *reading);
@@ -104,8 +104,8 @@ static void parse_target(struct reading *reading, struct target *target) {
   struct parser *parser = reading->parser;
   reading->target = target;
   if (target->has_address || target->range_names->len)
-    parse_error(parser, scan_location(parser), "'%s' already has a place to %s",
-                reading->rule->name, target == &reading->rule->run ? "run" : "load");
+    script_error(parser, scan_location(parser), "'%s' already has a place to %s",
+                 reading->rule->name, target == &reading->rule->run ? "run" : "load");
   target->is_given = true;
   scan_mark(parser, "=");
   target->may_split = scan_mark(parser, ">>");
@@ -113,14 +113,14 @@ static void parse_target(struct reading *reading, struct target *target) {
   if (address_is_next(parser)) {
     parse_address(reading);
   } else if (scan_mark(parser, "(")) {
-    target->attributes = parse_attributes(parser);
+    target->attributes = script_parse_attributes(parser);
   } else if (!parse_qualifier(reading)) {
     do {
       const char *name = scan_name(parser);
       if (name)
         g_ptr_array_add(target->range_names, (char *)name);
       else
-        parse_expected(parser, "an address or the name of a memory range");
+        script_expected(parser, "an address or the name of a memory range");
     } while (scan_mark(parser, "|"));
   }
 }
@@ -137,9 +137,9 @@ static bool scan_property(struct parser *parser, const char *keyword) {
 static unsigned parse_power_of_two(struct parser *parser, const char *what) {
   scan_mark(parser, "=");
   struct location where = scan_location(parser);
-  unsigned words = parse_constant(parser, what, SPACE_WORDS / 2);
+  unsigned words = script_parse_constant(parser, what, SPACE_WORDS / 2);
   if (!words || words & (words - 1))
-    parse_error(parser, where, "%s must be a power of two, not %u", what, words);
+    script_error(parser, where, "%s must be a power of two, not %u", what, words);
   return words;
 }
 
@@ -172,13 +172,13 @@ static bool parse_rule_symbol(struct parser *parser, struct rule *rule) {
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
     if (!scan_property(parser, kinds[i].keyword))
       continue;
-    expect_mark(parser, "(");
+    scan_expected_mark(parser, "(");
     struct rule_symbol symbol = {.measure = kinds[i].measure, .of_load = kinds[i].of_load};
     symbol.where = scan_location(parser);
     symbol.name = scan_name(parser);
     if (!symbol.name)
-      parse_expected(parser, "a symbol");
-    expect_mark(parser, ")");
+      script_expected(parser, "a symbol");
+    scan_expected_mark(parser, ")");
     script_define(parser->script, symbol.name, symbol.where);
     g_ptr_array_add(rule->symbols, arena_copy(parser->script->arena, &symbol, sizeof symbol));
     return true;
@@ -187,11 +187,11 @@ static bool parse_rule_symbol(struct parser *parser, struct rule *rule) {
 }
 
 static void parse_braces(struct parser *parser, struct rule *rule) {
-  parse_descend(parser);
+  script_descend(parser);
   if (rule->kind == RULE_SECTION)
     parse_steps(parser, rule);
   else
-    parse_rules(parser, rule->members);
+    script_parse_rules(parser, rule->members);
   parser->nesting--;
 }
 
@@ -209,15 +209,15 @@ static bool parse_property(struct reading *reading) {
     parse_target(reading, &rule->run);
   } else if (scan_property(parser, "fill") || *parser->cursor.at == '=') {
     scan_mark(parser, "=");
-    rule->fill = parse_fill(parser);
+    rule->fill = script_parse_fill(parser);
     rule->has_fill = true;
   } else if (scan_property(parser, "type") || *parser->cursor.at == '(') {
     scan_mark(parser, "=");
     bool is_parenthesized = scan_mark(parser, "(");
     if (!scan_type(parser, rule))
-      parse_expected(parser, "COPY, DSECT or NOLOAD");
+      script_expected(parser, "COPY, DSECT or NOLOAD");
     if (is_parenthesized)
-      expect_mark(parser, ")");
+      scan_expected_mark(parser, ")");
   } else if (g_ascii_isdigit(*parser->cursor.at)) {
     parse_address(reading);
   } else {
@@ -245,23 +245,23 @@ static struct rule *parse_rule(struct parser *parser) {
   if (rule->kind != RULE_SECTION)
     rule->name = rule->kind == RULE_GROUP ? "GROUP" : "UNION";
   else if (!(rule->name = scan_rule_name(parser)))
-    parse_expected(parser, "the name of an output section, or '}'");
+    script_expected(parser, "the name of an output section, or '}'");
 
   struct reading reading = {parser, rule, &rule->load};
   while (parse_property(&reading))
     continue;
   if (rule->kind != RULE_SECTION && !rule->members->len)
-    parse_error(parser, rule->where, "%s needs sections between braces", rule->name);
+    script_error(parser, rule->where, "%s needs sections between braces", rule->name);
   return rule;
 }
 
-void parse_rules(struct parser *parser, GPtrArray *rules) {
+void script_parse_rules(struct parser *parser, GPtrArray *rules) {
   while (scan_until(parser, "}")) {
-    struct assignment *assignment = parse_assignment(parser);
+    struct assignment *assignment = script_parse_assignment(parser);
     if (assignment)
       g_ptr_array_add(parser->script->assignments, assignment);
     else if (++parser->script->rule_count > SCRIPT_MAX_RULES)
-      parse_error(parser, scan_location(parser), "more than %d output sections", SCRIPT_MAX_RULES);
+      script_error(parser, scan_location(parser), "more than %d output sections", SCRIPT_MAX_RULES);
     else
       g_ptr_array_add(rules, parse_rule(parser));
   }

@@ -2,6 +2,8 @@
  * gains depth: recursion through full frames leaves the hardware stack bounded. */
 #include "stack.h"
 
+#include <string.h>
+
 /* Callees come first, so one pass settles all but cycles. What still grows after these has no end.
  */
 enum { SETTLING_PASSES = 64 };
@@ -18,8 +20,11 @@ static GPtrArray *walk_taken(struct analysis *analysis) {
     const struct coff_symbol *label = g_hash_table_lookup(analysis->labels, position_key(entry));
     struct function *function = function_walk(analysis, entry, STACK_POINTER);
     if (function->looks_like_data &&
-        !(label && coff_outer_derivation(label->type) == COFF_FUNCTION_OF))
+        !(label && coff_outer_derivation(label->type) == COFF_FUNCTION_OF)) {
+      bool is_compiled = strchr(entry.section->name, ':');
+      analysis->any_for_runtime->is_guessed = analysis->any_for_program->is_guessed |= !is_compiled;
       continue;
+    }
     g_ptr_array_add(functions, function);
     add_target(analysis->any_for_runtime, function);
     if (g_hash_table_contains(analysis->referred_by_program, position_key(entry)))
@@ -34,10 +39,17 @@ static bool raise_to(int *value, int least) {
   return is_raised;
 }
 
+static bool raise_flag(bool *flag, bool is_set) {
+  bool is_raised = is_set && !*flag;
+  *flag |= is_set;
+  return is_raised;
+}
+
 static bool relax(struct function *function, const struct call *call, bool is_late) {
   const struct function *callee = call->callee;
-  bool has_changed = callee->enables_interrupts && !function->enables_interrupts;
-  function->enables_interrupts |= callee->enables_interrupts;
+  bool has_changed = raise_flag(&function->enables_interrupts,
+                                callee->enables_interrupts || callee->enables_on_return);
+  has_changed |= raise_flag(&function->is_guessed, callee->is_guessed);
   for (enum stack_kind kind = 0; kind < STACK_KINDS; kind++) {
     int depth =
         callee->depth[kind] == UNBOUNDED ? UNBOUNDED : call->depth[kind] + callee->depth[kind];

@@ -6,12 +6,14 @@
 
 static bool is_program_word(struct position at) {
   const struct input_section *section = at.section;
-  return section && section->output && section->words && section->segment->words &&
+  return section && section->output && section->words && section->segment &&
          section->segment->run.page == SPACE_PROGRAM && at.offset_words < section->size_words;
 }
 
 static uint16_t word_at(struct position at) {
-  return at.section->segment->words[at.section->offset_words + at.offset_words];
+  const struct relocation *relocation = relocation_find(at.section, at.offset_words);
+  return relocation && relocation->type == COFF_RELWORD ? (uint16_t)relocation_value(relocation)
+                                                        : at.section->words[at.offset_words];
 }
 
 static struct position after(struct position at, unsigned words) {

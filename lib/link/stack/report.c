@@ -22,6 +22,7 @@ struct report {
   GPtrArray *roots;
   int interrupt_depth[STACK_KINDS]; /* the most that interrupts add */
   int handler_levels;               /* the most in use once a handler has emptied the stack */
+  bool has_unknown_handler;
   GString *table;
 };
 
@@ -46,7 +47,9 @@ static void add_handler(struct report *report, unsigned vector, struct position 
   const struct link *link = report->analysis->link;
   struct position slot = code_at_address(link, vector * VECTOR_WORDS);
   struct isa_instruction instruction;
-  if (!code_decode(slot, &instruction) || instruction.op != ISA_B)
+  bool is_branch = code_decode(slot, &instruction) && instruction.op == ISA_B;
+  report->has_unknown_handler |= !is_branch && slot.section == code_at_address(link, 0).section;
+  if (!is_branch)
     return;
   struct position handler = code_target(link, slot);
   if (handler.section && position_key(handler) != position_key(slot) &&
@@ -208,44 +211,69 @@ static void warn(struct report *report, const struct root *root) {
     warn_overflow(report, root, HARDWARE, ISA_STACK_LEVELS);
 }
 
-static struct analysis analysis_new(struct link *link) {
-  struct analysis analysis = {
+static struct analysis *analysis_new(struct link *link, struct arena *arena) {
+  struct analysis *analysis = ARENA_NEW(arena, struct analysis);
+  *analysis = (struct analysis){
       .link = link,
-      .arena = link->arena,
-      .labels = arena_table(link->arena, NULL, NULL),
-      .referred = arena_table(link->arena, NULL, NULL),
-      .referred_by_program = arena_table(link->arena, NULL, NULL),
-      .taken = arena_array(link->arena, sizeof(struct position)),
-      .functions = arena_table(link->arena, NULL, NULL),
-      .walked = arena_ptr_array(link->arena),
+      .arena = arena,
+      .labels = arena_table(arena, NULL, NULL),
+      .referred = arena_table(arena, NULL, NULL),
+      .referred_by_program = arena_table(arena, NULL, NULL),
+      .taken = arena_array(arena, sizeof(struct position)),
+      .functions = arena_table(arena, NULL, NULL),
+      .walked = arena_ptr_array(arena),
       .steps_left = MAX_STEPS,
   };
-  analysis.any_for_runtime = function_new(&analysis, (struct position){0});
-  analysis.any_for_program = function_new(&analysis, (struct position){0});
+  analysis->any_for_runtime = function_new(analysis, (struct position){0});
+  analysis->any_for_program = function_new(analysis, (struct position){0});
   return analysis;
 }
 
-const char *stacks_check(struct link *link) {
+/* Main is the first root. There are none if the program has no known start. */
+static struct report analyse(struct link *link) {
+  struct report report = {analysis_new(link, link->arena), .roots = arena_ptr_array(link->arena)};
   struct position start = code_of_symbol(link->entry);
   if (!link->entry && link_has_vectors(link))
     start = code_at_address(link, 0);
   if (!start.section)
-    return "";
-  struct analysis analysis = analysis_new(link);
-  g_autoptr(GString) table = g_string_new(NULL);
-  struct report report = {
-      .analysis = &analysis, .roots = arena_ptr_array(link->arena), .table = table};
-  code_index(&analysis);
+    return report;
+  code_index(report.analysis);
   struct root *main_root = add_root(&report, ROOT_MAIN, start);
   if (code_of_symbol(symbol_find(link, "_main")).section)
     main_root->name = "_main";
   add_handlers(&report, start);
-  add_taken(&report, bounds_find(&analysis));
+  add_taken(&report, bounds_find(report.analysis));
   add_up_handlers(&report);
+  return report;
+}
+
+const char *stacks_check(struct link *link) {
+  struct report report = analyse(link);
+  if (!report.roots->len)
+    return "";
+  g_autoptr(GString) table = report.table = g_string_new(NULL);
   write_table(&report);
   FOR_EACH (root, root, report.roots) {
     if (root->kind != ROOT_POINTER)
       warn(&report, root);
   }
   return arena_strdup(link->arena, table->str);
+}
+
+unsigned stacks_needed_words(struct link *link) {
+  struct report report = analyse(link);
+  bool has_handler = false;
+  FOR_EACH (root, root, report.roots) {
+    bool is_handler = root->kind == ROOT_HANDLER;
+    if (root->kind == ROOT_TASK || root->function->is_guessed ||
+        (is_handler && root->function->enables_interrupts))
+      return 0;
+    has_handler |= is_handler;
+  }
+  const struct root *main_root = report.roots->len ? report.roots->pdata[0] : NULL;
+  if (!main_root || report.has_unknown_handler ||
+      (main_root->function->enables_interrupts && !has_handler))
+    return 0;
+  int words = total_depth(&report, main_root, SOFTWARE);
+  return words == UNBOUNDED ? 0 : words;
 }

@@ -41,13 +41,15 @@ struct function {
   int own_depth[STACK_KINDS]; /* without its calls */
   const char *trouble;        /* why own_depth is UNBOUNDED */
   bool is_walked, looks_like_data;
+  bool empties_stack; /* by itself or through I$$SAVE */
+  bool enables_on_return;
 
   /* With all that it calls. */
   int depth[STACK_KINDS];
   struct function *deepest[STACK_KINDS]; /* the callee on the deepest path, or NULL */
-  int emptied_levels; /* the most that are used after I$$SAVE has emptied the hardware stack */
-  bool enables_interrupts;
-  bool empties_stack; /* by itself or through I$$SAVE */
+  int emptied_levels;      /* the most that are used after I$$SAVE has emptied the hardware stack */
+  bool enables_interrupts; /* other than by CLRC INTM and RET, which is how a handler ends */
+  bool is_guessed;         /* the bound rests on an assumption about AR1 or a jump */
 };
 
 struct analysis {

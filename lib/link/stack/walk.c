@@ -141,13 +141,15 @@ static void load_stack_pointer(struct walker *walker, struct state *state,
   struct position stack = code_referred_by((struct position){at.section, at.offset_words + 1});
   if (instruction->op == ISA_LAR) {
     state->shape.depth[SOFTWARE] = state->stored_depth;
-    state->shape.is_loose = true;
+    state->shape.is_loose = walker->function->is_guessed = true;
     state->shape.is_parked = false;
     return;
   }
   state->shape.is_parked = instruction->op != ISA_LAR_LONG || !stack.section ||
                            !section_name_matches(stack.section->name, ".stack");
-  if (!state->shape.is_parked)
+  if (state->shape.is_parked)
+    walker->function->is_guessed = true;
+  else
     move_stack(walker, state, SOFTWARE, (int)stack.offset_words - state->shape.depth[SOFTWARE]);
 }
 
@@ -261,6 +263,14 @@ static void jump_through_acc(struct walker *walker, const struct state *state) {
   add_outcome(walker, &state->shape, is_return);
 }
 
+/* RET after a push is a jump to the pushed address. */
+static void return_or_jump(struct walker *walker, const struct state *state) {
+  bool is_jump = state->shape.depth[HARDWARE] == 1 && !state->shape.is_loose;
+  if (is_jump)
+    add_call(walker, &state->shape, any_function(walker, state), -1);
+  add_outcome(walker, &state->shape, -is_jump);
+}
+
 static void branch(struct walker *walker, const struct state *state,
                    const struct isa_instruction *instruction, int counter, struct position next) {
   bool is_counted = instruction->op == ISA_BANZ && counter != UNKNOWN;
@@ -291,7 +301,7 @@ static void transfer(struct walker *walker, const struct state *state,
   else if (op == ISA_BACC)
     jump_through_acc(walker, state);
   else if (op == ISA_RET || op == ISA_RETC)
-    add_outcome(walker, &state->shape, 0);
+    return_or_jump(walker, state);
   else
     call_at(walker, state, code_at_address(link, vector_address(instruction)), next);
   if ((op == ISA_CC || op == ISA_RETC) && instruction->condition)
@@ -332,7 +342,10 @@ static void run_straight(struct walker *walker, struct state state) {
       transfer(walker, &state, &instruction, counter, next);
       return;
     }
-    walker->function->enables_interrupts |= instruction.op == ISA_CLRC_INTM && !is_return_at(next);
+    if (instruction.op == ISA_CLRC_INTM && is_return_at(next))
+      walker->function->enables_on_return = true;
+    else if (instruction.op == ISA_CLRC_INTM)
+      walker->function->enables_interrupts = true;
     passes = instruction.op == ISA_RPT       ? UNKNOWN
              : instruction.op == ISA_RPT_IMM ? instruction.constant + 1
                                              : 1;
