@@ -42,7 +42,7 @@ static void declare_keywords(struct context *context) {
 
 struct context context_make(struct arena *arena, const struct front_options *options,
                             struct diagnostics *diag) {
-  struct warning_levels levels = warning_defaults();
+  struct warning_levels levels = warning_defaults(options->legacy);
   for (const char *const *option = options->warnings; option && *option; option++)
     warning_apply(&levels, *option);
   struct context context = {.arena = arena,

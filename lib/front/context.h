@@ -120,7 +120,7 @@ void report_note(struct context *context, struct location where, const char *for
 /* warnings.c */
 
 const char *warning_name(enum warning warning);
-struct warning_levels warning_defaults(void);
+struct warning_levels warning_defaults(bool is_legacy);
 /* Applies what follows a -W. Returns false if it means nothing. */
 bool warning_apply(struct warning_levels *levels, const char *option);
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum group { GROUP_DEFAULT, GROUP_ALL, GROUP_EXTRA, GROUP_NONE };
+enum group { GROUP_DEFAULT, GROUP_LEGACY, GROUP_ALL, GROUP_EXTRA, GROUP_NONE };
 
 static const struct {
   const char *name;
@@ -18,10 +18,10 @@ const char *warning_name(enum warning warning) {
   return warnings[warning].name;
 }
 
-struct warning_levels warning_defaults(void) {
+struct warning_levels warning_defaults(bool is_legacy) {
   struct warning_levels levels = {0};
   for (int i = 0; i < WARNING_COUNT; i++)
-    levels.is_on[i] = warnings[i].group == GROUP_DEFAULT;
+    levels.is_on[i] = warnings[i].group <= (is_legacy ? GROUP_LEGACY : GROUP_DEFAULT);
   return levels;
 }
 
@@ -64,7 +64,7 @@ bool front_warning_is_known(const char *option) {
 }
 
 void front_describe_warnings(GString *out) {
-  static const char *const groups[] = {"default", "-Wall", "-Wextra", "off"};
+  static const char *const groups[] = {"default", "--legacy", "-Wall", "-Wextra", "off"};
   for (int i = 0; i < WARNING_COUNT; i++)
     g_string_append_printf(out, "  -W%-30s %-8s %s\n", warnings[i].name, groups[warnings[i].group],
                            warnings[i].help);

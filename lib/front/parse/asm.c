@@ -21,10 +21,10 @@ static void check_first_column(struct parser *p, const struct token *at, const c
 }
 
 static const char *parse_template(struct parser *p) {
-  advance(p);
-  while (accept(p, TOKEN_VOLATILE) || accept(p, TOKEN_INLINE))
+  take_token(p);
+  while (accept_token(p, TOKEN_VOLATILE) || accept_token(p, TOKEN_INLINE))
     continue;
-  expect(p, TOKEN_LEFT_PAREN);
+  expect_token(p, TOKEN_LEFT_PAREN);
   const struct token *at = p->token;
   const char *text = parse_text(p);
   check_first_column(p, at, text);
@@ -33,22 +33,22 @@ static const char *parse_template(struct parser *p) {
 
 void parse_file_asm(struct parser *p) {
   g_ptr_array_add(p->unit->file_asm, (void *)parse_template(p));
-  expect(p, TOKEN_RIGHT_PAREN);
-  accept(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_RIGHT_PAREN);
+  accept_token(p, TOKEN_SEMICOLON);
 }
 
 /* An input tied to an output, as in "0"(x), is assigned to it. The others are only evaluated. */
 static void parse_operand(struct parser *p, struct block *block, GPtrArray *outputs,
                           bool is_output) {
   const struct token *at = p->token;
-  if (accept(p, TOKEN_LEFT_BRACKET)) {
+  if (accept_token(p, TOKEN_LEFT_BRACKET)) {
     expect_name(p, "the name of an operand");
-    expect(p, TOKEN_RIGHT_BRACKET);
+    expect_token(p, TOKEN_RIGHT_BRACKET);
   }
   int tie = g_ascii_digit_value(*parse_text(p));
-  expect(p, TOKEN_LEFT_PAREN);
+  expect_token(p, TOKEN_LEFT_PAREN);
   struct expr *operand = parse_expression(p);
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   if (is_output && !operand->has_side_effects) {
     g_ptr_array_add(outputs, operand);
   } else if (is_output) {
@@ -64,20 +64,20 @@ static void parse_operand(struct parser *p, struct block *block, GPtrArray *outp
 
 static void parse_extension(struct parser *p, struct block *block, const char *text) {
   g_autoptr(GPtrArray) outputs = g_ptr_array_new();
-  for (int list = 0; list < 2 && accept(p, TOKEN_COLON); list++) {
+  for (int list = 0; list < 2 && accept_token(p, TOKEN_COLON); list++) {
     if (p->token->kind != TOKEN_STRING && p->token->kind != TOKEN_LEFT_BRACKET)
       continue;
     if (*text)
       ERROR(p, p->token, "asm() cannot have operands; use an intrinsic or an assembly function");
     do
       parse_operand(p, block, outputs, list == 0);
-    while (accept(p, TOKEN_COMMA));
+    while (accept_token(p, TOKEN_COMMA));
   }
-  if (!accept(p, TOKEN_COLON) || p->token->kind != TOKEN_STRING)
+  if (!accept_token(p, TOKEN_COLON) || p->token->kind != TOKEN_STRING)
     return;
   do
     parse_text(p);
-  while (accept(p, TOKEN_COMMA));
+  while (accept_token(p, TOKEN_COMMA));
 }
 
 void parse_asm_statement(struct parser *p, struct block *block) {
@@ -85,6 +85,6 @@ void parse_asm_statement(struct parser *p, struct block *block) {
   stmt->text = parse_template(p);
   parse_extension(p, block, stmt->text);
   block_add(block, stmt);
-  expect(p, TOKEN_RIGHT_PAREN);
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_SEMICOLON);
 }

@@ -60,7 +60,7 @@ static void read_optimize(struct parser *p, struct attributes *attributes) {
 
 static void read_format(struct parser *p, struct attributes *attributes) {
   const struct token *style = expect_name(p, "printf or scanf");
-  expect(p, TOKEN_COMMA);
+  expect_token(p, TOKEN_COMMA);
   const struct expr *index = parse_integer_constant(p, "the place of the format");
   if (!style || !index)
     return;
@@ -138,7 +138,7 @@ bool parser_has_attribute(const char *name) {
 static void parse_attribute(struct parser *p, struct attributes *attributes) {
   if (p->token->kind != TOKEN_NAME && p->token->kind < TOKEN_TYPEDEF)
     return;
-  const struct token *at = attributes->at = advance(p);
+  const struct token *at = attributes->at = take_token(p);
   g_autofree char *name = plain_name(at->name->text);
   const struct known *known = find_known(name);
   if (known)
@@ -149,23 +149,23 @@ static void parse_attribute(struct parser *p, struct attributes *attributes) {
     WARN(p, WARN_ATTRIBUTES, at, "the unknown attribute '%s' is ignored", name);
 
   int depth = p->paren_depth;
-  if (!accept(p, TOKEN_LEFT_PAREN))
+  if (!accept_token(p, TOKEN_LEFT_PAREN))
     return;
   if (known && known->read_arguments && is_before(p, TOKEN_RIGHT_PAREN))
     known->read_arguments(p, attributes);
   while (p->paren_depth > depth && is_before(p, TOKEN_SEMICOLON))
-    advance(p);
+    take_token(p);
 }
 
 void parse_attributes(struct parser *p, struct attributes *attributes) {
-  while (accept(p, TOKEN_ATTRIBUTE)) {
-    expect(p, TOKEN_LEFT_PAREN);
-    expect(p, TOKEN_LEFT_PAREN);
+  while (accept_token(p, TOKEN_ATTRIBUTE)) {
+    expect_token(p, TOKEN_LEFT_PAREN);
+    expect_token(p, TOKEN_LEFT_PAREN);
     do
       parse_attribute(p, attributes);
-    while (accept(p, TOKEN_COMMA));
-    expect(p, TOKEN_RIGHT_PAREN);
-    expect(p, TOKEN_RIGHT_PAREN);
+    while (accept_token(p, TOKEN_COMMA));
+    expect_token(p, TOKEN_RIGHT_PAREN);
+    expect_token(p, TOKEN_RIGHT_PAREN);
   }
 }
 

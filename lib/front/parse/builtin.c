@@ -80,7 +80,7 @@ static struct expr *with_constant(const struct call *c, struct expr *left, enum 
 }
 
 static struct expr *expand_delay(const struct call *c) {
-  struct expr *cycles = evaluate(c->p, c->first);
+  struct expr *cycles = expr_evaluate(c->p, c->first);
   if (cycles && cycles->kind == EXPR_INTEGER)
     return unary_builtin(c, BUILTIN_DELAY_CYCLES, TYPE_VOID, cycles);
   ERROR(c->p, c->first->token, "the number of cycles must be a constant");
@@ -92,8 +92,8 @@ static struct expr *expand_expect(const struct call *c) {
   if (is_number(likely))
     return build_builtin(c->p, c->at, BUILTIN_EXPECT, c->result,
                          (struct expr *[]){c->first, likely}, 2);
-  struct expr *value = save(c->p, c->first, &setup);
-  return sequence(c->p, sequence(c->p, setup, likely), value);
+  struct expr *value = expr_save(c->p, c->first, &setup);
+  return expr_sequence(c->p, expr_sequence(c->p, setup, likely), value);
 }
 
 static struct expr *expand_trap(const struct call *c) {
@@ -105,19 +105,19 @@ static struct expr *expand_parity(const struct call *c) {
 }
 
 static struct expr *expand_ffs(const struct call *c) {
-  struct expr *setup = NULL, *value = save(c->p, c->first, &setup);
+  struct expr *setup = NULL, *value = expr_save(c->p, c->first, &setup);
   struct expr *position =
       with_constant(c, unary_builtin(c, BUILTIN_CTZ, TYPE_INT, value), EXPR_ADD, 1);
-  return sequence(c->p, setup,
-                  build_conditional(c->p, c->at, value, position, expr_int(c->p, c->at, 0)));
+  return expr_sequence(c->p, setup,
+                       build_conditional(c->p, c->at, value, position, expr_int(c->p, c->at, 0)));
 }
 
 /* Evaluates the arguments, and is the first. */
 static struct expr *expand_first(const struct call *c) {
-  struct expr *setup = NULL, *value = save(c->p, c->first, &setup);
+  struct expr *setup = NULL, *value = expr_save(c->p, c->first, &setup);
   for (unsigned i = 1; i < c->arguments->len; i++)
-    setup = sequence(c->p, setup, c->arguments->pdata[i]);
-  return sequence(c->p, setup, convert(c->p, value, c->result));
+    setup = expr_sequence(c->p, setup, c->arguments->pdata[i]);
+  return expr_sequence(c->p, setup, expr_convert(c->p, value, c->result));
 }
 
 /* What __builtin_object_size says if it does not know. */
@@ -175,13 +175,13 @@ static struct expr *expand_comparison(const struct call *c) {
 
 static struct expr *expand_ordering(const struct call *c) {
   struct parser *p = c->p;
-  struct expr *setup = NULL, *a = save(p, c->first, &setup),
-              *b = save(p, c->arguments->pdata[1], &setup);
+  struct expr *setup = NULL, *a = expr_save(p, c->first, &setup),
+              *b = expr_save(p, c->arguments->pdata[1], &setup);
   bool is_unordered = g_str_has_suffix(c->at->name->text, "unordered");
   struct expr *either =
       build_binary(p, c->at, EXPR_LOGICAL_OR, build_binary(p, c->at, EXPR_GREATER, a, b),
                    build_binary(p, c->at, is_unordered ? EXPR_LESS_EQUAL : EXPR_LESS, a, b));
-  return sequence(p, setup, is_unordered ? with_constant(c, either, EXPR_EQUAL, 0) : either);
+  return expr_sequence(p, setup, is_unordered ? with_constant(c, either, EXPR_EQUAL, 0) : either);
 }
 
 /* A signature is as in library.c. With several, the name takes the suffixes none, l and ll, or for
@@ -305,11 +305,17 @@ bool parser_has_builtin(const char *name) {
 struct expr *parse_builtin(struct parser *p) {
   const char *name = p->token->name->text;
   const struct symbol *declared = symbol_named(p->token);
-  if (name[0] != '_' || peek_second(p)->kind != TOKEN_LEFT_PAREN ||
-      (declared && (declared->is_defined || !parser_has_builtin(name))))
+  bool is_library = declared && declared->kind == SYMBOL_FUNCTION &&
+                    token_root(entity_of(declared)->token)->line->is_system;
+  if ((name[0] != '_' && !is_library) || peek_second(p)->kind != TOKEN_LEFT_PAREN ||
+      (declared && (declared->is_defined || declared->kind != SYMBOL_FUNCTION)))
+    return NULL;
+  if (is_library && is_expanded_in_place(name))
+    return parse_prefixed_builtin(p, take_token(p), name);
+  if (declared && !parser_has_builtin(name))
     return NULL;
   if (g_str_has_prefix(name, PREFIX))
-    return parse_prefixed_builtin(p, advance(p), name + strlen(PREFIX));
+    return parse_prefixed_builtin(p, take_token(p), name + strlen(PREFIX));
   struct match match = find(intrinsics, G_N_ELEMENTS(intrinsics), name);
-  return match.known ? parse_call(p, advance(p), match) : NULL;
+  return match.known ? parse_call(p, take_token(p), match) : NULL;
 }

@@ -3,13 +3,13 @@
 
 GPtrArray *parse_arguments(struct parser *p) {
   GPtrArray *arguments = g_ptr_array_new();
-  expect(p, TOKEN_LEFT_PAREN);
+  expect_token(p, TOKEN_LEFT_PAREN);
   if (is_before(p, TOKEN_RIGHT_PAREN)) {
     do
       g_ptr_array_add(arguments, parse_assignment(p));
-    while (accept(p, TOKEN_COMMA));
+    while (accept_token(p, TOKEN_COMMA));
   }
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   return arguments;
 }
 
@@ -20,8 +20,8 @@ static struct expr *promote_argument(struct parser *p, struct expr *argument) {
     ERROR(p, value->token, "an argument cannot be void");
     return expr_error(p, value->token);
   }
-  return value->type->kind == TYPE_FLOAT ? convert(p, value, type_basic(TYPE_DOUBLE))
-                                         : promote(p, value);
+  return value->type->kind == TYPE_FLOAT ? expr_convert(p, value, type_basic(TYPE_DOUBLE))
+                                         : expr_promote(p, value);
 }
 
 bool accepts_count(const struct type *function, unsigned argument_count) {

@@ -27,7 +27,8 @@ static bool find_place(struct parser *p, const struct expr *lvalue, struct place
   int64_t offset_words = 0;
   for (; lvalue->kind == EXPR_MEMBER; lvalue = lvalue->left)
     offset_words += lvalue->member->offset_words;
-  const struct expr *pointer = lvalue->kind == EXPR_DEREFERENCE ? evaluate(p, lvalue->left) : NULL;
+  const struct expr *pointer =
+      lvalue->kind == EXPR_DEREFERENCE ? expr_evaluate(p, lvalue->left) : NULL;
   if (!pointer && lvalue->kind != EXPR_SYMBOL)
     return false;
   *place = pointer ? place_of(pointer) : (struct place){.symbol = lvalue->symbol};
@@ -70,10 +71,13 @@ static struct expr *evaluate_on_address(struct parser *p, const struct expr *exp
   bool is_nonzero = !(place.symbol->attributes & ATTRIBUTE_WEAK);
   if (expr->type->kind == TYPE_BOOL || expr->kind == EXPR_NOT)
     return is_nonzero ? expr_integer(p, expr->token, expr->type, expr->kind != EXPR_NOT) : NULL;
-  if (expr->kind == EXPR_CONVERT)
-    return type_is_integer(expr->type) || type_is_pointer(expr->type)
-               ? expr_of_place(p, expr, place)
-               : NULL;
+  if (expr->kind == EXPR_CONVERT) {
+    bool extends_sign = type_is_signed(left->type) && type_size_words(left->type) == 1 &&
+                        type_size_words(expr->type) > 1;
+    bool keeps_address =
+        type_is_pointer(expr->type) || (type_is_integer(expr->type) && !extends_sign);
+    return keeps_address ? expr_of_place(p, expr, place) : NULL;
+  }
   if (!right || (right->symbol && right->symbol != place.symbol))
     return NULL;
   if (right->symbol && (expr->kind == EXPR_SUBTRACT || expr->kind == EXPR_POINTER_DIFFERENCE)) {
@@ -94,8 +98,8 @@ static struct expr *evaluate_on_address(struct parser *p, const struct expr *exp
 
 /* Operators that evaluate all their operands. */
 static struct expr *evaluate_strict(struct parser *p, const struct expr *expr) {
-  struct expr *left = evaluate(p, expr->left);
-  struct expr *right = left && expr->right ? evaluate(p, expr->right) : NULL;
+  struct expr *left = expr_evaluate(p, expr->left);
+  struct expr *right = left && expr->right ? expr_evaluate(p, expr->right) : NULL;
   if (!left || (expr->right && !right))
     return NULL;
   if (expr->kind == EXPR_COMMA)
@@ -104,12 +108,12 @@ static struct expr *evaluate_strict(struct parser *p, const struct expr *expr) {
     return evaluate_on_address(p, expr, left, right);
   if (expr->kind == EXPR_ADD && !is_number(right))
     return evaluate_on_address(p, expr, right, left);
-  struct expr *folded = fold(p, expr_new(p, expr->kind, expr->token, expr->type, left, right));
+  struct expr *folded = expr_fold(p, expr_new(p, expr->kind, expr->token, expr->type, left, right));
   return is_number(folded) ? folded : NULL;
 }
 
 static struct expr *evaluate_truth(struct parser *p, struct expr *condition) {
-  return evaluate(p, convert(p, condition, type_basic(TYPE_BOOL)));
+  return expr_evaluate(p, expr_convert(p, condition, type_basic(TYPE_BOOL)));
 }
 
 static struct expr *evaluate_logical(struct parser *p, const struct expr *expr) {
@@ -119,7 +123,7 @@ static struct expr *evaluate_logical(struct parser *p, const struct expr *expr) 
   return truth ? expr_int(p, expr->token, (int)truth->integer) : NULL;
 }
 
-struct expr *evaluate(struct parser *p, struct expr *value) {
+struct expr *expr_evaluate(struct parser *p, struct expr *value) {
   struct place place;
   const struct expr *truth;
   switch (value->kind) {
@@ -136,7 +140,7 @@ struct expr *evaluate(struct parser *p, struct expr *value) {
     return evaluate_load(p, value);
   case EXPR_CONDITIONAL:
     truth = evaluate_truth(p, value->condition);
-    return truth ? evaluate(p, truth->integer ? value->left : value->right) : NULL;
+    return truth ? expr_evaluate(p, truth->integer ? value->left : value->right) : NULL;
   case EXPR_LOGICAL_AND:
   case EXPR_LOGICAL_OR:
     return evaluate_logical(p, value);
@@ -150,7 +154,7 @@ struct expr *evaluate(struct parser *p, struct expr *value) {
 struct expr *parse_integer_constant(struct parser *p, const char *what) {
   const struct token *start = p->token;
   struct expr *value = value_of(p, parse_conditional(p));
-  struct expr *constant = evaluate(p, value);
+  struct expr *constant = expr_evaluate(p, value);
   if (constant && constant->kind == EXPR_INTEGER && type_is_integer(constant->type))
     return constant;
   if (!is_error(value))

@@ -17,7 +17,7 @@ struct expr *value_of(struct parser *p, struct expr *expr) {
   if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
     return address_as(p, expr->token, expr, type->kind == TYPE_ARRAY ? type->base : type);
   if (type->kind == TYPE_VOID)
-    return convert(p, address_as(p, expr->token, expr, type), type_basic(TYPE_VOID));
+    return expr_convert(p, address_as(p, expr->token, expr, type), type_basic(TYPE_VOID));
   if (!check_complete(p, expr->token, type, "this value"))
     return expr_error(p, expr->token);
   check_access(p, expr);
@@ -27,15 +27,21 @@ struct expr *value_of(struct parser *p, struct expr *expr) {
   return load;
 }
 
-struct expr *convert(struct parser *p, struct expr *value, const struct type *type) {
+/* A bit-field's value is promoted by its width, until it has been converted. */
+static bool has_type(const struct expr *value, const struct type *type) {
+  return value->type->kind == type->kind && types_are_compatible_unqualified(value->type, type) &&
+         (!type->base || type_size_words(type->base) == type_size_words(value->type->base)) &&
+         (!bit_field_of(value) || promoted_type_of(value)->kind == type->kind);
+}
+
+struct expr *expr_convert(struct parser *p, struct expr *value, const struct type *type) {
   if (is_error(value) || type->kind == TYPE_ERROR)
     return expr_error(p, value->token);
-  if (value->type->kind == type->kind && types_are_compatible_unqualified(value->type, type) &&
-      (!type->base || type_size_words(type->base) == type_size_words(value->type->base)))
+  if (has_type(value, type))
     return value;
   check_widening(p, value, type);
-  return fold(
-      p, expr_new(p, EXPR_CONVERT, value->token, type_unqualified(p->arena, type), value, NULL));
+  type = type_unqualified(p->arena, type);
+  return expr_fold(p, expr_new(p, EXPR_CONVERT, value->token, type, value, NULL));
 }
 
 const struct type *promoted_type_of(const struct expr *value) {
@@ -46,8 +52,8 @@ const struct type *promoted_type_of(const struct expr *value) {
   return type_basic(fits_int ? TYPE_INT : TYPE_UNSIGNED_INT);
 }
 
-struct expr *promote(struct parser *p, struct expr *value) {
-  return convert(p, value, promoted_type_of(value));
+struct expr *expr_promote(struct parser *p, struct expr *value) {
+  return expr_convert(p, value, promoted_type_of(value));
 }
 
 static bool is_flash_pointer(const struct type *type) {
@@ -109,13 +115,13 @@ struct expr *convert_implicitly(struct parser *p, struct expr *expr, const struc
     check_conversion(p, value, type, width_bits);
   else if (type_is_record(type) || type->kind == TYPE_BOOL ||
            (type_is_pointer(type) && is_null_constant(value)))
-    return convert(p, value, type);
+    return expr_convert(p, value, type);
   else if (type_is_pointer(type) && type_is_pointer(value->type))
     check_pointer_targets(p, value, type, doing);
   else
     WARN(p, WARN_INT_CONVERSION, value->token, "%s '%s' as '%s' needs a cast", doing,
          type_text(p, value->type), type_text(p, type));
-  return convert(p, value, type);
+  return expr_convert(p, value, type);
 }
 
 /* GNU C casts a value to a union that has a member of its type. */
@@ -149,9 +155,7 @@ struct expr *build_cast(struct parser *p, const struct token *at, const struct t
   if (type_is_record(type))
     return value;
   check_widening(p, value, type);
-  struct expr *cast = fold(p, expr_new(p, EXPR_CONVERT, at, type, value, NULL));
-  cast->is_explicit_cast = true;
-  return cast;
+  return expr_fold(p, expr_new(p, EXPR_CONVERT, at, type, value, NULL));
 }
 
 struct expr *condition_of(struct parser *p, struct expr *expr) {

@@ -71,7 +71,7 @@ void cursor_start(struct parser *p) {
   settle(p, after(p, start));
 }
 
-const struct token *advance(struct parser *p) {
+const struct token *take_token(struct parser *p) {
   if (p->is_lost)
     return p->token;
   for (; p->first != p->current; p->first = p->first->next)
@@ -84,8 +84,8 @@ const struct token *advance(struct parser *p) {
   return p->previous;
 }
 
-bool accept(struct parser *p, enum token_kind kind) {
-  return p->token->kind == kind && advance(p);
+bool accept_token(struct parser *p, enum token_kind kind) {
+  return p->token->kind == kind && take_token(p);
 }
 
 bool is_before(const struct parser *p, enum token_kind close) {
@@ -120,8 +120,8 @@ void syntax_error(struct parser *p, const char *what) {
   get_lost(p);
 }
 
-bool expect(struct parser *p, enum token_kind kind) {
-  if (accept(p, kind))
+bool expect_token(struct parser *p, enum token_kind kind) {
+  if (accept_token(p, kind))
     return true;
   /* A semicolon that is missing at the end of a line is simply supplied. */
   if (kind == TOKEN_SEMICOLON && !p->is_lost && p->token->kind != TOKEN_OTHER &&
@@ -137,7 +137,7 @@ bool expect(struct parser *p, enum token_kind kind) {
 
 const struct token *expect_name(struct parser *p, const char *what) {
   if (p->token->kind == TOKEN_NAME)
-    return advance(p);
+    return take_token(p);
   syntax_error(p, what);
   return NULL;
 }
@@ -151,13 +151,13 @@ static bool wake(struct parser *p) {
   return true;
 }
 
-void recover(struct parser *p, int brace_depth) {
+void parser_recover(struct parser *p, int brace_depth) {
   if (!wake(p))
     return;
   while (p->token->kind != TOKEN_END) {
     if (p->token->kind == TOKEN_RIGHT_BRACE && p->brace_depth == brace_depth && brace_depth > 0)
       return;
-    const struct token *skipped = advance(p);
+    const struct token *skipped = take_token(p);
     p->brace_depth = MAX(p->brace_depth, 0);
     if (p->brace_depth > brace_depth)
       continue;
@@ -170,23 +170,23 @@ void recover(struct parser *p, int brace_depth) {
 }
 
 void close_paren(struct parser *p, int paren_depth) {
-  if (expect(p, TOKEN_RIGHT_PAREN) || !wake(p))
+  if (expect_token(p, TOKEN_RIGHT_PAREN) || !wake(p))
     return;
   while (p->paren_depth > paren_depth && is_before(p, TOKEN_LEFT_BRACE) &&
          p->token->kind != TOKEN_RIGHT_BRACE)
-    advance(p);
+    take_token(p);
   if (p->paren_depth > paren_depth && p->token->kind != TOKEN_LEFT_BRACE)
     get_lost(p);
 }
 
-void nest(struct parser *p) {
+void parser_nest(struct parser *p) {
   if (++p->nesting <= MAX_NESTING || p->is_lost)
     return;
   report_fatal(p->context, p->token, "this is nested more than %d deep", MAX_NESTING);
   get_lost(p);
 }
 
-void unnest(struct parser *p) {
+void parser_unnest(struct parser *p) {
   p->nesting--;
 }
 

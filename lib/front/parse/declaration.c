@@ -9,14 +9,14 @@ bool check_complete(struct parser *p, const struct token *at, const struct type 
 }
 
 void parse_static_assert(struct parser *p) {
-  const struct token *at = advance(p);
-  expect(p, TOKEN_LEFT_PAREN);
+  const struct token *at = take_token(p);
+  expect_token(p, TOKEN_LEFT_PAREN);
   const struct expr *condition = parse_integer_constant(p, "a static assertion");
-  const char *message = accept(p, TOKEN_COMMA) ? parse_text(p) : "";
-  expect(p, TOKEN_RIGHT_PAREN);
+  const char *message = accept_token(p, TOKEN_COMMA) ? parse_text(p) : "";
+  expect_token(p, TOKEN_RIGHT_PAREN);
   if (condition && !condition->integer)
     ERROR(p, at, "static assertion failed%s%s", *message ? ": " : "", message);
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
 }
 
 static void declare_typedef(struct parser *p, const struct declarator *declarator) {
@@ -59,7 +59,7 @@ static void check_variable_type(struct parser *p, struct symbol *symbol) {
 static bool initialize(struct parser *p, struct symbol *symbol, struct expr *inferred) {
   if (inferred)
     initialize_with(p, symbol, inferred);
-  else if (accept(p, TOKEN_ASSIGN))
+  else if (accept_token(p, TOKEN_ASSIGN))
     parse_initializer(p, symbol);
   else
     return false;
@@ -124,7 +124,7 @@ static void declare_automatic(struct parser *p, struct block *block, struct symb
 static struct expr *infer_type(struct parser *p, struct declarator *declarator) {
   if (declarator->type->base)
     ERROR(p, declarator->name, "__auto_type declares a plain name");
-  expect(p, TOKEN_ASSIGN);
+  expect_token(p, TOKEN_ASSIGN);
   struct expr *value = value_of(p, parse_assignment(p));
   declarator->type = type_qualified(p->arena, value->type, declarator->type->qualifiers);
   return value;
@@ -162,7 +162,7 @@ static bool starts_body(struct parser *p, const struct declarator *declarator) {
 
 void parse_declaration(struct parser *p, struct block *block) {
   struct specifiers specifiers = parse_specifiers(p);
-  if (accept(p, TOKEN_SEMICOLON)) {
+  if (accept_token(p, TOKEN_SEMICOLON)) {
     if (!specifiers.type->tag && !specifiers.lacks_type && specifiers.type->kind != TYPE_ERROR)
       WARN(p, WARN_SLOPPY, specifiers.start, "this declares nothing");
     return;
@@ -182,6 +182,6 @@ void parse_declaration(struct parser *p, struct block *block) {
     }
     declare(p, block, specifiers, &declarator);
     is_first = false;
-  } while (accept(p, TOKEN_COMMA));
-  expect(p, TOKEN_SEMICOLON);
+  } while (accept_token(p, TOKEN_COMMA));
+  expect_token(p, TOKEN_SEMICOLON);
 }

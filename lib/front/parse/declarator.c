@@ -15,7 +15,7 @@ struct derivation {
 
 static struct derivation *derivation_new(struct parser *p, enum type_kind kind) {
   struct derivation *derivation = ARENA_NEW(p->arena, struct derivation);
-  derivation->at = advance(p);
+  derivation->at = take_token(p);
   derivation->shape.kind = kind;
   return derivation;
 }
@@ -63,10 +63,10 @@ static void parse_parameter(struct parser *p, struct parameters *parameters) {
 
 static void parse_prototype(struct parser *p, struct parameters *parameters, struct type *shape) {
   do {
-    shape->is_variadic = parameters->symbols->len && accept(p, TOKEN_ELLIPSIS);
+    shape->is_variadic = parameters->symbols->len && accept_token(p, TOKEN_ELLIPSIS);
     if (!shape->is_variadic)
       parse_parameter(p, parameters);
-  } while (!shape->is_variadic && accept(p, TOKEN_COMMA));
+  } while (!shape->is_variadic && accept_token(p, TOKEN_COMMA));
   shape->has_prototype = true;
   shape->parameter_count = parameters->symbols->len;
   shape->parameters = ARENA_ARRAY(p->arena, const struct type *, shape->parameter_count);
@@ -97,7 +97,7 @@ static struct derivation *parse_parameters(struct parser *p) {
     /* Their types come later, and are NULL until then. */
     for (const struct token *name; (name = expect_name(p, "the name of a parameter"));) {
       add_parameter(p, parameters, name, NULL, true);
-      if (!accept(p, TOKEN_COMMA))
+      if (!accept_token(p, TOKEN_COMMA))
         break;
     }
   } else if (is_before(p, TOKEN_RIGHT_PAREN)) {
@@ -106,18 +106,18 @@ static struct derivation *parse_parameters(struct parser *p) {
   scope_leave(p);
   if (!p->scope->depth)
     warn_of_private_tags(p, derivation);
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   return derivation;
 }
 
 /* If `decays`, the array is a parameter, whose length does not matter. */
 static int64_t parse_length(struct parser *p, bool decays) {
   if (decays && p->token->kind == TOKEN_STAR && peek_second(p)->kind == TOKEN_RIGHT_BRACKET)
-    advance(p);
+    take_token(p);
   if (!is_before(p, TOKEN_RIGHT_BRACKET))
     return TYPE_UNKNOWN_LENGTH;
   struct expr *length = value_of(p, parse_assignment(p));
-  const struct expr *constant = evaluate(p, length);
+  const struct expr *constant = expr_evaluate(p, length);
   if (is_error(length))
     return 1;
   if (!type_is_integer(length->type))
@@ -136,9 +136,9 @@ static int64_t parse_length(struct parser *p, bool decays) {
 static struct derivation *parse_array(struct parser *p, bool decays) {
   struct derivation *derivation = derivation_new(p, TYPE_ARRAY);
   while (decays && (qualifier_of(p->token->kind) || p->token->kind == TOKEN_STATIC))
-    derivation->shape.qualifiers |= qualifier_of(advance(p)->kind);
+    derivation->shape.qualifiers |= qualifier_of(take_token(p)->kind);
   derivation->shape.length = parse_length(p, decays);
-  expect(p, TOKEN_RIGHT_BRACKET);
+  expect_token(p, TOKEN_RIGHT_BRACKET);
   return derivation;
 }
 
@@ -146,7 +146,7 @@ static struct derivation *parse_pointer(struct parser *p, struct attributes *att
   struct derivation *derivation = derivation_new(p, TYPE_POINTER);
   do {
     while (qualifier_of(p->token->kind))
-      derivation->shape.qualifiers |= qualifier_of(advance(p)->kind);
+      derivation->shape.qualifiers |= qualifier_of(take_token(p)->kind);
   } while (parse_function_specifier(p, attributes));
   return derivation;
 }
@@ -164,7 +164,7 @@ static bool opens_group(struct parser *p, enum naming naming) {
 
 static struct derivation *parse_derivations(struct parser *p, struct declarator *declarator,
                                             enum naming naming) {
-  nest(p);
+  parser_nest(p);
   struct derivation *pointers = NULL, **tail = &pointers, *rest = NULL;
   while (parse_function_specifier(p, &declarator->attributes))
     continue;
@@ -172,9 +172,9 @@ static struct derivation *parse_derivations(struct parser *p, struct declarator 
     *tail = parse_pointer(p, &declarator->attributes);
 
   if (p->token->kind == TOKEN_LEFT_PAREN && opens_group(p, naming)) {
-    advance(p);
+    take_token(p);
     rest = parse_derivations(p, declarator, naming);
-    expect(p, TOKEN_RIGHT_PAREN);
+    expect_token(p, TOKEN_RIGHT_PAREN);
   } else if (naming == NAME_REQUIRED ||
              (naming != NAME_FORBIDDEN && p->token->kind == TOKEN_NAME)) {
     declarator->name = expect_name(p, "a name");
@@ -188,7 +188,7 @@ static struct derivation *parse_derivations(struct parser *p, struct declarator 
     rest = suffix;
   }
   *tail = rest;
-  unnest(p);
+  parser_unnest(p);
   return pointers;
 }
 
@@ -237,10 +237,10 @@ struct declarator parse_declarator(struct parser *p, const struct specifiers *sp
   }
   parse_attributes(p, &declarator.attributes);
   if (naming == NAME_REQUIRED && p->token->kind == TOKEN_ASM) {
-    advance(p);
-    expect(p, TOKEN_LEFT_PAREN);
+    take_token(p);
+    expect_token(p, TOKEN_LEFT_PAREN);
     declarator.asm_label = parse_text(p);
-    expect(p, TOKEN_RIGHT_PAREN);
+    expect_token(p, TOKEN_RIGHT_PAREN);
     parse_attributes(p, &declarator.attributes);
   }
   if (specifiers->lacks_type)

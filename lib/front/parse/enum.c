@@ -16,8 +16,9 @@ static const struct type *type_for_range(int64_t low, int64_t high) {
 static struct symbol *parse_enumerator(struct parser *p, const struct token *name, int64_t value) {
   struct attributes attributes = {0};
   parse_attributes(p, &attributes);
-  const struct expr *given =
-      accept(p, TOKEN_ASSIGN) ? parse_integer_constant(p, "the value of an enumerator") : NULL;
+  const struct expr *given = accept_token(p, TOKEN_ASSIGN)
+                                 ? parse_integer_constant(p, "the value of an enumerator")
+                                 : NULL;
   value = given ? given->integer : value;
   struct symbol *constant = symbol_new(p, SYMBOL_ENUM_CONSTANT, name, type_for_range(value, value));
   constant->number = value;
@@ -28,7 +29,7 @@ static struct symbol *parse_enumerator(struct parser *p, const struct token *nam
 
 const struct type *parse_enum(struct parser *p) {
   const struct type *type = parse_tag(p, TYPE_ENUM, &(struct attributes){0});
-  if (!accept(p, TOKEN_LEFT_BRACE))
+  if (!accept_token(p, TOKEN_LEFT_BRACE))
     return type;
   struct symbol **tail = &type->tag->constants;
   int64_t next = 0, low = 0, high = 0;
@@ -41,8 +42,8 @@ const struct type *parse_enum(struct parser *p) {
     next = (int64_t)((uint64_t)constant->number + 1);
     low = MIN(low, constant->number);
     high = MAX(high, constant->number);
-  } while (accept(p, TOKEN_COMMA) && is_before(p, TOKEN_RIGHT_BRACE));
-  expect(p, TOKEN_RIGHT_BRACE);
+  } while (accept_token(p, TOKEN_COMMA) && is_before(p, TOKEN_RIGHT_BRACE));
+  expect_token(p, TOKEN_RIGHT_BRACE);
   skip_attributes(p);
 
   struct tag *tag = type->tag;

@@ -17,17 +17,17 @@ struct expr *parse_member(struct parser *p, struct expr *record) {
 static struct expr *parse_postfix(struct parser *p, struct expr *expr) {
   for (;;) {
     const struct token *at = p->token;
-    if (accept(p, TOKEN_LEFT_BRACKET)) {
+    if (accept_token(p, TOKEN_LEFT_BRACKET)) {
       expr = build_index(p, at, expr, parse_expression(p));
-      expect(p, TOKEN_RIGHT_BRACKET);
+      expect_token(p, TOKEN_RIGHT_BRACKET);
     } else if (at->kind == TOKEN_LEFT_PAREN) {
       g_autoptr(GPtrArray) arguments = parse_arguments(p);
       expr = build_call(p, expr->token, expr, arguments);
-    } else if (accept(p, TOKEN_DOT)) {
+    } else if (accept_token(p, TOKEN_DOT)) {
       expr = parse_member(p, expr);
-    } else if (accept(p, TOKEN_ARROW)) {
+    } else if (accept_token(p, TOKEN_ARROW)) {
       expr = parse_member(p, build_dereference(p, at, expr));
-    } else if (accept(p, TOKEN_INCREMENT) || accept(p, TOKEN_DECREMENT)) {
+    } else if (accept_token(p, TOKEN_INCREMENT) || accept_token(p, TOKEN_DECREMENT)) {
       expr = build_increment(p, at, expr);
       expr->is_postfix = true;
     } else {
@@ -40,9 +40,9 @@ static struct expr *parse_postfix(struct parser *p, struct expr *expr) {
 static const struct type *parse_parenthesized_type(struct parser *p) {
   if (p->token->kind != TOKEN_LEFT_PAREN || !starts_type_name(peek_second(p)))
     return NULL;
-  advance(p);
+  take_token(p);
   const struct type *type = parse_type_name(p);
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   return type;
 }
 
@@ -76,27 +76,27 @@ static struct expr *parse_cast_or_postfix(struct parser *p) {
 
 static struct expr *parse_prefixed(struct parser *p) {
   const struct token *at = p->token;
-  if (accept(p, TOKEN_AMPERSAND))
+  if (accept_token(p, TOKEN_AMPERSAND))
     return build_address(p, at, parse_unary(p));
-  if (accept(p, TOKEN_STAR))
+  if (accept_token(p, TOKEN_STAR))
     return build_dereference(p, at, parse_unary(p));
-  if (accept(p, TOKEN_MINUS) || accept(p, TOKEN_PLUS) || accept(p, TOKEN_TILDE) ||
-      accept(p, TOKEN_BANG))
+  if (accept_token(p, TOKEN_MINUS) || accept_token(p, TOKEN_PLUS) || accept_token(p, TOKEN_TILDE) ||
+      accept_token(p, TOKEN_BANG))
     return build_unary(p, at, parse_unary(p));
-  if (accept(p, TOKEN_INCREMENT) || accept(p, TOKEN_DECREMENT))
+  if (accept_token(p, TOKEN_INCREMENT) || accept_token(p, TOKEN_DECREMENT))
     return build_increment(p, at, parse_unary(p));
-  if (accept(p, TOKEN_SIZEOF) || accept(p, TOKEN_ALIGNOF))
+  if (accept_token(p, TOKEN_SIZEOF) || accept_token(p, TOKEN_ALIGNOF))
     return parse_sizeof(p, at);
-  if (accept(p, TOKEN_LOGICAL_AND))
+  if (accept_token(p, TOKEN_LOGICAL_AND))
     return parse_label_address(p);
-  return accept(p, TOKEN_EXTENSION) ? parse_unary(p) : parse_cast_or_postfix(p);
+  return accept_token(p, TOKEN_EXTENSION) ? parse_unary(p) : parse_cast_or_postfix(p);
 }
 
 /* Casts too. */
 static struct expr *parse_unary(struct parser *p) {
-  nest(p);
+  parser_nest(p);
   struct expr *expr = parse_prefixed(p);
-  unnest(p);
+  parser_unnest(p);
   return expr;
 }
 
@@ -111,7 +111,7 @@ static void check_precedence(struct parser *p, const struct token *at, const str
 static struct expr *parse_binary(struct parser *p, unsigned min_precedence) {
   struct expr *left = parse_unary(p);
   while (operator_of(p->token->kind).precedence >= min_precedence) {
-    const struct token *at = advance(p);
+    const struct token *at = take_token(p);
     bool is_skipped =
         is_number(left) && at->kind == (is_true(left) ? TOKEN_LOGICAL_OR : TOKEN_LOGICAL_AND);
     p->unevaluated += is_skipped;
@@ -127,46 +127,46 @@ static struct expr *parse_binary(struct parser *p, unsigned min_precedence) {
 static struct expr *parse_arm(struct parser *p, struct expr *(*parse)(struct parser *p),
                               const struct expr *condition, bool taken_if) {
   bool is_dead = is_number(condition) && is_true(condition) != taken_if;
-  nest(p);
+  parser_nest(p);
   p->unevaluated += is_dead;
   struct expr *arm = value_of(p, parse(p));
   p->unevaluated -= is_dead;
-  unnest(p);
+  parser_unnest(p);
   return arm;
 }
 
 struct expr *parse_conditional(struct parser *p) {
   struct expr *condition = parse_binary(p, 1), *setup = NULL;
   const struct token *at = p->token;
-  if (!accept(p, TOKEN_QUESTION))
+  if (!accept_token(p, TOKEN_QUESTION))
     return condition;
   condition = condition_of(p, condition);
   /* GNU's `a ?: b` evaluates `a` once. */
   bool repeats = p->token->kind == TOKEN_COLON;
   if (repeats)
-    condition = save(p, promote(p, condition), &setup);
+    condition = expr_save(p, expr_promote(p, condition), &setup);
   struct expr *left = repeats ? condition : parse_arm(p, parse_expression, condition, true);
-  expect(p, TOKEN_COLON);
+  expect_token(p, TOKEN_COLON);
   struct expr *right = parse_arm(p, parse_conditional, condition, false);
-  return sequence(p, setup, build_conditional(p, at, condition, left, right));
+  return expr_sequence(p, setup, build_conditional(p, at, condition, left, right));
 }
 
 struct expr *parse_assignment(struct parser *p) {
   struct expr *left = parse_conditional(p);
   if (!operator_of(p->token->kind).assigns)
     return left;
-  const struct token *at = advance(p);
-  nest(p);
+  const struct token *at = take_token(p);
+  parser_nest(p);
   struct expr *right = parse_assignment(p);
-  unnest(p);
+  parser_unnest(p);
   return build_assignment(p, at, operator_of(at->kind).operation, left, right);
 }
 
 struct expr *parse_expression(struct parser *p) {
   struct expr *expr = parse_assignment(p);
-  while (accept(p, TOKEN_COMMA)) {
+  while (accept_token(p, TOKEN_COMMA)) {
     struct expr *first = value_of(p, expr);
-    expr = sequence(p, first, value_of(p, parse_assignment(p)));
+    expr = expr_sequence(p, first, value_of(p, parse_assignment(p)));
   }
   return expr;
 }

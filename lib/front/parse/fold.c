@@ -107,7 +107,7 @@ static struct expr *fold_address(struct parser *p, struct expr *expr) {
   return integer_like(p, expr, object->left->integer + offset_words);
 }
 
-struct expr *fold(struct parser *p, struct expr *expr) {
+struct expr *expr_fold(struct parser *p, struct expr *expr) {
   const struct expr *left = expr->left;
   if (is_error(expr))
     return expr;

@@ -27,8 +27,8 @@ static void parse_old_parameters(struct parser *p, const GPtrArray *parameters) 
     struct specifiers specifiers = parse_specifiers(p);
     do
       parse_old_parameter(p, &specifiers);
-    while (accept(p, TOKEN_COMMA));
-    expect(p, TOKEN_SEMICOLON);
+    while (accept_token(p, TOKEN_COMMA));
+    expect_token(p, TOKEN_SEMICOLON);
   }
   for (unsigned i = 0; i < parameters->len; i++) {
     struct symbol *symbol = parameters->pdata[i];

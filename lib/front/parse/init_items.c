@@ -70,7 +70,7 @@ static void store_constant(struct parser *p, struct item_list *list, struct subo
                            struct expr *value) {
   if (type_is_record(to.type) && copy_record(p, list, to, value))
     return;
-  struct expr *constant = evaluate(p, value);
+  struct expr *constant = expr_evaluate(p, value);
   if (!constant || (constant->kind == EXPR_ADDRESS_CONSTANT && to.width_bits)) {
     ERROR(p, value->token, "the initializer of a static object must be a constant");
     return;
@@ -100,14 +100,10 @@ void items_repeat(struct parser *p, struct item_list *list, unsigned first, unsi
   items_spend(p, p->previous, (size_t)count * (end - first));
   for (unsigned i = first; i < end && !p->context->has_stopped; i++) {
     struct entry entry = *entry_at(list, i);
-    /* A side effect happens once, in the copy at the lowest address. */
-    struct expr *setup = NULL;
     if (entry.value && entry.value->has_side_effects)
-      entry.value = entry_at(list, i)->value = save(p, entry.value, &setup);
-    for (unsigned copy = 1; copy <= count; copy++) {
+      entry.value = entry_at(list, i)->value = expr_save(p, entry.value, &list->setup);
+    for (unsigned copy = 0; copy < count; copy++) {
       entry.start_bits -= stride_words * AST_WORD_BITS;
-      if (copy == count && setup)
-        entry.value = sequence(p, setup, entry.value);
       append(list, entry);
     }
   }
@@ -155,6 +151,8 @@ struct initializer *items_finish(struct parser *p, struct item_list *list) {
           (struct init_item){entry->start_bits / AST_WORD_BITS, entry->start_bits % AST_WORD_BITS,
                              entry->is_bit_field ? entry->size_bits : 0, entry->value};
   }
+  if (initializer->count)
+    initializer->items->value = expr_sequence(p, list->setup, initializer->items->value);
   g_array_unref(list->entries);
   return initializer;
 }

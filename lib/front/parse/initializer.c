@@ -95,8 +95,8 @@ static bool designate_element(struct walk *w, const struct token *at) {
   struct parser *p = w->p;
   const struct expr *first = parse_integer_constant(p, "an index");
   const struct expr *last =
-      accept(p, TOKEN_ELLIPSIS) ? parse_integer_constant(p, "an index") : first;
-  expect(p, TOKEN_RIGHT_BRACKET);
+      accept_token(p, TOKEN_ELLIPSIS) ? parse_integer_constant(p, "an index") : first;
+  expect_token(p, TOKEN_RIGHT_BRACKET);
   struct step *step = last_step(w);
   if (!first || !last || step->whole.type->kind == TYPE_ERROR)
     return false;
@@ -123,7 +123,7 @@ static void parse_designation(struct walk *w) {
     return;
   g_array_set_size(w->path, 1);
   for (;;) {
-    const struct token *at = has_colon ? p->token : advance(p);
+    const struct token *at = has_colon ? p->token : take_token(p);
     if (!(at->kind == TOKEN_LEFT_BRACKET ? designate_element(w, at) : designate_member(w)))
       descend(w, nowhere);
     if (has_colon || (p->token->kind != TOKEN_DOT && p->token->kind != TOKEN_LEFT_BRACKET))
@@ -131,7 +131,7 @@ static void parse_designation(struct walk *w) {
     descend(w, current_part(last_step(w)));
   }
   if (p->previous->kind != TOKEN_RIGHT_BRACKET || p->token->kind == TOKEN_ASSIGN)
-    expect(p, has_colon ? TOKEN_COLON : TOKEN_ASSIGN);
+    expect_token(p, has_colon ? TOKEN_COLON : TOKEN_ASSIGN);
 }
 
 static bool is_string_for(const struct expr *value, const struct type *array) {
@@ -226,8 +226,8 @@ static void report_surplus(struct parser *p, const struct token *at, struct subo
 static int64_t parse_braces(struct parser *p, struct item_list *items, struct subobject whole) {
   g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(struct step));
   struct walk w = {.p = p, .items = items, .path = path};
-  nest(p);
-  advance(p);
+  parser_nest(p);
+  take_token(p);
   items_clear(items, whole);
   descend(&w, whole);
   for (bool had_surplus = false; is_before(p, TOKEN_RIGHT_BRACE);) {
@@ -242,11 +242,11 @@ static int64_t parse_braces(struct parser *p, struct item_list *items, struct su
       w.length = MAX(w.length, step_at(&w, 0)->index + 1);
     fill_ranges(&w, first);
     move_on(&w);
-    if (!accept(p, TOKEN_COMMA))
+    if (!accept_token(p, TOKEN_COMMA))
       break;
   }
-  expect(p, TOKEN_RIGHT_BRACE);
-  unnest(p);
+  expect_token(p, TOKEN_RIGHT_BRACE);
+  parser_unnest(p);
   return w.length;
 }
 

@@ -24,13 +24,13 @@ static struct target *target_named(struct parser *p, const struct token *name) {
 }
 
 void parse_local_labels(struct parser *p) {
-  advance(p);
+  take_token(p);
   do {
     const struct token *name = expect_name(p, "the name of a label");
     if (name)
       bind_in(p, p->scope, &name->name->label)->target = target_new(p, name);
-  } while (accept(p, TOKEN_COMMA));
-  expect(p, TOKEN_SEMICOLON);
+  } while (accept_token(p, TOKEN_COMMA));
+  expect_token(p, TOKEN_SEMICOLON);
 }
 
 static struct target *parse_target(struct parser *p) {
@@ -71,11 +71,11 @@ static struct label *parse_computed_goto(struct parser *p, struct block *block) 
 }
 
 void parse_goto(struct parser *p, struct block *block) {
-  struct stmt *stmt = stmt_new(p, STMT_GOTO, advance(p));
+  struct stmt *stmt = stmt_new(p, STMT_GOTO, take_token(p));
   stmt->label =
-      accept(p, TOKEN_STAR) ? parse_computed_goto(p, block) : (struct label *)parse_target(p);
+      accept_token(p, TOKEN_STAR) ? parse_computed_goto(p, block) : (struct label *)parse_target(p);
   block_add(block, stmt);
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
 }
 
 static void place(struct parser *p, struct block *block, struct target *target) {
@@ -88,7 +88,7 @@ static void add_dispatch(struct parser *p, struct block *body) {
   block_add(body, stmt_new(p, STMT_RETURN, p->previous));
   place(p, body, definition->dispatch);
   struct stmt *stmt = block_add(body, stmt_new(p, STMT_SWITCH, at));
-  stmt->value = convert(p, value_of(p, definition->destination), type_basic(TYPE_INT));
+  stmt->value = expr_convert(p, value_of(p, definition->destination), type_basic(TYPE_INT));
   stmt->body = block_new(p, at).stmt;
   stmt->case_count = definition->address_count;
   stmt->cases = ARENA_ARRAY(p->arena, struct switch_case, stmt->case_count);
@@ -128,7 +128,7 @@ void finish_labels(struct parser *p, struct block *body) {
 }
 
 static void parse_named_label(struct parser *p, struct block *block) {
-  const struct token *name = advance(p);
+  const struct token *name = take_token(p);
   struct target *target = target_named(p, name);
   if (target->is_defined) {
     ERROR(p, name, "a second label named '%s'", target->label.name);
@@ -138,7 +138,7 @@ static void parse_named_label(struct parser *p, struct block *block) {
   target->token = name;
   target->label.where = token_location(name);
   place(p, block, target);
-  advance(p);
+  take_token(p);
   struct attributes attributes = {0};
   parse_attributes(p, &attributes);
   target->is_used |= (attributes.flags & ATTRIBUTE_UNUSED) != 0;

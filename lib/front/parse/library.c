@@ -1,6 +1,6 @@
 /* What the compiler knows of the C library: the types of its functions. They serve the builtins
- * that are named after them, and calls that lack the header. A call is always a plain call, so a
- * program may have its own function of any of these names. */
+ * that are named after them, and calls that lack the header. But for abs and its like, a call
+ * is a plain call, so a program may have its own function of any of these names. */
 #include "parse.h"
 
 #include <string.h>
@@ -59,6 +59,9 @@ static const struct {
     {"isS.", " sprintf "},
     {"isIS.", " snprintf "},
     {"ipS.", " fprintf "},
+    {"iSp", " fputs "},
+    {"iip", " fputc putc "},
+    {"IPIIp", " fwrite "},
     {"iSs", " vprintf "},
     {"isSs", " vsprintf "},
     {"isISs", " vsnprintf "},
@@ -86,6 +89,11 @@ const char *library_signature(const char *name) {
     if (strstr(functions[i].names, word))
       return functions[i].signature;
   return NULL;
+}
+
+bool is_expanded_in_place(const char *name) {
+  static const char *const names[] = {"abs", "labs", "llabs", "fabs", "fabsf", "fabsl", NULL};
+  return g_strv_contains(names, name);
 }
 
 static struct expr *call_by_name(struct parser *p, const struct token *at, struct name *name,
@@ -117,12 +125,12 @@ static const struct type *assumed_type(struct parser *p, const struct name *name
 }
 
 struct expr *parse_undeclared_call(struct parser *p, const struct token *name) {
-  /* TI's compiler knows these without their header, and converts the argument. */
-  static const char *const expanded[] = {"abs", "labs", "fabs", NULL};
+
   const char *text = name->name->text;
   if (!name->name->linked)
     WARN(p, WARN_IMPLICIT_FUNCTION, name, "'%s' is called with no declaration", text);
-  if (!name->name->linked && g_strv_contains(expanded, text))
+  /* TI's compiler knows these without their header too, and converts the argument. */
+  if (!name->name->linked && is_expanded_in_place(text))
     return parse_prefixed_builtin(p, name, text);
   g_autoptr(GPtrArray) arguments = parse_arguments(p);
   const struct type *type =

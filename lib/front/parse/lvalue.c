@@ -21,7 +21,8 @@ struct expr *address_as(struct parser *p, const struct token *at, struct expr *d
       return expr_error(p, at);
     }
   }
-  return fold(p, expr_new(p, EXPR_ADDRESS, at, type_pointer(p->arena, target), designator, NULL));
+  return expr_fold(p,
+                   expr_new(p, EXPR_ADDRESS, at, type_pointer(p->arena, target), designator, NULL));
 }
 
 struct expr *build_address(struct parser *p, const struct token *at, struct expr *operand) {

@@ -109,19 +109,19 @@ const struct member *bit_field_of(const struct expr *expr) {
   return expr->kind == EXPR_MEMBER && expr->member->width_bits ? expr->member : NULL;
 }
 
-struct expr *sequence(struct parser *p, struct expr *first, struct expr *second) {
+struct expr *expr_sequence(struct parser *p, struct expr *first, struct expr *second) {
   if (!first || is_error(second))
     return second;
   return expr_new(p, EXPR_COMMA, second->token, second->type, first, second);
 }
 
-struct expr *save(struct parser *p, struct expr *value, struct expr **setup) {
+struct expr *expr_save(struct parser *p, struct expr *value, struct expr **setup) {
   if (is_number(value) || is_error(value))
     return value;
   const struct token *at = value->token;
   struct expr *temporary = expr_symbol(p, at, unnamed_automatic(p, at, value->type));
   struct expr *store = expr_new(p, EXPR_ASSIGN, at, value->type, temporary, value);
   store->has_side_effects = true;
-  *setup = sequence(p, *setup, store);
+  *setup = expr_sequence(p, *setup, store);
   return expr_new(p, EXPR_LOAD, at, value->type, temporary, NULL);
 }

@@ -13,16 +13,16 @@ struct expr *build_unary(struct parser *p, const struct token *at, struct expr *
   if (is_error(value))
     return value;
   if (at->kind == TOKEN_BANG)
-    return fold(p, expr_new(p, EXPR_NOT, at, type_basic(TYPE_INT), value, NULL));
+    return expr_fold(p, expr_new(p, EXPR_NOT, at, type_basic(TYPE_INT), value, NULL));
   if (!(at->kind == TOKEN_TILDE ? type_is_integer : type_is_arithmetic)(value->type)) {
     ERROR(p, at, "'%.*s' cannot be applied to '%s'", SPELLING(at), type_text(p, value->type));
     return expr_error(p, at);
   }
-  value = promote(p, value);
+  value = expr_promote(p, value);
   if (at->kind == TOKEN_PLUS)
     return value;
   enum expr_kind kind = at->kind == TOKEN_MINUS ? EXPR_NEGATE : EXPR_COMPLEMENT;
-  return fold(p, expr_new(p, kind, at, value->type, value, NULL));
+  return expr_fold(p, expr_new(p, kind, at, value->type, value, NULL));
 }
 
 static const struct type *common_type_of(const struct expr *left, const struct expr *right) {
@@ -37,11 +37,11 @@ static struct expr *build_arithmetic(struct parser *p, const struct token *at,
   if (!is_allowed(left->type) || !is_allowed(right->type))
     return refuse_operands(p, at, left, right);
   const struct type *type = common_type_of(left, right);
-  right = convert(p, right, type);
+  right = expr_convert(p, right, type);
   if ((operation == EXPR_DIVIDE || operation == EXPR_REMAINDER) && right->kind == EXPR_INTEGER &&
       !right->integer && !p->unevaluated)
     WARN(p, WARN_DIV_BY_ZERO, at, "division by zero");
-  return expr_new(p, operation, at, type, convert(p, left, type), right);
+  return expr_new(p, operation, at, type, expr_convert(p, left, type), right);
 }
 
 /* C leaves a constant count of the whole width or more undefined. Here it shifts all bits out. */
@@ -49,7 +49,7 @@ static struct expr *build_shift(struct parser *p, const struct token *at, enum e
                                 struct expr *left, struct expr *right) {
   if (!type_is_integer(left->type) || !type_is_integer(right->type))
     return refuse_operands(p, at, left, right);
-  left = promote(p, left);
+  left = expr_promote(p, left);
   unsigned width_bits = type_width_bits(left->type);
   if (right->kind == EXPR_INTEGER && (uint64_t)right->integer >= width_bits) {
     if (!p->unevaluated)
@@ -59,7 +59,7 @@ static struct expr *build_shift(struct parser *p, const struct token *at, enum e
       return expr_new(p, EXPR_AND, at, left->type, left, expr_integer(p, at, left->type, 0));
     right = expr_int(p, at, (int)width_bits - 1);
   }
-  return expr_new(p, operation, at, left->type, left, convert(p, right, type_basic(TYPE_INT)));
+  return expr_new(p, operation, at, left->type, left, expr_convert(p, right, type_basic(TYPE_INT)));
 }
 
 static bool check_element(struct parser *p, const struct token *at, const struct type *pointer) {
@@ -92,7 +92,7 @@ static struct expr *build_pointer_sum(struct parser *p, const struct token *at,
   if (!check_element(p, at, pointer->type))
     return expr_error(p, at);
   return expr_new(p, operation == EXPR_ADD ? EXPR_POINTER_ADD : EXPR_POINTER_SUBTRACT, at,
-                  pointer->type, pointer, convert(p, count, type_basic(TYPE_INT)));
+                  pointer->type, pointer, expr_convert(p, count, type_basic(TYPE_INT)));
 }
 
 /* The type in which two operands meet, if at least one is a pointer; NULL if there is none. */
@@ -134,8 +134,8 @@ static struct expr *build_comparison(struct parser *p, const struct token *at,
   }
   if (!type)
     return refuse_operands(p, at, left, right);
-  return expr_new(p, operation, at, type_basic(TYPE_INT), convert(p, left, type),
-                  convert(p, right, type));
+  return expr_new(p, operation, at, type_basic(TYPE_INT), expr_convert(p, left, type),
+                  expr_convert(p, right, type));
 }
 
 struct expr *build_operation(struct parser *p, const struct token *at, enum expr_kind operation,
@@ -158,8 +158,8 @@ struct expr *build_binary(struct parser *p, const struct token *at, enum expr_ki
   left = (is_logical ? condition_of : value_of)(p, left);
   right = (is_logical ? condition_of : value_of)(p, right);
   if (is_logical && !is_error(left) && !is_error(right))
-    return fold(p, expr_new(p, operation, at, type_basic(TYPE_INT), left, right));
-  return fold(p, build_operation(p, at, operation, left, right));
+    return expr_fold(p, expr_new(p, operation, at, type_basic(TYPE_INT), left, right));
+  return expr_fold(p, build_operation(p, at, operation, left, right));
 }
 
 static const struct type *conditional_type(struct parser *p, const struct token *at,
@@ -180,9 +180,9 @@ struct expr *build_conditional(struct parser *p, const struct token *at, struct 
   const struct type *type = conditional_type(p, at, left, right);
   if (!type)
     return refuse_operands(p, at, left, right);
-  struct expr *result =
-      expr_new(p, EXPR_CONDITIONAL, at, type, convert(p, left, type), convert(p, right, type));
+  struct expr *result = expr_new(p, EXPR_CONDITIONAL, at, type, expr_convert(p, left, type),
+                                 expr_convert(p, right, type));
   result->condition = condition;
   expr_adopt(p, result, condition);
-  return fold(p, result);
+  return expr_fold(p, result);
 }

@@ -139,9 +139,9 @@ struct parser {
 void cursor_start(struct parser *p);
 const struct token *peek_second(struct parser *p);
 /* Returns the token that it has passed. */
-const struct token *advance(struct parser *p);
-bool accept(struct parser *p, enum token_kind kind);
-bool expect(struct parser *p, enum token_kind kind);
+const struct token *take_token(struct parser *p);
+bool accept_token(struct parser *p, enum token_kind kind);
+bool expect_token(struct parser *p, enum token_kind kind);
 /* Returns NULL, and is lost, if no name is next. */
 const struct token *expect_name(struct parser *p, const char *what);
 /* Whether a list goes on, rather than ending in `close` or TOKEN_END. */
@@ -149,12 +149,12 @@ bool is_before(const struct parser *p, enum token_kind close);
 /* Reports that `what` was expected, and is lost. */
 void syntax_error(struct parser *p, const char *what);
 /* If lost, skips to the end of the statement or declaration that began at this depth. */
-void recover(struct parser *p, int brace_depth);
+void parser_recover(struct parser *p, int brace_depth);
 /* Takes the ')' of a '(' at this depth; if lost, skips to it. */
 void close_paren(struct parser *p, int paren_depth);
-/* Called on entering each recursive rule, with unnest on leaving it. */
-void nest(struct parser *p);
-void unnest(struct parser *p);
+/* Called on entering each recursive rule, with parser_unnest on leaving it. */
+void parser_nest(struct parser *p);
+void parser_unnest(struct parser *p);
 const char *type_text(struct parser *p, const struct type *type);
 
 #define ERROR(p, ...)                                                                              \
@@ -292,6 +292,7 @@ struct subobject {
 /* The stores of an initializer, in the order of the source. */
 struct item_list {
   GArray *entries;
+  struct expr *setup; /* the side effects of repeated values, which happen once and first */
   unsigned end_bits;
   bool is_static, has_overlap;
 };
@@ -391,17 +392,17 @@ bool is_lvalue(const struct expr *expr);
 const struct member *bit_field_of(const struct expr *expr);
 /* Returns `value` in a form that may be used many times, and adds what must run first to `*setup`.
  */
-struct expr *save(struct parser *p, struct expr *value, struct expr **setup);
+struct expr *expr_save(struct parser *p, struct expr *value, struct expr **setup);
 /* `first`, if not NULL, then `second`. */
-struct expr *sequence(struct parser *p, struct expr *first, struct expr *second);
+struct expr *expr_sequence(struct parser *p, struct expr *first, struct expr *second);
 
 /* convert.c */
 
 /* Reads an lvalue, or lets an array or function decay. */
 struct expr *value_of(struct parser *p, struct expr *expr);
-struct expr *convert(struct parser *p, struct expr *value, const struct type *type);
+struct expr *expr_convert(struct parser *p, struct expr *value, const struct type *type);
 const struct type *promoted_type_of(const struct expr *value);
-struct expr *promote(struct parser *p, struct expr *value);
+struct expr *expr_promote(struct parser *p, struct expr *value);
 /* As if by assignment (C11 6.5.16.1). `doing` is "assigning", "returning" and so on. */
 struct expr *convert_implicitly(struct parser *p, struct expr *expr, const struct type *type,
                                 unsigned width_bits, const char *doing);
@@ -449,15 +450,15 @@ struct symbol *function_called(const struct expr *call);
 /* fold.c, constant.c */
 
 /* The node's value if its operands are constants; else the node. */
-struct expr *fold(struct parser *p, struct expr *expr);
+struct expr *expr_fold(struct parser *p, struct expr *expr);
 /* How far an EXPR_POINTER_ADD or _SUBTRACT moves, by this count. */
 int64_t pointer_step_words(const struct expr *sum, int64_t count);
 /* A number or an address that is known when the program is linked, or NULL. */
-struct expr *evaluate(struct parser *p, struct expr *value);
+struct expr *expr_evaluate(struct parser *p, struct expr *value);
 /* The initializer of a const variable or a literal, or NULL. */
 const struct initializer *constant_contents(const struct symbol *symbol);
 
-/* builtin.c, builtin_forms.c, library.c */
+/* builtin.c, builtin_forms.c, overflow.c, library.c */
 
 /* Reads a call if the next token names a builtin; else returns NULL. */
 struct expr *parse_builtin(struct parser *p);
@@ -467,9 +468,12 @@ struct expr *build_builtin(struct parser *p, const struct token *at, enum builti
 struct expr *parse_prefixed_builtin(struct parser *p, const struct token *at, const char *name);
 bool is_builtin_form(const char *name);
 struct expr *parse_builtin_form(struct parser *p, const struct token *at, const char *name);
+struct expr *build_overflow(struct parser *p, const struct token *at, struct expr *a,
+                            struct expr *b, struct expr *pointer);
 const struct type *type_of_signature(struct parser *p, const char *signature);
 /* The signature of a function of the C library, or NULL. */
 const char *library_signature(const char *name);
+bool is_expanded_in_place(const char *name);
 struct expr *build_library_call(struct parser *p, const struct token *at, const char *name,
                                 GPtrArray *arguments);
 struct expr *parse_undeclared_call(struct parser *p, const struct token *name);

@@ -1,22 +1,25 @@
 /* Primary expressions (C11 6.5.1), compound literals, and GNU's statement expressions. */
 #include "parse.h"
 
-/* The first type that holds the value (C11 6.4.4.1). So 40000 is a long, and 0x9C40 unsigned. */
+/* The first type that holds the value (C11 6.4.4.1). So 40000 is a long, and 0x9C40 unsigned. C89
+ * has no long long, and goes on from a decimal long to an unsigned one. */
 static struct expr *parse_integer(struct parser *p, const struct token *at) {
   struct integer_literal literal = literal_integer(p->context, at);
+  bool is_c89 = p->context->options->c89 || p->context->options->legacy;
   enum type_kind kind = TYPE_INT + 2 * literal.long_count;
   for (; kind < TYPE_UNSIGNED_LONG_LONG; kind++) {
     const struct type *type = type_basic(kind);
-    bool is_allowed =
-        type_is_signed(type) ? !literal.is_unsigned : literal.is_unsigned || !literal.is_decimal;
-    if (is_allowed && !(literal.value >> (type_width_bits(type) - type_is_signed(type))))
+    bool may_be_unsigned =
+        literal.is_unsigned || !literal.is_decimal || (is_c89 && kind == TYPE_UNSIGNED_LONG);
+    if ((type_is_signed(type) ? !literal.is_unsigned : may_be_unsigned) &&
+        !(literal.value >> (type_width_bits(type) - type_is_signed(type))))
       break;
   }
   return expr_integer(p, at, type_basic(kind), literal.value);
 }
 
 static struct expr *parse_number(struct parser *p) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   if (!literal_is_floating(at))
     return parse_integer(p, at);
   enum type_kind kind;
@@ -25,7 +28,7 @@ static struct expr *parse_number(struct parser *p) {
 }
 
 static struct expr *parse_character(struct parser *p) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   enum type_kind kind = *at->text == '\'' ? TYPE_INT : literal_element_kind(at);
   return expr_integer(p, at, type_basic(kind), literal_character(p->context, at));
 }
@@ -47,7 +50,7 @@ static struct expr *parse_name(struct parser *p) {
   struct expr *builtin = parse_builtin(p);
   if (builtin)
     return builtin;
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   struct symbol *symbol = symbol_named(at);
   if (!symbol)
     return parse_undeclared(p, at);
@@ -83,10 +86,10 @@ static struct expr *parse_statement_expression(struct parser *p, const struct to
 }
 
 static struct expr *parse_parenthesized(struct parser *p) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   struct expr *expr =
       p->token->kind == TOKEN_LEFT_BRACE ? parse_statement_expression(p, at) : parse_expression(p);
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   expr->is_parenthesized = true;
   return expr;
 }
@@ -100,16 +103,16 @@ struct expr *parse_unevaluated(struct parser *p, bool is_unevaluated) {
 
 /* C11 6.5.1.1 */
 static struct expr *parse_generic(struct parser *p) {
-  const struct token *at = advance(p);
-  expect(p, TOKEN_LEFT_PAREN);
+  const struct token *at = take_token(p);
+  expect_token(p, TOKEN_LEFT_PAREN);
   p->unevaluated++;
   const struct type *type = value_of(p, parse_assignment(p))->type;
   p->unevaluated--;
   struct expr *match = NULL, *fallback = NULL;
-  while (accept(p, TOKEN_COMMA)) {
+  while (accept_token(p, TOKEN_COMMA)) {
     const struct token *start = p->token;
-    const struct type *candidate = accept(p, TOKEN_DEFAULT) ? NULL : parse_type_name(p);
-    expect(p, TOKEN_COLON);
+    const struct type *candidate = accept_token(p, TOKEN_DEFAULT) ? NULL : parse_type_name(p);
+    expect_token(p, TOKEN_COLON);
     struct expr **slot = !candidate                              ? &fallback
                          : types_are_compatible(type, candidate) ? &match
                                                                  : NULL;
@@ -119,7 +122,7 @@ static struct expr *parse_generic(struct parser *p) {
     if (slot)
       *slot = choice;
   }
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   if (!match && !fallback)
     ERROR(p, at, "no association of _Generic fits '%s'", type_text(p, type));
   return match ? match : fallback ? fallback : expr_error(p, at);

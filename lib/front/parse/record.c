@@ -37,7 +37,7 @@ static const struct type *find_tag(struct parser *p, enum type_kind kind,
 }
 
 const struct type *parse_tag(struct parser *p, enum type_kind kind, struct attributes *attributes) {
-  advance(p);
+  take_token(p);
   parse_attributes(p, attributes);
   const struct token *name =
       p->token->kind == TOKEN_LEFT_BRACE ? NULL : expect_name(p, "a tag or '{'");
@@ -99,26 +99,26 @@ static void parse_field(struct parser *p, const struct specifiers *specifiers, G
              !check_complete(p, field.at, field.type, "a member")) {
     field.type = type_basic(TYPE_ERROR);
   }
-  if (accept(p, TOKEN_COLON))
+  if (accept_token(p, TOKEN_COLON))
     parse_width(p, &field);
   if (field.name || field.width_bits >= 0)
     g_array_append_val(fields, field);
 }
 
 static void parse_fields(struct parser *p, GArray *fields) {
-  while (accept(p, TOKEN_EXTENSION))
+  while (accept_token(p, TOKEN_EXTENSION))
     continue;
   if (p->token->kind == TOKEN_STATIC_ASSERT) {
     parse_static_assert(p);
     return;
   }
-  if (accept(p, TOKEN_SEMICOLON))
+  if (accept_token(p, TOKEN_SEMICOLON))
     return;
   struct specifiers specifiers = parse_type_specifiers(p);
   if (p->token->kind != TOKEN_SEMICOLON) {
     do
       parse_field(p, &specifiers, fields);
-    while (accept(p, TOKEN_COMMA));
+    while (accept_token(p, TOKEN_COMMA));
   } else if (type_is_record(specifiers.type) && !specifiers.type->tag->name &&
              p->previous->kind != TOKEN_NAME) {
     struct field field = {specifiers.start, NULL, specifiers.type, specifiers.attributes, -1};
@@ -129,7 +129,7 @@ static void parse_fields(struct parser *p, GArray *fields) {
   if (p->token->kind == TOKEN_RIGHT_BRACE)
     WARN(p, WARN_SLOPPY, p->token, "the last member lacks its ';'");
   else
-    expect(p, TOKEN_SEMICOLON);
+    expect_token(p, TOKEN_SEMICOLON);
 }
 
 static uint64_t round_up(uint64_t value, uint64_t multiple) {
@@ -211,12 +211,12 @@ const struct type *parse_record(struct parser *p) {
   struct attributes attributes = {0};
   const struct type *type =
       parse_tag(p, keyword->kind == TOKEN_UNION ? TYPE_UNION : TYPE_STRUCT, &attributes);
-  if (!accept(p, TOKEN_LEFT_BRACE))
+  if (!accept_token(p, TOKEN_LEFT_BRACE))
     return p->is_lost ? type_basic(TYPE_ERROR) : type;
   g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(struct field));
-  for (int depth = p->brace_depth; is_before(p, TOKEN_RIGHT_BRACE); recover(p, depth))
+  for (int depth = p->brace_depth; is_before(p, TOKEN_RIGHT_BRACE); parser_recover(p, depth))
     parse_fields(p, fields);
-  expect(p, TOKEN_RIGHT_BRACE);
+  expect_token(p, TOKEN_RIGHT_BRACE);
   parse_attributes(p, &attributes);
 
   record_of(type)->members = arena_table(p->arena, NULL, NULL);

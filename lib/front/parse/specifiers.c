@@ -47,7 +47,7 @@ bool parse_function_specifier(struct parser *p, struct attributes *attributes) {
     return true;
   }
   attributes->flags |= flags[p->token->kind];
-  return flags[p->token->kind] && advance(p);
+  return flags[p->token->kind] && take_token(p);
 }
 
 static enum type_kind basic_kind(unsigned counts) {
@@ -98,26 +98,26 @@ static void set_type(struct parser *p, struct reading *r, const struct token *at
 }
 
 static void add_basic_keyword(struct parser *p, struct reading *r) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   r->counts += 1U << 2 * (at->kind - TOKEN_VOID);
   if (r->result.type || basic_kind(r->counts) == TYPE_ERROR)
     refuse_second_type(p, r, at);
 }
 
 static const struct type *parse_typeof(struct parser *p) {
-  advance(p);
-  expect(p, TOKEN_LEFT_PAREN);
+  take_token(p);
+  expect_token(p, TOKEN_LEFT_PAREN);
   p->unevaluated++;
   const struct type *type =
       starts_type_name(p->token) ? parse_type_name(p) : parse_expression(p)->type;
   p->unevaluated--;
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   return type;
 }
 
 static void parse_alignas(struct parser *p, struct attributes *attributes) {
-  const struct token *at = attributes->at = advance(p);
-  expect(p, TOKEN_LEFT_PAREN);
+  const struct token *at = attributes->at = take_token(p);
+  expect_token(p, TOKEN_LEFT_PAREN);
   int64_t words = 0;
   if (starts_type_name(p->token)) {
     words = type_align_words(parse_type_name(p));
@@ -125,13 +125,13 @@ static void parse_alignas(struct parser *p, struct attributes *attributes) {
     const struct expr *constant = parse_integer_constant(p, "an alignment");
     words = constant ? constant->integer : 0;
   }
-  expect(p, TOKEN_RIGHT_PAREN);
+  expect_token(p, TOKEN_RIGHT_PAREN);
   unsigned checked = words ? checked_alignment(p, at, words) : 0;
   attributes->align_words = MAX(attributes->align_words, checked);
 }
 
 static void parse_unknown_type(struct parser *p, struct reading *r) {
-  const struct token *name = advance(p);
+  const struct token *name = take_token(p);
   bool is_octet = token_is(name, "uint8_t") || token_is(name, "int8_t");
   ERROR(p, name, "unknown type name '%s'%s", name->name->text,
         is_octet ? ": nothing on this machine has 8 bits; use int_least8_t or uint_least8_t" : "");
@@ -149,11 +149,11 @@ static bool parse_type_specifier(struct parser *p, struct reading *r) {
     set_type(p, r, at, parse_enum(p));
   } else if (at->kind == TOKEN_TYPEOF) {
     set_type(p, r, at, parse_typeof(p));
-  } else if (accept(p, TOKEN_AUTO_TYPE)) {
+  } else if (accept_token(p, TOKEN_AUTO_TYPE)) {
     set_type(p, r, at, type_basic(TYPE_INT));
     r->result.is_inferred = true;
   } else if (!has_type && is_typedef_name(at)) {
-    r->result.type = symbol_named(advance(p))->type;
+    r->result.type = symbol_named(take_token(p))->type;
   } else if (!has_type && is_unknown_type(p)) {
     parse_unknown_type(p, r);
   } else {
@@ -163,14 +163,14 @@ static bool parse_type_specifier(struct parser *p, struct reading *r) {
 }
 
 static void refuse_feature(struct parser *p, struct reading *r) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   ERROR(p, at, "%s are not supported",
         at->kind == TOKEN_COMPLEX  ? "complex numbers"
         : at->kind == TOKEN_ATOMIC ? "atomic types"
                                    : "thread-local variables");
-  if (at->kind == TOKEN_ATOMIC && accept(p, TOKEN_LEFT_PAREN)) {
+  if (at->kind == TOKEN_ATOMIC && accept_token(p, TOKEN_LEFT_PAREN)) {
     r->result.type = parse_type_name(p);
-    expect(p, TOKEN_RIGHT_PAREN);
+    expect_token(p, TOKEN_RIGHT_PAREN);
   }
 }
 
@@ -179,17 +179,17 @@ static bool parse_specifier(struct parser *p, struct reading *r) {
   if (kind >= TOKEN_TYPEDEF && kind <= TOKEN_REGISTER) {
     if (r->result.storage && r->result.storage != kind)
       ERROR(p, p->token, "a declaration has one storage class at most");
-    r->result.storage = advance(p)->kind;
+    r->result.storage = take_token(p)->kind;
   } else if (qualifier_of(kind)) {
-    r->qualifiers |= qualifier_of(advance(p)->kind);
+    r->qualifiers |= qualifier_of(take_token(p)->kind);
   } else if (kind == TOKEN_COMPLEX || kind == TOKEN_ATOMIC || kind == TOKEN_THREAD_LOCAL) {
     refuse_feature(p, r);
   } else if (kind == TOKEN_ALIGNAS) {
     parse_alignas(p, &r->result.attributes);
-  } else if (accept(p, TOKEN_IOPORT)) {
+  } else if (accept_token(p, TOKEN_IOPORT)) {
     r->result.is_port = true;
   } else {
-    return accept(p, TOKEN_EXTENSION) || parse_function_specifier(p, &r->result.attributes) ||
+    return accept_token(p, TOKEN_EXTENSION) || parse_function_specifier(p, &r->result.attributes) ||
            parse_type_specifier(p, r);
   }
   return true;
@@ -197,10 +197,10 @@ static bool parse_specifier(struct parser *p, struct reading *r) {
 
 struct specifiers parse_specifiers(struct parser *p) {
   struct reading r = {.result.start = p->token};
-  nest(p);
+  parser_nest(p);
   while (parse_specifier(p, &r))
     continue;
-  unnest(p);
+  parser_unnest(p);
   r.result.lacks_type = !r.result.type && !r.counts;
   const struct type *type = r.result.type ? r.result.type : type_basic(basic_kind(r.counts));
   r.result.type = type_qualified(p->arena, type, r.qualifiers);

@@ -45,7 +45,7 @@ static struct expr *parse_condition(struct parser *p) {
 static struct expr *parse_in_parentheses(struct parser *p,
                                          struct expr *(*parse)(struct parser *p)) {
   int depth = p->paren_depth;
-  if (!expect(p, TOKEN_LEFT_PAREN))
+  if (!expect_token(p, TOKEN_LEFT_PAREN))
     return expr_error(p, p->token);
   struct expr *expr = parse(p);
   close_paren(p, depth);
@@ -63,8 +63,8 @@ static struct stmt *parse_branch(struct parser *p, const struct expr *condition,
 /* A chain of `else if` is a loop here, so that it may be longer than the limit on nesting. */
 static void parse_if(struct parser *p, struct block *block) {
   unsigned outer_depth = p->statement_depth;
-  struct stmt *stmt = block_add(block, stmt_new(p, STMT_IF, advance(p)));
-  for (;; stmt = stmt->otherwise = stmt_new(p, STMT_IF, advance(p))) {
+  struct stmt *stmt = block_add(block, stmt_new(p, STMT_IF, take_token(p)));
+  for (;; stmt = stmt->otherwise = stmt_new(p, STMT_IF, take_token(p))) {
     if (++p->statement_depth > AST_MAX_DEPTH)
       report_fatal(p->context, p->previous, "a chain of 'else if' has at most %d links",
                    AST_MAX_DEPTH);
@@ -72,7 +72,7 @@ static void parse_if(struct parser *p, struct block *block) {
     if (p->token->kind == TOKEN_SEMICOLON && peek_second(p)->kind != TOKEN_ELSE)
       WARN(p, WARN_EMPTY_BODY, p->token, "this ';' is all that the 'if' controls");
     stmt->body = parse_branch(p, stmt->value, true);
-    if (!accept(p, TOKEN_ELSE))
+    if (!accept_token(p, TOKEN_ELSE))
       break;
     if (p->token->kind != TOKEN_IF) {
       stmt->otherwise = parse_branch(p, stmt->value, false);
@@ -94,7 +94,7 @@ static struct stmt *parse_breakable(struct parser *p, bool is_loop) {
 }
 
 static struct stmt *start_loop(struct parser *p, enum stmt_kind kind) {
-  struct stmt *loop = stmt_new(p, kind, advance(p));
+  struct stmt *loop = stmt_new(p, kind, take_token(p));
   loop->unroll = p->unroll;
   p->unroll = 0;
   return loop;
@@ -109,9 +109,9 @@ static void parse_while(struct parser *p, struct block *block) {
 static void parse_do(struct parser *p, struct block *block) {
   struct stmt *loop = block_add(block, start_loop(p, STMT_DO));
   loop->body = parse_breakable(p, true);
-  expect(p, TOKEN_WHILE);
+  expect_token(p, TOKEN_WHILE);
   loop->value = parse_in_parentheses(p, parse_condition);
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
 }
 
 static void parse_for_clauses(struct parser *p, struct block *block, struct stmt *loop) {
@@ -120,11 +120,11 @@ static void parse_for_clauses(struct parser *p, struct block *block, struct stmt
   } else {
     if (is_before(p, TOKEN_SEMICOLON))
       block_add_expression(p, block, parse_discarded(p));
-    expect(p, TOKEN_SEMICOLON);
+    expect_token(p, TOKEN_SEMICOLON);
   }
   if (is_before(p, TOKEN_SEMICOLON))
     loop->value = parse_condition(p);
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
   if (is_before(p, TOKEN_RIGHT_PAREN))
     loop->step = parse_discarded(p);
 }
@@ -133,7 +133,7 @@ static void parse_for(struct parser *p, struct block *outer) {
   struct block own = block_new(p, p->token);
   struct stmt *loop = start_loop(p, STMT_FOR);
   int depth = p->paren_depth;
-  if (!expect(p, TOKEN_LEFT_PAREN))
+  if (!expect_token(p, TOKEN_LEFT_PAREN))
     return;
   struct scope scope;
   scope_enter(p, &scope);
@@ -147,13 +147,13 @@ static void parse_for(struct parser *p, struct block *outer) {
 }
 
 static void parse_switch(struct parser *p, struct block *block) {
-  struct stmt *stmt = block_add(block, stmt_new(p, STMT_SWITCH, advance(p)));
+  struct stmt *stmt = block_add(block, stmt_new(p, STMT_SWITCH, take_token(p)));
   struct expr *selector = value_of(p, parse_in_parentheses(p, parse_expression));
   if (!type_is_integer(selector->type) && !is_error(selector)) {
     ERROR(p, selector->token, "a switch needs an integer, not '%s'", type_text(p, selector->type));
     selector = expr_error(p, selector->token);
   }
-  stmt->value = promote(p, selector);
+  stmt->value = expr_promote(p, selector);
   struct switch_state state = switch_start(stmt), *outer = p->definition->in_switch;
   p->definition->in_switch = &state;
   stmt->body = parse_breakable(p, false);
@@ -162,16 +162,16 @@ static void parse_switch(struct parser *p, struct block *block) {
 }
 
 static void parse_break_or_continue(struct parser *p, struct block *block) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   bool is_break = at->kind == TOKEN_BREAK;
   if (!(is_break ? p->definition->can_break : p->definition->can_continue))
     ERROR(p, at, "'%.*s' is outside any loop%s", SPELLING(at), is_break ? " or switch" : "");
   block_add(block, stmt_new(p, is_break ? STMT_BREAK : STMT_CONTINUE, at));
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
 }
 
 static void parse_return(struct parser *p, struct block *block) {
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   const struct symbol *function = p->definition->function->symbol;
   const struct type *result = function->type->base;
   struct stmt *stmt = stmt_new(p, STMT_RETURN, at);
@@ -188,7 +188,7 @@ static void parse_return(struct parser *p, struct block *block) {
     check_returned(p, stmt->value);
   }
   block_add(block, stmt);
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
 }
 
 static void parse_compound(struct parser *p, struct block *outer) {
@@ -201,10 +201,10 @@ static void parse_compound(struct parser *p, struct block *outer) {
 }
 
 static void parse_expression_statement(struct parser *p, struct block *block) {
-  if (accept(p, TOKEN_SEMICOLON))
+  if (accept_token(p, TOKEN_SEMICOLON))
     return;
   struct expr *value = value_of(p, parse_expression(p));
-  expect(p, TOKEN_SEMICOLON);
+  expect_token(p, TOKEN_SEMICOLON);
   if (block->yields_value && p->token->kind == TOKEN_RIGHT_BRACE) {
     block->value = value;
     return;
@@ -226,9 +226,9 @@ static void parse_statement(struct parser *p, struct block *block) {
       [TOKEN_GOTO] = parse_goto,
       [TOKEN_RETURN] = parse_return,
       [TOKEN_ASM] = parse_asm_statement};
-  nest(p);
+  parser_nest(p);
   (parsers[p->token->kind] ? parsers[p->token->kind] : parse_expression_statement)(p, block);
-  unnest(p);
+  parser_unnest(p);
 }
 
 struct stmt *parse_substatement(struct parser *p) {
@@ -242,7 +242,7 @@ struct stmt *parse_substatement(struct parser *p) {
 }
 
 static void parse_block_item(struct parser *p, struct block *block) {
-  if (parse_label(p, block) || accept(p, TOKEN_EXTENSION))
+  if (parse_label(p, block) || accept_token(p, TOKEN_EXTENSION))
     return;
   if (p->token->kind == TOKEN_STATIC_ASSERT)
     parse_static_assert(p);
@@ -255,10 +255,10 @@ static void parse_block_item(struct parser *p, struct block *block) {
 }
 
 void parse_block(struct parser *p, struct block *block) {
-  if (!expect(p, TOKEN_LEFT_BRACE))
+  if (!expect_token(p, TOKEN_LEFT_BRACE))
     return;
-  for (int depth = p->brace_depth; is_before(p, TOKEN_RIGHT_BRACE); recover(p, depth))
+  for (int depth = p->brace_depth; is_before(p, TOKEN_RIGHT_BRACE); parser_recover(p, depth))
     parse_block_item(p, block);
-  expect(p, TOKEN_RIGHT_BRACE);
+  expect_token(p, TOKEN_RIGHT_BRACE);
   block_end(p, block);
 }

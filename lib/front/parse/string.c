@@ -47,7 +47,7 @@ static struct expr *intern_string(struct parser *p, const struct token *at,
 static enum type_kind parse_units(struct parser *p, GArray *units) {
   enum type_kind kind = TYPE_CHAR;
   while (p->token->kind == TOKEN_STRING) {
-    const struct token *token = advance(p);
+    const struct token *token = take_token(p);
     if (kind != TYPE_CHAR && *token->text != '"' && literal_element_kind(token) != kind)
       ERROR(p, token, "strings with different prefixes cannot be joined");
     kind = MAX(kind, literal_element_kind(token));

@@ -21,12 +21,12 @@ static struct expr *parse_case_value(struct parser *p, const struct switch_state
 
 void parse_case(struct parser *p, struct target *target) {
   struct switch_state *state = p->definition->in_switch;
-  const struct token *at = advance(p);
+  const struct token *at = take_token(p);
   if (!state)
     ERROR(p, at, "'%.*s' is outside any switch", SPELLING(at));
   if (at->kind == TOKEN_CASE) {
     const struct expr *low = parse_case_value(p, state);
-    const struct expr *high = accept(p, TOKEN_ELLIPSIS) ? parse_case_value(p, state) : low;
+    const struct expr *high = accept_token(p, TOKEN_ELLIPSIS) ? parse_case_value(p, state) : low;
     if (low && high && order_of(state->stmt, low->integer) > order_of(state->stmt, high->integer))
       WARN(p, WARN_SLOPPY, at, "this range is empty");
     else if (low && high)
@@ -39,7 +39,7 @@ void parse_case(struct parser *p, struct target *target) {
     }
     state->stmt->label = &target->label;
   }
-  expect(p, TOKEN_COLON);
+  expect_token(p, TOKEN_COLON);
 }
 
 static int compare_cases(gconstpointer a, gconstpointer b, gpointer stmt) {

@@ -14,7 +14,7 @@ static void declare_builtin_types(struct parser *p) {
 static void parse_external_declaration(struct parser *p) {
   enum token_kind kind = p->token->kind;
   if (kind == TOKEN_SEMICOLON || kind == TOKEN_EXTENSION)
-    advance(p);
+    take_token(p);
   else if (kind == TOKEN_STATIC_ASSERT)
     parse_static_assert(p);
   else if (kind == TOKEN_ASM)
@@ -158,8 +158,8 @@ void parse_unit(struct context *context, struct preprocessor *pp, struct unit *u
   scope_enter(p, &file_scope);
   cursor_start(p);
   declare_builtin_types(p);
-  for (; p->token->kind != TOKEN_END; recover(p, 0))
+  for (; p->token->kind != TOKEN_END; parser_recover(p, 0))
     parse_external_declaration(p);
-  advance(p); /* for the pragmas before the end */
+  take_token(p); /* for the pragmas before the end */
   finish_unit(p);
 }

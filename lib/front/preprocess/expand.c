@@ -91,7 +91,7 @@ static bool call_macro(struct preprocessor *pp, struct macro *macro, const struc
     if (!read_arguments(pp, macro, use, arguments))
       return false;
   }
-  push_replay(pp, substitute(pp, macro, use, arguments), macro, false);
+  push_replay(pp, substitute_arguments(pp, macro, use, arguments), macro, false);
   return true;
 }
 

@@ -21,7 +21,7 @@ struct found {
 };
 
 static char *find_in(const char *folder, const char *name, bool exactly) {
-  char *path = !exactly                              ? file_find(folder, name)
+  char *path = !exactly                              ? file_find_moved(folder, name)
                : folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL)
                                                      : g_strdup(name);
   if (path && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -53,21 +53,16 @@ static struct found search(struct preprocessor *pp, struct request request, bool
 }
 
 static struct found find(struct preprocessor *pp, struct request request) {
-  bool has_drive = g_ascii_isalpha(request.name[0]) && request.name[1] == ':';
   struct found found = search(pp, request, !pp->context->options->legacy);
-  if (!found.path)
-    found = search(pp, request, false);
-  /* Of a path on another machine, the longest tail that exists here. */
-  while (!found.path && has_drive && (request.name = strpbrk(request.name, "\\/"))) {
-    request.name++;
-    found = search(pp, request, false);
-  }
-  return found;
+  return found.path ? found : search(pp, request, false);
 }
 
+/* Takes over `text`. If that is NULL, the run stops and the file counts as empty. */
 static struct source *add_source(struct preprocessor *pp, const char *path, char *text) {
   struct arena *arena = pp->context->arena;
-  struct source *source = source_new(pp->context, path, arena_own(arena, text, g_free));
+  pp->context->has_stopped |= !text;
+  struct source *source =
+      source_new(pp->context, path, arena_own(arena, text ? text : g_strdup(""), g_free));
   g_hash_table_insert(pp->sources, arena_own(arena, g_canonicalize_filename(path, NULL), g_free),
                       source);
   if (pp->files_read)
@@ -75,15 +70,17 @@ static struct source *add_source(struct preprocessor *pp, const char *path, char
   return source;
 }
 
-/* A file that cannot be read stops the run, and counts as empty. */
 static struct source *load(struct preprocessor *pp, const char *path, struct location wanted_at) {
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   struct source *source = g_hash_table_lookup(pp->sources, absolute);
-  if (source)
-    return source;
-  char *text = file_read_text(pp->context->diag, wanted_at, path);
-  pp->context->has_stopped |= !text;
-  return add_source(pp, path, text ? text : g_strdup(""));
+  return source ? source : add_source(pp, path, file_read_text(pp->context->diag, wanted_at, path));
+}
+
+static struct source *load_main(struct preprocessor *pp, const struct front_input *input) {
+  if (!input->text)
+    return load(pp, input->path, NOWHERE);
+  g_autoptr(GBytes) bytes = g_bytes_new_static(input->text, input->size_bytes);
+  return add_source(pp, input->path, file_text_of(pp->context->diag, NOWHERE, input->path, bytes));
 }
 
 static struct inclusion *enter(struct preprocessor *pp, struct source *source) {
@@ -107,8 +104,7 @@ void include_start(struct preprocessor *pp, const struct front_input *input) {
   struct context *context = pp->context;
   add_folders(pp, context->options->include_folders, false);
   add_folders(pp, context->options->system_folders, true);
-  enter(pp, input->text ? add_source(pp, input->path, g_strndup(input->text, input->size_bytes))
-                        : load(pp, input->path, NOWHERE));
+  enter(pp, load_main(pp, input));
   pp->base_file = pp->file->lexer.source->path;
   enter(pp, source_new(context, "<command line>", command_line_text(pp)));
   enter(pp, source_new(context, "<built-in>", predefined_text(pp)));

@@ -153,8 +153,8 @@ void replay_clear(void *replay);
 
 /* substitute.c */
 /* The body of `macro` with `arguments`, an array of token lists, put in. */
-GArray *substitute(struct preprocessor *pp, const struct macro *macro, const struct token *use,
-                   const GPtrArray *arguments);
+GArray *substitute_arguments(struct preprocessor *pp, const struct macro *macro,
+                             const struct token *use, const GPtrArray *arguments);
 
 /* stream.c */
 /* Counts tokens against MAX_TOKENS. */

@@ -98,8 +98,8 @@ static const struct expansion *make_expansion(struct preprocessor *pp, const str
   return expansion;
 }
 
-GArray *substitute(struct preprocessor *pp, const struct macro *macro, const struct token *use,
-                   const GPtrArray *arguments) {
+GArray *substitute_arguments(struct preprocessor *pp, const struct macro *macro,
+                             const struct token *use, const GPtrArray *arguments) {
   struct call call = {.pp = pp,
                       .macro = macro,
                       .expansion = make_expansion(pp, use),
