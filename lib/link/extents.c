@@ -19,16 +19,19 @@ static void apply_extent(struct link *link, const char *note) {
     section->size_words = MAX(section->size_words, (uint16_t)symbol->value + words);
 }
 
-/* In an object without notes, a direct operand past the end of a .bss section shows the same. */
+/* In objects without notes, an address past the end of a .bss section shows the same. Code steps
+ * from an address to the fields around it, so that gets a margin. */
 static void cover_access(struct link *link, const struct input_section *user,
                          const struct relocation *relocation) {
+  enum { MARGIN_WORDS = 32 };
   struct input_section *section = relocation->section;
-  if (relocation->type != COFF_PARTLS7 || !section || section->words || !section->size_words ||
-      strcmp(section->name, ".bss") != 0)
+  if (!section || section->words || !section->size_words || strcmp(section->name, ".bss") != 0)
     return;
-  unsigned excess_words = (uint16_t)relocation->addend + 1 - section->size_words;
-  if (!excess_words || excess_words > ISA_PAGE_WORDS)
+  bool is_direct = relocation->type == COFF_PARTLS7;
+  unsigned excess_words = (uint16_t)relocation->addend + is_direct - section->size_words;
+  if (relocation->type == COFF_PARTMS9 || !excess_words || excess_words > ISA_PAGE_WORDS)
     return;
+  excess_words += is_direct ? 0 : MARGIN_WORDS;
   diag_warning(link->diag, IN_FILE(user->object->name),
                "%s is accessed past the end of the variables of %s; %u words are added there",
                relocation->symbol ? relocation->symbol->name : "a variable", section->object->name,
