@@ -4,7 +4,6 @@
 
 #include "c2xx/command.h"
 #include "c2xx/files.h"
-#include "c2xx/sim.h"
 
 #include <glib/gstdio.h>
 #include <jansson.h>
@@ -95,16 +94,17 @@ static void read_stats(const struct measurement *measurement, const json_t *stat
 }
 
 static int simulate(const struct measurement *measurement) {
+  static const char *const good_endings[] = {"exit", "max-cycles", "stimulus", NULL};
   struct run *run = measurement->run;
   g_autoptr(GStrvBuilder) command = new_command("c2xx-sim");
   g_strv_builder_addv(command, (const char **)measurement->recipe->simulator_arguments);
-  g_strv_builder_add_many(command, "--stats-functions", "--stats", measurement->stats,
-                          measurement->image, NULL);
+  g_strv_builder_add_many(command, "--stats", measurement->stats, measurement->image, NULL);
   g_autofree char *output = NULL;
   run->exit_status = run_command(measurement, command, &output);
-  run->reached_limit = run->exit_status == SIM_EXIT_CYCLE_LIMIT;
   json_t *stats = json_load_file(measurement->stats, 0, NULL);
-  bool has_run = stats && run->exit_status != SIM_EXIT_FAULT;
+  const char *ending = json_string_value(json_object_get(stats, "ended_by"));
+  run->reached_limit = !g_strcmp0(ending, "max-cycles");
+  bool has_run = ending && g_strv_contains(good_endings, ending);
   if (has_run) {
     read_stats(measurement, stats);
     run->output_checksum = arena_own(
