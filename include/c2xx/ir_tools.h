@@ -91,8 +91,13 @@ void ir_set_metadata(LLVMValueRef holder, const char *kind, const char *const *s
 /* The node as a value, or NULL. */
 LLVMValueRef ir_get_metadata(LLVMValueRef holder, const char *kind);
 
-/* Tells LLVM's unroller, on the branch that closes a loop, to make `copies` of the body. */
+/* Properties of a loop, on each branch that closes it. */
+
+/* `value` may be NULL. */
+void ir_add_loop_property(LLVMValueRef branch, const char *name, LLVMValueRef value);
+/* Tells LLVM's unroller to make `copies` of the body. */
 enum { IR_NEVER_UNROLL = 1 };
 void ir_set_unrolling(LLVMValueRef branch, unsigned copies);
+bool ir_has_unrolling(LLVMValueRef branch);
 
 #endif

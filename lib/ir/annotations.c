@@ -100,21 +100,37 @@ LLVMValueRef ir_get_metadata(LLVMValueRef holder, const char *kind) {
   return node;
 }
 
-static LLVMMetadataRef unrolling_property(LLVMContextRef context, unsigned copies) {
-  if (copies == IR_NEVER_UNROLL)
-    return ir_string_node(context, (const char *[]){"llvm.loop.unroll.disable", NULL});
-  LLVMValueRef count = LLVMConstInt(LLVMInt32TypeInContext(context), copies, false);
-  LLVMMetadataRef operands[] = {string(context, "llvm.loop.unroll.count"),
-                                LLVMValueAsMetadata(count)};
-  return LLVMMDNodeInContext2(context, operands, G_N_ELEMENTS(operands));
-}
-
 /* A loop's node names itself first, which takes a placeholder to build. */
-void ir_set_unrolling(LLVMValueRef branch, unsigned copies) {
+void ir_add_loop_property(LLVMValueRef branch, const char *name, LLVMValueRef value) {
   LLVMContextRef context = ir_context(branch);
+  LLVMValueRef old = ir_get_metadata(branch, "llvm.loop");
   LLVMMetadataRef self = LLVMTemporaryMDNode(context, NULL, 0);
-  LLVMMetadataRef operands[] = {self, unrolling_property(context, copies)};
-  LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, G_N_ELEMENTS(operands));
+  LLVMMetadataRef property[] = {string(context, name), value ? LLVMValueAsMetadata(value) : NULL};
+  g_autoptr(GPtrArray) operands = g_ptr_array_new();
+  g_ptr_array_add(operands, self);
+  for (int i = 1; old && i < LLVMGetNumOperands(old); i++)
+    g_ptr_array_add(operands, LLVMValueAsMetadata(LLVMGetOperand(old, i)));
+  g_ptr_array_add(operands, LLVMMDNodeInContext2(context, property, value ? 2 : 1));
+  LLVMMetadataRef node =
+      LLVMMDNodeInContext2(context, (LLVMMetadataRef *)operands->pdata, operands->len);
   LLVMMetadataReplaceAllUsesWith(self, node);
   attach(branch, "llvm.loop", node);
+}
+
+void ir_set_unrolling(LLVMValueRef branch, unsigned copies) {
+  if (copies == IR_NEVER_UNROLL)
+    ir_add_loop_property(branch, "llvm.loop.unroll.disable", NULL);
+  else
+    ir_add_loop_property(branch, "llvm.loop.unroll.count",
+                         LLVMConstInt(LLVMInt32TypeInContext(ir_context(branch)), copies, false));
+}
+
+bool ir_has_unrolling(LLVMValueRef branch) {
+  LLVMValueRef loop = ir_get_metadata(branch, "llvm.loop");
+  for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
+    g_auto(GStrv) property = ir_node_strings(LLVMGetOperand(loop, i));
+    if (g_str_has_prefix(property[0], "llvm.loop.unroll."))
+      return true;
+  }
+  return false;
 }

@@ -83,7 +83,7 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
   if (loop->kind != STMT_DO)
     emit_test(gen, loop, end);
   if (is_timer)
-    ir_call_intrinsic(gen->builder, "llvm.sideeffect", NULL, NULL, 0);
+    ir_add_flag(ir_call_intrinsic(gen->builder, "llvm.sideeffect", NULL, NULL, 0), "noduplicate");
   emit_body(gen, loop->body, end, next);
   enter_block(gen, next);
   emit_step(gen, loop);

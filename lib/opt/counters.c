@@ -48,7 +48,8 @@ static bool find_exit(const struct loop *loop, struct counter *counter) {
       return false;
     counter->branch = LLVMGetBasicBlockTerminator(loop->blocks->pdata[i]);
   }
-  if (!counter->branch || !LLVMIsABranchInst(counter->branch))
+  if (!counter->branch || !LLVMIsABranchInst(counter->branch) ||
+      !LLVMIsConditional(counter->branch))
     return false;
   unsigned back = LLVMGetSuccessor(counter->branch, 0) == loop->header ? 0 : 1;
   counter->exit = LLVMGetSuccessor(counter->branch, 1 - back);

@@ -17,8 +17,7 @@ struct candidate {
 static bool examine(struct arena *arena, const struct loop *loop, struct candidate *candidate) {
   candidate->loop = loop;
   if (!loop || loop->blocks->len != 1 || is_idiom_loop(loop) ||
-      !find_counter(loop, &candidate->counter) ||
-      ir_get_metadata(candidate->counter.branch, "llvm.loop"))
+      !find_counter(loop, &candidate->counter) || ir_has_unrolling(candidate->counter.branch))
     return false;
   candidate->accesses = find_accesses(arena, loop, (LLVMValueRef[]){candidate->counter.phi, NULL});
   return candidate->accesses;
@@ -118,26 +117,14 @@ static void fuse(const struct candidate *first, const struct candidate *second) 
   LLVMInstructionEraseFromParent(second->counter.branch);
 }
 
-/* Each loop joins one other at most. */
-static void fuse_pairs(struct arena *arena, const GPtrArray *loops) {
-  GHashTable *fused = arena_table(arena, NULL, NULL);
-  for (unsigned i = 0; i < loops->len; i++) {
-    struct candidate first, second;
-    if (!g_hash_table_contains(fused, loops->pdata[i]) && examine(arena, loops->pdata[i], &first) &&
-        examine(arena, next_loop(&first), &second) && is_legal(&first, &second) &&
-        count_streams(&first, &second) <= MAX_STREAMS) {
-      fuse(&first, &second);
-      g_hash_table_add(fused, (void *)second.loop);
-    }
-  }
+/* A block that has been emptied is still listed as a loop, but has no counter any more. */
+static void fuse_with_next(struct arena *arena, const struct loop *loop) {
+  struct candidate first, second;
+  if (examine(arena, loop, &first) && examine(arena, next_loop(&first), &second) &&
+      is_legal(&first, &second) && count_streams(&first, &second) <= MAX_STREAMS)
+    fuse(&first, &second);
 }
 
 void fuse_loops(LLVMModuleRef module) {
-  IR_FOR_FUNCTIONS (function, module) {
-    if (!is_for_time(function))
-      continue;
-    struct arena *arena = arena_new();
-    fuse_pairs(arena, find_loops(arena, function)->all);
-    arena_free(arena);
-  }
+  visit_loops(module, is_for_time, fuse_with_next);
 }

@@ -143,7 +143,7 @@ static void set_range(const struct counter *counter, const struct counter *range
 
 static bool has_simple_range(const struct loop *loop, struct counter *counter) {
   return find_counter(loop, counter) && ABS(counter->step) * counter->trips <= UINT16_MAX &&
-         !ir_get_metadata(counter->branch, "llvm.loop");
+         !ir_has_unrolling(counter->branch);
 }
 
 static void interchange_around(struct arena *arena, const struct loop *inner) {
@@ -163,13 +163,5 @@ static void interchange_around(struct arena *arena, const struct loop *inner) {
 }
 
 void interchange_loops(LLVMModuleRef module) {
-  IR_FOR_FUNCTIONS (function, module) {
-    if (!is_for_time(function))
-      continue;
-    struct arena *arena = arena_new();
-    const GPtrArray *loops = find_loops(arena, function)->all;
-    for (unsigned i = 0; i < loops->len; i++)
-      interchange_around(arena, loops->pdata[i]);
-    arena_free(arena);
-  }
+  visit_loops(module, is_for_time, interchange_around);
 }

@@ -24,9 +24,6 @@ static const char *const settings[] = {
     /* In instructions, for the loops that plan_unrolling leaves to LLVM. */
     "-unroll-threshold=160",
     "-unroll-max-percent-threshold-boost=150",
-    "-unroll-partial-threshold=48",
-    "-unroll-max-count=4",
-    "-unroll-allow-remainder=false",
 };
 
 static void apply_settings(void) {

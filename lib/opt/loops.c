@@ -77,3 +77,24 @@ struct loops *find_loops(struct arena *arena, LLVMValueRef function) {
   }
   return loops;
 }
+
+GPtrArray *loop_closers(const struct loop *loop) {
+  GPtrArray *branches = g_ptr_array_new();
+  IR_FOR_USES (use, LLVMBasicBlockAsValue(loop->header))
+    if (loop_computes(loop, LLVMGetUser(use)))
+      g_ptr_array_add(branches, LLVMGetUser(use));
+  return branches;
+}
+
+void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                 void (*visit)(struct arena *arena, const struct loop *loop)) {
+  IR_FOR_FUNCTIONS (function, module) {
+    if (!is_wanted(function))
+      continue;
+    struct arena *arena = arena_new();
+    const GPtrArray *loops = find_loops(arena, function)->all;
+    for (unsigned i = 0; i < loops->len; i++)
+      visit(arena, loops->pdata[i]);
+    arena_free(arena);
+  }
+}

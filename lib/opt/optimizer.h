@@ -74,6 +74,11 @@ bool loop_has_block(const struct loop *loop, LLVMBasicBlockRef block);
 /* Whether `value` is an instruction of the loop. */
 bool loop_computes(const struct loop *loop, LLVMValueRef value);
 bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
+/* The branches back to the header. The caller frees the array. */
+GPtrArray *loop_closers(const struct loop *loop);
+/* Calls `visit` on each loop of the functions that `is_wanted`, outer loops first. */
+void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                 void (*visit)(struct arena *arena, const struct loop *loop));
 /* Of all its blocks. */
 GPtrArray *loop_instructions(struct arena *arena, const struct loop *loop);
 
@@ -167,6 +172,7 @@ void release_polling_loops(LLVMModuleRef module);
 void plan_inlining(LLVMModuleRef module, unsigned level);
 void interchange_loops(LLVMModuleRef module);
 void fuse_loops(LLVMModuleRef module);
+void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void merge_functions(LLVMModuleRef module);
 void move_switch_tables(LLVMModuleRef module);

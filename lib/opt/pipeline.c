@@ -29,7 +29,7 @@ static const char loop_passes_for_space[] =
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<no-allowspeculation>)," TIDY
     "," COMBINE ",loop(indvars,loop-deletion)";
 static const char unrolling_passes[] =
-    "loop-unroll<O2;partial;no-runtime;no-peeling;no-upperbound>";
+    "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>";
 static const char redundancy_passes[] =
     "sroa," GVN ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,memcpyopt,dse,adce,"
     "float2int," TIDY_AND_SHARE "," COMBINE;
@@ -54,6 +54,7 @@ static void enter_ssa(LLVMModuleRef module) {
 }
 
 static void optimize_locally(LLVMModuleRef module) {
+  plan_rotation(module);
   run_passes_on(module, is_optimized, "loop(loop-rotate),early-cse," COMBINE "," TIDY);
 }
 
@@ -68,7 +69,7 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
 
 /* Before invariants are hoisted, while a nest of loops still has all its work in the innermost. */
 static void restructure_loops(LLVMModuleRef module) {
-  run_passes_on(module, is_for_time, "loop(loop-rotate),instsimplify,jump-threading," TIDY);
+  run_passes_on(module, is_for_time, "loop(loop-rotate),early-cse,jump-threading,early-cse," TIDY);
   interchange_loops(module);
   fuse_loops(module);
 }
@@ -78,12 +79,14 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   if (level >= 3)
     restructure_loops(module);
   run_passes_on(module, is_for_time, loop_passes_for_time);
+  run_passes_on(module, is_for_space, "loop-mssa(licm<no-allowspeculation>)");
+  plan_rotation(module);
   run_passes_on(module, is_for_space, loop_passes_for_space);
   unstore_pointers(module);
   plan_unrolling(module, level);
   run_passes_on(module, is_optimized, unrolling_passes);
   run_passes_on(module, is_optimized, redundancy_passes);
-  run_passes(module, "globalopt,globaldce,constmerge");
+  run_passes(module, "globalopt,globaldce,constmerge,function(" CLEAN ")");
   merge_functions(module);
   run_passes_on(module, is_optimized, switch_table_passes);
   move_switch_tables(module);

@@ -1,0 +1,28 @@
+// The DSP intrinsics are LLVM's own operations, so they fold.
+// RUN: c2xx-cc -O1 -emit-llvm %s -o - | FileCheck %s
+
+// CHECK-LABEL: @_add
+// CHECK: @llvm.sadd.sat.i16
+int add(int a, int b) {
+  return __sadd(a, b);
+}
+
+// CHECK-LABEL: @_edges
+// CHECK: ret i16 1
+int edges(void) {
+  int lowest = -32767 - 1;
+  return __smpy(lowest, lowest) == 32767 && __smpy(0x4000, -0x4000) == -0x2000 &&
+         __lsmpy(lowest, lowest) == 0x7FFFFFFF && __sabs(lowest) == 32767 &&
+         __ssub(lowest, 1) == lowest && __sat16(-70000) == lowest && __sat16(70000) == 32767 &&
+         __norm(1) == 14 && __norm(-1) == 15 && __lnorm(0x10000) == 14;
+}
+
+// CHECK-LABEL: @_critical
+// CHECK: [[STATE:%[0-9]+]] = call i16 asm sideeffect "c2xx.disable"
+// CHECK: asm sideeffect "c2xx.delay 70000"
+// CHECK: asm sideeffect "c2xx.restore", {{.*}}(i16 [[STATE]])
+void critical(void) {
+  unsigned state = __disable_interrupts();
+  __delay_cycles(70000);
+  __restore_interrupts(state);
+}
