@@ -20,7 +20,7 @@ set(C2XX_DATA_DIR ${PROJECT_BINARY_DIR}/share/c2xx)
 add_compile_options(-Wall -Wextra -Werror)
 add_link_options(-fuse-ld=lld -B/usr/lib/llvm-19/bin -Wl,--gc-sections)
 if(C2XX_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

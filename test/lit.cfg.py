@@ -16,6 +16,12 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
 run_all_levels = os.path.join(config.test_source_root, "run_all_levels.sh")
+if config.sanitize:
+    # Sanitized commands are several times slower. A long test says "UNSUPPORTED: sanitizers".
+    config.available_features.add("sanitizers")
+    config.environment["RUN_SETTINGS"] = "-O0 -O4"
+    # Tests that expect bad input to give status 1 must not take a sanitizer's report for that.
+    config.environment["ASAN_OPTIONS"] = config.environment["UBSAN_OPTIONS"] = "abort_on_error=1"
 if "RUN_SETTINGS" in os.environ:
     config.environment["RUN_SETTINGS"] = os.environ["RUN_SETTINGS"]
 config.substitutions += [

@@ -6,8 +6,7 @@ set -u
 
 scratch=$1
 shift
-sim_options=(--max-cycles=200000000)
-if c2xx-sim --help | grep -q -- --check; then sim_options+=(--check=all); fi
+sim_options=(--max-cycles=200000000 --check=all)
 cc_options=()
 for argument; do
   case $argument in

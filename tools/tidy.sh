@@ -8,7 +8,9 @@ file=${1#./}
 if grep -qF "/$file\"" build/compile_commands.json; then
   flags=(-p build)
 else
-  flags=(-- --target=msp430 -ffreestanding -nostdinc -w -isystem runtime/include
+  # On the chip a char is a whole word, and the runtime is the one that owns the reserved names.
+  flags=('--checks=-bugprone-signed-char-misuse,-bugprone-reserved-identifier'
+    -- --target=msp430 -ffreestanding -nostdinc -w -isystem build/share/c2xx/include
     -include tools/tidy_target.h)
 fi
 report=$(clang-tidy --quiet "$file" "${flags[@]}" 2>&1) || {

@@ -4,3 +4,6 @@
 #define interrupt
 #define ioport
 #define __flash
+#define __C2XX__ 1
+
+#include <c2xx.h>

@@ -196,7 +196,7 @@ GBytes *object_bytes(struct plan *plan, const struct coff_object *object);
 /* An object with the module's symbols and IR, and no code. */
 GBytes *link_time_placeholder(struct plan *plan, LLVMModuleRef module, const char *name);
 void link_time_store_ir(struct coff_object *object, GBytes *bitcode);
-LLVMModuleRef link_time_load_ir(struct plan *plan, const char *name, GBytes *object);
+LLVMModuleRef link_time_load_ir(struct plan *plan, const char *name, GBytes *contents);
 /* The one object for all of survey->ir_objects. */
 GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, unsigned level);
 
