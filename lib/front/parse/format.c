@@ -59,7 +59,10 @@ static const char *check_conversion_at(struct check *c, const char *start) {
   if (!is_scan || start[1] != '*')
     check_argument(c, start, end, wanted_kind(size, *conversion),
                    is_scan || strchr("sn", *conversion));
-  return *conversion == '[' && *end ? strchr(end + 1, ']') : end;
+  if (*conversion != '[')
+    return end;
+  end += *end == '^';
+  return *end ? strchr(end + 1, ']') : NULL;
 }
 
 void check_format(struct parser *p, const struct expr *call) {

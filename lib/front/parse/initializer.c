@@ -137,7 +137,10 @@ static void parse_designation(struct walk *w) {
 static bool is_string_for(const struct expr *value, const struct type *array) {
   if (array->kind != TYPE_ARRAY || value->kind != EXPR_SYMBOL || !value->symbol->is_string)
     return false;
-  return type_is_integer(array->base) && array->base->kind != TYPE_BOOL &&
+  enum type_kind element = array->base->kind;
+  if (*value->token->text == '"')
+    return element >= TYPE_CHAR && element <= TYPE_UNSIGNED_CHAR;
+  return type_is_integer(array->base) && element != TYPE_BOOL &&
          type_size_words(array->base) == type_size_words(value->type->base);
 }
 
@@ -186,10 +189,11 @@ static bool parse_element(struct walk *w) {
     return has_place;
   }
   struct expr *value = parse_assignment(p);
+  /* A string in braces fills the array of those braces. */
   if (has_place && w->path->len == 1 && !last_step(w)->index &&
       is_string_for(value, last_step(w)->whole.type)) {
     w->length = store_string(p, w->items, last_step(w)->whole, value);
-    last_step(w)->index = length_limit(&last_step(w)->whole);
+    last_step(w)->first_index = last_step(w)->index = length_limit(&last_step(w)->whole);
     return true;
   }
   if (has_place && value->kind == EXPR_COMMA && is_aggregate(current_part(last_step(w)).type))

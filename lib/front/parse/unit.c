@@ -111,7 +111,7 @@ static void resolve_alias(struct parser *p, struct symbol *symbol) {
           symbol->kind == SYMBOL_FUNCTION ? "function" : "variable");
   } else {
     symbol->alias = target;
-    symbol->size_words = type_size_words(symbol->type);
+    symbol->size_words = target->size_words;
     symbol->is_defined = target->is_referenced = target->is_address_taken = true;
   }
 }
