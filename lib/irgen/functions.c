@@ -3,15 +3,13 @@
 
 /* Attributes */
 
-static bool calls_setjmp(const struct expr *expr, void *unused) {
-  (void)unused;
+static bool calls_setjmp(const struct expr *expr, G_GNUC_UNUSED void *data) {
   const struct symbol *callee = direct_callee(expr);
   return callee && callee->attributes & ATTRIBUTE_RETURNS_TWICE;
 }
 
 /* TI's code reaches a variable by adding AR0 to an offset, with `*0+`. */
-static bool reads_frame(const struct stmt *stmt, void *unused) {
-  (void)unused;
+static bool reads_frame(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
   return stmt->kind == STMT_ASM && strstr(stmt->text, "*0+");
 }
 

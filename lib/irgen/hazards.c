@@ -2,6 +2,15 @@
  * how to spell it so that it does not. */
 #include "generator.h"
 
+G_GNUC_PRINTF(3, 4)
+static void warn(struct diagnostics *diag, struct location where, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  diag_warning(diag, where, "%s [-Wlegacy]", text);
+}
+
 static bool is_volatile(const struct type *type) {
   return type->qualifiers & QUALIFIER_VOLATILE;
 }
@@ -30,11 +39,9 @@ static bool warn_if_polled(const struct expr *expr, void *diag) {
   const struct symbol *variable = static_variable_of(lvalue);
   enum expr_kind root = lvalue_root(lvalue)->kind;
   if (variable)
-    diag_warning(diag, lvalue->where, "loop waits for '%s' to change; declare it volatile",
-                 variable->name);
+    warn(diag, lvalue->where, "loop waits for '%s' to change; declare it volatile", variable->name);
   else if (root == EXPR_LOAD)
-    diag_warning(diag, lvalue->where,
-                 "loop waits for memory to change; make this a pointer to volatile");
+    warn(diag, lvalue->where, "loop waits for memory to change; make this a pointer to volatile");
   return variable || root == EXPR_LOAD;
 }
 
@@ -42,9 +49,9 @@ static bool warn_of_loop(const struct stmt *stmt, void *diag) {
   if (!is_loop(stmt) || !stmt->value)
     return false;
   if (empty_loop_counter(stmt))
-    diag_warning(diag, stmt->where,
-                 "empty loop keeps its unoptimized timing only with --legacy; "
-                 "use __delay_cycles(n)");
+    warn(diag, stmt->where,
+         "empty loop keeps its unoptimized timing only with --legacy; "
+         "use __delay_cycles(n)");
   else if (!stmt->value->has_side_effects && is_empty_statement(stmt->body) &&
            !(stmt->kind == STMT_FOR && stmt->step))
     search_expr(stmt->value, &(struct search){.on_expr = warn_if_polled, .data = diag});
@@ -55,9 +62,9 @@ static bool warn_of_device_access(const struct expr *expr, void *diag) {
   const struct expr *lvalue = plain_access(expr);
   const struct expr *root = lvalue ? lvalue_root(lvalue) : NULL;
   if (root && root->kind == EXPR_INTEGER)
-    diag_warning(diag, lvalue->where,
-                 "access to the constant address 0x%04X; make this a pointer to volatile",
-                 (uint16_t)root->integer);
+    warn(diag, lvalue->where,
+         "access to the constant address 0x%04X; make this a pointer to volatile",
+         (uint16_t)root->integer);
   return false;
 }
 
@@ -68,17 +75,17 @@ static void warn_of_device_pointer(const struct symbol *symbol, struct diagnosti
     return;
   const struct expr *value = symbol->initializer->items[0].value;
   if (value->kind == EXPR_INTEGER && value->integer != 0)
-    diag_warning(diag, symbol->where,
-                 "'%s' points to the constant address 0x%04X; make it a pointer to volatile",
-                 symbol->name, (uint16_t)value->integer);
+    warn(diag, symbol->where,
+         "'%s' points to the constant address 0x%04X; make it a pointer to volatile", symbol->name,
+         (uint16_t)value->integer);
 }
 
 static void warn_of_function(const struct function *function, struct diagnostics *diag) {
   if (is_empty_function(function))
-    diag_warning(diag, function->symbol->where,
-                 "calls of the empty function '%s' are kept only with --legacy; "
-                 "for a delay, use __delay_cycles(n)",
-                 function->symbol->name);
+    warn(diag, function->symbol->where,
+         "calls of the empty function '%s' are kept only with --legacy; "
+         "for a delay, use __delay_cycles(n)",
+         function->symbol->name);
   search_stmt(function->body, &(struct search){warn_of_loop, warn_of_device_access, diag});
 }
 
@@ -142,8 +149,8 @@ static void warn_if_shared(const struct symbol *variable, const struct usage *us
                            struct diagnostics *diag) {
   bool others_see = usage->other_reads || !variable->is_defined;
   if (usage->handler && (usage->other_writes || (usage->handler_writes && others_see)))
-    diag_warning(diag, variable->where, "'%s' is shared with the handler '%s'; declare it volatile",
-                 variable->name, usage->handler->name);
+    warn(diag, variable->where, "'%s' is shared with the handler '%s'; declare it volatile",
+         variable->name, usage->handler->name);
 }
 
 void warn_of_legacy_hazards(const struct unit *unit, struct diagnostics *diag) {

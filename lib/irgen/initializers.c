@@ -108,16 +108,12 @@ static struct sorted_items sort_items(struct generator *gen,
                                       const struct initializer *initializer) {
   struct sorted_items sorted = {arena_array(gen->arena, sizeof(struct init_item)),
                                 arena_array(gen->arena, sizeof(struct init_item)), 0};
-  unsigned record_end = 0; /* what overrides part of a struct must be stored after it */
   for (unsigned i = 0; i < initializer->count; i++) {
     const struct init_item *item = &initializer->items[i];
-    bool is_constant = (item->value->kind == EXPR_INTEGER || item->value->kind == EXPR_FLOAT) &&
-                       item->offset_words >= record_end;
+    bool is_constant = item->value->kind == EXPR_INTEGER || item->value->kind == EXPR_FLOAT;
     g_array_append_vals(is_constant ? sorted.constants : sorted.computed, item, 1);
     if (is_constant)
       sorted.constant_words += item_end_words(item) - item->offset_words;
-    if (type_is_record(item->value->type))
-      record_end = MAX(record_end, item_end_words(item));
   }
   return sorted;
 }

@@ -55,8 +55,7 @@ bool is_loop(const struct stmt *stmt) {
   return stmt->kind == STMT_WHILE || stmt->kind == STMT_DO || stmt->kind == STMT_FOR;
 }
 
-static bool does_something(const struct stmt *stmt, void *unused) {
-  (void)unused;
+static bool does_something(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
   if (stmt->kind == STMT_DECLARATION)
     return stmt->symbol->initializer;
   return stmt->kind != STMT_BLOCK;

@@ -37,7 +37,7 @@ LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
   };
   unsigned errors_before = diag->errors;
   LLVMSetDataLayout(gen.module, IR_DATA_LAYOUT);
-  if (options->legacy)
+  if (unit->warns_of_legacy)
     warn_of_legacy_hazards(unit, diag);
   debug_begin(&gen);
   define_symbols(&gen);

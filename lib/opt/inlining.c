@@ -8,6 +8,8 @@
 #include "optimizer.h"
 
 enum {
+  COST_PER_INSTRUCTION = 5,
+  SEQUENCE_SIZE = 4, /* of a delay or a block move, in instructions */
   /* A function of more instructions is worth placing by itself, if it loops or is called once. */
   SMALL_SIZE = 60,
   /* Past these, the back end's time and the caller's frame grow more than a call is worth. */
@@ -105,9 +107,22 @@ static unsigned threshold_of(const struct planner *planner, LLVMValueRef call) {
   return ir_has_flag(callee, "inlinehint") ? MAX(threshold, hinted_threshold) : threshold;
 }
 
+static void set_number(LLVMValueRef call, const char *tag, unsigned number) {
+  g_autofree char *text = g_strdup_printf("%u", number);
+  ir_add_tag(call, tag, text);
+}
+
 static void set_threshold(LLVMValueRef call, unsigned threshold) {
-  g_autofree char *text = g_strdup_printf("%u", threshold);
-  ir_add_tag(call, "function-inline-threshold", text);
+  set_number(call, "function-inline-threshold", threshold);
+}
+
+/* LLVM takes inline assembly for one instruction, and a block move too. */
+static void correct_cost(LLVMValueRef call) {
+  const char *text = user_asm_text(call);
+  unsigned size = text ? 1 : SEQUENCE_SIZE;
+  for (; text && *text; text++)
+    size += *text == '\n';
+  set_number(call, "call-inline-cost", size * COST_PER_INSTRUCTION);
 }
 
 static void plan_call(const struct planner *planner, LLVMValueRef call) {
@@ -118,7 +133,7 @@ static void plan_call(const struct planner *planner, LLVMValueRef call) {
   } else if (is_forbidden(planner, call)) {
     ir_add_flag(call, "noinline");
   } else {
-    enum { COST_PER_INSTRUCTION = 5 };
+
     unsigned threshold = threshold_of(planner, call);
     set_threshold(call, threshold);
     if (is_only_call(callee_of(call)) || callee->size * COST_PER_INSTRUCTION < threshold) {
@@ -130,9 +145,12 @@ static void plan_call(const struct planner *planner, LLVMValueRef call) {
 }
 
 static void plan_calls(const struct planner *planner, LLVMValueRef function) {
-  IR_FOR_CODE (call, function)
-    if (is_real_call(call) && !(callee_of(call) && LLVMIsDeclaration(callee_of(call))))
+  IR_FOR_CODE (call, function) {
+    if (ir_asm_text(call) || LLVMIsAMemIntrinsic(call))
+      correct_cost(call);
+    else if (is_real_call(call) && !(callee_of(call) && LLVMIsDeclaration(callee_of(call))))
       plan_call(planner, call);
+  }
 }
 
 void plan_inlining(LLVMModuleRef module, unsigned level) {

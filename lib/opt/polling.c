@@ -122,7 +122,10 @@ static bool is_waiting(const struct loop *loop) {
   return !has_exit;
 }
 
-static void insert_barrier(LLVMModuleRef module, LLVMBasicBlockRef header) {
+static void guard_if_waiting(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
+  if (!is_waiting(loop))
+    return;
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(loop->header));
   LLVMTypeRef type =
       LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false);
   LLVMValueRef barrier = LLVMGetNamedFunction(module, BARRIER_NAME);
@@ -131,21 +134,12 @@ static void insert_barrier(LLVMModuleRef module, LLVMBasicBlockRef header) {
     ir_add_flag(barrier, "nounwind");
     ir_add_flag(barrier, "nocallback");
   }
-  g_autoptr(ScopedBuilder) builder = builder_before(first_after_phis(header));
+  g_autoptr(ScopedBuilder) builder = builder_before(first_after_phis(loop->header));
   LLVMBuildCall2(builder, type, barrier, NULL, 0, "");
 }
 
 void guard_polling_loops(LLVMModuleRef module) {
-  IR_FOR_FUNCTIONS (function, module) {
-    if (!is_optimized(function))
-      continue;
-    struct arena *arena = arena_new();
-    const GPtrArray *loops = find_loops(arena, function)->all;
-    for (unsigned i = 0; i < loops->len; i++)
-      if (is_waiting(loops->pdata[i]))
-        insert_barrier(module, ((struct loop *)loops->pdata[i])->header);
-    arena_free(arena);
-  }
+  visit_loops(module, is_optimized, guard_if_waiting);
 }
 
 static void pin_polled_loads(const struct loop *loop) {

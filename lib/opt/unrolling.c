@@ -1,9 +1,12 @@
 /* Which loops to unroll.
  *
  * A turn costs the 4 cycles of BANZ, which matters only beside a short body, and unrolling a loop
- * completely makes its addresses constant. LLVM decides by size and trip count (see its settings in
- * llvm_passes.c). This tells it the loops to leave alone. #pragma UNROLL overrides both. */
+ * completely makes its addresses constant. LLVM does the latter by size (see its settings in
+ * llvm_passes.c). This tells it which loops to unroll in part, and which to leave alone. */
 #include "optimizer.h"
+
+/* Sizes are in instructions. */
+enum { MAX_COMPLETE_SIZE = 100, MAX_PARTIAL_SIZE = 40, MAX_COPIES = 4 };
 
 static bool has_slow_part(const struct loop *loop) {
   for (unsigned i = 0; i < loop->blocks->len; i++)
@@ -14,28 +17,43 @@ static bool has_slow_part(const struct loop *loop) {
   return false;
 }
 
-/* A branch that has metadata already has it from a pragma, or closes a timing loop. */
-static void forbid_unrolling(const struct loop *loop) {
-  IR_FOR_USES (use, LLVMBasicBlockAsValue(loop->header)) {
-    LLVMValueRef branch = LLVMGetUser(use);
-    if (loop_computes(loop, branch) && !ir_get_metadata(branch, "llvm.loop"))
-      ir_set_unrolling(branch, IR_NEVER_UNROLL);
+/* A loop that has been told already has a pragma, or is a timer. */
+static void set_unrolling(const struct loop *loop, unsigned copies) {
+  g_autoptr(GPtrArray) branches = loop_closers(loop);
+  for (unsigned i = 0; i < branches->len; i++)
+    if (!ir_has_unrolling(branches->pdata[i]))
+      ir_set_unrolling(branches->pdata[i], copies);
+}
+
+static void forbid(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
+  for (; loop; loop = loop->parent)
+    set_unrolling(loop, IR_NEVER_UNROLL);
+}
+
+/* A divisor of the trip count, so that there is still one exit. */
+static unsigned partial_copies(unsigned trips, unsigned size) {
+  unsigned copies = MIN(MAX_COPIES, MAX_PARTIAL_SIZE / size);
+  while (copies > 1 && trips % copies != 0)
+    copies--;
+  return copies;
+}
+
+static void plan_for_time(struct arena *arena, const struct loop *loop) {
+  struct counter counter;
+  if (is_idiom_loop(loop) || has_slow_part(loop)) {
+    forbid(arena, loop);
+  } else if (!loop->has_inner && find_counter(loop, &counter) && counter.trips) {
+    unsigned size = 0;
+    for (unsigned i = 0; i < loop->blocks->len; i++)
+      size += block_size(loop->blocks->pdata[i]);
+    unsigned copies = partial_copies(counter.trips, size);
+    if (size * counter.trips > MAX_COMPLETE_SIZE && copies > 1)
+      set_unrolling(loop, copies);
   }
 }
 
 void plan_unrolling(LLVMModuleRef module, unsigned level) {
-  IR_FOR_FUNCTIONS (function, module) {
-    if (!is_optimized(function))
-      continue;
-    struct arena *arena = arena_new();
-    const GPtrArray *loops = find_loops(arena, function)->all;
-    bool is_wanted = level >= 3 && is_for_time(function);
-    for (unsigned i = 0; i < loops->len; i++) {
-      const struct loop *loop = loops->pdata[i];
-      if (!is_wanted || is_idiom_loop(loop) || has_slow_part(loop))
-        for (; loop; loop = loop->parent)
-          forbid_unrolling(loop);
-    }
-    arena_free(arena);
-  }
+  if (level >= 3)
+    visit_loops(module, is_for_time, plan_for_time);
+  visit_loops(module, level >= 3 ? is_for_space : is_optimized, forbid);
 }
