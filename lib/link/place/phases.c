@@ -243,7 +243,7 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
     phase->is_inside[i] = is_code && !is_outside[i];
     phase->may_overlay[i] = item->kind == ITEM_CODE
                                 ? !is_outside[i] && item->section->is_discardable
-                                : !is_code && !finder->escapes[i];
+                                : !is_code && item->kind != ITEM_FRAMES && !finder->escapes[i];
   }
   FOR_EACH (place_item, code, placer->items)
     if (code->kind == ITEM_CODE)
