@@ -87,6 +87,9 @@ static void move(struct mover *mover, struct berth *berth) {
   if (!follows(mover->previous, berth))
     open_output(mover, berth);
   mover->previous = berth;
+  struct elastic *stack = &mover->placer->link->stack;
+  if (berth->item->kind == ITEM_STACK && stack->filler)
+    stack->filler->size_words = berth->item->size_words - stack->other_words;
   if (is_copied(berth))
     make_copy(mover, berth);
   else

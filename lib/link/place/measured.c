@@ -33,6 +33,8 @@ static void add_to_layout(struct profile *layout, const struct place_item *item,
                           const struct input_section *section, const struct input_section *stub) {
   struct profile_object object = describe(item);
   object.address = section_run_address(section).word;
+  if (item->kind == ITEM_STACK)
+    object.size_words = section->segment->size_words;
   object.size_words = MIN(object.size_words, (unsigned)SPACE_WORDS - object.address);
   if (stub)
     object.loaded_at = (int32_t)section_run_address(stub).word;

@@ -46,6 +46,8 @@ static json_t *phase_names(const struct plan *plan, const struct place_item *ite
 
 /* Accesses through pointers are known only for a whole block, and are shared out by size. */
 static double part_share(const struct place_item *item, const struct part *part) {
+  if (item->parts->len == 1)
+    return 1;
   double direct = 0, by_size = (double)part->size_words / item->size_words;
   for (unsigned i = 0; i < item->parts->len; i++)
     direct += g_array_index(item->parts, struct part, i).direct_accesses;
@@ -59,15 +61,17 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
   struct address address = berth ? berth_address(berth) : section_run_address(item->section);
   struct cost saving = reporter->savings[item->index];
   double share = part_share(item, part);
+  unsigned words =
+      item->kind == ITEM_STACK ? reporter->placer->link->stack_words : part->size_words;
   address.word += part->offset_words;
   json_t *json = json_pack(
       "{so ss si so so so sb so ss si so so so so}", "name", text(part->name), "kind",
-      kind_names[item->kind], "words", part->size_words, "accesses", count(share * item->accesses),
-      "memory", memory_name(spot_at(reporter->placer, address)), "home", memory_name(item->home),
-      "moved", berth != NULL, "phases", phase_names(reporter->plan, item), "space",
-      space_name(address.page), "address", address.word, "cycles_saved",
-      count(share * saving.cycles), "energy_saved_nj", count(share * saving.energy_nj), "section",
-      text(item->section->name), "file", text(item->section->object->file_name));
+      kind_names[item->kind], "words", words, "accesses", count(share * item->accesses), "memory",
+      memory_name(spot_at(reporter->placer, address)), "home", memory_name(item->home), "moved",
+      berth != NULL, "phases", phase_names(reporter->plan, item), "space", space_name(address.page),
+      "address", address.word, "cycles_saved", count(share * saving.cycles), "energy_saved_nj",
+      count(share * saving.energy_nj), "section", text(item->section->name), "file",
+      text(item->section->object->file_name));
   if (item->stays)
     json_object_set_new(json, "stays_because", text(item->stays));
   return json;

@@ -4,6 +4,9 @@
  * where it is: assembly often knows more about addresses than its relocations say. */
 #include "placer.h"
 
+/* Beyond the proved depth: for the stubs of overlays, and the copying at start-up. */
+enum { STACK_MARGIN_WORDS = 6 };
+
 static const char *const movable_sections[] = {".text",  ".switch", ".bss",
                                                ".const", ".stack",  ".sysmem"};
 
@@ -167,6 +170,18 @@ static void apply_lists(struct placer *placer) {
     pin(placer, options->pins->pdata[i]);
 }
 
+/* A stack whose size nobody has given, or can see, moves with just the words that it can need. */
+static void trim_stack(struct placer *placer) {
+  struct link *link = placer->link;
+  const struct symbol *size = symbol_find(link, "__STACK_SIZE");
+  if (!placer->stack || placer->stack->stays || !link->stack.may_shrink ||
+      link->stack.other_words || (size && size->is_wanted))
+    return;
+  unsigned needed_words = stacks_needed_words(link);
+  if (needed_words)
+    placer->stack->size_words = MIN(placer->stack->size_words, needed_words + STACK_MARGIN_WORDS);
+}
+
 void rules_apply(struct placer *placer) {
   FOR_EACH (place_item, item, placer->items)
     hold_by_commands(placer, item);
@@ -174,4 +189,5 @@ void rules_apply(struct placer *placer) {
   hold_start_up(placer);
   hold_load_labelled(placer);
   apply_lists(placer);
+  trim_stack(placer);
 }
