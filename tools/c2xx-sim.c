@@ -4,5 +4,6 @@
 
 int main(int argc, char **argv) {
   command_start("c2xx-sim");
-  return sim_command(argc, argv);
+  (void)argc;
+  return sim_command(argv);
 }

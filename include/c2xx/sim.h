@@ -16,7 +16,7 @@ enum {
 enum { SIM_STATS_VERSION = 1 };
 
 /* The command c2xx-sim. Returns its exit status. */
-int sim_command(int argc, char **argv);
+int sim_command(char **argv);
 
 /* Whether `text` is a valid stimulus file; reports what is wrong with it. CSV files that it names
  * are looked for beside `path`. */

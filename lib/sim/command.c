@@ -5,7 +5,6 @@
 #include "host/stimulus.h"
 #include "session.h"
 
-#include "c2xx/command.h"
 #include "c2xx/files.h"
 
 #include <inttypes.h>
@@ -22,7 +21,7 @@ static struct device *device_for(struct diagnostics *diag, const char *name,
 static bool read_inputs(struct setup *setup) {
   struct diagnostics *diag = setup->diag;
   const struct options *options = &setup->options;
-  struct coff_object *image = coff_read(diag, NOWHERE, options->image);
+  struct coff_object *image = hex_read_image(diag, options->image, &options->hex);
   if (!image)
     return false;
   setup->program = program_new(image);
@@ -60,32 +59,37 @@ static void explain_ending(const struct session *session) {
             m->stop == STOP_CYCLE_LIMIT ? "by --max-cycles" : "by a signal", m->cycles, place);
 }
 
+static int exit_status_of(const struct machine *m) {
+  static const uint8_t statuses[] = {[STOP_INTERRUPTED] = SIM_EXIT_INTERRUPTED,
+                                     [STOP_CYCLE_LIMIT] = SIM_EXIT_CYCLE_LIMIT,
+                                     [STOP_FAULT] = SIM_EXIT_FAULT};
+  return m->stop == STOP_EXIT ? m->exit_status : statuses[m->stop];
+}
+
 static int run(const struct setup *setup) {
   struct session *session = session_open(setup);
   if (!session)
     return EXIT_BAD_INPUT;
   machine_run(session->machine);
   explain_ending(session);
-  return session_close(session);
+  int status = exit_status_of(session->machine);
+  return session_close(session) ? status : EXIT_BAD_INPUT;
 }
 
 static int obey(struct setup *setup) {
-  if (setup->options.version) {
-    printf("%s (c2xx) %s\n", g_get_prgname(), command_version());
-    return 0;
-  }
   setup->diag->no_warnings = setup->options.quiet;
   if (!read_inputs(setup))
     return EXIT_BAD_INPUT;
   return setup->options.debug ? debugger_run(setup) : run(setup);
 }
 
-int sim_command(int argc, char **argv) {
+int sim_command(char **argv) {
   struct diagnostics diag = {0};
   struct arena *arena = arena_new();
   struct setup setup = {.diag = &diag};
-  int status =
-      options_parse(&setup.options, arena, &diag, argc, argv) ? obey(&setup) : EXIT_BAD_INPUT;
+  int status;
+  if (options_parse(&setup.options, arena, &diag, argv, &status))
+    status = obey(&setup);
   if (setup.device)
     device_free(setup.device);
   program_free(setup.program);

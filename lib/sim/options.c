@@ -3,6 +3,8 @@
 
 #include "number.h"
 
+#include "c2xx/command.h"
+
 static const char summary[] =
     "Runs a program for a TMS320C2xx/C24x, counting cycles. PROGRAM is a linked image, a hex file\n"
     "or a raw binary. Its output and exit status become the simulator's; the status is 124 at\n"
@@ -38,143 +40,130 @@ static const struct choice check_names[] = {
 static const struct choice watchdog_names[] = {
     {"auto", WATCHDOG_AUTO}, {"reset", WATCHDOG_RESET}, {"off", WATCHDOG_OFF}, {0}};
 
-static bool choose(const char *option, const char *name, const struct choice *choices,
-                   unsigned *value, GError **error) {
+/* The options as they were typed, before they are understood. */
+struct texts {
+  char *max_cycles, *clock, *fill, *watchdog;
+  char **checks, **idle, **vcd_signals, **scripts, **commands;
+};
+
+static unsigned choose(struct diagnostics *diag, const char *option, const char *name,
+                       const struct choice *choices) {
   g_autoptr(GString) known = g_string_new(NULL);
   for (; choices->name; choices++) {
-    *value = choices->value;
     if (g_str_equal(choices->name, name))
-      return true;
+      return choices->value;
     g_string_append_printf(known, "%s%s", known->len ? ", " : "", choices->name);
   }
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s takes one of %s, not '%s'",
-              option, known->str, name);
-  return false;
+  diag_error(diag, NOWHERE, "%s takes one of %s; not '%s'", option, known->str, name);
+  return 0;
 }
 
-static bool read_number(const char *option, const char *text, int64_t min, int64_t max,
-                        uint64_t *number, GError **error) {
-  if (number_parse(text, min, max, (int64_t *)number))
-    return true;
-  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-              "%s takes a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ", not '%s'",
-              option, min, max, text);
-  return false;
+static int64_t read_number(struct diagnostics *diag, const char *option, const char *text,
+                           int64_t min, int64_t max) {
+  int64_t number = 0;
+  if (text && !number_parse(text, min, max, &number))
+    diag_error(diag, NOWHERE,
+               "%s takes a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
+               "; not '%s'",
+               option, min, max, text);
+  return number;
 }
 
-static gboolean take_number(const char *option, const char *text, void *data, GError **error) {
-  struct options *options = data;
-  if (g_str_equal(option, "--max-cycles"))
-    return read_number(option, text, 0, INT64_MAX, &options->max_cycles, error);
-  if (g_str_equal(option, "--clock"))
-    return read_number(option, text, 1000, UINT32_MAX, &options->clock_hz, error);
-  uint64_t fill = 0;
-  bool valid = read_number(option, text, 0, UINT16_MAX, &fill, error);
-  options->fill = fill;
-  return valid;
+/* The values of a repeated option; with a separator, the items in all of them. */
+static GPtrArray *gather(struct arena *arena, char **values, const char *separator) {
+  GPtrArray *items = arena_ptr_array(arena);
+  for (; values && *values; values++)
+    for (char *rest = *values; rest;)
+      g_ptr_array_add(items, g_strstrip(strsep(&rest, separator)));
+  return items;
 }
 
-static gboolean take_watchdog(const char *option, const char *text, void *data, GError **error) {
-  struct options *options = data;
-  return choose(option, text, watchdog_names, &options->watchdog, error);
+static void understand(struct options *options, struct diagnostics *diag,
+                       const struct texts *texts) {
+  enum { MIN_CLOCK_HZ = 1000 };
+  struct arena *arena = options->arena;
+  options->max_cycles = texts->max_cycles ? (uint64_t)read_number(diag, "--max-cycles",
+                                                                  texts->max_cycles, 0, INT64_MAX)
+                                          : NEVER;
+  options->clock_hz = read_number(diag, "--clock", texts->clock, MIN_CLOCK_HZ, UINT32_MAX);
+  options->fill = read_number(diag, "--fill", texts->fill, 0, UINT16_MAX);
+  if (texts->watchdog)
+    options->watchdog = choose(diag, "--watchdog", texts->watchdog, watchdog_names);
+  const GPtrArray *checks = gather(arena, texts->checks, ",");
+  for (unsigned i = 0; i < checks->len; i++)
+    options->checks |= choose(diag, "--check", checks->pdata[i], check_names);
+  options->idle_functions = gather(arena, texts->idle, ",");
+  options->vcd_signals = gather(arena, texts->vcd_signals, ",");
+  options->scripts = gather(arena, texts->scripts, "");
+  options->commands = gather(arena, texts->commands, "");
+  options->debug |= texts->scripts || texts->commands;
+  if (texts->vcd_signals && !options->vcd)
+    diag_error(diag, NOWHERE, "--vcd-signals needs --vcd=FILE");
+  if (options->batch && !texts->scripts && !texts->commands)
+    diag_error(diag, NOWHERE, "--batch needs --command or --ex");
 }
 
-static gboolean take_list(const char *option, const char *text, void *data, GError **error) {
-  struct options *options = data;
-  g_auto(GStrv) items = g_strsplit(text, ",", -1);
-  for (char **item = items; *item; item++) {
-    unsigned check;
-    if (!g_str_equal(option, "--check"))
-      g_ptr_array_add(g_str_equal(option, "--idle") ? options->idle_functions
-                                                    : options->vcd_signals,
-                      arena_strdup(options->arena, g_strstrip(*item)));
-    else if (choose(option, *item, check_names, &check, error))
-      options->checks |= check;
-    else
-      return false;
-  }
-  return true;
-}
+#define ONE(name, variable, text, what)                                                            \
+  { name, 0, 0, G_OPTION_ARG_FILENAME, &(variable), text, what }
+#define MANY(name, letter, variable, text, what)                                                   \
+  { name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, &(variable), text, what }
+#define FLAG(name, letter, variable, text)                                                         \
+  { name, letter, 0, G_OPTION_ARG_NONE, &(variable), text, NULL }
 
-static gboolean take_debug_input(const char *option, const char *text, void *data, GError **error) {
-  struct options *options = data;
-  (void)error;
-  struct debug_input input = {arena_strdup(options->arena, text), !g_str_equal(option, "--ex")};
-  g_array_append_val(options->debug_inputs, input);
-  options->debug = true;
-  return true;
-}
-
-#define PATH(name, member, text, what)                                                             \
-  { name, 0, 0, G_OPTION_ARG_FILENAME, &options->member, text, what }
-#define CALL(name, letter, function, text, what)                                                   \
-  { name, letter, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, function, text, what }
-#define FLAG(name, letter, member, text)                                                           \
-  { name, letter, 0, G_OPTION_ARG_NONE, &options->member, text, NULL }
-
-static bool parse(struct options *options, int *argc, char ***argv, GError **error) {
+static char **parse(struct options *options, struct texts *texts, char **argv, int *status) {
   const GOptionEntry entries[] = {
-      PATH("device", device, "The chip or board, if not the one that the image names", "NAME"),
-      CALL("max-cycles", 0, take_number, "Stop after this many cycles", "N"),
-      CALL("check", 0, take_list, "Stop at the first fault of these kinds", "CHECK,..."),
-      PATH("files", files, "Let the program use the files below this folder", "FOLDER"),
-      PATH("stimulus", stimulus, "Take analog inputs, pins and serial bytes from a file", "FILE"),
-      PATH("serial", serial, "The serial port: stdout (default), terminal, pty, none, or a file",
-           "WHERE"),
-      CALL("watchdog", 0, take_watchdog, "auto (default), reset or off", "POLICY"),
-      CALL("clock", 0, take_number, "The CPU clock, if not the device's", "HZ"),
-      CALL("fill", 0, take_number, "What RAM holds at power-up (default 0)", "WORD"),
-      PATH("entry", entry, "Start at this symbol or address", "PLACE"),
-      PATH("stats", stats, "Write cycles, energy, load and stack depths as JSON", "FILE"),
-      CALL("idle", 0, take_list, "Count the time in these functions as idle", "FUNCTION,..."),
-      PATH("profile", profile, "Write counts for c2xx-cc --profile-use", "FILE"),
-      PATH("callgrind", callgrind, "Write a profile by function and line, for KCachegrind", "FILE"),
-      PATH("vcd", vcd, "Write the course of pins and variables, for GTKWave", "FILE"),
-      CALL("vcd-signals", 0, take_list, "The pins and variables to write (default: all pins)",
-           "NAME,..."),
-      PATH("trace", trace, "Write each instruction and what it changes", "FILE"),
-      PATH("trace-writes", trace_writes, "Write each write to a register or port", "FILE"),
-      FLAG("debug", 0, debug, "Start the debugger"),
-      CALL("command", 'x', take_debug_input, "Run the debugger commands in a file", "FILE"),
-      CALL("ex", 0, take_debug_input, "Run one debugger command", "COMMAND"),
-      FLAG("batch", 0, batch, "Leave the debugger after --command and --ex"),
-      FLAG("quiet", 'q', quiet, "Show no warnings and no progress"),
-      FLAG("version", 0, version, "Print the version"),
+      ONE("device", options->device, "The chip or board, if not the one that the image names",
+          "NAME"),
+      ONE("max-cycles", texts->max_cycles, "Stop after this many cycles", "N"),
+      MANY("check", 0, texts->checks, "Stop at the first fault of these kinds", "CHECK,..."),
+      ONE("files", options->files, "Let the program use the files below this folder", "FOLDER"),
+      ONE("stimulus", options->stimulus, "Take analog inputs, pins and serial bytes from a file",
+          "FILE"),
+      ONE("serial", options->serial,
+          "The serial port: stdout (default), terminal, pty, none, or a file", "WHERE"),
+      ONE("watchdog", texts->watchdog, "auto (default), reset or off", "POLICY"),
+      ONE("clock", texts->clock, "The CPU clock, if not the device's", "HZ"),
+      ONE("fill", texts->fill, "What RAM holds at power-up (default 0)", "WORD"),
+      ONE("entry", options->entry, "Start at this symbol or address", "PLACE"),
+      ONE("stats", options->stats, "Write cycles, energy, load and stack depths as JSON", "FILE"),
+      MANY("idle", 0, texts->idle, "Count the time in these functions as idle", "FUNCTION,..."),
+      ONE("profile", options->profile, "Write counts for c2xx-cc --profile-use", "FILE"),
+      ONE("callgrind", options->callgrind, "Write a profile by function and line, for KCachegrind",
+          "FILE"),
+      ONE("vcd", options->vcd, "Write the course of pins and variables, for GTKWave", "FILE"),
+      MANY("vcd-signals", 0, texts->vcd_signals,
+           "The pins and variables to write (default: all pins)", "NAME,..."),
+      ONE("trace", options->trace, "Write each instruction and what it changes", "FILE"),
+      ONE("trace-writes", options->trace_writes, "Write each write to a register or port", "FILE"),
+      FLAG("debug", 0, options->debug, "Start the debugger"),
+      MANY("command", 'x', texts->scripts, "Run the debugger commands in a file", "FILE"),
+      MANY("ex", 0, texts->commands, "Then run this debugger command", "COMMAND"),
+      FLAG("batch", 0, options->batch, "Leave the debugger after --command and --ex"),
+      FLAG("quiet", 'q', options->quiet, "Show no warnings and no progress"),
       G_OPTION_ENTRY_NULL,
   };
-  g_autoptr(GOptionContext) context = g_option_context_new("PROGRAM");
-  GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, options, NULL);
-  g_option_group_add_entries(group, entries);
-  g_option_context_set_main_group(context, group);
-  // HEX  g_option_context_add_group(context, hex_read_option_group(&options->hex));
-  g_option_context_set_summary(context, summary);
-  g_option_context_set_description(context, examples);
-  bool valid = g_option_context_parse(context, argc, argv, error);
+  struct command_usage usage = {"PROGRAM", summary, examples, entries,
+                                hex_read_option_group(&options->hex)};
+  char **operands = command_parse(&usage, argv, status);
   for (const GOptionEntry *entry = entries; entry->long_name; entry++)
-    if (entry->arg == G_OPTION_ARG_FILENAME)
-      arena_own(options->arena, *(char **)entry->arg_data, g_free);
-  return valid;
+    if (entry->arg != G_OPTION_ARG_NONE)
+      arena_own(options->arena, *(void **)entry->arg_data,
+                entry->arg == G_OPTION_ARG_FILENAME ? g_free : (GDestroyNotify)g_strfreev);
+  return arena_own(options->arena, operands, (GDestroyNotify)g_strfreev);
 }
 
-bool options_parse(struct options *options, struct arena *arena, struct diagnostics *diag, int argc,
-                   char **argv) {
-  *options = (struct options){
-      .arena = arena,
-      .max_cycles = NEVER,
-      .idle_functions = arena_ptr_array(arena),
-      .vcd_signals = arena_ptr_array(arena),
-      .debug_inputs = arena_array(arena, sizeof(struct debug_input)),
-  };
-  g_autoptr(GError) error = NULL;
-  if (!parse(options, &argc, &argv, &error))
-    diag_error(diag, NOWHERE, "%s", error->message);
-  else if (argc != 2 && !options->version)
+bool options_parse(struct options *options, struct arena *arena, struct diagnostics *diag,
+                   char **argv, int *status) {
+  struct texts texts = {0};
+  *options = (struct options){.arena = arena};
+  char **operands = parse(options, &texts, argv, status);
+  if (!operands)
+    return false;
+  options->image = operands[0];
+  if (!operands[0] || operands[1])
     diag_error(diag, NOWHERE, "%s; see --help",
-               argc < 2 ? "no program to run" : "more than one program");
-  else if (options->vcd_signals->len && !options->vcd)
-    diag_error(diag, NOWHERE, "--vcd-signals needs --vcd=FILE");
-  else if (options->batch && !options->debug_inputs->len)
-    diag_error(diag, NOWHERE, "--batch needs --command or --ex");
-  options->image = argv[1];
+               operands[0] ? "more than one program" : "no program to run");
+  understand(options, diag, &texts);
+  *status = EXIT_BAD_INPUT;
   return diag->errors == 0;
 }

@@ -15,31 +15,25 @@ enum check {
   CHECK_CORNERS = 1 << 5,
 };
 
-/* A command for the debugger, or a file of them. */
-struct debug_input {
-  const char *text;
-  bool is_file;
-};
-
 /* What was not given is NULL, 0 or false. */
 struct options {
   struct arena *arena;
   const char *image, *device, *entry;
   struct hex_read_options hex;
   uint64_t max_cycles; /* NEVER if there is no limit */
-  uint64_t clock_hz;
+  uint32_t clock_hz;
   uint16_t fill;
   enum watchdog_policy watchdog;
   unsigned checks;
   const char *files, *stimulus, *serial;
   const char *stats, *profile, *callgrind, *vcd, *trace, *trace_writes;
   GPtrArray *idle_functions, *vcd_signals;
-  GArray *debug_inputs;
-  gboolean debug, batch, quiet, version;
+  GPtrArray *scripts, *commands; /* for the debugger */
+  gboolean debug, batch, quiet;
 };
 
-/* Returns false after reporting an error. --help prints and exits. */
-bool options_parse(struct options *options, struct arena *arena, struct diagnostics *diag, int argc,
-                   char **argv);
+/* Returns false if the command is to end at once, with `*status`. */
+bool options_parse(struct options *options, struct arena *arena, struct diagnostics *diag,
+                   char **argv, int *status);
 
 #endif

@@ -8,7 +8,6 @@
 #include "number.h"
 
 #include "c2xx/profile.h"
-#include "c2xx/sim.h"
 
 #include <errno.h>
 
@@ -231,13 +230,8 @@ static bool write_reports(struct session *session) {
   return written;
 }
 
-int session_close(struct session *session) {
-  static const uint8_t statuses[] = {[STOP_INTERRUPTED] = SIM_EXIT_INTERRUPTED,
-                                     [STOP_CYCLE_LIMIT] = SIM_EXIT_CYCLE_LIMIT,
-                                     [STOP_FAULT] = SIM_EXIT_FAULT};
-  const struct machine *m = session->machine;
-  int status = m->stop == STOP_EXIT ? m->exit_status : statuses[m->stop];
+bool session_close(struct session *session) {
   board_finish(session->board);
   bool written = write_reports(session);
-  return release(session) && written ? status : EXIT_BAD_INPUT;
+  return release(session) && written;
 }

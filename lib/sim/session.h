@@ -35,7 +35,7 @@ struct session {
 /* The machine stands at its entry point. NULL after an error. */
 struct session *session_open(const struct setup *setup);
 
-/* Writes the outputs and frees the session. Returns the exit status of the command. */
-int session_close(struct session *session);
+/* Writes the outputs and frees the session. Returns false after an error. */
+bool session_close(struct session *session);
 
 #endif

@@ -1,0 +1,242 @@
+/* Running and stepping.
+ *
+ * The debugger watches every step, so it changes nothing in the program's memory and costs it no
+ * cycles. A step or a finish belongs to one frame of one task: interrupts and other tasks run
+ * through it unseen, unless they meet a breakpoint. */
+#include "debug/debug.h"
+
+#include <inttypes.h>
+
+static struct frame_mark mark_frame(const struct task *task, unsigned depth) {
+  return (struct frame_mark){task, task->frames->len - depth, task_frame(task, depth)->serial};
+}
+
+static bool frame_exists(struct frame_mark mark) {
+  const GArray *frames = mark.task->frames;
+  return mark.height <= frames->len &&
+         g_array_index(frames, struct frame, mark.height - 1).serial == mark.serial;
+}
+
+static void aim(struct debugger *d, enum goal goal, unsigned depth) {
+  const struct machine *m = debugger_machine(d);
+  d->goal = goal;
+  d->goal_frame = mark_frame(d->session->calls->task, depth);
+  d->goal_line = program_line_at(m->program, m->cpu.pc);
+}
+
+static bool is_interrupted_above(struct frame_mark mark) {
+  for (unsigned depth = 0; depth + mark.height < mark.task->frames->len; depth++)
+    if (task_frame(mark.task, depth)->kind == FRAME_INTERRUPT)
+      return true;
+  return false;
+}
+
+static bool reaches_line(struct debugger *d) {
+  const struct machine *m = debugger_machine(d);
+  struct source_line line = program_line_at(m->program, m->cpu.pc);
+  if (!frame_exists(d->goal_frame)) { /* go on to the end of the caller's line */
+    aim(d, d->goal, 0);
+    return !line.file || line.starts_here;
+  }
+  if (d->goal_frame.height < d->goal_frame.task->frames->len)
+    return d->goal == GOAL_LINE && line.file && !is_interrupted_above(d->goal_frame) &&
+           m->cpu.pc == source_body_address(program_function_at(m->program, m->cpu.pc));
+  bool is_new =
+      line.file && (line.line != d->goal_line.line || g_strcmp0(line.file, d->goal_line.file) != 0);
+  d->goal_line = is_new ? line : d->goal_line;
+  return is_new && line.starts_here;
+}
+
+static bool reaches_goal(struct debugger *d) {
+  const struct task *task = d->session->calls->task;
+  if (d->goal == GOAL_NONE || d->goal == GOAL_INSTRUCTION)
+    return d->goal == GOAL_INSTRUCTION;
+  if (task != d->goal_frame.task)
+    return false;
+  if (d->goal == GOAL_RETURN)
+    return !frame_exists(d->goal_frame);
+  if (d->goal == GOAL_INSTRUCTION_OVER)
+    return !d->resumes_after_interrupt && !is_interrupted_above(d->goal_frame) &&
+           (task->frames->len <= d->goal_frame.height ||
+            g_array_index(task->frames, struct frame, d->goal_frame.height).kind == FRAME_JUMP);
+  return reaches_line(d);
+}
+
+static void observe(void *context, const struct step *step) {
+  struct debugger *d = context;
+  struct machine *m = debugger_machine(d);
+  points_observe(d, step);
+  if (!step_is_whole(step) && step->kind != STEP_INTERRUPT && step->kind != STEP_RESET)
+    return;
+  d->reached_goal = reaches_goal(d);
+  d->reached_breakpoint = d->has_breakpoint[m->cpu.pc] && !d->resumes_after_interrupt;
+  d->resumes_after_interrupt = false;
+  if (d->reached_goal || d->reached_breakpoint || d->touched_watch)
+    machine_stop(m, STOP_PAUSE);
+}
+
+static void leaving(void *context, struct task *task, bool returned) {
+  struct debugger *d = context;
+  const struct frame *frame = task_frame(task, 0);
+  (void)returned;
+  points_forget_frame(d, frame->serial);
+  if (frame->kind == FRAME_INTERRUPT && frame->from == frame->return_address &&
+      frame->from == debugger_machine(d)->cpu.pc)
+    d->resumes_after_interrupt = true;
+}
+
+bool control_open_session(struct debugger *debugger) {
+  struct session *session = debugger->session = session_open(debugger->setup);
+  if (!session)
+    return false;
+  debugger->has_ended = false;
+  debugger->scope.machine = session->machine;
+  debugger->scope.board = session->board;
+  machine_observe(session->machine, observe, debugger);
+  calls_listen(session->calls, (struct call_listener){.context = debugger, .leaving = leaving});
+  frames_look_at(debugger, session->calls->task);
+  return true;
+}
+
+static void announce_stop(struct debugger *d) {
+  const struct machine *m = debugger_machine(d);
+  d->has_ended =
+      m->stop == STOP_EXIT || m->stop == STOP_CYCLE_LIMIT || m->stop == STOP_END_OF_STIMULUS;
+  if (m->stop == STOP_EXIT)
+    printf("[Program exited with status %d]\n", m->exit_status);
+  else if (m->stop == STOP_FAULT)
+    puts("Program stopped by a fault.");
+  else if (m->stop == STOP_INTERRUPTED)
+    puts("Program interrupted.");
+  else
+    printf("[Program stopped by %s after %" PRIu64 " cycles]\n",
+           m->stop == STOP_CYCLE_LIMIT ? "--max-cycles" : "the stimulus", m->cycles);
+  if (m->stop != STOP_EXIT)
+    frames_print_selected(d, false);
+}
+
+/* Returns true if it has reached the goal, and has printed nothing. */
+static bool resume(struct debugger *d) {
+  struct machine *m = debugger_machine(d);
+  if (d->has_ended) {
+    scope_fail(&d->scope, "the program is not running; `run` starts it again");
+    return false;
+  }
+  points_refresh(d);
+  bool stopped;
+  do {
+    d->reached_goal = d->reached_breakpoint = false;
+    machine_run(m);
+    frames_look_at(d, d->session->calls->task);
+    stopped = m->stop != STOP_PAUSE || points_stop(d);
+  } while (!stopped && !d->reached_goal);
+  d->goal = GOAL_NONE;
+  if (m->stop != STOP_PAUSE)
+    announce_stop(d);
+  if (stopped && m->stop != STOP_EXIT)
+    inspect_show_displays(d);
+  return !stopped;
+}
+
+void command_continue(struct debugger *debugger, const char *arguments) {
+  if (*arguments)
+    scope_fail(&debugger->scope, "`continue` takes no count; use `ignore`");
+  else
+    resume(debugger);
+}
+
+void command_run(struct debugger *debugger, const char *arguments) {
+  (void)arguments;
+  if (debugger_machine(debugger)->cycles || debugger->has_ended) {
+    session_close(debugger->session);
+    if (!control_open_session(debugger)) {
+      scope_fail(&debugger->scope, "the program cannot be started again");
+      debugger->quits = true;
+      return;
+    }
+  }
+  points_refresh(debugger);
+  debugger->reached_breakpoint = true;
+  if (!points_stop(debugger))
+    resume(debugger);
+}
+
+void command_start_program(struct debugger *debugger, const char *arguments) {
+  points_add_breakpoint(debugger, "main", true, true);
+  if (!debugger->scope.error)
+    command_run(debugger, arguments);
+}
+
+void command_advance(struct debugger *debugger, const char *arguments) {
+  points_add_breakpoint(debugger, arguments, true, false);
+  if (!debugger->scope.error)
+    resume(debugger);
+}
+
+static void step_times(struct debugger *d, enum goal goal, const char *count) {
+  for (int64_t left = debugger_integer(d, count, 1); left > 0 && !d->scope.error; left--) {
+    aim(d, goal, 0);
+    struct frame_mark start = d->goal_frame;
+    if (goal >= GOAL_LINE && !d->goal_line.file)
+      printf("Running until %s, which has no line information, reaches code that has.\n",
+             task_frame(start.task, 0)->function->name);
+    if (!resume(d))
+      return;
+    if (task_frame(d->task, 0)->serial != start.serial && goal >= GOAL_LINE)
+      frames_print_selected(d, false);
+    else if (goal >= GOAL_LINE)
+      source_print_current(d);
+    else
+      source_print_instruction(d, debugger_machine(d)->cpu.pc);
+    inspect_show_displays(d);
+  }
+}
+
+void command_step(struct debugger *debugger, const char *arguments) {
+  step_times(debugger, GOAL_LINE, arguments);
+}
+void command_next(struct debugger *debugger, const char *arguments) {
+  step_times(debugger, GOAL_LINE_OVER, arguments);
+}
+void command_stepi(struct debugger *debugger, const char *arguments) {
+  step_times(debugger, GOAL_INSTRUCTION, arguments);
+}
+void command_nexti(struct debugger *debugger, const char *arguments) {
+  step_times(debugger, GOAL_INSTRUCTION_OVER, arguments);
+}
+
+/* A result of more than two words is written where a hidden first argument points. */
+static void print_result(struct debugger *d, const struct extent *function,
+                         uint16_t hidden_argument) {
+  const struct type *type =
+      function->symbol ? type_of_symbol(d->arena, function->symbol) : &type_void;
+  if (type->kind != TYPE_FUNCTION || type->target->kind == TYPE_VOID)
+    return;
+  if (type->target->kind != TYPE_RECORD)
+    inspect_print_value(d, "Value returned is ",
+                        value_of_bits(type->target, debugger_machine(d)->cpu.acc), 0);
+  else if (hidden_argument)
+    inspect_print_value(d, "Value returned is ",
+                        value_at(type->target, SPACE_DATA, hidden_argument), 0);
+}
+
+void command_finish(struct debugger *debugger, const char *arguments) {
+  const struct view *view = debugger->scope.view;
+  const struct extent *function = view->function;
+  const struct frame *frame = task_frame(debugger->task, view->frame_depth);
+  (void)arguments;
+  if (frame->kind == FRAME_ROOT) {
+    scope_fail(&debugger->scope, "`finish` has no meaning in the outermost frame");
+    return;
+  }
+  uint16_t hidden_argument =
+      bus_peek(debugger_machine(debugger), SPACE_DATA, frame->ar[AR_STACK] - 1);
+  printf("Run till exit from %s\n", function->name);
+  debugger->goal = GOAL_RETURN;
+  debugger->goal_frame = mark_frame(debugger->task, view->frame_depth);
+  if (!resume(debugger))
+    return;
+  frames_print_selected(debugger, false);
+  print_result(debugger, function, hidden_argument);
+  inspect_show_displays(debugger);
+}

@@ -1,0 +1,161 @@
+/* What the files of the debugger share. */
+#ifndef SIM_DEBUG_H
+#define SIM_DEBUG_H
+
+#include "debug/values.h"
+#include "session.h"
+
+enum point_kind { POINT_BREAK, POINT_WATCH, POINT_READ_WATCH, POINT_ACCESS_WATCH };
+
+/* A breakpoint or watchpoint. */
+struct point {
+  unsigned number;
+  enum point_kind kind;
+  bool is_enabled, is_temporary;
+  const char *condition;
+  GPtrArray *commands; /* lines to run when it stops the program, or NULL */
+  uint64_t hits, ignore_count;
+
+  GArray *places; /* of a breakpoint: struct place */
+
+  const char *expression; /* of a watchpoint */
+  struct value object;
+  GBytes *old_contents;
+  char *old_text;
+  bool was_read, was_written;
+  uint64_t frame_serial; /* of the frame whose local the expression names; else 0 */
+};
+
+/* A frame that may have ended since. */
+struct frame_mark {
+  const struct task *task;
+  unsigned height; /* how many of the task's frames reach up to and include it */
+  uint64_t serial;
+};
+
+struct place {
+  const struct extent *function; /* NULL: whichever is there */
+  uint16_t address;
+};
+
+enum goal {
+  GOAL_NONE,
+  GOAL_INSTRUCTION,
+  GOAL_INSTRUCTION_OVER,
+  GOAL_LINE,
+  GOAL_LINE_OVER,
+  GOAL_RETURN
+};
+
+struct display {
+  unsigned number;
+  const char *expression;
+  char format;
+};
+
+/* Where commands come from. */
+struct input {
+  FILE *stream; /* or else: */
+  const GPtrArray *lines;
+  struct location where; /* of the line last read */
+  bool prompts;
+};
+
+struct debugger {
+  const struct setup *setup;
+  struct session *session; /* NULL if a restart has failed */
+  struct arena *arena;
+  struct scope scope; /* of the command under way */
+  struct input *input;
+  unsigned script_depth;
+  bool quits, has_ended;
+
+  GPtrArray *points;
+  unsigned last_point_number;
+  bool has_breakpoint[SPACE_WORDS], is_watched[SPACE_WORDS];
+  const GPtrArray *due_commands; /* of the point that has just stopped the program */
+
+  enum goal goal;
+  struct frame_mark goal_frame;
+  struct source_line goal_line;
+  bool reached_goal, reached_breakpoint, touched_watch;
+  bool resumes_after_interrupt; /* at an address where breakpoints were already considered */
+
+  const struct task *task; /* whose frames are shown */
+  GArray *views;           /* of it, the innermost first */
+  unsigned selected_view;
+
+  GArray *history, *displays;
+  unsigned last_display_number;
+  GHashTable *sources; /* the lines of each file, or NULL */
+  GPtrArray *source_folders;
+  struct source_line next_listed;
+};
+
+/* A command gets the text after its name, and fails through `debugger->scope`. */
+typedef void command_function(struct debugger *debugger, const char *arguments);
+
+static inline struct machine *debugger_machine(const struct debugger *debugger) {
+  return debugger->session->machine;
+}
+
+/* commands.c */
+
+/* The next line, which the caller frees; NULL at the end. */
+char *input_read_line(struct input *input, const char *prompt);
+/* The value of an expression as an integer, or `otherwise` if there is none. */
+int64_t debugger_integer(struct debugger *debugger, const char *expression, int64_t otherwise);
+
+/* control.c */
+
+bool control_open_session(struct debugger *debugger);
+command_function command_run, command_start_program, command_continue, command_step, command_next,
+    command_stepi, command_nexti, command_finish, command_advance;
+
+/* points.c */
+
+/* Notes what a step has read or written. */
+void points_observe(struct debugger *debugger, const struct step *step);
+/* Whether a point stops the program here; if so, says which. */
+bool points_stop(struct debugger *debugger);
+/* Deletes the watchpoints on the locals of a frame that ends. */
+void points_forget_frame(struct debugger *debugger, uint64_t serial);
+void points_free(void *item);
+/* Before the program goes on. */
+void points_refresh(struct debugger *debugger);
+void points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
+                           bool announces);
+command_function command_break, command_tbreak, command_watch, command_rwatch, command_awatch,
+    command_delete, command_enable, command_disable, command_condition, command_ignore,
+    command_commands, info_breakpoints;
+
+/* frames.c */
+
+/* Works out the views of a task, and selects the innermost. */
+void frames_look_at(struct debugger *debugger, const struct task *task);
+/* The function with its arguments, then its line of source. */
+void frames_print_selected(struct debugger *debugger, bool with_number);
+command_function command_backtrace, command_frame, command_up, command_down, command_thread,
+    info_threads, info_locals, info_args;
+
+/* source.c */
+
+/* Where the code of a function's first statement is. */
+uint16_t source_body_address(const struct extent *function);
+/* FUNCTION, LINE, FILE:LINE or *ADDRESS, as an array of struct place; empty after a failure. */
+GArray *source_find_places(struct debugger *debugger, const char *text);
+/* The line at the selected view, or its instruction if there is none. */
+void source_print_current(struct debugger *debugger);
+/* Returns its length in words. */
+unsigned source_print_instruction(struct debugger *debugger, uint16_t address);
+command_function command_list, command_directory, command_disassemble, info_line;
+
+/* inspect.c */
+
+void inspect_print_value(struct debugger *debugger, const char *prefix, struct value value,
+                         char format);
+void inspect_show_displays(struct debugger *debugger);
+command_function command_print, command_output, command_set, command_examine, command_display,
+    command_undisplay, command_whatis, command_ptype, info_registers, info_pins;
+
+#endif

@@ -1,0 +1,386 @@
+/* C expressions, evaluated as they are parsed, by precedence climbing.
+ *
+ * There are no calls, so nothing but `=` has an effect. Integer arithmetic has 64 bits, as a
+ * calculator should. As in GDB, `$name` is a register and `object@n` an array of n such objects. */
+#include "debug/values.h"
+
+#include <string.h>
+
+enum { MAX_NESTING = 200 };
+
+struct parser {
+  struct scope *scope;
+  const char *rest;
+  unsigned nesting;
+  bool is_skipped; /* the right side of && or || that the left has decided */
+};
+
+enum operation {
+  OP_OR_ELSE,
+  OP_AND_THEN,
+  OP_EQUAL,
+  OP_UNEQUAL,
+  OP_AT_MOST,
+  OP_AT_LEAST,
+  OP_SHIFT_LEFT,
+  OP_SHIFT_RIGHT,
+  OP_LESS,
+  OP_GREATER,
+  OP_OR,
+  OP_XOR,
+  OP_AND,
+  OP_REPEAT,
+  OP_ADD,
+  OP_SUBTRACT,
+  OP_MULTIPLY,
+  OP_DIVIDE,
+  OP_REMAINDER,
+  OP_COUNT
+};
+
+/* A spelling comes before any that it starts with. */
+static const struct {
+  const char *spelling;
+  unsigned precedence;
+} operators[OP_COUNT] = {
+    [OP_OR_ELSE] = {"||", 1},    [OP_AND_THEN] = {"&&", 2},    [OP_EQUAL] = {"==", 6},
+    [OP_UNEQUAL] = {"!=", 6},    [OP_AT_MOST] = {"<=", 7},     [OP_AT_LEAST] = {">=", 7},
+    [OP_SHIFT_LEFT] = {"<<", 8}, [OP_SHIFT_RIGHT] = {">>", 8}, [OP_LESS] = {"<", 7},
+    [OP_GREATER] = {">", 7},     [OP_OR] = {"|", 3},           [OP_XOR] = {"^", 4},
+    [OP_AND] = {"&", 5},         [OP_REPEAT] = {"@", 9},       [OP_ADD] = {"+", 10},
+    [OP_SUBTRACT] = {"-", 10},   [OP_MULTIPLY] = {"*", 11},    [OP_DIVIDE] = {"/", 11},
+    [OP_REMAINDER] = {"%", 11},
+};
+
+static struct value parse_assignment(struct parser *p);
+static struct value parse_unary(struct parser *p);
+
+static struct value truth(bool holds) {
+  return value_of_integer(&type_int, holds);
+}
+
+/* In the narrowest of int, long and long long that holds it. */
+static struct value number(int64_t integer) {
+  return value_of_integer(integer == (int16_t)integer   ? &type_int
+                          : integer == (int32_t)integer ? &type_long
+                                                        : &type_long_long,
+                          integer);
+}
+
+/* Tokens */
+
+static bool looks_at(struct parser *p, const char *spelling) {
+  p->rest += strspn(p->rest, " \t");
+  return !p->scope->error && g_str_has_prefix(p->rest, spelling);
+}
+
+static bool accept(struct parser *p, const char *spelling) {
+  bool found = looks_at(p, spelling);
+  p->rest += found ? strlen(spelling) : 0;
+  return found;
+}
+
+static void fail_here(struct parser *p) {
+  if (*p->rest)
+    scope_fail(p->scope, "syntax error in the expression, at '%.20s'", p->rest);
+  else
+    scope_fail(p->scope, "the expression ends too soon");
+}
+
+static void expect(struct parser *p, const char *spelling) {
+  if (!accept(p, spelling))
+    fail_here(p);
+}
+
+/* Empty if no name comes next. */
+static const char *take_name(struct parser *p) {
+  looks_at(p, "");
+  size_t length =
+      g_ascii_isdigit(*p->rest) ? 0 : strspn(p->rest, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$");
+  p->rest += length;
+  return arena_strndup(p->scope->arena, p->rest - length, length);
+}
+
+/* Operands */
+
+static struct value parse_number(struct parser *p) {
+  char *integer_end, *real_end;
+  uint64_t integer = g_ascii_strtoull(p->rest, &integer_end, 0);
+  double real = g_ascii_strtod(p->rest, &real_end);
+  p->rest = MAX(integer_end, real_end);
+  p->rest += strspn(p->rest, "uUlLfF");
+  return real_end > integer_end ? (struct value){.type = &type_float, .real = real}
+                                : number((int64_t)integer);
+}
+
+static struct value parse_character(struct parser *p) {
+  size_t length = *p->rest == '\\' && p->rest[1] ? 2 + strcspn(p->rest + 2, "'") : *p->rest != 0;
+  g_autofree char *spelling = g_strndup(p->rest, length);
+  g_autofree char *meaning =
+      g_str_has_suffix(spelling, "\\") && length != 2 ? g_strdup("") : g_strcompress(spelling);
+  p->rest += length;
+  expect(p, "'");
+  return value_of_integer(type_named(p->scope, "char"), (uint8_t)*meaning);
+}
+
+static struct value dollar_value(struct scope *scope, const char *name) {
+  const struct machine *m = scope->machine;
+  unsigned known = scope->history ? scope->history->len : 0;
+  uint64_t index = known;
+  struct value value = truth(false);
+  if (g_str_equal(name, "cycles"))
+    return value_of_integer(&type_long_long, (int64_t)m->cycles);
+  if (known && (!*name || g_ascii_string_to_unsigned(name, 10, 1, known, &index, NULL)))
+    return g_array_index(scope->history, struct value, index - 1);
+  if (!register_find(name, &value))
+    scope_fail(scope, "there is no register or earlier value $%s", name);
+  return value;
+}
+
+static struct value parse_primary(struct parser *p) {
+  struct value value = truth(false);
+  if (accept(p, "(")) {
+    value = parse_assignment(p);
+    expect(p, ")");
+    return value;
+  }
+  if (accept(p, "'"))
+    return parse_character(p);
+  if (g_ascii_isdigit(*p->rest))
+    return parse_number(p);
+  const char *name = take_name(p);
+  if (*name == '$')
+    return dollar_value(p->scope, name + 1);
+  if (!*name)
+    fail_here(p);
+  else if (!variable_find(p->scope, name, &value))
+    scope_fail(p->scope, "no symbol \"%s\" in the current context", name);
+  return value;
+}
+
+/* Either of . and -> takes a record or a pointer to one. */
+static struct value select_member(struct parser *p, struct value record) {
+  const char *name = take_name(p);
+  if (record.type->kind != TYPE_RECORD && record.type->target)
+    record = value_pointed_to(p->scope, record);
+  const struct coff_symbol *member;
+  for (unsigned i = 0; record.type->kind == TYPE_RECORD &&
+                       (member = type_member(p->scope->machine->program, record.type, i));
+       i++)
+    if (g_str_equal(program_c_name(member->name), name))
+      return value_member(p->scope, record, member);
+  scope_fail(p->scope, "%s has no member named \"%s\"",
+             type_spelling(p->scope->arena, record.type, ""), name);
+  return record;
+}
+
+/* Operators */
+
+static int64_t divide(struct parser *p, enum operation operation, int64_t a, int64_t b) {
+  if (b == 0 && !p->is_skipped)
+    scope_fail(p->scope, "division by zero");
+  if (b == 0 || b == -1)
+    return operation == OP_DIVIDE ? (int64_t)((uint64_t)a * b) : 0;
+  return operation == OP_DIVIDE ? a / b : a % b;
+}
+
+static int64_t integer_result(struct parser *p, enum operation operation, uint64_t a, uint64_t b) {
+  switch (operation) {
+  case OP_SHIFT_LEFT:
+    return (int64_t)(a << b % 64);
+  case OP_SHIFT_RIGHT:
+    return (int64_t)a >> b % 64;
+  case OP_OR:
+    return (int64_t)(a | b);
+  case OP_XOR:
+    return (int64_t)(a ^ b);
+  case OP_AND:
+    return (int64_t)(a & b);
+  case OP_ADD:
+    return (int64_t)(a + b);
+  case OP_SUBTRACT:
+    return (int64_t)(a - b);
+  case OP_MULTIPLY:
+    return (int64_t)(a * b);
+  default:
+    return divide(p, operation, (int64_t)a, (int64_t)b);
+  }
+}
+
+static double real_result(struct parser *p, enum operation operation, double a, double b) {
+  if (operation < OP_ADD || operation == OP_REMAINDER)
+    scope_fail(p->scope, "%s needs integers", operators[operation].spelling);
+  return operation == OP_ADD        ? a + b
+         : operation == OP_SUBTRACT ? a - b
+         : operation == OP_MULTIPLY ? a * b
+                                    : a / b;
+}
+
+static long double magnitude(struct value value) {
+  return value.type->kind == TYPE_FLOAT ? (long double)value.real : (long double)value.integer;
+}
+
+static struct value pointer_sum(struct value pointer, struct value other, bool subtracts) {
+  uint16_t size = MAX(pointer.type->target->size_words, 1) & UINT16_MAX;
+  if (other.type->kind == TYPE_POINTER && subtracts)
+    return number((pointer.integer - other.integer) / MAX(size, 1));
+  uint64_t words = (uint64_t)other.integer * size;
+  pointer.integer = (uint16_t)(pointer.integer + (subtracts ? -words : words));
+  return pointer;
+}
+
+static struct value arithmetic(struct parser *p, enum operation operation, struct value a,
+                               struct value b) {
+  if (a.type->kind == TYPE_POINTER && (operation == OP_ADD || operation == OP_SUBTRACT))
+    return pointer_sum(a, b, operation == OP_SUBTRACT);
+  if (b.type->kind == TYPE_POINTER && operation == OP_ADD)
+    return pointer_sum(b, a, false);
+  if (a.type->kind == TYPE_FLOAT || b.type->kind == TYPE_FLOAT)
+    return (struct value){
+        .type = &type_float,
+        .real = real_result(p, operation, (double)magnitude(a), (double)magnitude(b))};
+  return number(integer_result(p, operation, a.integer, b.integer));
+}
+
+static struct value repeat(struct parser *p, struct value first, struct value count) {
+  if (first.home != HOME_MEMORY || count.integer < 1 || count.integer > SPACE_WORDS)
+    scope_fail(p->scope, "@ needs an object in memory and a positive count");
+  else
+    first.type = type_derived(p->scope->arena, TYPE_ARRAY, first.type, count.integer);
+  return first;
+}
+
+static struct value apply(struct parser *p, enum operation operation, struct value left,
+                          struct value right) {
+  right = value_fetch(p->scope, right);
+  if (operation == OP_REPEAT)
+    return repeat(p, left, right);
+  left = value_fetch(p->scope, left);
+  long double a = magnitude(left), b = magnitude(right);
+  switch (operation) {
+  case OP_EQUAL:
+    return truth(a == b);
+  case OP_UNEQUAL:
+    return truth(a != b);
+  case OP_AT_MOST:
+    return truth(a <= b);
+  case OP_AT_LEAST:
+    return truth(a >= b);
+  case OP_LESS:
+    return truth(a < b);
+  case OP_GREATER:
+    return truth(a > b);
+  default:
+    return arithmetic(p, operation, left, right);
+  }
+}
+
+static struct value parse_postfix(struct parser *p) {
+  struct value value = parse_primary(p);
+  for (;;)
+    if (accept(p, ".") || accept(p, "->")) {
+      value = select_member(p, value);
+    } else if (accept(p, "[")) {
+      if (!value.type->target)
+        scope_fail(p->scope, "a value of type %s cannot be indexed", value.type->name);
+      value = value_pointed_to(p->scope, apply(p, OP_ADD, value, parse_assignment(p)));
+      expect(p, "]");
+    } else {
+      return value;
+    }
+}
+
+/* A type name in parentheses; or NULL, with nothing consumed. */
+static const struct type *parse_type_name(struct parser *p) {
+  const char *start = p->rest;
+  g_autoptr(GString) words = g_string_new(NULL);
+  for (const char *word = accept(p, "(") ? take_name(p) : ""; *word; word = take_name(p))
+    g_string_append_printf(words, "%s%s", words->len ? " " : "", word);
+  const struct type *type = words->len ? type_named(p->scope, words->str) : NULL;
+  for (unsigned i = 0; type && i < MAX_NESTING && accept(p, "*"); i++)
+    type = type_derived(p->scope->arena, TYPE_POINTER, type, 0);
+  if (type && accept(p, ")"))
+    return type;
+  p->rest = start;
+  return NULL;
+}
+
+static struct value parse_prefixed(struct parser *p) {
+  struct scope *scope = p->scope;
+  const struct type *type = parse_type_name(p);
+  if (type)
+    return value_convert(scope, parse_unary(p), type);
+  if (accept(p, "-"))
+    return apply(p, OP_MULTIPLY, number(-1), parse_unary(p));
+  if (accept(p, "~"))
+    return apply(p, OP_XOR, number(-1), parse_unary(p));
+  if (accept(p, "!"))
+    return truth(!value_is_true(scope, parse_unary(p)));
+  if (accept(p, "*"))
+    return value_pointed_to(scope, parse_unary(p));
+  if (accept(p, "&"))
+    return value_address(scope, parse_unary(p));
+  const char *start = p->rest;
+  if (g_str_equal(take_name(p), "sizeof"))
+    return number(((type = parse_type_name(p)) ? type : parse_unary(p).type)->size_words);
+  p->rest = start;
+  return parse_postfix(p);
+}
+
+static struct value nested(struct parser *p, struct value (*parse)(struct parser *)) {
+  if (++p->nesting > MAX_NESTING)
+    scope_fail(p->scope, "the expression nests more than %d deep", MAX_NESTING);
+  struct value value = p->scope->error ? truth(false) : parse(p);
+  p->nesting--;
+  return value;
+}
+
+static struct value parse_unary(struct parser *p) {
+  return nested(p, parse_prefixed);
+}
+
+static struct value parse_binary(struct parser *p, unsigned min_precedence);
+
+static struct value parse_logical(struct parser *p, enum operation operation, struct value left) {
+  bool was_skipped = p->is_skipped, deciding = operation == OP_OR_ELSE;
+  p->is_skipped = was_skipped || value_is_true(p->scope, left) == deciding;
+  struct value right = parse_binary(p, operators[operation].precedence + 1);
+  bool result = p->is_skipped ? deciding : value_is_true(p->scope, right);
+  p->is_skipped = was_skipped;
+  return truth(result);
+}
+
+static struct value parse_binary(struct parser *p, unsigned min_precedence) {
+  struct value left = parse_unary(p);
+  for (;;) {
+    enum operation operation = 0;
+    while (operation < OP_COUNT && !looks_at(p, operators[operation].spelling))
+      operation++;
+    if (operation == OP_COUNT || operators[operation].precedence < min_precedence)
+      return left;
+    accept(p, operators[operation].spelling);
+    if (operation == OP_OR_ELSE || operation == OP_AND_THEN)
+      left = parse_logical(p, operation, left);
+    else
+      left = apply(p, operation, left, parse_binary(p, operators[operation].precedence + 1));
+  }
+}
+
+static struct value parse_assignment(struct parser *p) {
+  struct value left = parse_binary(p, 0);
+  if (accept(p, "=")) {
+    struct value right = nested(p, parse_assignment);
+    if (!p->is_skipped)
+      value_assign(p->scope, left, right);
+  }
+  return left;
+}
+
+struct value expression_evaluate(struct scope *scope, const char *text) {
+  struct parser p = {.scope = scope, .rest = text};
+  struct value value = parse_assignment(&p);
+  looks_at(&p, "");
+  if (*p.rest)
+    fail_here(&p);
+  return value;
+}

@@ -1,0 +1,154 @@
+/* Reading, converting and writing the program's objects. */
+#include "debug/values.h"
+
+#include <math.h>
+#include <string.h>
+
+void scope_fail(struct scope *scope, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  if (!scope->error)
+    scope->error = arena_own(scope->arena, g_strdup_vprintf(format, arguments), g_free);
+  va_end(arguments);
+}
+
+static uint64_t low_bits(unsigned count) {
+  return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+static int64_t extend(uint64_t bits, unsigned count, bool is_signed) {
+  bits &= low_bits(count);
+  return (int64_t)(is_signed && bits > low_bits(count) / 2 ? bits | ~low_bits(count) : bits);
+}
+
+struct value value_of_integer(const struct type *type, int64_t integer) {
+  return (struct value){
+      .type = type, .integer = extend(integer, type->size_words * ISA_WORD_BITS, type->is_signed)};
+}
+
+struct value value_of_bits(const struct type *type, uint64_t bits) {
+  if (type->kind != TYPE_FLOAT)
+    return value_of_integer(type, (int64_t)bits);
+  float real;
+  memcpy(&real, &(uint32_t){bits}, sizeof real);
+  return (struct value){.type = type, .real = real};
+}
+
+static uint64_t bits_of(struct value value) {
+  uint32_t bits;
+  memcpy(&bits, &(float){(float)value.real}, sizeof bits);
+  return value.type->kind == TYPE_FLOAT ? bits : (uint64_t)value.integer;
+}
+
+struct value value_at(const struct type *type, enum space space, uint16_t address) {
+  return (struct value){.type = type, .home = HOME_MEMORY, .space = space, .address = address};
+}
+
+static unsigned words_holding(struct value value) {
+  return value.bit_count ? (value.bit_offset + value.bit_count + ISA_WORD_BITS - 1) / ISA_WORD_BITS
+                         : value.type->size_words;
+}
+
+static uint64_t read_words(struct scope *scope, struct value value) {
+  uint64_t bits = 0;
+  for (unsigned i = words_holding(value); i-- > 0;) {
+    uint16_t address = value.address + i;
+    if (!bus_region(&scope->machine->bus, value.space, address)->window)
+      scope_fail(scope, "cannot access memory at address 0x%04x", address);
+    bits = bits << ISA_WORD_BITS | bus_peek(scope->machine, value.space, address);
+  }
+  return bits;
+}
+
+/* A pointer that comes from an object remembers the object's space. */
+static struct value pointer_to(struct scope *scope, struct value object,
+                               const struct type *target) {
+  struct value pointer =
+      value_of_integer(type_derived(scope->arena, TYPE_POINTER, target, 0), object.address);
+  pointer.points_into_program = object.space == SPACE_PROGRAM;
+  return pointer;
+}
+
+struct value value_address(struct scope *scope, struct value value) {
+  if (value.home != HOME_MEMORY || value.bit_count)
+    scope_fail(scope, "this value has no address");
+  return pointer_to(scope, value, value.type);
+}
+
+struct value value_fetch(struct scope *scope, struct value value) {
+  const struct type *type = value.type;
+  if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)
+    return pointer_to(scope, value, type->kind == TYPE_ARRAY ? type->target : type);
+  if (!type_is_scalar(type)) {
+    scope_fail(scope, "a value of type %s is not a number", type->name);
+    return value_of_integer(&type_int, 0);
+  }
+  if (value.home == HOME_NONE)
+    return value;
+  uint64_t bits = value.home == HOME_REGISTER ? register_read(scope->machine, value.address)
+                                              : read_words(scope, value);
+  return value_of_bits(type, value.bit_count ? (uint64_t)extend(bits >> value.bit_offset,
+                                                                value.bit_count, type->is_signed)
+                                             : bits);
+}
+
+struct value value_convert(struct scope *scope, struct value value, const struct type *type) {
+  value = value_fetch(scope, value);
+  bool from_float = value.type->kind == TYPE_FLOAT;
+  if (!type_is_scalar(type)) {
+    scope_fail(scope, "cannot convert to %s", type_spelling(scope->arena, type, ""));
+    return value;
+  }
+  if (type->kind == TYPE_FLOAT)
+    return (struct value){.type = type, .real = from_float ? value.real : (double)value.integer};
+  bool fits = fabs(value.real) < (double)INT64_MAX;
+  struct value result = value_of_integer(type, !from_float ? value.integer
+                                               : fits      ? (int64_t)value.real
+                                                           : 0);
+  result.points_into_program = value.points_into_program;
+  return result;
+}
+
+void value_assign(struct scope *scope, struct value to, struct value from) {
+  uint64_t bits = bits_of(value_convert(scope, from, to.type));
+  if (to.home == HOME_NONE)
+    scope_fail(scope, "the left side of = is not an object");
+  if (to.home == HOME_MEMORY && !scope->error) {
+    uint64_t old = read_words(scope, to),
+             mask = to.bit_count ? low_bits(to.bit_count) << to.bit_offset : UINT64_MAX;
+    bits = (old & ~mask) | (bits << to.bit_offset & mask);
+  }
+  if (scope->error)
+    return;
+  if (to.home == HOME_REGISTER)
+    register_write(scope->machine, to.address, bits);
+  for (unsigned i = 0; to.home == HOME_MEMORY && i < words_holding(to); i++, bits >>= ISA_WORD_BITS)
+    bus_poke(scope->machine, to.space, to.address + i, bits);
+}
+
+struct value value_member(struct scope *scope, struct value record,
+                          const struct coff_symbol *member) {
+  unsigned offset_bits = member->value;
+  struct value value = value_at(type_of_symbol(scope->arena, member), record.space,
+                                record.address + offset_bits / ISA_WORD_BITS);
+  if (member->storage_class == COFF_CLASS_BIT_FIELD && type_is_scalar(value.type)) {
+    value.bit_offset = offset_bits % ISA_WORD_BITS;
+    value.bit_count = MIN(member->size_bits, 64 - value.bit_offset);
+  }
+  return value;
+}
+
+/* As in GDB, a plain number may stand for the address of an int. */
+struct value value_pointed_to(struct scope *scope, struct value pointer) {
+  pointer = value_fetch(scope, pointer);
+  const struct type *target = pointer.type->kind == TYPE_POINTER ? pointer.type->target : &type_int;
+  if (pointer.type->kind == TYPE_FLOAT)
+    scope_fail(scope, "a float is not an address");
+  bool in_program = pointer.points_into_program || target->kind == TYPE_FUNCTION;
+  return value_at(target, in_program ? SPACE_PROGRAM : SPACE_DATA, pointer.integer);
+}
+
+bool value_is_true(struct scope *scope, struct value value) {
+  value = value_fetch(scope, value);
+  return value.integer != 0 || value.real != 0;
+}
