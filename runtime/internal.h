@@ -1,5 +1,9 @@
 /* What the C files of the library share. Every name that leaves a file is reserved, so that none
- * can meet one of the user's. */
+ * can meet one of the user's.
+ *
+ * Start-up code of a user's own applies .cinit, but zeroes nothing and may not load .const. So each
+ * variable that must start as zero has an initializer up to its last word, and tables are __flash.
+ */
 #ifndef C2XX_RUNTIME_INTERNAL_H
 #define C2XX_RUNTIME_INTERNAL_H
 

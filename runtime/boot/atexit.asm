@@ -11,6 +11,9 @@ count   .usect  ".bss:_atexit",1,1
 __cleanup_ptr .usect ".bss:_atexit",1,1 ; TI's: a last function to call, or 0
 functions .usect ".bss:_atexit",LIMIT,1
 
+        .sect   ".cinit:_atexit"
+        .word   2, count, 0, 0
+
 ; Points AR2, and makes it current, at functions[ACC].
 point_at_function .macro
         ADD     #functions

@@ -9,7 +9,7 @@ enum { WORD_BITS = 16 };
 static void lay_out(unsigned *number, uint32_t magnitude, bool halfway) {
   int exponent = biased_exponent_of(float_of(magnitude));
   if (exponent > 0)
-    magnitude -= (uint32_t)(--exponent << (FRACTION_BITS - WORD_BITS)) << WORD_BITS;
+    magnitude -= (uint32_t)--exponent << FRACTION_BITS; /* leaves the hidden bit */
   uint32_t doubled = 2 * magnitude + halfway;
   unsigned position = DIGITS_FRACTION_WORDS * WORD_BITS + exponent - EXPONENT_BIAS - FRACTION_BITS;
   number += position / WORD_BITS;

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-enum { STANDARD_STREAMS = 3 };
+enum { OWN_STREAMS = FOPEN_MAX - 3 }; /* besides the standard ones */
 
 /* The flags of semihost.h that `mode` stands for, or 0. */
 static int open_flags(const char *mode) {
@@ -36,7 +36,7 @@ static FILE *open_as(FILE *stream, const char *path, int flags) {
 }
 
 static FILE *unused_stream(void) {
-  static FILE streams[FOPEN_MAX - STANDARD_STREAMS];
+  static FILE streams[OWN_STREAMS] = {[OWN_STREAMS - 1] = {0, 0}};
   for (FILE *stream = streams; stream < streams + LENGTH(streams); stream++)
     if (!is_open(stream))
       return stream;
@@ -61,7 +61,7 @@ int fclose(FILE *stream) {
 char *tmpnam(char *name) {
   static const __flash char pattern[] = "tmp0000";
   static char own_name[L_tmpnam];
-  static unsigned serial;
+  static unsigned serial = 0;
   if (!name)
     name = own_name;
   for (;;) {

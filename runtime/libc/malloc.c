@@ -17,7 +17,7 @@ extern struct block __c2xx_heap;
 extern char _SYSMEM_SIZE[]; /* its address is the size */
 
 /* Its `next` is the first free block, and its `words` is 0 until the heap is set up. */
-static struct block list;
+static struct block list = {0};
 
 static struct block *at_offset(struct block *block, size_t words) {
   return (struct block *)((char *)block + words);

@@ -9,7 +9,7 @@ enum { KILLED_STATUS = 128 }; /* plus the number, as a shell reports it */
 
 typedef void signal_handler(int);
 
-static signal_handler *handlers[SIGTERM];
+static signal_handler *handlers[SIGTERM] = {[SIGTERM - 1] = SIG_DFL};
 
 static bool is_signal(int number) {
   return number >= 1 && number <= SIGTERM;

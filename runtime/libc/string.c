@@ -95,7 +95,7 @@ char *strstr(const char *text, const char *part) {
 }
 
 char *strtok(char *text, const char *separators) {
-  static char *rest;
+  static char *rest = NULL;
   if (!text)
     text = rest;
   if (!text)

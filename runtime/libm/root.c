@@ -39,7 +39,7 @@ static float square_root(float x) {
   uint32_t root = scaled_root(w.digits) >> 7;
   root += (int32_t)((w.digits << 16) - root * root) > (int32_t)root;
   /* The root's leading bit adds 1 to the exponent. */
-  return float_of(((uint32_t)((w.exponent + EXPONENT_BIAS - 2) << 7) << 16) + root);
+  return float_of(((uint32_t)(w.exponent + EXPONENT_BIAS - 2) << FRACTION_BITS) + root);
 }
 MATH_NAMES(sqrt, square_root);
 

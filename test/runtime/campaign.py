@@ -3,12 +3,14 @@
 
     campaign.py BIN_DIR [--cases N] [--seed N] [--storm] [NAME...]    check; prints one line each
     campaign.py BIN_DIR --table [NAME...]                             words and cycles, as Markdown
+    campaign.py BIN_DIR --update PAGE [NAME...]                       renews those rows of a page
 
 A NAME is a routine, or a group: integer, float, ti or math. Besides its result, each call must leave
 the stack and the registers as its convention says.
 """
 
 import argparse
+import functools
 import itertools
 import random
 import re
@@ -100,7 +102,7 @@ def check(program, cases, options):
     return wrong == 0
 
 
-def table_row(program, empty, cases, rng):
+def table_row(program, empty, cases):
     """`empty` is the words and cycles of the harness alone."""
     routine, (empty_words, empty_cycles) = program.routine, empty
 
@@ -108,10 +110,24 @@ def table_row(program, empty, cases, rng):
         # The harness takes the same time whether it sets SXM or not.
         return [r.cycles - empty_cycles + CALL_AND_RETURN_CYCLES for r in program.run(cases)]
 
+    rng = random.Random(1)
     usual = cycles([routine.operands.usual(rng) for _ in range(200)])
     most = max(usual + cycles(list(cases)))
     name = routine.name.removeprefix("_")
     return f"| `{name}` | {program.words() - empty_words} | {sum(usual) / len(usual):.0f} | {most} |"
+
+
+def update_page(page, rows):
+    by_name = {row.split()[1]: row for row in rows}
+    old_row = re.compile(r"^\| (`\S+`)(?: \| \d+){3} \|$", re.MULTILINE)
+    page.write_text(old_row.sub(lambda old: by_name.get(old[1], old[0]), page.read_text()))
+
+
+def cases_of(routine, args):
+    rng, edges = random.Random(args.seed), routine.operands.edges
+    if args.storm:
+        edges = rng.sample(edges, min(len(edges), args.cases))
+    return itertools.chain(edges, (routine.operands.any(rng) for _ in range(args.cases)))
 
 
 def main():
@@ -122,29 +138,26 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--storm", action="store_true", help="with every check of the simulator")
     parser.add_argument("--table", action="store_true")
+    parser.add_argument("--update", type=Path, metavar="PAGE")
     args = parser.parse_intermixed_args()
     chosen = [r for r in ROUTINES if not args.names or {r.group, r.name, r.name[1:]} & {*args.names}]
     if not chosen:
         parser.error("no routine has such a name")
 
-    passed = True
     with tempfile.TemporaryDirectory() as scratch:
-        bin_dir, folder = args.bin_dir.resolve(), Path(scratch)
-        if args.table:
-            nothing = Program(bin_dir, folder, NOTHING)
-            empty = nothing.words(), nothing.run([()])[0].cycles
-            print("| Routine | Words | Usual cycles | Most seen |\n|---|--:|--:|--:|")
-        for routine in chosen:
-            program, rng = Program(bin_dir, folder, routine), random.Random(args.seed)
-            edges = routine.operands.edges
-            if args.storm:
-                edges = rng.sample(edges, min(len(edges), args.cases))
-            cases = itertools.chain(edges, (routine.operands.any(rng) for _ in range(args.cases)))
-            if args.table:
-                print(table_row(program, empty, cases, rng))
-            else:
-                passed &= check(program, cases, ["--check=all"] if args.storm else [])
-    return 0 if passed else 1
+        link = functools.partial(Program, args.bin_dir.resolve(), Path(scratch))
+        if not args.table and not args.update:
+            options = ["--check=all"] if args.storm else []
+            results = [check(link(routine), cases_of(routine, args), options) for routine in chosen]
+            return 0 if all(results) else 1
+        nothing = link(NOTHING)
+        empty = nothing.words(), nothing.run([()])[0].cycles
+        rows = [table_row(link(routine), empty, cases_of(routine, args)) for routine in chosen]
+    if args.update:
+        update_page(args.update, rows)
+    else:
+        print("| Routine | Words | Usual cycles | Most seen |", "|---|--:|--:|--:|", *rows, sep="\n")
+    return 0
 
 
 if __name__ == "__main__":
