@@ -1,6 +1,6 @@
 ; From reset to main. The work in between (memory set-up, zero fills, copies, .cinit, feeding the
 ; watchdog) differs from image to image, so the linker writes it as code: see boot_tables.h.
-; The watchdog, INTM and CNF stay as reset left them.
+; The watchdog, INTM and CNF stay as reset left them. Old command files name this member, boot.obj.
 
         .include "routine.inc"
         .ref    __c2xx_boot_table, _main, EXIT$$
