@@ -75,7 +75,7 @@ void ir_keep(LLVMModuleRef module, const char *list, const GPtrArray *symbols);
 LLVMAttributeRef ir_flag(LLVMContextRef context, const char *name, uint64_t value);
 void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 void ir_add_flag(LLVMValueRef holder, const char *name);
-bool ir_has_flag(LLVMValueRef function, const char *name);
+bool ir_has_flag(LLVMValueRef holder, const char *name);
 void ir_remove_flag(LLVMValueRef function, const char *name);
 void ir_add_tag(LLVMValueRef holder, const char *name, const char *value);
 bool ir_has_tag(LLVMValueRef function, const char *name);

@@ -25,8 +25,9 @@ void ir_add_flag(LLVMValueRef holder, const char *name) {
   ir_add_attribute(holder, LLVMAttributeFunctionIndex, ir_flag(ir_context(holder), name, 0));
 }
 
-bool ir_has_flag(LLVMValueRef function, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, flag_kind(name));
+bool ir_has_flag(LLVMValueRef holder, const char *name) {
+  return (LLVMIsAFunction(holder) ? LLVMGetEnumAttributeAtIndex : LLVMGetCallSiteEnumAttribute)(
+      holder, LLVMAttributeFunctionIndex, flag_kind(name));
 }
 
 void ir_remove_flag(LLVMValueRef function, const char *name) {

@@ -116,8 +116,11 @@ static void set_threshold(LLVMValueRef call, unsigned threshold) {
   set_number(call, "function-inline-threshold", threshold);
 }
 
-/* LLVM takes inline assembly for one instruction, and a block move too. */
+/* LLVM takes inline assembly for one instruction, and a block move too. It looks no further at a
+ * call that states its cost, and so would miss that one must not be duplicated. */
 static void correct_cost(LLVMValueRef call) {
+  if (ir_has_flag(call, "noduplicate"))
+    return;
   const char *text = user_asm_text(call);
   unsigned size = text ? 1 : SEQUENCE_SIZE;
   for (; text && *text; text++)
