@@ -9,7 +9,7 @@
 struct asm_options {
   /* Where .include, .copy and .mlib look, after the folder of the file that names them. */
   const char *const *include_folders;
-  const char *const *defines; /* "NAME" (which is 1) or "NAME=EXPRESSION" */
+  const char *const *defines; /* "NAME" (which is 1), "NAME=CONSTANT" or "NAME=TEXT" */
   bool line_numbers;          /* -g: records the lines of a source that has no debug directives */
   bool keep_labels;           /* -s: local labels go into the symbol table too */
   bool ignore_case;           /* -c: symbols are in upper case */

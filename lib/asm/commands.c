@@ -114,7 +114,8 @@ struct ti_line {
   bool was_ignored[UCHAR_MAX + 1];
 };
 
-static void take_ti_letter(struct ti_line *line, char letter) {
+/* False if there is no such flag. */
+static bool take_ti_flag(struct ti_line *line, char letter) {
   struct asm_options *options = &line->job.options;
   bool silent;
   const struct {
@@ -131,11 +132,15 @@ static void take_ti_letter(struct ti_line *line, char letter) {
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
     if (flags[i].letter == letter) {
       *flags[i].flag = true;
-      return;
+      return true;
     }
   }
+  return false;
+}
+
+static void ignore_ti_option(struct ti_line *line, char letter, const char *value) {
   if (!line->was_ignored[(unsigned char)letter])
-    diag_warning(&line->job.diag, NOWHERE, "option -%c is ignored", letter);
+    diag_warning(&line->job.diag, NOWHERE, "option -%c%s is ignored", letter, value);
   line->was_ignored[(unsigned char)letter] = true;
 }
 
@@ -143,8 +148,12 @@ static void take_ti_letter(struct ti_line *line, char letter) {
 static char **take_ti_option(struct ti_line *line, char **argument) {
   for (char *rest = *argument + 1; *rest;) {
     char letter = g_ascii_tolower(*rest++);
+    if (take_ti_flag(line, letter))
+      continue;
     if (!strchr("diuv", letter)) {
-      take_ti_letter(line, letter);
+      bool is_flag = strchr("ab", letter); /* what follows any other letter may be its value */
+      ignore_ti_option(line, letter, is_flag ? "" : rest);
+      rest += is_flag ? 0 : strlen(rest);
       continue;
     }
     char *value = *rest || !argument[1] ? rest : *++argument;

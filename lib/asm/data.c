@@ -73,7 +73,8 @@ static struct value scan_float(struct assembler *as) {
     float real;
     int32_t bits;
   } number = {strtof(at, &end)};
-  if (end > at && !g_ascii_isalpha(*at) && strchr(",;", *skip_blanks(end)))
+  bool goes_on = is_name_part(*end) || strspn(skip_blanks(end), "+-*/%<>&|^");
+  if (end > at && !g_ascii_isalpha(*at) && !goes_on)
     as->at = end;
   else
     number.real = (float)as_number(as, "a float", INT32_MIN, INT32_MAX);
@@ -138,7 +139,8 @@ static void run_field(struct assembler *as, G_GNUC_UNUSED int variant) {
   struct value address = as_here(as);
   address.number -= as->pass.section->field_bits > 0;
   as_define_label(as, as->statement.label, address);
-  as_list_value(as, address);
+  if (as->pass.section->field_bits)
+    as_list_last_word(as);
   if (bits % ISA_WORD_BITS == 0) {
     emit_element(as, at, bits == LONG_BITS ? ELEMENT_LONG : ELEMENT_WORD, value);
     return;

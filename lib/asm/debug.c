@@ -133,7 +133,9 @@ static bool link_description(struct assembler *as, struct description *descripti
   struct symbol *named = as_find_symbol(as, span_of(symbol->name));
   bool is_named =
       value.section && value.symbol == named && named && named->value.number == value.number;
-  if (symbol->storage_class == COFF_CLASS_TYPEDEF)
+  /* Details without a type are how COFF marks the name of a section. */
+  symbol->has_details = symbol->type || !value.section;
+  if (symbol->storage_class == COFF_CLASS_TYPEDEF && !is_address(value))
     symbol->place = COFF_DEBUG;
   if (symbol->place == COFF_UNDEFINED || (is_named && named->coff))
     return false;

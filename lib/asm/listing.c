@@ -119,19 +119,15 @@ static char *first_columns(struct assembler *as, uint32_t end_word) {
   if (listing->has_shown)
     return g_strdup_printf(is_address(listing->shown) ? "%04x" : "     %04x",
                            (uint16_t)listing->shown.number);
-  return as->statement.label.length && !as_is_skipping(as)
-             ? g_strdup_printf("%04x", (uint16_t)as_here(as).number)
-             : g_strdup("");
+  const struct symbol *label = as_is_skipping(as) ? NULL : as_find_symbol(as, as->statement.label);
+  return label && label->is_label ? g_strdup_printf("%04x", (uint16_t)label->value.number) : g_strdup("");
 }
 
 static void put_line(struct assembler *as, const struct directive *directive) {
   struct listing *listing = as->listing;
   const struct frame *frame = &listing->frame;
   uint32_t end_word = listing->section->size_words;
-  if (listing->has_shown && listing->section->field_bits &&
-      listing->shown.section == listing->section)
-    listing->first_word = listing->shown.number; /* .field, which may add to the word before */
-  else if (listing->has_shown || (directive && !(listing->parts & PART_LATER_WORDS)))
+  if (listing->has_shown || (directive && !(listing->parts & PART_LATER_WORDS)))
     end_word = MIN(end_word, listing->first_word + 1);
   bool shows_both = as->line != as->raw_line->str && listing->parts & PART_SUBSTITUTIONS;
   bool shows_raw = shows_both || frame->kind == FRAME_FILE;
@@ -179,6 +175,11 @@ void as_list_value(struct assembler *as, struct value value) {
     as->listing->shown = value;
     as->listing->has_shown = true;
   }
+}
+
+void as_list_last_word(struct assembler *as) {
+  if (as->listing)
+    as->listing->first_word--;
 }
 
 void as_list_message(struct assembler *as, const char *severity, const char *text) {

@@ -87,14 +87,21 @@ static char *scan_string(struct assembler *as) {
   return g_string_free(text, false);
 }
 
+/* A delimiter within a string or a character constant is not one. A lone quote is an apostrophe. */
+static const char *piece_end(const char *text) {
+  if (text[0] == '\'' && text[1] && text[2] == '\'')
+    return text + strlen("'c'");
+  const char *end = *text == '"' ? as_quote_end(text) : NULL;
+  return end ? end : text + 1;
+}
+
 char *as_scan_text(struct assembler *as, const char *delimiters) {
   if (as_peek(as) == '"')
     return scan_string(as);
   const char *start = as->at;
   for (int depth = 0; *as->at && *as->at != ';' && (depth > 0 || !strchr(delimiters, *as->at));) {
     depth += (*as->at == '(') - (*as->at == ')');
-    bool is_character = as->at[0] == '\'' && as->at[1] && as->at[2] == '\''; /* as in ';' */
-    as->at += is_character ? 3 : 1;
+    as->at = piece_end(as->at);
   }
   return g_strchomp(g_strndup(start, as->at - start));
 }

@@ -43,15 +43,21 @@ static const GArray *find_spellings(struct assembler *as, struct span name) {
   return g_hash_table_lookup(as->spellings, as_lower_key(as, name));
 }
 
+/* In `row:i:`, the first colon does not end the label, which forced substitution has yet to make. */
+static int forced_label_length(const char *line, int name_length) {
+  int length = (int)strcspn(line, " \t;\"'");
+  return memchr(line + name_length + 1, ':', length - name_length - 1) ? length : name_length;
+}
+
 /* A label is in column 1, or else has a colon. A directive in column 1 is taken as one. */
 struct statement as_split(struct assembler *as, const char *line) {
   struct statement statement = {0};
   line += *line == '\f';
-  if (*line == '*' || *line == '!')
+  if (*skip_blanks(line) == '*' || *line == '!')
     line += strlen(line);
   struct span first = as_name_at(skip_blanks(line));
-  if (*line == ':') /* a label that forced substitution has yet to make */
-    first.length = (int)strcspn(line, " \t");
+  if (first.start == line && line[first.length] == ':')
+    first.length = forced_label_length(line, first.length);
   const char *rest = first.start + first.length;
   statement.label_has_colon = first.length && *rest == ':';
   if (statement.label_has_colon || (first.start == line && !find_directive(as, first))) {
@@ -83,6 +89,12 @@ static const struct directive *prepare_line(struct assembler *as) {
   return directive;
 }
 
+static bool label_looks_like_operation(struct assembler *as) {
+  struct span label = as->statement.label;
+  return label.length && !as->statement.label_has_colon &&
+         (find_spellings(as, label) || g_hash_table_contains(as->pass.macros, as_key(as, label)));
+}
+
 static void define_label(struct assembler *as) {
   const struct statement *statement = &as->statement;
   struct span label = statement->label;
@@ -92,7 +104,7 @@ static void define_label(struct assembler *as) {
     as_add_member(as, 0, NULL);
     return;
   }
-  if (!statement->label_has_colon && !statement->operation.length && find_spellings(as, label)) {
+  if (!statement->operation.length && label_looks_like_operation(as)) {
     const struct symbol *symbol = as_find_symbol(as, label);
     if (as_at_end(as) && !(symbol && symbol->is_used))
       as_warning(as, label.start,
@@ -107,7 +119,7 @@ static void define_label(struct assembler *as) {
 static void report_unknown(struct assembler *as) {
   struct span label = as->statement.label, operation = as->statement.operation;
   const char *reason = as_foreign_mnemonic(operation);
-  if (label.length && !as->statement.label_has_colon && find_spellings(as, label))
+  if (label_looks_like_operation(as))
     as_error(as, label.start, "'%.*s' in column 1 is a label; indent the instruction", label.length,
              label.start);
   else if (!operation.length)
@@ -158,8 +170,8 @@ void as_run_line(struct assembler *as) {
   const struct directive *directive = prepare_line(as);
   if (as->stopped)
     return;
-  if (as->statement.label.length && *as->statement.label.start == ':' && !is_skipped)
-    as_error(as, as->line, "this names no substitution symbol");
+  if (as->statement.label.length && memchr(as->statement.label.start, ':', as->statement.label.length) && !is_skipped)
+    as_error(as, as->line, "between the colons of this label stands no substitution symbol");
   else if (directive && is_skipped && directive->flags & CONDITIONAL)
     directive->run(as, directive->variant);
   else if (directive && !is_skipped)

@@ -71,6 +71,8 @@ bool as_member_offset(struct assembler *as, const struct structure *structure, s
 
 /* [TAG] .struct [FIRST_OFFSET] */
 static void run_struct(struct assembler *as, G_GNUC_UNUSED int variant) {
+  enum { TABLE_COST_BYTES = 512 };
+  as_spend(as, 0, TABLE_COST_BYTES);
   struct structure *structure = ARENA_NEW(as->arena, struct structure);
   structure->origin =
       as_at_end(as) ? 0

@@ -121,6 +121,8 @@ static const char *rewrite_word(struct rewriter *rewriter, struct span word) {
     return call_end;
   }
   struct substitution *substitution = as_find_substitution(as, word);
+  if (substitution)
+    as_spend(as, 0, strlen(substitution->text) + SUBSTITUTION_COST_BYTES);
   if (!substitution || substitution->is_active)
     g_string_append_len(rewriter->out, word.start, word.length);
   else if (*end == '(')
@@ -129,7 +131,7 @@ static const char *rewrite_word(struct rewriter *rewriter, struct span word) {
     g_string_append(rewriter->out, substitution->text);
   else
     append_expansion(rewriter, substitution);
-  as_spend(as, 0, substitution ? strlen(substitution->text) + SUBSTITUTION_COST_BYTES : 0);
+  
   if (*end == '?' && as_frame(as)->expansion) { /* a label of this expansion alone */
     g_string_append_printf(rewriter->out, "$%u$", as_frame(as)->expansion);
     end++;
@@ -181,7 +183,8 @@ static const char *force(struct rewriter *rewriter, const char *colon) {
   struct span name = word_at(colon + 1);
   const char *end = name.start + name.length;
   const struct substitution *substitution = as_find_substitution(rewriter->as, name);
-  if (substitution && *end == '(' && strstr(end, "):")) {
+  if (substitution && *end == '(') {
+    as_spend(rewriter->as, 0, strlen(substitution->text));
     end = append_part(rewriter, substitution->text, end);
     return end + (*end == ':');
   }

@@ -104,6 +104,8 @@ static struct value value_of(struct assembler *as, struct symbol *symbol) {
                           .unknown = as->pass.number == 1};
   struct value value = symbol->value;
   value.forward |= symbol->pass != as->pass.number;
+  if (symbol->is_weak && value.section)
+    value.symbol = symbol;
   return value;
 }
 
@@ -136,13 +138,17 @@ static const char *undefined_hint(struct assembler *as, struct span name) {
   return "; if another file defines it, declare it with .ref or .global";
 }
 
+static bool same_value(struct value a, struct value b) {
+  return a.number == b.number && a.section == b.section && (a.section || a.symbol == b.symbol);
+}
+
 struct value as_symbol_value(struct assembler *as, struct span name) {
   struct symbol *symbol = as_find_symbol(as, name);
   struct value value;
   if (symbol && symbol->pass == as->pass.number && !symbol->value.unknown)
     return value_of(as, symbol);
   bool is_known = symbol && (symbol->pass || symbol->is_global);
-  if (predefined_value(as, name, &value) && !(is_known && (symbol->is_label || !symbol->pass)))
+  if (predefined_value(as, name, &value) && (!is_known || (symbol->pass && same_value(symbol->value, value))))
     return value;
   if (is_known) {
     if (symbol->value.unknown)
@@ -156,10 +162,6 @@ struct value as_symbol_value(struct assembler *as, struct span name) {
     as_error(as, name.start, "'%.*s' is not defined%s", name.length, name.start,
              undefined_hint(as, name));
   return (struct value){.forward = true, .unknown = true};
-}
-
-static bool same_value(struct value a, struct value b) {
-  return a.number == b.number && a.section == b.section && (a.section || a.symbol == b.symbol);
 }
 
 static void report_redefinition(struct assembler *as, struct span name,
@@ -187,6 +189,7 @@ struct symbol *as_define(struct assembler *as, struct span name, struct value va
   value.is_register |=
       !is_address(value) && register_number(name) == value.number && value.number >= 0;
   symbol->value = value;
+  symbol->is_load_label = value.symbol && value.symbol->is_load_label;
   symbol->pass = as->pass.number;
   symbol->defined_at = as_location(as, NULL);
   symbol->defined_at.line_text = NULL;
@@ -203,6 +206,7 @@ struct symbol *as_define_label(struct assembler *as, struct span name, struct va
   return symbol;
 }
 
+/* A value that is not a constant, as a build may give to its C files too, is text to substitute. */
 void as_define_from_option(struct assembler *as, const char *definition) {
   struct span name = as_name_at(definition);
   const char *rest = definition + name.length;
@@ -212,8 +216,17 @@ void as_define_from_option(struct assembler *as, const char *definition) {
     as_error(as, NULL, "cannot define '%s': expected NAME or NAME=VALUE", definition);
     return;
   }
-  g_autofree char *what = g_strdup_printf("the value in the definition '%s'", definition);
-  as_define(as, name, (struct value){.number = *rest ? as_known_number_in(as, rest + 1, what) : 1});
+  bool is_final = as->pass.is_final;
+  as->pass.is_final = false; /* for silence */
+  int32_t number = *rest ? as_known_number_in(as, rest + 1, "the value") : 1;
+  as->pass.is_final = is_final;
+  struct symbol *earlier = as_find_symbol(as, name);
+  if (earlier)
+    earlier->pass = 0; /* the last definition counts */
+  if (as->failed)
+    as_assign(as, name, rest + 1);
+  else
+    as_define(as, name, (struct value){.number = number});
 }
 
 /* NAME .set VALUE */

@@ -49,12 +49,15 @@ int32_t coff_stored_addend(enum coff_relocation_type type, const uint16_t *words
     return displacement;
   if (field->bits > WORD_BITS)
     return (int32_t)((uint32_t)words[1] << WORD_BITS | words[0]);
-  int32_t addend = words[0] & ((1 << field->bits) - 1);
-  return field->min < 0 && addend > field->max ? addend - (1 << field->bits) : addend;
+  int32_t size = 1 << field->bits, addend = words[0] % size;
+  if (displacement && displacement % size == addend)
+    return displacement;
+  return addend >= size / 2 ? addend - size : addend;
 }
 
+/* A short field holds only the low bits of its addend, so we repeat the whole in the entry. */
 uint16_t coff_store_addend(enum coff_relocation_type type, uint16_t *words, int32_t addend) {
   const struct field *field = field_of(type);
   coff_relocate(type, words, field->dropped ? 0 : addend); /* TI leaves a page field zero */
-  return field->displaced ? addend : 0;
+  return field->bits < WORD_BITS ? addend : 0;
 }
