@@ -198,7 +198,8 @@ static struct value apply_binary(struct assembler *as, const char *at, const str
 }
 
 static const struct binary *binary_at(struct assembler *as) {
-  if (as_at_operand_end(as))
+  if (as_at_operand_end(as) ||
+      (*as->at == '/' && (as->at[1] == '/' || as->at[1] == '*'))) /* C's comments */
     return NULL;
   for (size_t i = 0; i < G_N_ELEMENTS(binaries); i++)
     if (!strncmp(as->at, binaries[i].text, strlen(binaries[i].text)))

@@ -120,7 +120,8 @@ static char *first_columns(struct assembler *as, uint32_t end_word) {
     return g_strdup_printf(is_address(listing->shown) ? "%04x" : "     %04x",
                            (uint16_t)listing->shown.number);
   const struct symbol *label = as_is_skipping(as) ? NULL : as_find_symbol(as, as->statement.label);
-  return label && label->is_label ? g_strdup_printf("%04x", (uint16_t)label->value.number) : g_strdup("");
+  return label && label->is_label ? g_strdup_printf("%04x", (uint16_t)label->value.number)
+                                  : g_strdup("");
 }
 
 static void put_line(struct assembler *as, const struct directive *directive) {

@@ -43,7 +43,8 @@ static const GArray *find_spellings(struct assembler *as, struct span name) {
   return g_hash_table_lookup(as->spellings, as_lower_key(as, name));
 }
 
-/* In `row:i:`, the first colon does not end the label, which forced substitution has yet to make. */
+/* In `row:i:`, the first colon does not end the label, which forced substitution has yet to make.
+ */
 static int forced_label_length(const char *line, int name_length) {
   int length = (int)strcspn(line, " \t;\"'");
   return memchr(line + name_length + 1, ':', length - name_length - 1) ? length : name_length;
@@ -170,7 +171,8 @@ void as_run_line(struct assembler *as) {
   const struct directive *directive = prepare_line(as);
   if (as->stopped)
     return;
-  if (as->statement.label.length && memchr(as->statement.label.start, ':', as->statement.label.length) && !is_skipped)
+  if (as->statement.label.length &&
+      memchr(as->statement.label.start, ':', as->statement.label.length) && !is_skipped)
     as_error(as, as->line, "between the colons of this label stands no substitution symbol");
   else if (directive && is_skipped && directive->flags & CONDITIONAL)
     directive->run(as, directive->variant);

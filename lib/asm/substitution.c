@@ -131,7 +131,7 @@ static const char *rewrite_word(struct rewriter *rewriter, struct span word) {
     g_string_append(rewriter->out, substitution->text);
   else
     append_expansion(rewriter, substitution);
-  
+
   if (*end == '?' && as_frame(as)->expansion) { /* a label of this expansion alone */
     g_string_append_printf(rewriter->out, "$%u$", as_frame(as)->expansion);
     end++;

@@ -148,7 +148,8 @@ struct value as_symbol_value(struct assembler *as, struct span name) {
   if (symbol && symbol->pass == as->pass.number && !symbol->value.unknown)
     return value_of(as, symbol);
   bool is_known = symbol && (symbol->pass || symbol->is_global);
-  if (predefined_value(as, name, &value) && (!is_known || (symbol->pass && same_value(symbol->value, value))))
+  if (predefined_value(as, name, &value) &&
+      (!is_known || (symbol->pass && same_value(symbol->value, value))))
     return value;
   if (is_known) {
     if (symbol->value.unknown)

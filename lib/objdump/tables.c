@@ -124,8 +124,10 @@ void objdump_symbols(GString *out, const struct view *view, const struct coff_ob
   g_string_append(out, "\nSymbols:\n");
   for (unsigned i = 0; i < object->symbols->len; i++) {
     const struct coff_symbol *symbol = object->symbols->pdata[i];
-    bool is_label = symbol->storage_class == COFF_CLASS_STATIC || symbol->storage_class == COFF_CLASS_LABEL;
- bool is_wanted = view->debug_symbols || coff_symbol_is_global(symbol) || coff_symbol_is_address(symbol) || (is_label && symbol->place == COFF_ABSOLUTE);
+    bool is_label =
+        symbol->storage_class == COFF_CLASS_STATIC || symbol->storage_class == COFF_CLASS_LABEL;
+    bool is_wanted = view->debug_symbols || coff_symbol_is_global(symbol) ||
+                     coff_symbol_is_address(symbol) || (is_label && symbol->place == COFF_ABSOLUTE);
     if (is_wanted && (symbol->section ? objdump_is_shown(view, symbol->section) : !view->sections))
       put_symbol(out, view, symbol);
   }

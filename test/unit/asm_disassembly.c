@@ -32,7 +32,8 @@ static void test_every_form_is_decoded(void) {
   for (enum isa_op op = 0; op < ISA_OP_COUNT; op++) {
     const struct isa_layout *layout = isa_layout_of(op);
     struct isa_instruction written = {op, .indirect = layout->has_address,
-                                      .condition = layout->has_condition ? ISA_COND_EQ : 0}, read;
+                                      .condition = layout->has_condition ? ISA_COND_EQ : 0},
+                           read;
     uint16_t words[ISA_MAX_WORDS] = {0};
     unsigned length = isa_encode(&written, words);
     g_assert_cmpuint(isa_decode(words[0], words[1], &read), ==, length);

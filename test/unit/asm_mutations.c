@@ -6,19 +6,20 @@
 
 enum { SEED = 2407, MUTANTS = 1500, MAX_CHANGES = 4, MAX_PIECE_BYTES = 12 };
 
-static const char source[] = " .global f,far\n .weak w\n .mmregs\n"
-                             "p .struct\nx .word\ny .field 3\nN .endstruct\n"
-                             " .bss v,p,1,2\nv .tag p\nu .usect \"ram\",N\n"
-                             " .asg \"1,2\",list\n .eval $symlen(list),n\n"
-                             "m .macro a,b\n .var t\n .if $ismember(t,b)\n"
-                             "l? BZ l?,*+,AR1\n .byte \":b(1,1):\",t\n .else\n .mexit\n .endif\n .endm\n"
-                             " .stag s,16\n .member e,0,4,8,16\n .eos\n"
-                             " .sym f,f,32,2,0\n .func 3\nf: .line 2\n .block 1\n"
-                             " .loop n\n m v.y,list\n .break n>5\n .endloop\n"
-                             "$1 LACK late-1\n LDP #v>>7\n SPLK #far,u+1\n BCND $1,EQ,C\n"
-                             " .endblock 2\n .endfunc 9,0,1\n"
-                             " .asect \"a\",100h\n .label w\n .field 5,20\n .float 1.5\n .string \"abc\"\n"
-                             " .space 20\n .even\n .clink\n .note n\nlate .set (7<<1)/'a'\n .end\n";
+static const char source[] =
+    " .global f,far\n .weak w\n .mmregs\n"
+    "p .struct\nx .word\ny .field 3\nN .endstruct\n"
+    " .bss v,p,1,2\nv .tag p\nu .usect \"ram\",N\n"
+    " .asg \"1,2\",list\n .eval $symlen(list),n\n"
+    "m .macro a,b\n .var t\n .if $ismember(t,b)\n"
+    "l? BZ l?,*+,AR1\n .byte \":b(1,1):\",t\n .else\n .mexit\n .endif\n .endm\n"
+    " .stag s,16\n .member e,0,4,8,16\n .eos\n"
+    " .sym f,f,32,2,0\n .func 3\nf: .line 2\n .block 1\n"
+    " .loop n\n m v.y,list\n .break n>5\n .endloop\n"
+    "$1 LACK late-1\n LDP #v>>7\n SPLK #far,u+1\n BCND $1,EQ,C\n"
+    " .endblock 2\n .endfunc 9,0,1\n"
+    " .asect \"a\",100h\n .label w\n .field 5,20\n .float 1.5\n .string \"abc\"\n"
+    " .space 20\n .even\n .clink\n .note n\nlate .set (7<<1)/'a'\n .end\n";
 
 /* Replaces a piece of the text by a piece of the source. */
 static void mutate(GString *text, GRand *random) {
@@ -44,7 +45,8 @@ static void check(const char *text, FILE *messages) {
     return;
   g_autoptr(GBytes) again = assemble(text, messages);
   g_assert_true(g_bytes_equal(bytes, again));
-  g_autoptr(coff_object) read = coff_parse(&(struct diagnostics){0}, "mutant", g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+  g_autoptr(coff_object) read = coff_parse(&(struct diagnostics){0}, "mutant",
+                                           g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
   g_assert_nonnull(read);
 }
 

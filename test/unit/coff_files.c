@@ -37,7 +37,8 @@ static void test_round_trip(void) {
     g_autoptr(GBytes) bytes = sample_bytes(version);
     g_autoptr(coff_object) object = parse(&diag, bytes);
     g_assert_cmpuint(object->sections->len, ==, 2);
-    const struct coff_section *text = object->sections->pdata[0], *table = object->sections->pdata[1];
+    const struct coff_section *text = object->sections->pdata[0],
+                              *table = object->sections->pdata[1];
     const struct coff_relocation *relocations = (const void *)text->relocations->data;
     g_assert_cmpstr(relocations[0].symbol->name, ==, "_a_name_that_is_long");
     g_assert_cmpint(relocations[0].addend, ==, -200);
