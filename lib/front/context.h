@@ -86,8 +86,9 @@ struct context {
   GHashTable *names;
   const struct warning_levels *warnings; /* for the tokens to come */
   const struct line *last_inclusion;     /* the includes that the last message listed */
-  bool last_was_dropped;                 /* so its notes are too */
-  bool has_stopped;                      /* by a fatal error: no more tokens or messages */
+  unsigned warning_count;
+  bool last_was_dropped; /* so its notes are too */
+  bool has_stopped;      /* by a fatal error: no more tokens or messages */
 };
 
 /* context.c */

@@ -2,7 +2,7 @@
  * macros that made the token and out through the includes that led to the file. */
 #include "context.h"
 
-enum { MAX_MACRO_NOTES = 6, MAX_INCLUDE_NOTES = 10 };
+enum { MAX_MACRO_NOTES = 6, MAX_INCLUDE_NOTES = 10, MAX_WARNINGS = 1000 };
 
 static void note_macros(struct context *context, const struct token *token) {
   for (int i = 0; token->expansion && i < MAX_MACRO_NOTES; i++) {
@@ -40,6 +40,13 @@ static void report(struct context *context, enum severity severity, const struct
   context->has_stopped = context->diag->errors >= DIAG_MAX_ERRORS;
 }
 
+static bool admit_warning(struct context *context) {
+  if (context->warning_count++ == MAX_WARNINGS)
+    diag_note(context->diag, NOWHERE, "further warnings are not shown");
+  context->last_was_dropped = context->warning_count > MAX_WARNINGS;
+  return !context->last_was_dropped;
+}
+
 G_GNUC_PRINTF(4, 0)
 static void warn(struct context *context, enum warning warning, const struct token *at,
                  const char *format, va_list arguments) {
@@ -51,7 +58,9 @@ static void warn(struct context *context, enum warning warning, const struct tok
   bool were_errors = diag->warnings_are_errors;
   if (at->warnings->severity[warning] != AS_USUAL)
     diag->warnings_are_errors = at->warnings->severity[warning] == AS_ERROR;
-  report(context, SEVERITY_WARNING, at, warning_name(warning), format, arguments);
+  if (diag->warnings_are_errors || admit_warning(context))
+    report(context, SEVERITY_WARNING, at, warning_name(warning), format, arguments);
+
   diag->warnings_are_errors = were_errors;
 }
 

@@ -15,10 +15,13 @@ static void report_stray(struct parser *p, const struct token *token) {
   char quote = token->text[strspn(token->text, "LuU8")];
   if (quote == '"' || quote == '\'')
     report_error(p->context, token, "missing the closing %c", quote);
+  else if (g_str_has_prefix(token->text, "\\u") || g_str_has_prefix(token->text, "\\U"))
+    report_error(p->context, token, "names that are not ASCII are not supported");
   else if (g_ascii_isgraph(*token->text))
     report_error(p->context, token, "stray '%c' in the program", *token->text);
   else
-    report_error(p->context, token, "stray byte 0x%02X in the program",
+    report_error(p->context, token,
+                 "stray byte 0x%02X: only comments and strings can be other than ASCII",
                  (unsigned char)*token->text);
 }
 

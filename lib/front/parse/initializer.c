@@ -43,7 +43,8 @@ static int64_t length_limit(const struct subobject *whole) {
   const struct type *type = whole->type;
   if (type->kind != TYPE_ARRAY || type_is_complete(type))
     return type->kind == TYPE_ARRAY ? type->length : 1;
-  return (AST_MAX_OBJECT_WORDS - whole->offset_words) / MAX(type_size_words(type->base), 1);
+  return (AST_MAX_OBJECT_WORDS - (int64_t)whole->offset_words) /
+         MAX(type_size_words(type->base), 1);
 }
 
 static bool is_exhausted(const struct step *step) {

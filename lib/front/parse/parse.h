@@ -212,6 +212,7 @@ struct specifiers {
   struct attributes attributes;
   bool is_port, is_inferred; /* ioport; __auto_type */
   bool lacks_type;           /* implicit int */
+  bool has_record_keyword;   /* struct or union, rather than a name for one */
 };
 
 bool starts_type_name(const struct token *token);

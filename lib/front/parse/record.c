@@ -119,8 +119,8 @@ static void parse_fields(struct parser *p, GArray *fields) {
     do
       parse_field(p, &specifiers, fields);
     while (accept_token(p, TOKEN_COMMA));
-  } else if (type_is_record(specifiers.type) && !specifiers.type->tag->name &&
-             p->previous->kind != TOKEN_NAME) {
+  } else if (specifiers.has_record_keyword && type_is_record(specifiers.type) &&
+             !specifiers.type->tag->name) {
     struct field field = {specifiers.start, NULL, specifiers.type, specifiers.attributes, -1};
     g_array_append_val(fields, field);
   } else {

@@ -145,6 +145,7 @@ static bool parse_type_specifier(struct parser *p, struct reading *r) {
     add_basic_keyword(p, r);
   } else if (at->kind == TOKEN_STRUCT || at->kind == TOKEN_UNION) {
     set_type(p, r, at, parse_record(p));
+    r->result.has_record_keyword = true;
   } else if (at->kind == TOKEN_ENUM) {
     set_type(p, r, at, parse_enum(p));
   } else if (at->kind == TOKEN_TYPEOF) {
