@@ -242,10 +242,10 @@ static void note_totals(struct estimator *estimator, const GPtrArray *instructio
 }
 
 static void estimate_function(struct estimator *estimator, LLVMValueRef function) {
-  g_autofree char *name = estimator->function_name = symbol_name(function);
-  g_autoptr(GPtrArray) uses = estimator->uses = g_ptr_array_new_with_free_func(free_use);
-  g_autoptr(GHashTable) by_key = estimator->use_of = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) understood = estimator->understood = g_hash_table_new(NULL, NULL);
+  estimator->function_name = symbol_name(function);
+  estimator->uses = g_ptr_array_new_with_free_func(free_use);
+  estimator->use_of = g_hash_table_new(NULL, NULL);
+  estimator->understood = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) instructions = list_instructions(function);
   estimator->blocks = estimate_blocks(function);
   for (unsigned i = 0; i < LLVMCountParams(function); i++) {
@@ -257,6 +257,10 @@ static void estimate_function(struct estimator *estimator, LLVMValueRef function
     add_instruction(estimator, function, instructions->pdata[i]);
   note_totals(estimator, instructions);
   estimate_blocks_clear(&estimator->blocks);
+  g_free(estimator->function_name);
+  g_ptr_array_unref(estimator->uses);
+  g_hash_table_unref(estimator->use_of);
+  g_hash_table_unref(estimator->understood);
 }
 
 void estimate_module(LLVMModuleRef module, GString *out) {

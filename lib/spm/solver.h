@@ -86,8 +86,9 @@ void dual_free(struct dual *dual);
 /* The object's choices that count against the limit. */
 uint32_t dual_choices_in(const struct dual *dual, unsigned object, const struct limit *limit);
 void dual_set_price(struct dual *dual, struct limit *limit, double price);
-void dual_set_toll(struct dual *dual, unsigned conflict, double toll);
-void dual_adjust_toll(struct dual *dual, unsigned conflict);
+/* `index` is that of a conflict. */
+void dual_set_toll(struct dual *dual, unsigned index, double toll);
+void dual_adjust_toll(struct dual *dual, unsigned index);
 /* Finds good prices and tolls by itself. */
 void dual_descend(struct dual *dual);
 /* No placement of allowed choices gains more than the bound less the regrets of its choices. */

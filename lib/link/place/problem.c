@@ -140,7 +140,7 @@ static void add_corrections(struct builder *builder, const struct use *use, stru
       second = berth_for(builder, b, j);
       if (has_option(b, j))
         meeting->corrections[i][j] += share * (cost_with(builder, use, first, nothing) +
-                                               cost_with(builder, use, second, nothing) -
+                                               cost_with(builder, use, nothing, second) -
                                                cost_with(builder, use, first, second) - at_home);
     }
 }
