@@ -139,7 +139,7 @@ struct placer {
 
   GPtrArray *routines;
   bool has_op[ISA_OP_COUNT];
-  bool *is_reserved; /* by device memory: the program reaches into it by number */
+  bool *is_reserved; /* by device memory: the program reaches into it by number, or unmaps it */
 
   GPtrArray *uses;
   GHashTable *use_table;
@@ -176,6 +176,8 @@ void item_hold(struct place_item *item, const char *reason);
 /* Keeps all data that is in the same memory as the item where it is. */
 void rules_freeze_memory(struct placer *placer, const struct place_item *item);
 void rules_reserve_address(struct placer *placer, unsigned data_address);
+/* The program stores a value in which `zeros` are clear, perhaps taking RAM out of the map. */
+void rules_check_store(struct placer *placer, unsigned data_address, uint16_t zeros);
 
 /* notes.c */
 
@@ -245,6 +247,7 @@ struct value {
 /* What is known before an instruction, on one of the paths that lead to it. */
 struct registers {
   struct value ar[ISA_AR_COUNT], dp, acc, last_stored;
+  uint16_t acc_zeros; /* bits that are known to be clear */
   unsigned arp;
   double passes;
 };

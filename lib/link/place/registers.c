@@ -82,6 +82,9 @@ static void find_data(struct placer *placer, const struct place_item *item,
                              field_value(placer, item, step->offset_words, instruction->offset));
   }
   step->is_data_unknown = resolve(placer, address, false, &step->data);
+  if (address.kind == VALUE_NUMBER && (step->op == ISA_SACL || step->op == ISA_SPLK))
+    rules_check_store(placer, (uint16_t)address.number,
+                      step->op == ISA_SPLK ? ~instruction->constant : registers->acc_zeros);
   if (step->data && (form->timing == ISA_TIMING_MOVE || step->op == ISA_MACD))
     step->data->needs_daram = true;
 }
@@ -121,6 +124,21 @@ static void update_acc(struct registers *registers, enum isa_op op, struct value
     registers->acc = unknown;
 }
 
+static uint16_t zeros_after(uint16_t zeros, const struct isa_instruction *instruction) {
+  uint16_t bits = (uint32_t)instruction->constant << instruction->shift;
+  switch (instruction->op) {
+  case ISA_LACC_IMM:
+  case ISA_LACL_IMM:
+    return ~bits;
+  case ISA_AND_IMM:
+    return zeros | ~bits;
+  case ISA_OR_IMM:
+    return zeros & ~bits;
+  default:
+    return isa_forms[instruction->op].writes & ISA_RES_ACC ? 0 : zeros;
+  }
+}
+
 /* Assembly is taken at its word if it goes on using its page. */
 static void forget_at_call(struct registers *registers, const struct place_item *item) {
   if (notes_exist(item->section->object))
@@ -143,6 +161,7 @@ static void update_registers(struct registers *registers, const struct place_ite
   if (op == ISA_CALL || op == ISA_CALA)
     forget_at_call(registers, item);
   update_acc(registers, op, constant);
+  registers->acc_zeros = zeros_after(registers->acc_zeros, instruction);
   registers->passes = op == ISA_RPT_IMM ? instruction->constant + 1
                       : op == ISA_RPT   ? USUAL_PASSES
                                         : 0;

@@ -237,7 +237,7 @@ static json_t *describe_remarks(const struct placer *placer) {
       json_array_append_new(
           remarks,
           text(arena_printf(placer->arena,
-                            "%s is left alone: the program uses addresses in it by number.",
+                            "%s is left alone: the program uses it by number, or unmaps it.",
                             memory->name)));
   if (placer->options->mode == PLACE_OVERLAY && !placer->plan->phases->len)
     json_array_append_new(remarks, text("No safe overlay gains on the static placement."));

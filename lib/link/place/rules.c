@@ -29,6 +29,19 @@ void rules_reserve_address(struct placer *placer, unsigned data_address) {
     placer->is_reserved[spot.memory->index] = true;
 }
 
+void rules_check_store(struct placer *placer, unsigned data_address, uint16_t zeros) {
+  const struct device *device = placer->link->device;
+  unsigned switches = 0;
+  for (unsigned i = 0; i < device->boot_write_count; i++) {
+    const struct device_write *write = &device->boot_writes[i];
+    if (write->space == SPACE_DATA && write->address == data_address && write->value & zeros)
+      switches |= write->for_switches;
+  }
+  for (unsigned i = 0; i < device->window_count; i++)
+    if (device->windows[i].needs_on & switches)
+      placer->is_reserved[device->windows[i].memory->index] = true;
+}
+
 static bool has_movable_name(const struct input_section *section) {
   for (size_t i = 0; i < G_N_ELEMENTS(movable_sections); i++)
     if (section_name_matches(section->name, movable_sections[i]))
