@@ -433,6 +433,7 @@ void as_list_before(struct assembler *as);
 void as_list_value(struct assembler *as, struct value value);
 /* Shows the word before, to which the statement adds. */
 void as_list_last_word(struct assembler *as);
+void as_list_use(struct assembler *as, struct symbol *symbol);
 void as_list_message(struct assembler *as, const char *severity, const char *text);
 void as_list_after(struct assembler *as, const struct directive *directive, bool was_skipped);
 void as_finish_listing(struct assembler *as);

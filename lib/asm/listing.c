@@ -183,6 +183,14 @@ void as_list_last_word(struct assembler *as) {
     as->listing->first_word--;
 }
 
+void as_list_use(struct assembler *as, struct symbol *symbol) {
+  if (!as->listing || !as->frames->len)
+    return;
+  if (!symbol->references)
+    symbol->references = arena_array(as->arena, sizeof(unsigned));
+  g_array_append_val(symbol->references, as_frame(as)->rest.line);
+}
+
 void as_list_message(struct assembler *as, const char *severity, const char *text) {
   if (as->listing)
     g_ptr_array_add(as->listing->messages, arena_printf(as->arena, "%s: %s", severity, text));

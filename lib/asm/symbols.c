@@ -93,11 +93,7 @@ static bool predefined_value(const struct assembler *as, struct span name, struc
 
 static struct value value_of(struct assembler *as, struct symbol *symbol) {
   symbol->is_used = true;
-  if (as->pass.is_final && as->listing && as->frames->len) {
-    if (!symbol->references)
-      symbol->references = arena_array(as->arena, sizeof(unsigned));
-    g_array_append_val(symbol->references, as_frame(as)->rest.line);
-  }
+  as_list_use(as, symbol);
   if (!symbol->pass) /* the first pass cannot tell an external from what is defined below */
     return (struct value){.symbol = as->pass.number > 1 ? symbol : NULL,
                           .forward = true,
@@ -142,6 +138,7 @@ static bool same_value(struct value a, struct value b) {
   return a.number == b.number && a.section == b.section && (a.section || a.symbol == b.symbol);
 }
 
+/* A definition in the source, even one below, overrides a predefined name with another value. */
 struct value as_symbol_value(struct assembler *as, struct span name) {
   struct symbol *symbol = as_find_symbol(as, name);
   struct value value;

@@ -209,9 +209,8 @@ static void put_name(struct writer *writer, const char *name, bool may_be_long) 
     coff_put_string(writer->strings, name);
     return;
   }
-  uint8_t field[NAME_BYTES] = {0};
-  memcpy(field, name, MIN(strlen(name), sizeof field));
-  g_byte_array_append(writer->out, field, sizeof field);
+  for (unsigned i = 0; i < NAME_BYTES; i++)
+    coff_put_field(writer->out, *name ? (unsigned char)*name++ : 0, 1);
 }
 
 static void put_optional_header(struct writer *writer) {

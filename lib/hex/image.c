@@ -128,7 +128,7 @@ static struct coff_object *load(struct loader *loader, const GArray *records) {
     options->unit = detect_unit(options->format, records);
   if (!has_order)
     options->order = options->unit == HEX_WORD_ADDRESSES ? HEX_HIGH_FIRST : HEX_LOW_FIRST;
-  g_autofree struct cell *cells = loader->cells = g_new0(struct cell, PAGE_COUNT * PAGE_WORDS);
+
   for (unsigned i = 0; i < records->len; i++)
     if (!load_record(loader, &g_array_index(records, struct record, i)))
       return NULL;
@@ -151,7 +151,9 @@ struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, 
   const char *text = has_mark ? start + sizeof byte_order_mark : start;
   if (*format == HEX_DETECT && (*format = detect_format(name, text, end)) == HEX_DETECT) {
     diag_error(diag, IN_FILE(name),
-               "not a COFF file or a hex file; for a raw image, give --format=binary");
+               !size_bytes
+                   ? "the file is empty"
+                   : "not a COFF file or a hex file; for a raw image, give --format=binary");
     return NULL;
   }
   struct arena *arena = arena_new();
@@ -163,6 +165,7 @@ struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, 
                                  1,
                                  .records = arena_array(arena, sizeof(struct record))};
   hex_formats[*format].parse(&parser);
+  loader.cells = ARENA_ARRAY(arena, struct cell, PAGE_COUNT * PAGE_WORDS);
   struct coff_object *image = parser.failed ? NULL : load(&loader, parser.records);
   arena_free(arena);
   return image;

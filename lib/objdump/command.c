@@ -7,6 +7,13 @@
 
 #include <stdlib.h>
 
+struct dump {
+  struct diagnostics diag;
+  struct view view;
+  struct hex_read_options options;
+  unsigned shown_objects;
+};
+
 static bool has_relocations(const struct coff_object *object) {
   for (unsigned i = 0; i < object->sections->len; i++)
     if (((const struct coff_section *)object->sections->pdata[i])->relocations->len)
@@ -34,8 +41,8 @@ static void put_out(struct diagnostics *diag, GString *out) {
   file_write(diag, "-", out->str, out->len);
 }
 
-static void show(struct diagnostics *diag, const struct view *view,
-                 const struct coff_object *object, bool is_coff) {
+static void show(struct dump *dump, const struct coff_object *object, bool is_coff) {
+  const struct view *view = &dump->view;
   const struct {
     bool is_wanted;
     void (*put)(GString *out, const struct view *view, const struct coff_object *object);
@@ -49,12 +56,11 @@ static void show(struct diagnostics *diag, const struct view *view,
       {view->assembly, objdump_assembly},
   };
   if (view->assembly && has_relocations(object)) {
-    diag_error(diag, IN_FILE(object->name), "--assembly needs a linked program or an image");
+    diag_error(&dump->diag, IN_FILE(object->name), "--assembly needs a linked program or an image");
     return;
   }
-  g_autoptr(GString) out = g_string_new(NULL);
+  g_autoptr(GString) out = g_string_new(dump->shown_objects++ ? "\n" : "");
   put_title(out, view, object, is_coff);
-  size_t title_bytes = out->len;
   bool any_is_wanted = false;
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
     any_is_wanted |= parts[i].is_wanted;
@@ -65,11 +71,11 @@ static void show(struct diagnostics *diag, const struct view *view,
     objdump_headers(out, view, object);
     objdump_code(out, view, object);
   }
-  put_out(diag, g_string_append(out, out->len > title_bytes ? "\n" : ""));
+  put_out(&dump->diag, out);
 }
 
-static void show_archive(struct diagnostics *diag, const struct view *view,
-                         const struct coff_archive *archive) {
+static void show_archive(struct dump *dump, const struct coff_archive *archive) {
+  struct diagnostics *diag = &dump->diag;
   for (unsigned i = 0; i < archive->members->len; i++) {
     const struct coff_member *member = archive->members->pdata[i];
     if (!coff_is_object(g_bytes_get_data(member->data, NULL), g_bytes_get_size(member->data))) {
@@ -78,12 +84,13 @@ static void show_archive(struct diagnostics *diag, const struct view *view,
     }
     g_autoptr(coff_object) object = coff_archive_load(diag, archive, member);
     if (object)
-      show(diag, view, object, true);
+      show(dump, object, true);
   }
 }
 
-static void show_file(struct diagnostics *diag, const struct view *view,
-                      const struct hex_read_options *options, const char *path) {
+static void show_file(struct dump *dump, const char *path) {
+  struct diagnostics *diag = &dump->diag;
+  const struct hex_read_options *options = &dump->options;
   g_autoptr(GBytes) bytes = file_read(diag, NOWHERE, path);
   if (!bytes)
     return;
@@ -92,37 +99,37 @@ static void show_file(struct diagnostics *diag, const struct view *view,
   if (options->format == HEX_DETECT && coff_is_archive(data, size_bytes)) {
     g_autoptr(coff_archive) archive = coff_archive_parse(diag, path, data, size_bytes);
     if (archive)
-      show_archive(diag, view, archive);
+      show_archive(dump, archive);
     return;
   }
   g_autoptr(coff_object) object = hex_parse_image(diag, path, data, size_bytes, options);
-  for (char **name = view->sections; object && name && *name; name++)
+  for (char **name = dump->view.sections; object && name && *name; name++)
     if (!coff_find_section(object, *name))
       diag_warning(diag, IN_FILE(path), "there is no section '%s'", *name);
   if (object)
-    show(diag, view, object, options->format == HEX_DETECT && coff_is_object(data, size_bytes));
+    show(dump, object, options->format == HEX_DETECT && coff_is_object(data, size_bytes));
 }
 
 int objdump_command(char **argv) {
-  struct view view = {0};
-  struct hex_read_options options = {0};
+  struct dump dump = {0};
+  struct view *view = &dump.view;
   const GOptionEntry entries[] = {
-      {"headers", 'h', 0, G_OPTION_ARG_NONE, &view.headers, "Show the sections", NULL},
-      {"symbols", 't', 0, G_OPTION_ARG_NONE, &view.symbols, "Show globals and labels", NULL},
-      {"debug", 'g', 0, G_OPTION_ARG_NONE, &view.debug_symbols,
+      {"headers", 'h', 0, G_OPTION_ARG_NONE, &view->headers, "Show the sections", NULL},
+      {"symbols", 't', 0, G_OPTION_ARG_NONE, &view->symbols, "Show globals and labels", NULL},
+      {"debug", 'g', 0, G_OPTION_ARG_NONE, &view->debug_symbols,
        "Show all symbols, with their debug information", NULL},
-      {"relocations", 'r', 0, G_OPTION_ARG_NONE, &view.relocations, "Show the relocations", NULL},
-      {"notes", 'n', 0, G_OPTION_ARG_NONE, &view.notes, "Show the text of each .note", NULL},
-      {"contents", 's', 0, G_OPTION_ARG_NONE, &view.contents, "Show the words of the sections",
+      {"relocations", 'r', 0, G_OPTION_ARG_NONE, &view->relocations, "Show the relocations", NULL},
+      {"notes", 'n', 0, G_OPTION_ARG_NONE, &view->notes, "Show the text of each .note", NULL},
+      {"contents", 's', 0, G_OPTION_ARG_NONE, &view->contents, "Show the words of the sections",
        NULL},
-      {"disassemble", 'd', 0, G_OPTION_ARG_NONE, &view.code, "Disassemble the code", NULL},
-      {"disassemble-all", 'D', 0, G_OPTION_ARG_NONE, &view.all_as_code, "Disassemble data too",
+      {"disassemble", 'd', 0, G_OPTION_ARG_NONE, &view->code, "Disassemble the code", NULL},
+      {"disassemble-all", 'D', 0, G_OPTION_ARG_NONE, &view->all_as_code, "Disassemble data too",
        NULL},
-      {"lines", 'l', 0, G_OPTION_ARG_NONE, &view.lines, "Disassemble, with source files and lines",
+      {"lines", 'l', 0, G_OPTION_ARG_NONE, &view->lines, "Disassemble, with source files and lines",
        NULL},
-      {"assembly", 0, 0, G_OPTION_ARG_NONE, &view.assembly,
+      {"assembly", 0, 0, G_OPTION_ARG_NONE, &view->assembly,
        "Write source that assembles to the same words", NULL},
-      {"section", 'j', 0, G_OPTION_ARG_FILENAME_ARRAY, &view.sections,
+      {"section", 'j', 0, G_OPTION_ARG_FILENAME_ARRAY, &view->sections,
        "Only this section; may be repeated", "NAME"},
       {0},
   };
@@ -133,14 +140,13 @@ int objdump_command(char **argv) {
       "  c2xx-objdump -d motor.out\n"
       "  c2xx-objdump -t -r fir.obj\n"
       "  c2xx-objdump --format=binary --order=high --assembly flash.dump > flash.asm\n",
-      entries, hex_read_option_group(&options)};
+      entries, hex_read_option_group(&dump.options)};
   int status;
   g_auto(GStrv) paths = command_parse(&usage, argv, &status);
-  struct diagnostics diag = {0};
   if (paths && !*paths)
-    diag_error(&diag, NOWHERE, "expected a file; see --help");
+    diag_error(&dump.diag, NOWHERE, "expected a file; see --help");
   for (char **path = paths; path && *path; path++)
-    show_file(&diag, &view, &options, *path);
+    show_file(&dump, *path);
   command_free_values(entries);
-  return diag.errors ? EXIT_BAD_INPUT : status;
+  return dump.diag.errors ? EXIT_BAD_INPUT : status;
 }
