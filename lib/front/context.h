@@ -88,6 +88,7 @@ struct context {
   const struct line *last_inclusion;     /* the includes that the last message listed */
   unsigned warning_count;
   bool last_was_dropped; /* so its notes are too */
+  bool is_muted;         /* while the parser is lost */
   bool has_stopped;      /* by a fatal error: no more tokens or messages */
 };
 

@@ -26,8 +26,8 @@ static void note_includes(struct context *context, const struct line *line) {
 G_GNUC_PRINTF(5, 0)
 static void report(struct context *context, enum severity severity, const struct token *at,
                    const char *option, const char *format, va_list arguments) {
-  context->last_was_dropped = context->has_stopped;
-  if (context->has_stopped)
+  context->last_was_dropped = context->has_stopped || context->is_muted;
+  if (context->last_was_dropped)
     return;
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_vprintf(text, format, arguments);

@@ -106,10 +106,10 @@ static struct expr *expand_parity(const struct call *c) {
 
 static struct expr *expand_ffs(const struct call *c) {
   struct expr *setup = NULL, *value = expr_save(c->p, c->first, &setup);
-  struct expr *position =
+  struct expr *if_set =
       with_constant(c, unary_builtin(c, BUILTIN_CTZ, TYPE_INT, value), EXPR_ADD, 1);
   return expr_sequence(c->p, setup,
-                       build_conditional(c->p, c->at, value, position, expr_int(c->p, c->at, 0)));
+                       build_conditional(c->p, c->at, value, if_set, expr_int(c->p, c->at, 0)));
 }
 
 /* Evaluates the arguments, and is the first. */
@@ -186,64 +186,67 @@ static struct expr *expand_ordering(const struct call *c) {
 
 /* A signature is as in library.c. With several, the name takes the suffixes none, l and ll, or for
  * a floating type none, f and l. */
-static const struct known {
+struct known {
   const char *name, *signatures[3];
   enum builtin builtin;
   struct expr *(*expand)(const struct call *c);
-} intrinsics[] =
-    {
-        {"__sadd", {"iii"}, .builtin = BUILTIN_SADD},
-        {"__ssub", {"iii"}, .builtin = BUILTIN_SSUB},
-        {"__lsadd", {"lll"}, .builtin = BUILTIN_LSADD},
-        {"__lssub", {"lll"}, .builtin = BUILTIN_LSSUB},
-        {"__sat16", {"il"}, .builtin = BUILTIN_SAT16},
-        {"__smpy", {"iii"}, .builtin = BUILTIN_SMPY},
-        {"__lsmpy", {"lii"}, .builtin = BUILTIN_LSMPY},
-        {"__sabs", {"ii"}, .builtin = BUILTIN_SABS},
-        {"__lsabs", {"ll"}, .builtin = BUILTIN_LSABS},
-        {"__norm", {"ii"}, .builtin = BUILTIN_NORM},
-        {"__lnorm", {"il"}, .builtin = BUILTIN_NORM},
-        {"__disable_interrupts", {"I"}, .builtin = BUILTIN_DISABLE_INTERRUPTS},
-        {"__enable_interrupts", {"v"}, .builtin = BUILTIN_ENABLE_INTERRUPTS},
-        {"__restore_interrupts", {"vI"}, .builtin = BUILTIN_RESTORE_INTERRUPTS},
-        {"__idle", {"v"}, .builtin = BUILTIN_IDLE},
-        {"__delay_cycles", {"vL"}, .expand = expand_delay},
-},
-  prefixed[] = {
-      {"abs", {"ii"}, .builtin = BUILTIN_ABS},
-      {"labs", {"ll"}, .builtin = BUILTIN_ABS},
-      {"llabs", {"qq"}, .builtin = BUILTIN_ABS},
-      {"fabs", {"dd", "ff", "ee"}, .builtin = BUILTIN_FABS},
-      {"clz", {"iI", "iL", "iQ"}, .builtin = BUILTIN_CLZ},
-      {"ctz", {"iI", "iL", "iQ"}, .builtin = BUILTIN_CTZ},
-      {"clrsb", {"ii", "il", "iq"}, .builtin = BUILTIN_NORM},
-      {"popcount", {"iI", "iL", "iQ"}, .builtin = BUILTIN_POPCOUNT},
-      {"parity", {"iI", "iL", "iQ"}, .expand = expand_parity},
-      {"ffs", {"ii", "il", "iq"}, .expand = expand_ffs},
-      {"bswap16", {"II"}, .builtin = BUILTIN_BSWAP},
-      {"bswap32", {"LL"}, .builtin = BUILTIN_BSWAP},
-      {"bswap64", {"QQ"}, .builtin = BUILTIN_BSWAP},
-      {"unreachable", {"v"}, .builtin = BUILTIN_UNREACHABLE},
-      {"trap", {"v"}, .expand = expand_trap},
-      {"expect", {"lll"}, .expand = expand_expect},
-      {"expect_with_probability", {"llld"}, .expand = expand_expect},
-      {"prefetch", {"vP."}, .expand = expand_first},
-      {"assume_aligned", {"pPI."}, .expand = expand_first},
-      {"object_size", {"IPi"}, .expand = expand_object_size},
-      {"inf", {"d", "f", "e"}, .expand = expand_infinity},
-      {"huge_val", {"d", "f", "e"}, .expand = expand_infinity},
-      {"nan", {"dS", "fS", "eS"}, .expand = expand_nan},
-      {"isnan", {"id", "if", "ie"}, .expand = expand_isnan},
-      {"isinf", {"id", "if", "ie"}, .expand = expand_isinf},
-      {"signbit", {"id", "if", "ie"}, .expand = expand_signbit},
-      {"isfinite", {"id"}, .expand = expand_isfinite},
-      {"isnormal", {"id"}, .expand = expand_isnormal},
-      {"isless", {"idd"}, .expand = expand_comparison},
-      {"islessequal", {"idd"}, .expand = expand_comparison},
-      {"isgreater", {"idd"}, .expand = expand_comparison},
-      {"isgreaterequal", {"idd"}, .expand = expand_comparison},
-      {"islessgreater", {"idd"}, .expand = expand_ordering},
-      {"isunordered", {"idd"}, .expand = expand_ordering},
+};
+
+static const struct known intrinsics[] = {
+    {"__sadd", {"iii"}, .builtin = BUILTIN_SADD},
+    {"__ssub", {"iii"}, .builtin = BUILTIN_SSUB},
+    {"__lsadd", {"lll"}, .builtin = BUILTIN_LSADD},
+    {"__lssub", {"lll"}, .builtin = BUILTIN_LSSUB},
+    {"__sat16", {"il"}, .builtin = BUILTIN_SAT16},
+    {"__smpy", {"iii"}, .builtin = BUILTIN_SMPY},
+    {"__lsmpy", {"lii"}, .builtin = BUILTIN_LSMPY},
+    {"__sabs", {"ii"}, .builtin = BUILTIN_SABS},
+    {"__lsabs", {"ll"}, .builtin = BUILTIN_LSABS},
+    {"__norm", {"ii"}, .builtin = BUILTIN_NORM},
+    {"__lnorm", {"il"}, .builtin = BUILTIN_NORM},
+    {"__disable_interrupts", {"I"}, .builtin = BUILTIN_DISABLE_INTERRUPTS},
+    {"__enable_interrupts", {"v"}, .builtin = BUILTIN_ENABLE_INTERRUPTS},
+    {"__restore_interrupts", {"vI"}, .builtin = BUILTIN_RESTORE_INTERRUPTS},
+    {"__idle", {"v"}, .builtin = BUILTIN_IDLE},
+    {"__delay_cycles", {"vL"}, .expand = expand_delay},
+};
+
+/* These follow __builtin_. */
+static const struct known prefixed[] = {
+    {"abs", {"ii"}, .builtin = BUILTIN_ABS},
+    {"labs", {"ll"}, .builtin = BUILTIN_ABS},
+    {"llabs", {"qq"}, .builtin = BUILTIN_ABS},
+    {"fabs", {"dd", "ff", "ee"}, .builtin = BUILTIN_FABS},
+    {"clz", {"iI", "iL", "iQ"}, .builtin = BUILTIN_CLZ},
+    {"ctz", {"iI", "iL", "iQ"}, .builtin = BUILTIN_CTZ},
+    {"clrsb", {"ii", "il", "iq"}, .builtin = BUILTIN_NORM},
+    {"popcount", {"iI", "iL", "iQ"}, .builtin = BUILTIN_POPCOUNT},
+    {"parity", {"iI", "iL", "iQ"}, .expand = expand_parity},
+    {"ffs", {"ii", "il", "iq"}, .expand = expand_ffs},
+    {"bswap16", {"II"}, .builtin = BUILTIN_BSWAP},
+    {"bswap32", {"LL"}, .builtin = BUILTIN_BSWAP},
+    {"bswap64", {"QQ"}, .builtin = BUILTIN_BSWAP},
+    {"unreachable", {"v"}, .builtin = BUILTIN_UNREACHABLE},
+    {"trap", {"v"}, .expand = expand_trap},
+    {"expect", {"lll"}, .expand = expand_expect},
+    {"expect_with_probability", {"llld"}, .expand = expand_expect},
+    {"prefetch", {"vP."}, .expand = expand_first},
+    {"assume_aligned", {"pPI."}, .expand = expand_first},
+    {"object_size", {"IPi"}, .expand = expand_object_size},
+    {"inf", {"d", "f", "e"}, .expand = expand_infinity},
+    {"huge_val", {"d", "f", "e"}, .expand = expand_infinity},
+    {"nan", {"dS", "fS", "eS"}, .expand = expand_nan},
+    {"isnan", {"id", "if", "ie"}, .expand = expand_isnan},
+    {"isinf", {"id", "if", "ie"}, .expand = expand_isinf},
+    {"signbit", {"id", "if", "ie"}, .expand = expand_signbit},
+    {"isfinite", {"id"}, .expand = expand_isfinite},
+    {"isnormal", {"id"}, .expand = expand_isnormal},
+    {"isless", {"idd"}, .expand = expand_comparison},
+    {"islessequal", {"idd"}, .expand = expand_comparison},
+    {"isgreater", {"idd"}, .expand = expand_comparison},
+    {"isgreaterequal", {"idd"}, .expand = expand_comparison},
+    {"islessgreater", {"idd"}, .expand = expand_ordering},
+    {"isunordered", {"idd"}, .expand = expand_ordering},
 };
 
 struct match {

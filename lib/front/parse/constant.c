@@ -64,33 +64,37 @@ static struct expr *evaluate_load(struct parser *p, const struct expr *load) {
   return value;
 }
 
-/* `expr` has the address `left` and the constant `right`, if any, as its operands. */
+/* Whether a conversion leaves the address in the low word, and zero above it. */
+static bool keeps_address(const struct type *from, const struct type *to) {
+  bool extends_sign = type_is_signed(from) && type_size_words(from) == 1 && type_size_words(to) > 1;
+  return type_is_pointer(to) || (type_is_integer(to) && !extends_sign);
+}
+
+/* `expr` has `address` and the constant `other`, if any, as its operands. */
 static struct expr *evaluate_on_address(struct parser *p, const struct expr *expr,
-                                        const struct expr *left, const struct expr *right) {
-  struct place place = place_of(left);
+                                        const struct expr *address, const struct expr *other) {
+  struct place place = place_of(address);
   bool is_nonzero = !(place.symbol->attributes & ATTRIBUTE_WEAK);
   if (expr->type->kind == TYPE_BOOL || expr->kind == EXPR_NOT)
     return is_nonzero ? expr_integer(p, expr->token, expr->type, expr->kind != EXPR_NOT) : NULL;
-  if (expr->kind == EXPR_CONVERT) {
-    bool extends_sign = type_is_signed(left->type) && type_size_words(left->type) == 1 &&
-                        type_size_words(expr->type) > 1;
-    bool keeps_address =
-        type_is_pointer(expr->type) || (type_is_integer(expr->type) && !extends_sign);
-    return keeps_address ? expr_of_place(p, expr, place) : NULL;
-  }
-  if (!right || (right->symbol && right->symbol != place.symbol))
+  if (expr->kind == EXPR_CONVERT)
+    return keeps_address(address->type, expr->type) ? expr_of_place(p, expr, place) : NULL;
+  if (!other || (other->symbol && other->symbol != place.symbol))
     return NULL;
-  if (right->symbol && (expr->kind == EXPR_SUBTRACT || expr->kind == EXPR_POINTER_DIFFERENCE)) {
-    int64_t unit_words = left->type->base ? type_size_words(left->type->base) : 1;
-    return expr_integer(p, expr->token, expr->type, (left->integer - right->integer) / unit_words);
+  if (other->symbol && (expr->kind == EXPR_SUBTRACT || expr->kind == EXPR_POINTER_DIFFERENCE)) {
+    int64_t unit_words = address->type->base ? type_size_words(address->type->base) : 1;
+    return expr_integer(p, expr->token, expr->type,
+                        (address->integer - other->integer) / unit_words);
   }
-  if (right->symbol)
+  if (other->symbol)
     return NULL;
+  if (is_nonzero && !other->integer && (expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL))
+    return expr_int(p, expr->token, expr->kind == EXPR_NOT_EQUAL);
   if (expr->kind == EXPR_POINTER_ADD || expr->kind == EXPR_POINTER_SUBTRACT)
-    place.offset_words += pointer_step_words(expr, right->integer);
+    place.offset_words += pointer_step_words(expr, other->integer);
   else if ((expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT) &&
-           right->integer == type_wrap(type_basic(TYPE_INT), right->integer))
-    place.offset_words += expr->kind == EXPR_ADD ? right->integer : -right->integer;
+           other->integer == type_wrap(type_basic(TYPE_INT), other->integer))
+    place.offset_words += expr->kind == EXPR_ADD ? other->integer : -other->integer;
   else
     return NULL;
   return expr_of_place(p, expr, place);
@@ -106,7 +110,7 @@ static struct expr *evaluate_strict(struct parser *p, const struct expr *expr) {
     return right;
   if (!is_number(left))
     return evaluate_on_address(p, expr, left, right);
-  if (expr->kind == EXPR_ADD && !is_number(right))
+  if (expr->kind == EXPR_ADD && right && !is_number(right))
     return evaluate_on_address(p, expr, right, left);
   struct expr *folded = expr_fold(p, expr_new(p, expr->kind, expr->token, expr->type, left, right));
   return is_number(folded) ? folded : NULL;

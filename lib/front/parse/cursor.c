@@ -99,7 +99,7 @@ static void get_lost(struct parser *p) {
   struct token *end = arena_copy(p->arena, p->token, sizeof *end);
   end->kind = TOKEN_END;
   p->token = end;
-  p->is_lost = true;
+  p->is_lost = p->context->is_muted = true;
 }
 
 /* Just past the previous token, where something is missing. */
@@ -149,7 +149,7 @@ const struct token *expect_name(struct parser *p, const char *what) {
 static bool wake(struct parser *p) {
   if (!p->is_lost || p->context->has_stopped)
     return false;
-  p->is_lost = false;
+  p->is_lost = p->context->is_muted = false;
   p->token = &p->current->token;
   return true;
 }

@@ -157,15 +157,9 @@ void parser_nest(struct parser *p);
 void parser_unnest(struct parser *p);
 const char *type_text(struct parser *p, const struct type *type);
 
-#define ERROR(p, ...)                                                                              \
-  ((p)->is_lost ? (void)((p)->context->last_was_dropped = true)                                    \
-                : report_error((p)->context, __VA_ARGS__))
-#define SLOPPY(p, ...)                                                                             \
-  ((p)->is_lost ? (void)((p)->context->last_was_dropped = true)                                    \
-                : report_sloppy((p)->context, __VA_ARGS__))
-#define WARN(p, ...)                                                                               \
-  ((p)->is_lost ? (void)((p)->context->last_was_dropped = true)                                    \
-                : report_warning((p)->context, __VA_ARGS__))
+#define ERROR(p, ...) report_error((p)->context, __VA_ARGS__)
+#define SLOPPY(p, ...) report_sloppy((p)->context, __VA_ARGS__)
+#define WARN(p, ...) report_warning((p)->context, __VA_ARGS__)
 #define NOTE(p, ...) report_note((p)->context, __VA_ARGS__)
 
 /* scope.c */

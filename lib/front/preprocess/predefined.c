@@ -8,7 +8,7 @@ static const char *const fixed_macros[] = {
     "__STDC__ 1", "__STDC_HOSTED__ 1", "__STDC_UTF_16__ 1", "__STDC_UTF_32__ 1",
     "__STDC_NO_ATOMICS__ 1", "__STDC_NO_COMPLEX__ 1", "__STDC_NO_THREADS__ 1", "__STDC_NO_VLA__ 1",
     /* The compiler and the chip */
-    "__c2xx__ 1", "__C2XX__ 1", "_TMS320C2XX 1", "__TMS320C2XX__ 1", "_dsp 1", "__FLASH 1",
+    "__c2xx__ 1", "__C2XX__ 1", "_TMS320C2XX 1", "__TMS320C2XX__ 1", "_dsp 1",
     "__USER_LABEL_PREFIX__ _",
     /* Sizes and order */
     "__CHAR_BIT__ 16", "__BIGGEST_ALIGNMENT__ 1", "__SIZEOF_SHORT__ 1", "__SIZEOF_INT__ 1",
