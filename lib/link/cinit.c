@@ -63,6 +63,16 @@ void cinit_prepare(struct link *link) {
   link->cinit->size_words = 1;
 }
 
+void cinit_leave_to_loader(struct link *link) {
+  if (!link->cinit || !link->settings.loader_initializes)
+    return;
+  struct output_section *output = link->cinit->home;
+  output->type_flags = COFF_COPY;
+  if (!section_name_matches(output->rule->name, ".cinit"))
+    diag_error(link->diag, output_location(output), "with -cr, .cinit cannot be part of '%s'",
+               output->rule->name);
+}
+
 static void paint(struct picture *picture, unsigned start, unsigned size_words, enum use use) {
   for (unsigned word = start; word < MIN(start + size_words, SPACE_WORDS); word++)
     picture->use[word] = use;

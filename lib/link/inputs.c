@@ -89,6 +89,7 @@ static void read_path(struct reader *reader, const char *path, struct location w
     diag_error(link->diag, where, "command files are nested more than %d deep",
                MAX_COMMAND_FILE_DEPTH);
   } else if (g_hash_table_add(reader->paths, canonical)) {
+    g_ptr_array_add(link->input_paths, canonical);
     g_autoptr(GBytes) contents = file_read(link->diag, where, path);
     g_ptr_array_add(reader->open_paths, canonical);
     if (contents)
@@ -106,6 +107,7 @@ static bool is_supplied(struct reader *reader, const char *name) {
   const char *base_name = lower_base_name(reader->link, name);
   bool is_runtime = !strcmp(base_name, RUNTIME_LIBRARY_NAME);
   reader->names_runtime |= is_runtime;
+  reader->link->runtime_comes_first |= is_runtime && !reader->objects->len;
   return is_runtime || g_hash_table_contains(reader->in_memory, base_name);
 }
 

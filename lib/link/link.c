@@ -15,6 +15,7 @@ static struct link *link_new(const struct link_request *request, struct diagnost
       .arena = arena,
       .script = script_new(arena),
       .objects = arena_ptr_array(arena),
+      .input_paths = arena_ptr_array(arena),
       .libraries = arena_ptr_array(arena),
       .own_object = ARENA_NEW(arena, struct object),
       .sections = arena_ptr_array(arena),
@@ -54,6 +55,12 @@ static void choose_paths(struct link *link) {
   if (request->map_path || settings->map_path)
     settings->map_path =
         request->map_path ? request->map_path : path_for_output(link, settings->map_path);
+  for (guint i = 0; i < link->input_paths->len; i++) {
+    const char *path = link->input_paths->pdata[i];
+    if (file_is_same(path, settings->output_path) ||
+        (settings->map_path && file_is_same(path, settings->map_path)))
+      diag_error(link->diag, NOWHERE, "the output would overwrite the input '%s'", path);
+  }
 }
 
 static void gather(struct link *link) {
@@ -65,8 +72,7 @@ static void gather(struct link *link) {
   extents_apply(link);
   cinit_prepare(link);
   outputs_gather(link);
-  if (link->cinit && link->settings.loader_initializes)
-    link->cinit->home->type_flags = COFF_COPY;
+  cinit_leave_to_loader(link);
   targets_resolve(link);
 }
 
@@ -115,13 +121,12 @@ bool link_run(const struct link_request *request, struct diagnostics *diag,
               struct link_totals *totals) {
   struct arena *arena = arena_new();
   struct link *link = link_open(request, diag, arena, false);
-  if (!link_failed(link)) {
+  if (!link_failed(link))
     choose_paths(link);
-    if (link->settings.is_relocatable)
-      write_outputs(link, partial_object_make(link), NULL);
-    else
-      link_executable(link);
-  }
+  if (!link_failed(link) && link->settings.is_relocatable)
+    write_outputs(link, partial_object_make(link), NULL);
+  else if (!link_failed(link))
+    link_executable(link);
   bool succeeded = !link_failed(link);
   if (succeeded && totals)
     *totals = totals_of(link);

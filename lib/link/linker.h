@@ -148,6 +148,8 @@ struct link {
   bool has_default_memory;
 
   GPtrArray *objects, *libraries; /* of struct object and struct coff_archive, in link order */
+  GPtrArray *input_paths; /* canonical, of the files read */
+  bool runtime_comes_first; /* it was named before any object */
   struct object *own_object;      /* holds the sections that the linker makes */
   GPtrArray *sections;            /* of struct input_section: all, kept or not, in link order */
   GPtrArray *symbols;             /* the global ones, as first named */
@@ -431,6 +433,8 @@ static inline bool windows_exclude_each_other(const struct device_window *a,
 
 /* Adds link->cinit, if there are any records. */
 void cinit_prepare(struct link *link);
+/* Under -cr, makes .cinit a section that takes no memory. */
+void cinit_leave_to_loader(struct link *link);
 /* Fills link->cinit for the latest layout, and returns the spans that start-up must zero. */
 GArray *cinit_build(struct link *link);
 

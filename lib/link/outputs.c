@@ -223,6 +223,15 @@ static struct output_section *provide_output(struct link *link,
   return output_named_for(link, section->name);
 }
 
+/* TI's linker puts a member where its library was named, and "-e .text" may count on that. */
+static void lead_with_start_up(struct link *link) {
+  const struct symbol *start = symbol_find_defined(link, BOOT_ENTRY_SYMBOL);
+  struct input_section *section = start ? start->section : NULL;
+  if (link->runtime_comes_first && section && section->object->library_name && section->home &&
+      g_ptr_array_remove(section->home->rest, section))
+    g_ptr_array_insert(section->home->rest, 0, section);
+}
+
 /* Start-up code cannot wait to be copied by itself, so it runs where it is loaded. */
 static void separate_start_up(struct link *link) {
   const struct symbol *start = symbol_find_defined(link, BOOT_ENTRY_SYMBOL);
@@ -290,6 +299,7 @@ void outputs_gather(struct link *link) {
     settle(output, output->rest, section);
     section->placed_by_user = output->is_listed && strchr(output->rule->name, ':');
   }
+  lead_with_start_up(link);
   separate_start_up(link);
   order_for_packing(link->outputs);
 }
