@@ -148,8 +148,8 @@ struct link {
   bool has_default_memory;
 
   GPtrArray *objects, *libraries; /* of struct object and struct coff_archive, in link order */
-  GPtrArray *input_paths; /* canonical, of the files read */
-  bool runtime_comes_first; /* it was named before any object */
+  GPtrArray *input_paths;         /* canonical, of the files read */
+  bool runtime_comes_first;       /* it was named before any object */
   struct object *own_object;      /* holds the sections that the linker makes */
   GPtrArray *sections;            /* of struct input_section: all, kept or not, in link order */
   GPtrArray *symbols;             /* the global ones, as first named */
