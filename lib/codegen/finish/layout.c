@@ -1,0 +1,204 @@
+/* Block layout, as by Pettis and Hansen, "Profile Guided Code Positioning": the edges that gain
+ * most by falling through join blocks into chains. Then the jumps are written, with the short forms
+ * that the chip has for a conditional return or call. Ensures: `blocks` is in the order of the
+ * code, and each branch has its `target`. */
+#include "passes.h"
+
+enum { MAX_COPIED_EXIT_WORDS = 5 };
+
+struct edge {
+  struct block *from, *to;
+  double gain;
+};
+
+/* The block that an edge to `block` really leads to. An endless empty loop keeps its last block. */
+static struct block *destination(struct block *block) {
+  struct block *slow = block;
+  for (unsigned i = 0; block->is_passage; i++) {
+    block = successor(block, 0);
+    slow = i % 2 ? successor(slow, 0) : slow;
+    if (block == slow && block->is_passage)
+      block->is_passage = false;
+  }
+  return block;
+}
+
+static bool only_returns(const struct block *block) {
+  return block->first && block->first->op == ISA_RET;
+}
+
+/* A short exit is cheaper to repeat than to jump to. */
+static void copy_exit(struct function *fn, struct block *block) {
+  struct block *exit = block->successors->len == 1 ? destination(successor(block, 0)) : NULL;
+  unsigned most =
+      fn->prefers_size || block->frequency < 0.1 ? op_words(ISA_B) - 1 : MAX_COPIED_EXIT_WORDS;
+  if (!exit || exit == block || !block->first || exit->successors->len || exit->is_dead_end ||
+      block_words(exit) > most || !fn->optimizes)
+    return;
+  FOR_LIST (struct insn, insn, exit->first) {
+    if (insn->op == PSEUDO_ASM)
+      return;
+  }
+  struct cursor end = {.fn = fn, .block = block};
+  FOR_LIST (struct insn, insn, exit->first)
+    emit_like(&end, insn);
+  edge_remove(block, successor(block, 0));
+}
+
+/* Turns "if, call, join" into a conditional call. */
+static void make_conditional_call(struct block *block) {
+  for (unsigned i = 0; block->last && block->last->op == ISA_BCND && i < 2; i++) {
+    struct block *arm = successor(block, i), *other = successor(block, 1 - i);
+    struct insn *call = arm->first;
+    if (!call || call != arm->last || call->op != ISA_CALL || call->next_arp != NO_REGISTER ||
+        arm->predecessors->len != 1 || arm->successors->len != 1 ||
+        destination(successor(arm, 0)) != destination(other))
+      continue;
+    struct insn *branch = block->last;
+    branch->op = ISA_CC;
+    branch->constant = call->constant;
+    branch->condition = i ? inverse_condition(branch->condition) : branch->condition;
+    edge_remove(block, arm);
+  }
+}
+
+static int most_gain_first(gconstpointer a, gconstpointer b) {
+  double x = ((const struct edge *)a)->gain, y = ((const struct edge *)b)->gain;
+  return (x < y) - (x > y);
+}
+
+static void add_edges(struct function *fn, struct block *from, GArray *edges) {
+  bool is_conditional = from->successors->len > 1;
+  if (from->last && from->last->op == ISA_BACC)
+    return;
+  FOR_EACH (struct block, next, from->successors) {
+    struct block *to = destination(next), weight = {.frequency = edge_frequency(from, next)};
+    if (is_conditional &&
+        (to->index <= from->index || (from->last->op == ISA_BANZ && !next_index) ||
+         (from->last->op == ISA_BCND && only_returns(to))))
+      continue;
+    double gain = is_conditional ? code_cost(fn, &weight, 1.5, 2) : code_cost(fn, &weight, 2, 4);
+    g_array_append_vals(edges, &(struct edge){from, to, gain}, 1);
+  }
+}
+
+static GPtrArray *order_blocks(struct function *fn) {
+  unsigned count = fn->blocks->len;
+  g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
+  g_autofree struct block **links = g_new0(struct block *, 3 * count);
+  struct block **next = links, **previous = links + count, **other_end = links + 2 * count;
+  FOR_EACH (struct block, block, fn->blocks) {
+    other_end[block->index] = block;
+    if (!block->is_passage)
+      add_edges(fn, block, edges);
+  }
+  g_array_sort(edges, most_gain_first);
+  for (unsigned i = 0; i < edges->len; i++) {
+    struct edge edge = g_array_index(edges, struct edge, i);
+    if (next[edge.from->index] || previous[edge.to->index] ||
+        other_end[edge.from->index] == edge.to)
+      continue;
+    struct block *head = other_end[edge.from->index], *tail = other_end[edge.to->index];
+    next[edge.from->index] = edge.to;
+    previous[edge.to->index] = edge.from;
+    other_end[head->index] = tail;
+    other_end[tail->index] = head;
+  }
+  GPtrArray *order = arena_ptr_array(fn->arena);
+  FOR_EACH (struct block, head, fn->blocks) {
+    for (struct block *block = head; block && !previous[head->index] && !head->is_passage;
+         block = next[block->index])
+      g_ptr_array_add(order, block);
+  }
+  return order;
+}
+
+/* B can do the work of a MAR before it. */
+static void emit_jump(struct function *fn, struct block *block, struct block *target) {
+  struct cursor end = {
+      .fn = fn, .block = block, .line = block->last ? block->last->line : fn->line};
+  if (only_returns(target))
+    emit_like(&end, target->first);
+  else if (block->last && block->last->op == ISA_MAR)
+    block->last->op = ISA_B;
+  else
+    emit_on(&end, ISA_B, (struct operand){.kind = OPERAND_ANY_REGISTER});
+  block->last->target = block->last->op == ISA_B ? target : NULL;
+}
+
+/* Returns where control goes if the branch is not taken. */
+static struct block *aim_branch(struct block *block, struct block *taken, struct block *other,
+                                const struct block *next) {
+  struct insn *branch = block->last;
+  bool turns = taken == next ||
+               (other != next && (only_returns(other) || other->frequency > taken->frequency));
+  if (branch->op == ISA_BCND && turns) {
+    struct block *was_taken = taken;
+    branch->condition = inverse_condition(branch->condition);
+    taken = other;
+    other = was_taken;
+  }
+  if (branch->op == ISA_BCND && only_returns(taken))
+    branch->op = ISA_RETC;
+  else
+    branch->target = taken;
+  return other;
+}
+
+static void write_jumps(struct function *fn, struct block *block, struct block *next) {
+  if (!block->successors->len)
+    return;
+  GArray *cases = block->last ? block->last->cases : NULL;
+  for (unsigned i = 0; cases && i < cases->len; i++) {
+    struct switch_case *entry = &g_array_index(cases, struct switch_case, i);
+    entry->target = destination(entry->target);
+  }
+  struct block *target = cases ? next : destination(successor(block, block->successors->len - 1));
+  struct block *taken = destination(successor(block, 0));
+  if (!cases && block->successors->len == 2 && taken == target && block->last->op == ISA_BCND)
+    insn_remove(block->last);
+  else if (!cases && block->successors->len == 2)
+    target = aim_branch(block, taken, target, next);
+  if (target != next)
+    emit_jump(fn, block, target);
+}
+
+static void mark_targets(const struct block *block) {
+  FOR_LIST (struct insn, insn, block->first) {
+    if (insn->target)
+      insn->target->is_target = true;
+    for (unsigned i = 0; insn->cases && i < insn->cases->len; i++)
+      g_array_index(insn->cases, struct switch_case, i).target->is_target = true;
+  }
+}
+
+/* A lone RET that nothing reaches any more. */
+static void drop_unreached(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks)
+    mark_targets(block);
+  FOR_EACH_REVERSE (struct block, block, fn->blocks) {
+    const struct block *before = block_index ? fn->blocks->pdata[block_index - 1] : NULL;
+    unsigned op = before && before->last ? before->last->op : ISA_NOP;
+    if (!block->is_target && (op == ISA_B || op == ISA_RET || op == ISA_BACC) &&
+        only_returns(block))
+      g_ptr_array_remove_index(fn->blocks, block_index);
+  }
+}
+
+void lay_out_blocks(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks)
+    block->is_passage = !block->first && block->successors->len == 1 && block != entry_block(fn);
+  FOR_EACH (struct block, block, fn->blocks)
+    destination(block);
+  FOR_EACH (struct block, block, fn->blocks) {
+    make_conditional_call(block);
+    if (block->predecessors->len || !block->index)
+      copy_exit(fn, block);
+  }
+  cfg_analyze(fn);
+  GPtrArray *order = order_blocks(fn);
+  FOR_EACH (struct block, block, order)
+    write_jumps(fn, block, block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL);
+  fn->blocks = order;
+  drop_unreached(fn);
+}

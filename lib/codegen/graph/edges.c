@@ -1,0 +1,92 @@
+/* Edges of the flow graph. Two blocks are joined by one edge at most, and the arguments of a phi
+ * are in the order of its block's predecessors. */
+#include "node.h"
+
+struct block *cfg_add_block(struct function *fn) {
+  struct block *block = ARENA_NEW(fn->arena, struct block);
+  *block = (struct block){.id = fn->block_count++,
+                          .index = fn->blocks->len,
+                          .predecessors = arena_ptr_array(fn->arena),
+                          .successors = arena_ptr_array(fn->arena),
+                          .frequency = 1};
+  g_ptr_array_add(fn->blocks, block);
+  return block;
+}
+
+static unsigned index_in(GPtrArray *blocks, const struct block *block) {
+  unsigned index = 0;
+  if (!g_ptr_array_find(blocks, block, &index))
+    internal_error("an edge of the flow graph has one end only");
+  return index;
+}
+
+unsigned predecessor_index(const struct block *block, const struct block *from) {
+  return index_in(block->predecessors, from);
+}
+
+void edge_add(struct block *from, struct block *to) {
+  g_ptr_array_add(from->successors, to);
+  g_ptr_array_add(to->predecessors, from);
+}
+
+static void forget_predecessor(struct block *block, const struct block *from) {
+  unsigned index = predecessor_index(block, from);
+  g_ptr_array_remove_index(block->predecessors, index);
+  for (struct node *phi = block->first_node; phi && phi->op == OP_PHI; phi = phi->next)
+    phi_remove_arg(phi, index);
+}
+
+void edge_remove(struct block *from, struct block *to) {
+  g_ptr_array_remove(from->successors, to);
+  forget_predecessor(to, from);
+}
+
+static void replace_successor(struct block *from, const struct block *old, struct block *new) {
+  from->successors->pdata[index_in(from->successors, old)] = new;
+  GArray *cases = from->last_node ? from->last_node->cases : NULL;
+  for (unsigned i = 0; cases && i < cases->len; i++) {
+    struct switch_case *item = &g_array_index(cases, struct switch_case, i);
+    if (item->target == old)
+      item->target = new;
+  }
+}
+
+void edge_redirect(struct block *from, struct block *to, struct block *new_to) {
+  replace_successor(from, to, new_to);
+  forget_predecessor(to, from);
+  g_ptr_array_add(new_to->predecessors, from);
+}
+
+struct block *edge_split(struct function *fn, struct block *from, struct block *to) {
+  struct block *middle = cfg_add_block(fn);
+  replace_successor(from, to, middle);
+  to->predecessors->pdata[predecessor_index(to, from)] = middle;
+  g_ptr_array_add(middle->predecessors, from);
+  g_ptr_array_add(middle->successors, to);
+  if (from->last_node) {
+    struct builder b = {fn, middle, NULL, from->last_node->line};
+    node_add(&b, OP_JUMP, 0, 0, NULL);
+  }
+  return middle;
+}
+
+void edges_split_critical(struct function *fn) {
+  FOR_EACH (struct block, from, fn->blocks) {
+    FOR_EACH (struct block, to, from->successors) {
+      if (from->successors->len > 1 && to->predecessors->len > 1)
+        edge_split(fn, from, to);
+    }
+  }
+}
+
+void edges_transfer(struct block *from, struct block *to) {
+  FOR_EACH (struct block, next, from->successors) {
+    next->predecessors->pdata[predecessor_index(next, from)] = to;
+    g_ptr_array_add(to->successors, next);
+  }
+  g_ptr_array_set_size(from->successors, 0);
+  to->likelihood = from->likelihood;
+  to->is_dead_end = from->is_dead_end;
+  from->likelihood = 0;
+  from->is_dead_end = false;
+}

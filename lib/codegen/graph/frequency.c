@@ -1,0 +1,59 @@
+/* How often each block runs, guessed from the shape of the graph. A loop turns as often as its trip
+ * count says, and is left once for each time that it is entered. */
+#include "program.h"
+
+static const double USUAL_TRIP_COUNT = 8;
+static const double MAX_TRIP_COUNT = 256; /* so that one long loop does not outweigh all else */
+static const double MAX_FREQUENCY = 1e12;
+static const double DEAD_END_SHARE = 1.0 / 64;
+
+static double trips(const struct loop *loop) {
+  double known = loop->header->trip_count;
+  return known ? MIN(known, MAX_TRIP_COUNT) : USUAL_TRIP_COUNT;
+}
+
+static bool leaves_loop(const struct block *from, const struct block *to) {
+  return from->loop && !loop_contains(from->loop, to);
+}
+
+static double exit_frequency(const struct block *from) {
+  const struct loop *loop = from->loop;
+  return MIN(loop->header->frequency / trips(loop) / loop->exit_count, from->frequency / 2);
+}
+
+static double share(const struct block *from, const struct block *to) {
+  if (from->likelihood && from->successors->len == 2)
+    return to == successor(from, 0) ? from->likelihood : 1 - from->likelihood;
+  return to->is_dead_end ? DEAD_END_SHARE : 1;
+}
+
+double edge_frequency(const struct block *from, const struct block *to) {
+  if (to->predecessors->len == 1 && to->frequency >= 0)
+    return to->frequency;
+  if (from->successors->len == 1)
+    return from->frequency;
+  if (leaves_loop(from, to))
+    return exit_frequency(from);
+  double staying = from->frequency, shares = 0;
+  FOR_EACH (struct block, other, from->successors) {
+    if (leaves_loop(from, other))
+      staying = MAX(staying - exit_frequency(from), staying / 2);
+    else
+      shares += share(from, other);
+  }
+  return staying * share(from, to) / shares;
+}
+
+void frequencies_estimate(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    double frequency = block == entry_block(fn);
+    block->frequency = -1;
+    FOR_EACH (struct block, from, block->predecessors) {
+      if (from->index < block->index)
+        frequency += edge_frequency(from, block);
+    }
+    if (block->loop && block->loop->header == block)
+      frequency *= trips(block->loop);
+    block->frequency = MIN(frequency, MAX_FREQUENCY);
+  }
+}

@@ -1,0 +1,349 @@
+/* A function's attributes, parameters, frame objects and flow graph. */
+#include "import.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* Objects up to this size in all go into a static frame. More would take RAM from the whole program
+ * while the stack lies idle. */
+enum { MAX_STATIC_OBJECT_WORDS = 48, MAX_FRAME_WORDS = 32767 };
+
+static void bind(struct importer *im, LLVMValueRef source, struct value value) {
+  g_hash_table_insert(im->values, source, g_memdup2(&value, sizeof value));
+}
+
+static struct block *block_of(struct importer *im, LLVMBasicBlockRef source) {
+  return g_hash_table_lookup(im->blocks, source);
+}
+
+static const char *file_name(struct importer *im, const char *text, unsigned length) {
+  const char *name = g_hash_table_lookup(im->file_names, text);
+  if (!name) {
+    name = arena_strndup(im->module->arena, text, length);
+    g_hash_table_insert(im->file_names, (char *)text, (char *)name);
+  }
+  return name;
+}
+
+static struct source_line line_of(struct importer *im, LLVMValueRef source) {
+  unsigned line = LLVMGetDebugLocLine(source), length = 0;
+  const char *text = line ? LLVMGetDebugLocFilename(source, &length) : NULL;
+  return (struct source_line){text ? file_name(im, text, length) : NULL, text ? line : 0};
+}
+
+static void read_attributes(struct importer *im, struct function *fn, LLVMValueRef source) {
+  fn->optimizes = !has_attribute(source, LLVMAttributeFunctionIndex, "optnone");
+  fn->prefers_size = has_attribute(source, LLVMAttributeFunctionIndex, "optsize");
+  fn->has_debug_info = string_attribute(im, source, IR_ATTR_DEBUG);
+  fn->is_handler = string_attribute(im, source, IR_ATTR_HANDLER);
+  fn->is_reset = string_attribute(im, source, IR_ATTR_RESET);
+  fn->has_fixed_frame = !fn->optimizes || fn->has_debug_info;
+  fn->line = line_of(im, source);
+  const char *reserved = string_attribute(im, source, IR_ATTR_RESERVED_REGISTERS);
+  for (; reserved && *reserved; reserved++)
+    fn->reserved_registers |= 1 << (*reserved - '0');
+  if (fn->has_fixed_frame)
+    return;
+  fn->is_private = string_attribute(im, source, IR_ATTR_PRIVATE_CALLS) && !fn->is_handler &&
+                   !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source));
+  fn->root = string_attribute(im, source, IR_ATTR_STATIC_FRAME);
+  if (fn->root)
+    fn->static_frame = module_add_symbol(im->module, SYMBOL_FRAME,
+                                         arena_printf(fn->arena, "%s$frame", fn->symbol->name));
+}
+
+static bool has_struct_parameter(LLVMValueRef source) {
+  for (unsigned i = 0; i < LLVMCountParams(source); i++) {
+    if (byval_type(source, i))
+      return true;
+  }
+  return false;
+}
+
+/* The next argument, which lies below those before it. */
+static struct variable *add_parameter(struct function *fn, unsigned words, int position) {
+  struct variable *variable = variable_new(fn, words);
+  variable->is_argument = true;
+  variable->is_static &= fn->is_private;
+  variable->position = position;
+  g_ptr_array_add(fn->parameters, variable);
+  return variable;
+}
+
+static struct value import_scalar_parameter(struct importer *im, struct value value,
+                                            bool in_accumulator) {
+  struct function *fn = im->b.fn;
+  for (unsigned i = 0; i < value.count && !in_accumulator; i++)
+    fn->argument_words += value.parts[i]->words;
+  int position = -(int)fn->argument_words;
+  for (unsigned i = 0; i < value.count; i++) {
+    unsigned words = value.parts[i]->words;
+    struct variable *variable = add_parameter(fn, words, position);
+    position += (int)words;
+    if (in_accumulator) {
+      variable->is_argument = false;
+      fn->in_accumulator = variable;
+    }
+    value.parts[i] = node_add(&im->b, OP_PARAMETER, words, 0, NULL);
+    value.parts[i]->variable = variable;
+  }
+  return value;
+}
+
+/* A number does better in ACC than a pointer, which would have to be stored and loaded. */
+static LLVMValueRef choose_accumulator_parameter(struct importer *im, LLVMValueRef source) {
+  LLVMValueRef choice = NULL;
+  for (LLVMValueRef it = LLVMGetLastParam(source); it; it = LLVMGetPreviousParam(it)) {
+    bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(it)) == LLVMPointerTypeKind;
+    if (zero_of(im, LLVMTypeOf(it)).count == 1 && (!is_pointer || !choice))
+      choice = it;
+  }
+  return choice;
+}
+
+static void import_parameters(struct importer *im, LLVMValueRef source) {
+  struct function *fn = im->b.fn;
+  fn->is_private &= !has_struct_parameter(source);
+  if (zero_of(im, LLVMGetReturnType(LLVMGlobalGetValueType(source))).count > 1)
+    im->result_address =
+        import_scalar_parameter(im, single(constant_node(fn, 1, 0)), false).parts[0];
+  LLVMValueRef in_accumulator = fn->is_private ? choose_accumulator_parameter(im, source) : NULL;
+  for (unsigned i = 0; i < LLVMCountParams(source); i++) {
+    LLVMValueRef parameter = LLVMGetParam(source, i);
+    LLVMTypeRef type = byval_type(source, i);
+    if (!type) {
+      bind(im, parameter,
+           import_scalar_parameter(im, zero_of(im, LLVMTypeOf(parameter)),
+                                   parameter == in_accumulator));
+      continue;
+    }
+    fn->argument_words += size_words_of(im, type);
+    struct variable *object = add_parameter(fn, size_words_of(im, type), -(int)fn->argument_words);
+    object->is_object = true;
+    bind(im, parameter, single(frame_node(fn, object, 0)));
+  }
+}
+
+static LLVMValueRef only_user(LLVMValueRef value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* A parameter whose only use is to be stored in an object of its size is that object. Returns the
+ * store, or the copy, which is then left out. */
+static LLVMValueRef adopt_parameter(struct importer *im, LLVMValueRef parameter,
+                                    LLVMBasicBlockRef entry) {
+  LLVMValueRef stored = parameter, store = only_user(parameter);
+  if (store && LLVMIsAAddrSpaceCastInst(store))
+    store = only_user(stored = store);
+  if (!store || !LLVMIsAStoreInst(store) || LLVMGetInstructionParent(store) != entry ||
+      LLVMGetOperand(store, 0) != stored)
+    return NULL;
+  LLVMValueRef alloca = LLVMIsAAllocaInst(LLVMGetOperand(store, 1));
+  struct value value = import_value(im, parameter);
+  struct variable *variable = value.parts[0]->variable;
+  if (!alloca || value.parts[0]->op != OP_PARAMETER || !variable->is_argument ||
+      variable->is_static || g_hash_table_contains(im->values, alloca) || im->b.fn->optimizes ||
+      size_words_of(im, LLVMGetAllocatedType(alloca)) != size_words_of(im, LLVMTypeOf(stored)))
+    return NULL;
+  variable->is_object = true;
+  variable->words = size_words_of(im, LLVMTypeOf(stored));
+  bind(im, alloca, single(frame_node(im->b.fn, variable, 0)));
+  return store;
+}
+
+static struct node *new_object(struct importer *im, unsigned words) {
+  struct function *fn = im->b.fn;
+  if (fn->static_frame && im->static_words + words <= MAX_STATIC_OBJECT_WORDS) {
+    im->static_words += words;
+    struct symbol *symbol = module_add_symbol(
+        im->module, SYMBOL_FRAME, arena_printf(fn->arena, "%s$local", fn->symbol->name));
+    symbol->is_defined = true;
+    symbol->size_words = words;
+    symbol->parent = fn->static_frame;
+    g_ptr_array_add(fn->static_objects, symbol);
+    return symbol_node(fn, symbol, 0);
+  }
+  struct variable *object = variable_new(fn, words);
+  object->is_object = true;
+  object->is_static = false;
+  return frame_node(fn, object, 0);
+}
+
+static void import_alloca(struct importer *im, LLVMValueRef alloca) {
+  if (!g_hash_table_contains(im->values, alloca)) {
+    unsigned words =
+        size_words_of(im, LLVMGetAllocatedType(alloca)) * constant_bits(LLVMGetOperand(alloca, 0));
+    bind(im, alloca, single(new_object(im, MAX(words, 1))));
+  }
+  struct variable *object = import_value(im, alloca).parts[0]->variable;
+  if (object) {
+    object->debug_name = metadata_string(im, alloca, IR_METADATA_SYMBOL, 0);
+    object->debug_type = metadata_string(im, alloca, IR_METADATA_SYMBOL, 1);
+  }
+}
+
+static void import_phi(struct importer *im, LLVMValueRef source) {
+  struct value value = zero_of(im, LLVMTypeOf(source));
+  for (unsigned i = 0; i < value.count; i++)
+    value.parts[i] = phi_new(im->b.fn, im->b.block, value.parts[i]->words);
+  bind(im, source, value);
+}
+
+static void complete_phi(struct importer *im, LLVMValueRef source) {
+  struct value phi = import_value(im, source);
+  for (unsigned i = 0; i < LLVMCountIncoming(source); i++) {
+    struct block *from = block_of(im, LLVMGetIncomingBlock(source, i));
+    LLVMValueRef incoming = LLVMGetIncomingValue(source, i);
+    if (!from->last_node || LLVMIsUndef(incoming))
+      continue;
+    im->b = builder_at_end(im->b.fn, from);
+    struct value value = import_value(im, incoming);
+    for (unsigned part = 0; part < phi.count; part++)
+      set_arg(phi.parts[part], predecessor_index(phi.parts[0]->block, from), value.parts[part]);
+  }
+}
+
+static void import_return(struct importer *im, LLVMValueRef source) {
+  struct value value = LLVMGetNumOperands(source) ? operand_of(im, source, 0) : (struct value){0};
+  if (value.count > 1)
+    store_value(im, value, im->result_address, false);
+  bool has_value = value.count == 1 && !LLVMIsUndef(LLVMGetOperand(source, 0));
+  struct node *node = node_add(&im->b, OP_RETURN, 0, has_value, value.parts);
+  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(source));
+  if (has_value && value.parts[0]->words == 2)
+    node->value = FORM_LONG;
+  else if (has_value && im->b.fn->is_private)
+    node->value = FORM_LOW;
+  else if (has_value)
+    node->value =
+        has_attribute(function, LLVMAttributeReturnIndex, "signext") ? FORM_SEXT : FORM_ZEXT;
+  im->b.fn->result_form |= node->value;
+}
+
+static int compare_cases(gconstpointer a, gconstpointer b) {
+  uint32_t x = ((const struct switch_case *)a)->value, y = ((const struct switch_case *)b)->value;
+  return (x > y) - (x < y);
+}
+
+/* A selector of more than two words is first turned into the number of its case. */
+static void import_switch(struct importer *im, LLVMValueRef source) {
+  struct value selector = operand_of(im, source, 0);
+  struct node *chosen = selector.count > 1 ? constant_node(im->b.fn, 1, 0) : selector.parts[0];
+  GArray *cases = arena_array(im->module->arena, sizeof(struct switch_case));
+  for (unsigned i = 1; i < LLVMGetNumSuccessors(source); i++) {
+    struct value label = operand_of(im, source, 2 * i);
+    struct switch_case item = {selector.count > 1 ? i : label.parts[0]->value,
+                               block_of(im, LLVMGetSuccessor(source, i))};
+    g_array_append_val(cases, item);
+    if (selector.count > 1)
+      chosen = build_select(&im->b, integer_compare(&im->b, LLVMIntEQ, selector, label),
+                            constant_node(im->b.fn, 1, i), chosen);
+  }
+  g_array_sort(cases, compare_cases);
+  NODE_ADD(&im->b, OP_SWITCH, 0, chosen)->cases = cases;
+}
+
+/* From __builtin_expect. */
+static double likelihood_of(struct importer *im, LLVMValueRef branch) {
+  LLVMValueRef node =
+      LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(im->context, "prof", strlen("prof")));
+  LLVMValueRef items[4];
+  unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
+  if (count < 3 || count > G_N_ELEMENTS(items))
+    return 0;
+  LLVMGetMDNodeOperands(node, items);
+  double taken = (double)constant_bits(items[count - 2]) + 1,
+         other = (double)constant_bits(items[count - 1]) + 1;
+  return CLAMP(taken / (taken + other), 0.02, 0.98);
+}
+
+static void import_terminator(struct importer *im, LLVMValueRef source) {
+  struct block *block = im->b.block;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(source);
+  if (opcode == LLVMRet) {
+    import_return(im, source);
+  } else if (block->successors->len <= 1) {
+    block->is_dead_end = !block->successors->len;
+    node_add(&im->b, block->is_dead_end ? OP_UNREACHABLE : OP_JUMP, 0, 0, NULL);
+  } else if (opcode == LLVMBr) {
+    NODE_ADD(&im->b, OP_BRANCH, 0, import_value(im, LLVMGetCondition(source)).parts[0]);
+    block->likelihood = likelihood_of(im, source);
+  } else if (opcode == LLVMSwitch) {
+    import_switch(im, source);
+  } else {
+    internal_error("cannot import %s", LLVMPrintValueToString(source));
+  }
+}
+
+static void import_block(struct importer *im, LLVMBasicBlockRef source, GHashTable *left_out) {
+  im->b.block = block_of(im, source);
+  for (LLVMValueRef it = LLVMGetFirstInstruction(source); it; it = LLVMGetNextInstruction(it)) {
+    im->b.line = line_of(im, it);
+    if (LLVMIsAPHINode(it))
+      import_phi(im, it);
+    else if (LLVMIsAAllocaInst(it))
+      import_alloca(im, it);
+    else if (LLVMIsATerminatorInst(it))
+      import_terminator(im, it);
+    else if (!g_hash_table_contains(left_out, it))
+      bind(im, it, import_operation(im, it));
+  }
+}
+
+/* Returns LLVM's blocks by the id of ours. */
+static GPtrArray *import_graph(struct importer *im, LLVMValueRef function) {
+  GPtrArray *sources = g_ptr_array_new();
+  for (LLVMBasicBlockRef it = LLVMGetFirstBasicBlock(function); it;
+       it = LLVMGetNextBasicBlock(it)) {
+    g_hash_table_insert(im->blocks, it, cfg_add_block(im->b.fn));
+    g_ptr_array_add(sources, it);
+  }
+  FOR_EACH (struct LLVMOpaqueBasicBlock, source, sources) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(source);
+    struct block *from = block_of(im, source);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+      struct block *to = block_of(im, LLVMGetSuccessor(terminator, i));
+      if (!to->predecessors->len || predecessor(to, to->predecessors->len - 1) != from)
+        edge_add(from, to);
+    }
+  }
+  cfg_analyze(im->b.fn);
+  return sources;
+}
+
+static void check_frame_size(struct function *fn) {
+  unsigned long words = 0;
+  FOR_EACH (struct variable, variable, fn->variables)
+    words += variable->words;
+  if (words > MAX_FRAME_WORDS)
+    diag_error(fn->module->diag, (struct location){.file = fn->line.file, .line = fn->line.line},
+               "the local variables of '%s' take %lu words; the limit is %d", fn->symbol->name + 1,
+               words, MAX_FRAME_WORDS);
+}
+
+void import_function(struct importer *im, LLVMValueRef source) {
+  struct function *fn = module_add_function(im->module, symbol_of(im, source));
+  g_autoptr(GHashTable) values = im->values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) blocks = im->blocks = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) left_out = g_hash_table_new(NULL, NULL);
+  im->result_address = im->returned = NULL;
+  im->static_words = 0;
+  im->b = (struct builder){.fn = fn};
+  read_attributes(im, fn, source);
+  g_autoptr(GPtrArray) sources = import_graph(im, source);
+
+  im->b.block = entry_block(fn);
+  import_parameters(im, source);
+  for (LLVMValueRef it = LLVMGetFirstParam(source); it; it = LLVMGetNextParam(it))
+    g_hash_table_add(left_out, adopt_parameter(im, it, sources->pdata[0]));
+  FOR_EACH (struct block, block, fn->blocks)
+    import_block(im, sources->pdata[block->id], left_out);
+  FOR_EACH (struct block, block, fn->blocks) {
+    LLVMValueRef it = LLVMGetFirstInstruction(sources->pdata[block->id]);
+    for (; LLVMIsAPHINode(it); it = LLVMGetNextInstruction(it))
+      complete_phi(im, it);
+  }
+  check_frame_size(fn);
+  simplify(fn);
+}

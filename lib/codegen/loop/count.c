@@ -1,0 +1,190 @@
+/* Counted loops. If the latch tests a recurrence against a bound, the number of turns is computed
+ * before the loop and counted down by BANZ, which needs neither ACC nor memory. */
+#include "loop.h"
+
+/* The loop goes on while `start` + turn * `step` is unequal to, below or above `bound`. */
+struct exit_test {
+  struct node *value, *start, *bound;
+  int32_t step;
+  enum op op; /* NE, or a comparison with the value on the left unless `is_swapped` */
+  bool is_swapped;
+};
+
+static bool read_recurrence(struct loop_job *job, struct exit_test *test) {
+  struct node *value = test->value, *step;
+  struct affine affine;
+  if (value->words == 2) {
+    struct node *phi = value->op == OP_ADD && arg(value, 1)->op == OP_CONST ? arg(value, 0) : value;
+    if (!(step = step_of_phi(job, phi)))
+      return false;
+    test->start = build_k(&job->before, OP_ADD, arg(phi, job->entry),
+                          phi == value ? 0 : arg(value, 1)->value);
+  } else {
+    if (!affine_of(job, value, &affine))
+      return false;
+    test->start = affine_start(job, &affine);
+    step = affine_step(job, &affine);
+  }
+  test->step = step->op == OP_CONST ? signed_value(step) : 0;
+  return test->step && test->step != INT32_MIN;
+}
+
+static bool read_exit_test(struct loop_job *job, struct exit_test *test) {
+  struct block *latch = job->loop->latch;
+  if (latch->last_node->op != OP_BRANCH || latch->loop != job->loop)
+    return false;
+  bool goes_on_if_true = successor(latch, 0) == job->loop->header;
+  struct node *condition = arg(latch->last_node, 0);
+  if (!has_trait(condition, COMPARES) ||
+      loop_contains(job->loop, successor(latch, goes_on_if_true)))
+    return false;
+  test->op = goes_on_if_true ? condition->op : inverse_comparison(condition->op);
+  test->is_swapped = is_invariant(job, arg(condition, 0));
+  test->value = arg(condition, test->is_swapped);
+  test->bound = arg(condition, !test->is_swapped);
+  return test->op != OP_EQ && is_invariant(job, test->bound) && read_recurrence(job, test);
+}
+
+/* Whether x < y is known before the loop, from facts or from a test on the way there. */
+static bool is_known_less(const struct loop_job *job, enum op less, struct node *x,
+                          struct node *y) {
+  if ((less == OP_LT || is_nonnegative(x)) && x->facts.max < y->facts.min)
+    return true;
+  struct block *block = job->loop->preheader;
+  for (unsigned i = 0; i < 8 && block->dominator; i++, block = block->dominator) {
+    struct node *branch = block->dominator->last_node;
+    if (block->predecessors->len != 1 || branch->op != OP_BRANCH ||
+        !has_trait(arg(branch, 0), COMPARES))
+      continue;
+    struct node *test = arg(branch, 0);
+    enum op op = successor(block->dominator, 0) == block ? test->op : inverse_comparison(test->op);
+    if (op == less && arg(test, 0) == x && arg(test, 1) == y)
+      return true;
+    if (op == OP_NE && less == OP_ULT && is_number(x, 0) && arg(test, 0) == y && arg(test, 1) == x)
+      return true;
+  }
+  return false;
+}
+
+/* How far the value has to go. */
+static struct node *distance_to_bound(struct loop_job *job, const struct exit_test *test) {
+  return test->step > 0 ? build2(&job->before, OP_SUB, test->bound, test->start)
+                        : build2(&job->before, OP_SUB, test->start, test->bound);
+}
+
+/* If the step is a power of two, the value meets the bound before it wraps or never. */
+static struct node *turns_until_equal(struct loop_job *job, const struct exit_test *test) {
+  uint32_t stride = ABS(test->step);
+  struct node *distance = distance_to_bound(job, test);
+  bool is_met = distance->op == OP_CONST ? distance->value % stride == 0
+                                         : is_power_of_two(stride) &&
+                                               (distance->facts.zeros & (stride - 1)) == stride - 1;
+  return is_met ? build_k(&job->before, OP_UDIV, distance, stride) : NULL;
+}
+
+static bool cannot_wrap(const struct exit_test *test, bool is_signed, uint32_t overshoot) {
+  struct node *bound = test->bound;
+  if (test->value->facts.wrap & (is_signed        ? NO_SIGNED_WRAP
+                                 : test->step > 0 ? NO_UNSIGNED_WRAP
+                                                  : 0) &&
+      test->value->op == OP_ADD && arg(test->value, 0)->op == OP_PHI &&
+      is_number(arg(test->value, 1), test->step))
+    return true;
+  int64_t top = is_signed ? mask_of(bound) / 2 : mask_of(bound);
+  if (test->step > 0)
+    return (is_signed ? bound->facts.max : (int64_t)unsigned_max(bound)) + overshoot <= top;
+  return is_signed ? (int64_t)bound->facts.min - overshoot >= ~top
+                   : MAX(bound->facts.min, 0) >= (int64_t)overshoot;
+}
+
+static struct node *turns_until_passed(struct loop_job *job, const struct exit_test *test) {
+  struct builder *b = &job->before;
+  bool is_signed = test->op == OP_LT || test->op == OP_GE;
+  bool is_strict = test->op == OP_LT || test->op == OP_ULT;
+  enum op less = is_signed ? OP_LT : OP_ULT;
+  uint32_t stride = ABS(test->step), overshoot = stride - is_strict;
+  bool rises = test->step > 0;
+  if (rises != (is_strict != test->is_swapped) || !cannot_wrap(test, is_signed, overshoot))
+    return NULL;
+  struct node *distance = distance_to_bound(job, test);
+  if (distance->op != OP_CONST && !is_power_of_two(stride))
+    return NULL;
+  /* The test that fails first is number ceil(distance / stride), or one more if equality passes. */
+  struct node *turns =
+      stride == 1
+          ? build_k(b, OP_ADD, distance, !is_strict)
+          : build_k(b, OP_ADD, build_k(b, OP_UDIV, build_k(b, OP_SUB, distance, is_strict), stride),
+                    1);
+  struct node *earlier = build_k(b, OP_SUB, test->start, test->step); /* what a guard has tested */
+  if (stride == 1 &&
+      is_known_less(job, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
+    return turns;
+  struct node *passes = build2(b, test->op, test->is_swapped ? test->bound : test->start,
+                               test->is_swapped ? test->start : test->bound);
+  if (passes->op != OP_CONST && job->fn->prefers_size)
+    return NULL;
+  return build_select(b, passes, turns, constant_node(job->fn, turns->words, 0));
+}
+
+struct node *find_last_turn(struct loop_job *job) {
+  struct exit_test test;
+  if (!read_exit_test(job, &test))
+    return NULL;
+  struct node *last =
+      test.op == OP_NE ? turns_until_equal(job, &test) : turns_until_passed(job, &test);
+  if (!last || !fits_unsigned(last, WORD_BITS))
+    return NULL;
+  return last->words == 2 ? build1(&job->before, OP_LO, last) : last;
+}
+
+void replace_exit_values(struct loop_job *job, bool always) {
+  for (unsigned i = 0; i < job->escapes->len; i++) {
+    struct use use = g_array_index(job->escapes, struct use, i);
+    struct affine value;
+    if (!affine_of(job, used_value(use), &value))
+      continue;
+    struct node *end = affine_end(job, &value);
+    if (always || !end->block)
+      set_arg(use.user, use.index, end);
+  }
+}
+
+void end_with_count(struct builder *before, struct builder *b, struct node *last) {
+  struct variable *counter = variable_new(b->fn, 1);
+  NODE_ADD(before, OP_SET_COUNTER, 0, last)->variable = counter;
+  node_add(b, OP_COUNT, 0, 0, NULL)->variable = counter;
+}
+
+/* Whether `node` is a recurrence, or its next value, that nothing but one test needs. */
+static bool only_counts(const struct loop_job *job, struct node *node) {
+  struct node *phi = node->op == OP_ADD ? arg(node, 0) : node;
+  return step_of_phi(job, phi) && phi->uses + arg(phi, job->back)->uses == 3;
+}
+
+static bool makes_calls(const struct loop *loop) {
+  FOR_EACH (struct block, block, loop->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_CALL || node->op == OP_ASM)
+        return true;
+    }
+  }
+  return false;
+}
+
+void count_down(struct loop_job *job) {
+  struct block *latch = job->loop->latch, *header = job->loop->header;
+  struct node *branch = latch->last_node, *test = arg(branch, 0);
+  bool frees_variable =
+      test->uses == 1 && (only_counts(job, arg(test, 0)) || only_counts(job, arg(test, 1)));
+  bool is_small = job->last->op == OP_CONST && !makes_calls(job->loop);
+  /* A second counter is worth having only in a register. */
+  if (!frees_variable && (job->fn->prefers_size ? !is_small : makes_calls(job->loop)))
+    return;
+  struct builder b = builder_at(job->fn, branch);
+  end_with_count(&job->before, &b, job->last);
+  node_remove(branch);
+  if (successor(latch, 0) != header) {
+    latch->successors->pdata[1] = successor(latch, 0);
+    latch->successors->pdata[0] = header;
+  }
+}

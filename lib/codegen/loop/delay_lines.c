@@ -1,0 +1,150 @@
+/* Delay lines. A filter that sums in one loop and shifts its samples in another does both in one
+ * run of MACD, but for the tap at one end. */
+#include "loop.h"
+
+enum { MAX_SCAN = 16 };
+
+bool claim_daram(struct function *fn, struct node *address) {
+  struct node *object = object_of(address);
+  struct symbol *symbol = object ? object->symbol : NULL;
+  if (!symbol || symbol->needs_daram)
+    return symbol;
+  if (symbol->kind != SYMBOL_VARIABLE || !symbol->is_defined || symbol->is_weak ||
+      symbol->section || symbol->parent || symbol->size_words > fn->module->daram_words)
+    return false;
+  fn->module->daram_words -= symbol->size_words;
+  symbol->needs_daram = true;
+  return true;
+}
+
+static struct constant table_word(const struct symbol *table, unsigned index) {
+  return index < table->image->len ? g_array_index(table->image, struct constant, index)
+                                   : (struct constant){0};
+}
+
+struct node *reversed_table(struct function *fn, struct node *table, unsigned words) {
+  const struct symbol *source = table->symbol;
+  if (!source->image || source->is_weak || table->value + words > source->size_words)
+    return NULL;
+  struct symbol *copy = module_add_symbol(fn->module, SYMBOL_PROGRAM,
+                                          arena_printf(fn->arena, "%s$reversed", source->name));
+  copy->is_defined = true;
+  copy->size_words = words;
+  copy->image = arena_array(fn->arena, sizeof(struct constant));
+  while (words--) {
+    struct constant word = table_word(source, table->value + words);
+    g_array_append_val(copy->image, word);
+  }
+  return symbol_node(fn, copy, 0);
+}
+
+/* A sum of products over constant addresses: sample `bottom` + i meets the coefficient at `table` +
+ * i, or for `is_crossed` at `table` + `last` - i. */
+struct filter {
+  struct node *bottom, *table;
+  unsigned last;
+  bool is_crossed;
+};
+
+static bool read_filter(struct builder *b, struct node *sum, struct node *line,
+                        struct filter *out) {
+  if (sum->op != OP_REDUCE || (sum->value & REDUCE_KIND) != REDUCE_PRODUCTS ||
+      arg(sum, 2)->op != OP_CONST || arg(line, 2)->op != OP_CONST)
+    return false;
+  *out =
+      (struct filter){arg(sum, 0), arg(sum, 1), arg(sum, 2)->value, sum->value & REDUCE_DOWNWARDS};
+  if (out->is_crossed)
+    out->bottom = build_k(b, OP_SUB, out->bottom, out->last);
+  return is_number(build2(b, OP_SUB, out->bottom, arg(line, 1)), 0) &&
+         out->last == arg(line, 2)->value + 1;
+}
+
+/* The product of sample `index`. */
+static struct node *tap(struct builder *b, const struct filter *filter, unsigned index,
+                        struct node *sample) {
+  const struct symbol *table = filter->table->symbol;
+  struct constant word =
+      table_word(table, filter->table->value + (filter->is_crossed ? filter->last - index : index));
+  return build_k(b, OP_MULS, sample, word.value);
+}
+
+/* MACD over all samples but the top one, the highest of which meets the coefficient of `index`. */
+static struct node *sum_and_shift(struct builder *b, const struct filter *filter, unsigned index) {
+  struct node *table =
+      filter->is_crossed
+          ? build_k(b, OP_ADD, filter->table, filter->last - index)
+          : reversed_table(b->fn, build_k(b, OP_ADD, filter->table, index + 1 - filter->last),
+                           filter->last);
+  struct node *sum =
+      NODE_ADD(b, OP_REDUCE, 2, build_k(b, OP_ADD, filter->bottom, filter->last - 1), table,
+               constant_node(b->fn, 1, filter->last - 1), constant_node(b->fn, 2, 0));
+  sum->value = REDUCE_PRODUCTS_AND_DELAY | REDUCE_DOWNWARDS;
+  return sum;
+}
+
+static bool has_known_numbers(const struct filter *filter) {
+  const struct symbol *table = filter->table->symbol;
+  bool is_known =
+      table->image && !table->is_weak && filter->table->value + filter->last < table->size_words;
+  for (unsigned i = 0; is_known && i < table->image->len; i++)
+    is_known = !table_word(table, i).symbol;
+  return is_known;
+}
+
+/* The next access that may concern the samples, in one direction from `node`. */
+static struct node *neighbour(struct node *node, bool forwards, struct node *samples) {
+  for (unsigned i = 0; i < MAX_SCAN && (node = forwards ? node->next : node->prev); i++) {
+    if (has_trait(node, IS_ORDERED) || node->is_volatile || node->op == OP_MOVE)
+      return NULL;
+    if (has_trait(node, READS_MEMORY | WRITES_MEMORY) &&
+        !are_distinct_objects(arg(node, 0), samples))
+      return node;
+  }
+  return NULL;
+}
+
+/* Sum, then shift: the top sample is multiplied before it is lost. */
+static bool fuse_with_earlier(struct function *fn, struct node *line) {
+  struct node *sum = neighbour(line, false, arg(line, 1));
+  struct filter filter;
+  if (!sum)
+    return false;
+  struct builder b = builder_at(fn, sum);
+  if (!read_filter(&b, sum, line, &filter) || !has_known_numbers(&filter))
+    return false;
+  struct node *top = build_load(&b, 1, build_k(&b, OP_ADD, filter.bottom, filter.last));
+  struct node *initial = build2(&b, OP_ADD, arg(sum, 3), tap(&b, &filter, filter.last, top));
+  struct node *fused = sum_and_shift(&b, &filter, filter.last - 1);
+  set_arg(fused, 3, initial);
+  node_replace(sum, fused);
+  return true;
+}
+
+/* Shift, store the new sample, then sum: the old samples are multiplied as they move. */
+static bool fuse_with_later(struct function *fn, struct node *line) {
+  struct node *store = neighbour(line, true, arg(line, 1));
+  if (!store || store->op != OP_STORE || arg(store, 0) != arg(line, 1) || arg(store, 1)->words != 1)
+    return false;
+  struct node *sum = neighbour(store, true, arg(line, 1));
+  struct builder b = builder_at(fn, line);
+  struct filter filter;
+  if (!sum || sum->op != OP_REDUCE || arg(sum, 0)->block || !read_filter(&b, sum, line, &filter) ||
+      !has_known_numbers(&filter))
+    return false;
+  b = builder_at(fn, sum);
+  struct node *initial = build2(&b, OP_ADD, arg(sum, 3), tap(&b, &filter, 0, arg(store, 1)));
+  struct node *fused = sum_and_shift(&b, &filter, filter.last);
+  set_arg(fused, 3, initial);
+  node_move(store, &b);
+  node_replace(sum, fused);
+  return true;
+}
+
+void fuse_delay_lines(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    for (struct node *node = block->first_node; node; node = node->next) {
+      if (node->op == OP_DELAY_LINE && (fuse_with_earlier(fn, node) || fuse_with_later(fn, node)))
+        node_remove(node);
+    }
+  }
+}

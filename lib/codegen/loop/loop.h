@@ -1,0 +1,78 @@
+/* What the loop passes share: values as functions of the turn, and the uses after a loop. */
+#ifndef CODEGEN_LOOP_H
+#define CODEGEN_LOOP_H
+
+#include "passes.h"
+
+enum { MAX_AFFINE_TERMS = 6 };
+
+/* A word as the sum of a constant and multiples of terms, modulo 2^16. A term is either the same on
+ * every turn, or a recurrence: it grows by the same amount on each. */
+struct affine {
+  unsigned count;
+  struct affine_term {
+    struct node *node;
+    uint16_t factor;
+  } terms[MAX_AFFINE_TERMS]; /* by id */
+  uint16_t constant;
+};
+
+struct use {
+  struct node *user;
+  unsigned index;
+};
+
+/* A loop with one preheader and one latch. */
+struct loop_job {
+  struct function *fn;
+  struct loop *loop;
+  struct builder before; /* the end of the preheader */
+  unsigned entry, back;  /* of the header's predecessors */
+  GArray *escapes;       /* of struct use: of its values, after it */
+  struct node *last;     /* the number of turns less one, unless it is left early; or NULL */
+};
+
+static inline bool is_invariant(const struct loop_job *job, const struct node *node) {
+  return !node->block || !loop_contains(job->loop, node->block);
+}
+
+static inline struct node *used_value(struct use use) {
+  return arg(use.user, use.index);
+}
+
+/* affine.c */
+/* What a phi of the header grows by, or NULL if it is no recurrence. */
+struct node *step_of_phi(const struct loop_job *job, struct node *phi);
+bool affine_of(const struct loop_job *job, struct node *node, struct affine *out);
+bool have_same_terms(const struct affine *a, const struct affine *b);
+bool affine_varies(const struct loop_job *job, const struct affine *value);
+/* These build their results before the loop. */
+struct node *affine_start(struct loop_job *job, const struct affine *value);
+struct node *affine_step(struct loop_job *job, const struct affine *value);
+struct node *affine_end(struct loop_job *job, const struct affine *value); /* on the last turn */
+
+/* count.c */
+struct node *find_last_turn(struct loop_job *job);
+/* Computes before the loop what is used after it. With `always` false, only what is constant. */
+void replace_exit_values(struct loop_job *job, bool always);
+/* Ends the block of `b` with a COUNT to `header`, which makes `last` + 1 turns. */
+void end_with_count(struct builder *before, struct builder *b, struct node *last);
+void count_down(struct loop_job *job);
+
+/* idioms.c: returns whether the loop is gone. */
+bool replace_idiom(struct loop_job *job);
+
+/* delay_lines.c */
+/* Asks for the object at `address` to be in DARAM, where alone DMOV is sure to work. */
+bool claim_daram(struct function *fn, struct node *address);
+/* The address from which `words` words of program memory are those at `table`, last first. */
+struct node *reversed_table(struct function *fn, struct node *table, unsigned words);
+void fuse_delay_lines(struct function *fn);
+
+/* walk.c */
+void walk_pointers(struct loop_job *job);
+
+/* unroll.c: returns whether it has replaced the loop. */
+bool unroll(struct loop_job *job);
+
+#endif

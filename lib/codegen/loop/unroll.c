@@ -1,0 +1,195 @@
+/* Unrolling of counted loops of one block. BANZ takes four cycles, often more than the body.
+ *
+ * The turns that do not fill a pass come first, in straight code: a known number as it is, an
+ * unknown one in runs of 1, 2, 4 and 8 turns, each skipped unless its bit of the count is set. */
+#include "loop.h"
+
+/* In instructions, roughly. */
+enum { MAX_PASS_SIZE = 32, MAX_STRAIGHT_SIZE = 64, MAX_FACTOR = 16, MAX_BODY_SIZE = 16 };
+
+struct unrolling {
+  struct loop_job *job;
+  struct builder b;
+  GPtrArray *carried; /* the phis, then the other values that are used after the loop */
+  GPtrArray *state;   /* what each of them is after the turns so far */
+  unsigned phi_count;
+};
+
+static unsigned node_size(const struct loop_job *job, struct node *node) {
+  if (!node->uses && !node_is_pinned(node))
+    return 0;
+  switch (node->op) {
+  case OP_PHI:
+  case OP_LOAD:
+  case OP_SEXT:
+  case OP_ZEXT:
+  case OP_LO:
+  case OP_HI:
+  case OP_BRANCH:
+    return 0;
+  case OP_ADD:
+    return !step_of_phi(job, arg(node, 0));
+  case OP_STORE:
+    return 2 * arg(node, 1)->words;
+  case OP_LOAD_PROGRAM:
+    return 3;
+  case OP_SELECT:
+  case OP_MIN:
+  case OP_MAX:
+    return 6;
+  default:
+    if (node->op == OP_MUL && node->words == 2)
+      return MAX_BODY_SIZE;
+    if (node->symbol || node_is_pinned(node) || (node->op >= OP_DIV && node->op <= OP_UREM))
+      return MAX_BODY_SIZE + 1;
+    return node != arg(node->block->last_node, 0);
+  }
+}
+
+static unsigned body_size(const struct loop_job *job) {
+  unsigned size = 0;
+  FOR_LIST (struct node, node, job->loop->header->first_node)
+    size += node->is_volatile ? MAX_BODY_SIZE + 1 : node_size(job, node);
+  return size;
+}
+
+static struct node *copy_of(GHashTable *copies, struct node *node) {
+  struct node *copy = g_hash_table_lookup(copies, node);
+  return copy ? copy : node;
+}
+
+static void add_turn(struct unrolling *u) {
+  struct block *body = u->job->loop->header;
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  unsigned phi_count = 0;
+  FOR_LIST (struct node, node, body->first_node) {
+    struct node *arguments[3];
+    if (node->op == OP_PHI) {
+      g_hash_table_insert(copies, node, u->state->pdata[phi_count++]);
+    } else if (node != body->last_node && (node->uses || node_is_pinned(node))) {
+      for (unsigned i = 0; i < node->argument_count; i++)
+        arguments[i] = copy_of(copies, arg(node, i));
+      g_hash_table_insert(copies, node, node_clone(&u->b, node, arguments));
+    }
+  }
+  FOR_EACH (struct node, node, u->carried)
+    u->state->pdata[node_index] =
+        copy_of(copies, node_index < phi_count ? arg(node, u->job->back) : node);
+}
+
+static void add_turns(struct unrolling *u, unsigned count) {
+  while (count--)
+    add_turn(u);
+}
+
+/* Goes on in `block`, whose last predecessor is the code so far. For the others, the state is
+ * `other`. */
+static void join_state(struct unrolling *u, struct block *block, const GPtrArray *other) {
+  FOR_EACH (struct node, value, u->state) {
+    struct node *phi = phi_new(u->b.fn, block, value->words);
+    phi->is_pointer = ((struct node *)u->carried->pdata[value_index])->is_pointer;
+    set_arg(phi, 0, other->pdata[value_index]);
+    set_arg(phi, block->predecessors->len - 1, value);
+    u->state->pdata[value_index] = phi;
+  }
+  u->b.block = block;
+}
+
+static void add_loop(struct unrolling *u, struct node *last_pass, unsigned factor) {
+  struct function *fn = u->b.fn;
+  struct block *header = cfg_add_block(fn), *after = cfg_add_block(fn);
+  end_with_jump(fn, u->b.block, header);
+  struct builder before = builder_at_end(fn, u->b.block);
+  join_state(u, header, u->state);
+  g_autoptr(GPtrArray) phis = g_ptr_array_copy(u->state, NULL, NULL);
+  add_turns(u, factor);
+  end_with_count(&before, &u->b, last_pass);
+  edge_add(header, header);
+  edge_add(header, after);
+  FOR_EACH (struct node, phi, phis)
+    phi_append_arg(fn, phi, u->state->pdata[phi_index]);
+  header->trip_count = last_pass->op == OP_CONST ? last_pass->value + 1 : 0;
+  header->is_optimized = true;
+  u->b.block = after;
+}
+
+/* Adds `turns` turns, or a loop of passes of so many, if `condition` holds. */
+static void add_if(struct unrolling *u, struct node *condition, unsigned turns, bool loops) {
+  struct function *fn = u->b.fn;
+  struct block *then = cfg_add_block(fn), *join = cfg_add_block(fn);
+  g_autoptr(GPtrArray) skipped = g_ptr_array_copy(u->state, NULL, NULL);
+  end_with_branch(&u->b, condition, then, join);
+  u->b.block = then;
+  if (loops)
+    add_loop(u, build_k(&u->b, OP_UDIV, build_k(&u->b, OP_SUB, u->job->last, turns - 1), turns),
+             turns);
+  else
+    add_turns(u, turns);
+  end_with_jump(fn, u->b.block, join);
+  join_state(u, join, skipped);
+}
+
+static void add_unknown_count(struct unrolling *u, unsigned factor) {
+  struct node *last = u->job->last, *turns = build_k(&u->b, OP_ADD, last, 1);
+  for (unsigned run = 1; run < factor; run *= 2)
+    add_if(u, build_k(&u->b, OP_NE, build_k(&u->b, OP_AND, turns, run), 0), run, false);
+  add_if(u, build_k(&u->b, OP_UGE, last, factor - 1), factor, true);
+}
+
+static void add_known_count(struct unrolling *u, unsigned turns, unsigned factor, unsigned size) {
+  if (turns * size <= MAX_STRAIGHT_SIZE || turns < 2 * factor) {
+    add_turns(u, turns);
+    return;
+  }
+  unsigned best = factor;
+  for (unsigned other = factor; other > factor * 5 / 8; other--) {
+    if (other + turns % other < best + turns % best - best / 4)
+      best = other;
+  }
+  add_turns(u, turns % best);
+  add_loop(u, constant_node(u->b.fn, 1, turns / best - 1), best);
+}
+
+/* Where the state has the value that `node` had on the last turn. */
+static unsigned carry(struct unrolling *u, struct node *node) {
+  FOR_EACH (struct node, phi, u->carried) {
+    if (phi->op == OP_PHI && phi_index < u->phi_count && arg(phi, u->job->back) == node)
+      return phi_index;
+  }
+  g_ptr_array_add(u->carried, node);
+  g_ptr_array_add(u->state, undefined_node(u->b.fn, node->words));
+  return u->state->len - 1;
+}
+
+bool unroll(struct loop_job *job) {
+  struct function *fn = job->fn;
+  unsigned size = body_size(job);
+  if (!fn->module->options->unroll_loops || fn->prefers_size || !size || size > MAX_BODY_SIZE)
+    return false;
+  struct block *body = job->loop->header;
+  g_autoptr(GPtrArray) carried = g_ptr_array_new();
+  g_autoptr(GPtrArray) state = g_ptr_array_new();
+  struct unrolling u = {
+      job, {fn, cfg_add_block(fn), NULL, body->last_node->line}, carried, state, 0};
+  for (struct node *phi = body->first_node; phi->op == OP_PHI; phi = phi->next, u.phi_count++) {
+    g_ptr_array_add(carried, phi);
+    g_ptr_array_add(state, arg(phi, job->entry));
+  }
+  g_autofree unsigned *places = g_new(unsigned, job->escapes->len);
+  for (unsigned i = 0; i < job->escapes->len; i++)
+    places[i] = carry(&u, used_value(g_array_index(job->escapes, struct use, i)));
+
+  struct block *first = u.b.block;
+  unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(MAX_PASS_SIZE / size) - 1));
+  if (job->last->op == OP_CONST)
+    add_known_count(&u, job->last->value + 1, factor, size);
+  else
+    add_unknown_count(&u, factor);
+  for (unsigned i = 0; i < job->escapes->len; i++) {
+    struct use use = g_array_index(job->escapes, struct use, i);
+    set_arg(use.user, use.index, state->pdata[places[i]]);
+  }
+  end_with_jump(fn, u.b.block, edge_split(fn, body, successor(body, successor(body, 0) == body)));
+  edge_redirect(job->loop->preheader, body, first);
+  return true;
+}

@@ -1,0 +1,74 @@
+/* The passes, in the order in which codegen.c runs them. Each file says what its pass does. */
+#ifndef CODEGEN_PASSES_H
+#define CODEGEN_PASSES_H
+
+#include "insn.h"
+
+/* import/ */
+void import_module(struct module *module, LLVMModuleRef source);
+
+/* ssa/ */
+void tidy_graph(struct function *fn);
+void simplify(struct function *fn);
+void narrow(struct function *fn);
+void lower_block_operations(struct function *fn);
+void lower_arithmetic(struct function *fn);
+void lower_selects(struct function *fn);
+void lower_switches(struct function *fn);
+void lower_conditions(struct function *fn);
+
+/* loop/ */
+void optimize_loops(struct function *fn);
+
+/* select/ */
+void shape_trees(struct function *fn);
+void order_sums(struct function *fn);
+void select_instructions(struct function *fn);
+
+/* alloc/ */
+void coalesce_within_loops(struct function *fn);
+void allocate_registers(struct function *fn);
+void coalesce_everywhere(struct function *fn);
+void hoist_edge_moves(struct function *fn);
+void expand_moves(struct function *fn);
+void keep_values_in_accumulator(struct function *fn);
+void load_pointers(struct function *fn);
+void merge_stack_adjustments(struct function *fn);
+void assign_offsets(struct function *fn);
+void build_frame(struct function *fn);
+
+/* place/ */
+void lay_out_static_frames(struct module *module);
+void lay_out_pages(struct module *module);
+void combine_instructions(struct function *fn);
+void place_steps(struct function *fn);
+void place_modes(struct function *fn);
+void place_register_pointer(struct function *fn);
+
+/* finish/ */
+void merge_tails(struct function *fn);
+void lay_out_blocks(struct function *fn);
+void outline(struct module *module);
+void write_module(struct module *module, GString *out);
+
+/* The most passes that one RPT may make. */
+static inline unsigned max_repeat(const struct function *fn) {
+  return fn->module->options->max_repeat;
+}
+
+/* alloc/accumulator.c: as code_cost(), with the jump that a block on an edge needs once it is not
+ * empty. */
+double cost_of_adding(const struct function *fn, const struct block *block, double words,
+                      double cycles);
+
+/* alloc/frame.c: from AR0 in TI's frame, else from AR1 on entry. */
+int frame_offset(const struct function *fn, const struct variable *variable);
+
+/* ssa/lower_blocks.c: whether `words` passes are few enough runs of RPT to beat a loop. */
+bool is_worth_repeating(const struct function *fn, unsigned words);
+
+/* ssa/lower_selects.c: moves the computation of `node` from the end of `from` to `to`, in a block
+ * right behind it, as far as nothing else needs it. */
+void sink_value(struct function *fn, struct node *node, struct block *from, struct builder *to);
+
+#endif

@@ -1,0 +1,176 @@
+/* Chooses the state at each border between blocks. All edges out of a block and into a block share
+ * one state, so that changes happen inside blocks; critical edges have blocks of their own.
+ *
+ * This is a minimum multiway cut, which is hard. Borders are relabelled in groups while that lowers
+ * the cost: first the groups that indifferent blocks connect, then those within ever deeper loops,
+ * and last each border by itself. */
+#include "place.h"
+
+enum { MAX_CANDIDATES = 8, MAX_GROUP_DEPTH = 3, NO_DEPTH = 1000 };
+
+/* So small that it only makes a known state win over an unknown one. */
+static const double IGNORANCE_COST = 1e-6;
+
+/* A side is 2 * block index, plus one for the block's end. */
+struct solver {
+  const struct function *fn;
+  const struct demand *demands;
+  const int64_t *unknown;
+  unsigned side_count;
+  int64_t *labels;
+  unsigned *borders, *groups; /* union-find forests over sides */
+  unsigned *first, *next;     /* the sides of each group, the hottest first */
+  GPtrArray *coldest_first;
+};
+
+static unsigned find(unsigned *forest, unsigned side) {
+  while (forest[side] != side)
+    side = forest[side] = forest[forest[side]];
+  return side;
+}
+
+/* The lowest side leads, so that groups come in the order of the blocks. */
+static void unite(unsigned *forest, unsigned a, unsigned b) {
+  a = find(forest, a);
+  b = find(forest, b);
+  forest[MAX(a, b)] = MIN(a, b);
+}
+
+static bool is_unknown(const struct solver *s, int64_t label) {
+  return s->unknown && label == *s->unknown;
+}
+
+static double block_cost(const struct solver *s, const struct demand *d, int64_t in, int64_t out) {
+  if (d->is_idle)
+    return 0;
+  double cost = d->has_need && in != d->need ? d->cost : 0;
+  int64_t exit = d->has_exit ? d->exit : in + d->drift;
+  if (is_unknown(s, out))
+    return cost + IGNORANCE_COST;
+  return ABS(out - exit) <= d->slack ? cost : cost + d->exit_cost;
+}
+
+/* With `label` NULL, as things stand. */
+static double group_cost(const struct solver *s, unsigned group, const int64_t *label) {
+  double cost = 0;
+  for (unsigned side = s->first[group]; side != s->side_count; side = s->next[side]) {
+    unsigned start = side & ~1u;
+    bool has_start = s->groups[start] == group, has_end = s->groups[start + 1] == group;
+    if (side == start || !has_start)
+      cost += block_cost(s, &s->demands[side / 2], label && has_start ? *label : s->labels[start],
+                         label && has_end ? *label : s->labels[start + 1]);
+  }
+  return cost;
+}
+
+struct candidates {
+  unsigned count;
+  int64_t labels[MAX_CANDIDATES];
+};
+
+static void suggest(struct candidates *c, int64_t label) {
+  for (unsigned i = 0; i < c->count; i++) {
+    if (c->labels[i] == label)
+      return;
+  }
+  if (c->count < MAX_CANDIDATES)
+    c->labels[c->count++] = label;
+}
+
+static void suggest_for_side(const struct solver *s, struct candidates *c, unsigned side) {
+  const struct demand *d = &s->demands[side / 2];
+  if (d->is_idle)
+    return;
+  if (side % 2 == 0 && d->has_need)
+    suggest(c, d->need);
+  if (side % 2 == 1 && d->has_exit)
+    suggest(c, d->exit);
+  if (!d->has_exit)
+    suggest(c, side % 2 ? s->labels[side - 1] + d->drift : s->labels[side + 1] - d->drift);
+}
+
+static void improve_group(struct solver *s, unsigned group) {
+  struct candidates c = {0};
+  if (s->unknown)
+    suggest(&c, *s->unknown);
+  for (unsigned side = s->first[group]; side != s->side_count; side = s->next[side])
+    suggest_for_side(s, &c, side);
+  const int64_t *best = NULL;
+  double best_cost = c.count ? group_cost(s, group, NULL) : 0;
+  for (unsigned i = 0; i < c.count; i++) {
+    double cost = group_cost(s, group, &c.labels[i]);
+    if (cost < best_cost) {
+      best = &c.labels[i];
+      best_cost = cost;
+    }
+  }
+  for (unsigned side = s->first[group]; best && side != s->side_count; side = s->next[side])
+    s->labels[side] = *best;
+}
+
+static void form_groups(struct solver *s, unsigned least_depth) {
+  for (unsigned side = 0; side < s->side_count; side++) {
+    s->groups[side] = s->borders[side];
+    s->first[side] = s->side_count;
+  }
+  FOR_EACH (struct block, block, s->fn->blocks) {
+    const struct demand *d = &s->demands[block->index];
+    if (block->index && !d->is_idle && !d->has_exit && !d->drift &&
+        loop_depth(block) >= least_depth)
+      unite(s->groups, 2 * block->index, 2 * block->index + 1);
+  }
+  FOR_EACH (struct block, block, s->coldest_first) {
+    for (unsigned side = 2 * block->index; side < 2 * block->index + 2; side++) {
+      unsigned group = s->groups[side] = find(s->groups, side);
+      s->next[side] = s->first[group];
+      s->first[group] = side;
+    }
+  }
+}
+
+/* Group 0 is the entry of the function, which is given. */
+static void sweep(struct solver *s, unsigned least_depth) {
+  form_groups(s, least_depth);
+  for (unsigned i = 1; i < 2 * s->side_count - 1; i++) {
+    unsigned group = i < s->side_count ? i : 2 * s->side_count - 1 - i;
+    if (s->groups[group] == group)
+      improve_group(s, group);
+  }
+}
+
+static int compare_frequencies(gconstpointer a, gconstpointer b) {
+  double x = (*(struct block *const *)a)->frequency, y = (*(struct block *const *)b)->frequency;
+  return (x > y) - (x < y);
+}
+
+struct labels *find_labels(const struct function *fn, const struct demand *demands,
+                           int64_t on_entry, const int64_t *unknown) {
+  unsigned count = 2 * fn->blocks->len, deepest = 0;
+  g_autofree unsigned *forests = g_new(unsigned, 4 * count);
+  g_autoptr(GPtrArray) coldest_first = g_ptr_array_new();
+  g_ptr_array_extend(coldest_first, fn->blocks, NULL, NULL);
+  g_ptr_array_sort(coldest_first, compare_frequencies);
+  struct solver s = {fn,
+                     demands,
+                     unknown,
+                     count,
+                     g_new(int64_t, count),
+                     forests,
+                     forests + count,
+                     forests + 2 * count,
+                     forests + 3 * count,
+                     coldest_first};
+  for (unsigned side = 0; side < count; side++) {
+    s.borders[side] = side;
+    s.labels[side] = side && unknown ? *unknown : on_entry;
+  }
+  FOR_EACH (struct block, block, fn->blocks) {
+    deepest = MAX(deepest, loop_depth(block));
+    FOR_EACH (struct block, next, block->successors)
+      unite(s.borders, 2 * block->index + 1, 2 * next->index);
+  }
+  for (unsigned depth = 0; depth <= MIN(deepest, MAX_GROUP_DEPTH); depth++)
+    sweep(&s, depth);
+  sweep(&s, NO_DEPTH);
+  return (struct labels *)s.labels;
+}

@@ -1,0 +1,104 @@
+/* Places LDP, and SETC and CLRC of SXM and OVM, where the setting that an instruction needs is not
+ * known to hold, as far out of loops as pays.
+ * Needs:   the final data layout, and the callees' modes.
+ * Ensures: the function's own effect on each mode is recorded for its callers. */
+#include "place.h"
+
+static int64_t need_of(const struct insn *insn, enum mode mode) {
+  switch (mode) {
+  case MODE_DP:
+    return insn->operand.kind == OPERAND_DIRECT ? page_of(&insn->operand) : MODE_UNKNOWN;
+  case MODE_SXM:
+    return insn->sxm ? insn->sxm == NEED_SET : MODE_UNKNOWN;
+  default:
+    if (insn->saturates)
+      return 1;
+    bool may_overflow = (insn_reads(insn) & ISA_RES_OVM) && !insn->cannot_overflow;
+    return may_overflow || insn_is_call(insn) || insn->op == ISA_RET ? 0 : MODE_UNKNOWN;
+  }
+}
+
+static int64_t effect_of(const struct insn *insn, enum mode mode) {
+  return insn_is_call(insn) ? insn_call_effects(insn).modes[mode] : MODE_KEPT;
+}
+
+static enum isa_op setter(enum mode mode, int64_t value) {
+  static const enum isa_op setters[MODE_COUNT][2] = {
+      {ISA_LDP_IMM, ISA_LDP_IMM}, {ISA_CLRC_SXM, ISA_SETC_SXM}, {ISA_CLRC_OVM, ISA_SETC_OVM}};
+  return setters[mode][value != 0];
+}
+
+static struct demand demand_of(struct function *fn, struct block *block, enum mode mode) {
+  struct demand d = {.cost = cost_of_adding(fn, block, 1, op_cycles(setter(mode, 0)))};
+  d.exit_cost = d.cost;
+  FOR_LIST (struct insn, insn, block->first) {
+    int64_t need = need_of(insn, mode), effect = effect_of(insn, mode);
+    if (need != MODE_UNKNOWN && !d.has_exit) {
+      d.has_need = true;
+      d.need = need;
+    }
+    if (need != MODE_UNKNOWN || effect != MODE_KEPT) {
+      d.has_exit = true;
+      d.exit = effect == MODE_KEPT ? need : effect;
+    }
+  }
+  return d;
+}
+
+static void set_mode(struct cursor at, enum mode mode, int64_t *current, int64_t wanted) {
+  if (wanted == MODE_UNKNOWN || wanted == *current)
+    return;
+  struct insn *insn = emit(&at, setter(mode, *current = wanted));
+  if (mode == MODE_DP)
+    insn->constant = page_address(at.fn->module, wanted);
+}
+
+/* Returns the state at the end of the block. */
+static int64_t set_in_block(struct function *fn, struct block *block, enum mode mode,
+                            struct labels labels) {
+  int64_t current = labels.in;
+  FOR_LIST (struct insn, insn, block->first) {
+    set_mode(cursor_before(fn, insn), mode, &current, need_of(insn, mode));
+    current = effect_of(insn, mode) == MODE_KEPT ? current : effect_of(insn, mode);
+  }
+  if (block->successors->len)
+    set_mode(cursor_at_end(fn, block), mode, &current, labels.out);
+  return current;
+}
+
+static void place_mode(struct function *fn, enum mode mode) {
+  g_autofree struct demand *demands = g_new(struct demand, fn->blocks->len);
+  bool is_touched = false;
+  FOR_EACH (struct block, block, fn->blocks) {
+    demands[block->index] = demand_of(fn, block, mode);
+    is_touched |= demands[block->index].has_exit;
+  }
+  int64_t on_return = MODE_KEPT;
+  g_autofree struct labels *labels =
+      is_touched
+          ? find_labels(fn, demands, mode == MODE_OVM ? 0 : MODE_UNKNOWN, &(int64_t){MODE_UNKNOWN})
+          : NULL;
+  FOR_EACH (struct block, block, fn->blocks) {
+    int64_t last = labels ? set_in_block(fn, block, mode, labels[block->index]) : MODE_KEPT;
+    if (!block->successors->len && !block->is_dead_end)
+      on_return = on_return == MODE_KEPT || on_return == last ? last : MODE_UNKNOWN;
+  }
+  fn->effects.modes[mode] = on_return;
+}
+
+static bool saturates(const struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      if (insn->saturates)
+        return true;
+    }
+  }
+  return false;
+}
+
+void place_modes(struct function *fn) {
+  place_mode(fn, MODE_DP);
+  place_mode(fn, MODE_SXM);
+  if (saturates(fn)) /* else OVM is never touched, whatever asm() may have made of it */
+    place_mode(fn, MODE_OVM);
+}

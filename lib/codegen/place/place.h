@@ -1,0 +1,34 @@
+/* Placing the changes of a register or mode: DP, SXM, OVM, ARP, or how far an address register is
+ * from the value that it stands for. Each is a labelling of the borders between blocks. */
+#ifndef CODEGEN_PLACE_H
+#define CODEGEN_PLACE_H
+
+#include "alloc/liveness.h"
+
+/* What one block does about the state. */
+struct demand {
+  bool is_idle;  /* the state is of no concern here */
+  bool has_need; /* it uses the state that it is entered with */
+  bool has_exit; /* it leaves a state of its own; otherwise the one it got, plus `drift` */
+  int64_t need, exit, drift;
+  int64_t slack; /* the exit may be moved this far for free */
+  double cost;   /* of one change */
+  double exit_cost;
+};
+
+#define ANY_SLACK INT64_MAX
+
+struct labels {
+  int64_t in, out;
+};
+
+/* Returns the cheapest labels that it finds, by block index. `unknown`, if not NULL, is the label
+ * that any state satisfies. The caller frees the result. */
+struct labels *find_labels(const struct function *fn, const struct demand *demands,
+                           int64_t on_entry, const int64_t *unknown);
+
+/* pages.c: a number that two direct operands share only if they are sure to share a page. */
+int64_t page_of(const struct operand *direct);
+struct constant page_address(const struct module *module, int64_t page);
+
+#endif

@@ -1,0 +1,251 @@
+/* What the back end knows of a module: symbols, functions and their flow graphs.
+ *
+ * A block holds code in one of two forms. Until instruction selection it is a list of nodes in SSA
+ * form (node.h); after it, a list of machine instructions (insn.h). The graph is the same. */
+#ifndef CODEGEN_PROGRAM_H
+#define CODEGEN_PROGRAM_H
+
+#include "c2xx/arena.h"
+#include "c2xx/codegen.h"
+#include "c2xx/isa.h"
+
+#include <assert.h>
+#include <stdint.h>
+
+/* Walks a GPtrArray, which may grow meanwhile. `item_index` is the position of `item`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FOR_EACH(type, item, array)                                                                \
+  for (unsigned item##_index = 0, item##_on = 1; item##_on && item##_index < (array)->len;         \
+       item##_index++)                                                                             \
+    for (type *item = (item##_on = 0, (array)->pdata[item##_index]); !item##_on; item##_on = 1)
+#define FOR_EACH_REVERSE(type, item, array)                                                        \
+  for (unsigned item##_index = (array)->len, item##_on = 1; item##_on && item##_index-- > 0;)      \
+    for (type *item = (item##_on = 0, (array)->pdata[item##_index]); !item##_on; item##_on = 1)
+
+/* Walks a linked list. `item` may be removed; what is inserted right behind it is not visited. */
+#define FOR_LIST(type, item, first)                                                                \
+  for (type *item = (first), *item##_rest; item && (item##_rest = item->next, 1);                  \
+       item = item##_rest)
+#define FOR_LIST_REVERSE(type, item, last)                                                         \
+  for (type *item = (last), *item##_rest; item && (item##_rest = item->prev, 1); item = item##_rest)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+enum { WORD_BITS = ISA_WORD_BITS, WORD_MASK = 0xFFFF, LONG_BITS = 2 * WORD_BITS };
+
+/* Address registers, and sets of them. */
+enum {
+  NO_REGISTER = -1,
+  FRAME_POINTER = 0,
+  STACK_POINTER = 1,
+  FRAME_CURSOR = 2, /* of TI's frame, in which AR0 stays put */
+  CALLER_SAVED = 0x3C,
+  REGISTER_VARIABLES = 0xC0,
+  CALLEE_SAVED = REGISTER_VARIABLES | 1 << FRAME_POINTER,
+};
+
+/* Levels of the hardware stack, counting the call itself. I$$SAVE allows interrupted code six. A
+ * function uses no more than TI's would, and an outlined fragment one more. */
+enum { HELPER_LEVELS = 3, MAX_HELD_LEVELS = 4, UNBOUNDED_LEVELS = 100 };
+
+/* A value that the linker knows: a number, or a symbol's address plus a number. */
+struct constant {
+  struct symbol *symbol;
+  int32_t value;
+};
+
+enum symbol_kind {
+  SYMBOL_FUNCTION,
+  SYMBOL_VARIABLE,
+  SYMBOL_CONSTANT, /* in data space */
+  SYMBOL_PROGRAM,  /* a constant in program space */
+  SYMBOL_FRAME,    /* a static frame, an object in one, or an area that frames share */
+  SYMBOL_LABEL,    /* within a function's own sections */
+};
+
+struct symbol {
+  const char *name;
+  unsigned id;
+  enum symbol_kind kind;
+  bool is_defined, is_global, is_weak;
+  bool is_kept;       /* by the linker, though nothing refers to it */
+  bool is_referenced; /* by what has been written out */
+  bool is_scalar, is_alone, is_never_zeroed, needs_daram, holds_frames;
+  const char *section; /* named by the user, or NULL */
+  unsigned size_words, alignment_words;
+  GArray *image;              /* of struct constant, up to the last word that is not zero */
+  unsigned initialized_words; /* by the source, zeros included */
+  const char *debug_name, *debug_type;
+  struct function *function;
+  struct symbol *parent; /* an alias or part of that symbol, `parent_offset` words into it */
+  int parent_offset;
+  struct page_block *block; /* or NULL, if it may lie across a page boundary */
+  unsigned block_offset;
+};
+
+/* Symbols that the linker keeps together: within a data page, or from the start of one. */
+struct page_block {
+  GPtrArray *members;
+  unsigned size_words;
+};
+
+/* A place for a value or an object of the running function. */
+struct variable {
+  unsigned id, words;
+  bool is_object;    /* its address is taken */
+  bool is_argument;  /* its position is fixed by the caller */
+  bool is_static;    /* in the function's static frame, not on the stack */
+  bool on_stack_top; /* in the free word at AR1 */
+  int position;      /* of its first word: arguments end at -1 and locals start at 0 */
+  int reg;           /* the address register that holds it, or NO_REGISTER */
+  const char *debug_name, *debug_type;
+};
+
+struct source_line {
+  const char *file;
+  unsigned line;
+};
+
+struct block {
+  unsigned id;    /* for life */
+  unsigned index; /* in the function's list */
+  GPtrArray *predecessors, *successors;
+  struct node *first_node, *last_node;
+  struct insn *first, *last;
+  double likelihood; /* of the first of two successors; 0 if unknown */
+  double trip_count; /* of the loop that it heads; 0 if unknown */
+  bool is_dead_end;  /* control never leaves it */
+  bool is_optimized; /* the loop that it heads */
+  bool is_passage;   /* empty, and left out of the final code */
+  bool is_target;    /* of a branch in the final code */
+  /* Made by cfg_analyze(). */
+  struct block *dominator;
+  unsigned dominator_first, dominator_last; /* its subtree, numbered in preorder */
+  struct loop *loop;                        /* the innermost */
+  double frequency;                         /* for each call of the function */
+  uint32_t live_in, live_out;               /* made by machine_liveness() */
+};
+
+struct loop {
+  struct block *header;
+  struct block *preheader, *latch; /* NULL unless there is exactly one */
+  struct loop *parent;
+  unsigned depth;
+  GPtrArray *blocks; /* in reverse postorder, those of inner loops included */
+  unsigned exit_count;
+  bool is_innermost;
+};
+
+/* Settings of the status registers that instructions depend on. */
+enum mode { MODE_DP, MODE_SXM, MODE_OVM, MODE_COUNT };
+enum { MODE_UNKNOWN = -1, MODE_KEPT = -2 };
+
+/* What a call does to its caller. */
+struct call_effects {
+  uint8_t clobbered_registers;
+  unsigned hardware_levels;
+  int64_t modes[MODE_COUNT]; /* on return: a value, MODE_UNKNOWN or MODE_KEPT */
+};
+
+struct function {
+  struct module *module;
+  struct arena *arena;
+  struct symbol *symbol;
+  GPtrArray *blocks; /* the entry first; in reverse postorder until block layout */
+  GPtrArray *loops;  /* inner before outer */
+  GPtrArray *variables;
+  GPtrArray *parameters; /* a variable for each scalar part or struct, first argument first */
+  GPtrArray *callees;    /* the functions of this module that it calls */
+  GHashTable *leaves;    /* nodes that belong to no block */
+  unsigned block_count, node_count; /* ever made */
+  struct source_line line;
+
+  bool optimizes, prefers_size, has_debug_info;
+  bool is_handler, is_reset, is_private, is_recursive, calls_setjmp;
+  bool has_fixed_frame; /* TI's full frame, with AR0 at rest */
+  bool uses_are_counted;
+  uint8_t reserved_registers;
+  const char *root;                /* with a static frame: the one root that reaches it */
+  struct symbol *static_frame;     /* or NULL */
+  GPtrArray *static_objects;       /* symbols within it */
+  struct variable *in_accumulator; /* the parameter of a private function that arrives in ACC */
+  uint8_t result_form;             /* an enum form */
+  unsigned argument_words;
+  unsigned local_words; /* on the stack */
+  unsigned saved_words; /* between arguments and locals */
+  double frequency;     /* an estimate, for each run of the program */
+
+  bool has_effects; /* its registers are allocated, so that `effects` holds */
+  struct call_effects effects;
+};
+
+struct module {
+  struct arena *arena;
+  const struct codegen_options *options;
+  struct diagnostics *diag;
+  GPtrArray *symbols, *functions;
+  GHashTable *symbols_by_name;
+  const char *source_name, *assembly;
+  unsigned daram_words; /* not yet claimed */
+  struct grammar *grammar;
+  struct symbol *stack; /* the start of .stack, if a reset entry needs it */
+};
+
+/* program.c */
+struct module *module_new(const struct codegen_options *options, struct diagnostics *diag);
+/* A new symbol. Its name is made legal, and unique. */
+struct symbol *module_add_symbol(struct module *module, enum symbol_kind kind, const char *name);
+/* The function of that name, which the runtime supplies unless the module does. */
+struct symbol *runtime_function(struct module *module, const char *name);
+struct function *module_add_function(struct module *module, struct symbol *symbol);
+struct variable *variable_new(struct function *fn, unsigned words);
+/* The definition that a call of `symbol` is sure to reach, or NULL. */
+struct function *known_function(const struct symbol *symbol);
+/* The effects of calling `callee`, which is NULL for a call through a pointer. */
+struct call_effects effects_of_call(const struct symbol *callee);
+/* The price of code in `block`. -Otime and -Ospace differ in these weights. */
+double code_cost(const struct function *fn, const struct block *block, double words, double cycles);
+
+/* A static frame holds the arguments of a private function, then the other variables. */
+static inline unsigned static_argument_words(const struct function *fn) {
+  return fn->is_private ? fn->argument_words : 0;
+}
+
+static inline struct block *entry_block(const struct function *fn) {
+  return fn->blocks->pdata[0];
+}
+
+static inline struct block *successor(const struct block *block, unsigned index) {
+  return block->successors->pdata[index];
+}
+
+static inline struct block *predecessor(const struct block *block, unsigned index) {
+  return block->predecessors->pdata[index];
+}
+
+/* graph/edges.c. Phis follow every change of a block's predecessors. */
+struct block *cfg_add_block(struct function *fn);
+void edge_add(struct block *from, struct block *to);
+void edge_remove(struct block *from, struct block *to);
+/* Leads the edge to `new_to`, whose phis the caller extends. */
+void edge_redirect(struct block *from, struct block *to, struct block *new_to);
+/* Puts an empty block on the edge. */
+struct block *edge_split(struct function *fn, struct block *from, struct block *to);
+void edges_split_critical(struct function *fn);
+/* Gives the successors of `from` to `to`, which has none. */
+void edges_transfer(struct block *from, struct block *to);
+unsigned predecessor_index(const struct block *block, const struct block *from);
+
+/* graph/analyze.c: drops unreachable blocks; finds order, dominators, loops and frequencies. */
+void cfg_analyze(struct function *fn);
+bool dominates(const struct block *a, const struct block *b);
+bool loop_contains(const struct loop *loop, const struct block *block);
+unsigned loop_depth(const struct block *block);
+
+/* graph/frequency.c */
+void frequencies_estimate(struct function *fn);
+double edge_frequency(const struct block *from, const struct block *to);
+
+/* graph/calls.c: sorts the functions, callees first, and marks the recursive ones. */
+void call_graph_order(struct module *module);
+
+#endif

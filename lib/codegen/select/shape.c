@@ -1,0 +1,165 @@
+/* Shapes the graph of values for tree covering. Sharing a value costs a store and a load, so what
+ * an instruction gets for free from its operand is repeated for each user instead: an extension, a
+ * half, a shift, an offset, and a load whose word has not changed. */
+#include "passes.h"
+
+enum { MAX_SCANNED_NODES = 64, MAX_MULTIPLIER_BITS = 13 };
+
+static bool is_in_variable(const struct node *node) {
+  return node->uses > 1 || node->op == OP_PHI || node->op == OP_PARAMETER || !node->block;
+}
+
+static bool is_offset(struct node *node) {
+  return node->op == OP_ADD && node->words == 1 && arg(node, 1)->op == OP_CONST;
+}
+
+static bool is_sum(const struct node *node) {
+  return node->op == OP_ADD || node->op == OP_SUB;
+}
+
+/* Whether the word of `load` is the same at `user`, on the one way that leads there. */
+static bool is_unchanged_at(struct node *load, struct node *user) {
+  struct block *block = user->block;
+  struct node *node = user->prev;
+  for (unsigned scanned = 0; node != load; scanned++) {
+    if (scanned > MAX_SCANNED_NODES ||
+        (node ? may_clobber(node, arg(load, 0), load->words) : block->predecessors->len != 1))
+      return false;
+    node = node ? node->prev : (block = predecessor(block, 0))->last_node;
+  }
+  return true;
+}
+
+static bool is_free_to_repeat(struct node *node, struct node *user, unsigned index) {
+  struct node *x = node->argument_count ? arg(node, 0) : NULL;
+  switch (node->op) {
+  case OP_SEXT:
+  case OP_ZEXT:
+    return true;
+  case OP_LO:
+  case OP_HI:
+    return is_in_variable(x);
+  case OP_PAIR:
+    return is_number(x, 0) && is_sum(user);
+  case OP_SHL:
+    return is_sum(user) && arg(node, 1)->op == OP_CONST &&
+           (x->op == OP_SEXT || x->op == OP_ZEXT || (node->words == 1 && is_in_variable(x)));
+  case OP_ADD:
+    return is_offset(node) && index == 0 && (user->op == OP_LOAD || user->op == OP_STORE);
+  case OP_LOAD:
+    x = is_offset(x) ? arg(x, 0) : x;
+    return !node->is_volatile && (!x->block || node->block == user->block) &&
+           is_unchanged_at(node, user);
+  default:
+    return has_trait(node, COMPARES) && user->op == OP_BRANCH &&
+           node->block->loop == user->block->loop;
+  }
+}
+
+/* Users come before their operands, so that a copy is looked at in its turn. */
+static void repeat_free_values(struct function *fn) {
+  FOR_EACH_REVERSE (struct block, block, fn->blocks) {
+    for (struct node *user = block->last_node; user && user->op != OP_PHI; user = user->prev) {
+      for (unsigned i = user->argument_count; i-- && (user->uses || node_is_pinned(user));) {
+        struct node *node = arg(user, i);
+        bool is_shared = node->uses > 1 || (node->block != block && node->op != OP_LOAD);
+        if (!node->block || !is_shared || user->op == OP_STRUCT ||
+            !is_free_to_repeat(node, user, i))
+          continue;
+        struct builder b = builder_at(fn, user);
+        set_arg(user, i, node_clone(&b, node, NULL));
+      }
+    }
+  }
+}
+
+/* A long that is only ever used by halves is loaded by halves, which may then go their own ways. */
+static void split_loads(struct function *fn) {
+  g_autofree unsigned *half_uses = g_new0(unsigned, fn->node_count);
+  g_autoptr(GPtrArray) halves = g_ptr_array_new();
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if ((node->op == OP_LO || node->op == OP_HI) && arg(node, 0)->op == OP_LOAD &&
+          !arg(node, 0)->is_volatile) {
+        half_uses[arg(node, 0)->id]++;
+        g_ptr_array_add(halves, node);
+      }
+    }
+  }
+  FOR_EACH (struct node, half, halves) {
+    struct node *load = arg(half, 0);
+    if (half_uses[load->id]-- != load->uses)
+      continue;
+    struct builder b = builder_at(fn, load);
+    node_replace(half, build_load(&b, 1, build_k(&b, OP_ADD, arg(load, 0), half->op == OP_HI)));
+  }
+}
+
+/* The halves of a pair are stored one after the other, so each must be a tree of its own. */
+static void split_store(struct function *fn, struct node *store) {
+  struct builder b = builder_at(fn, store);
+  for (unsigned half = 0; half < 2; half++) {
+    struct node *part =
+        build_store(&b, build_k(&b, OP_ADD, arg(store, 0), half), arg(arg(store, 1), half));
+    part->is_volatile = store->is_volatile;
+  }
+  node_remove(store);
+}
+
+/* The multiplier takes a large constant, and SUBC any, only from memory. In a loop it is put there
+ * once. */
+static void hoist_constant(struct function *fn, struct node *node) {
+  struct node *k = arg(node, 1);
+  struct loop *loop = node->block->loop;
+  if (k->op != OP_CONST || (node->op == OP_MULS && fits_signed(k, MAX_MULTIPLIER_BITS)) || !loop ||
+      !loop->preheader)
+    return;
+  struct builder before = builder_at_end(fn, loop->preheader);
+  struct node *copy = before.before->prev;
+  while (copy && copy->op == OP_COPY && arg(copy, 0) != k)
+    copy = copy->prev;
+  set_arg(node, 1, copy && copy->op == OP_COPY ? copy : NODE_ADD(&before, OP_COPY, 1, k));
+}
+
+/* A recurrence steps last, so that its old and new values can share a variable. */
+static void delay_step(struct function *fn, struct node *phi, unsigned back) {
+  struct node *next = arg(phi, back);
+  struct block *latch = predecessor(phi->block, back);
+  if (!is_offset(next) || arg(next, 0) != phi || next->block->loop != phi->block->loop)
+    return;
+  struct node *first_user = next->block == latch ? next->next : latch->last_node;
+  for (bool uses = false; !uses && first_user != latch->last_node;
+       first_user = uses ? first_user : first_user->next) {
+    for (unsigned i = 0; i < first_user->argument_count; i++)
+      uses |= arg(first_user, i) == next && (first_user->uses || node_is_pinned(first_user));
+  }
+  struct node *test = latch->last_node->op == OP_BRANCH ? arg(latch->last_node, 0) : NULL;
+  struct builder b = builder_at(
+      fn, first_user == latch->last_node && test && test->next == first_user ? test : first_user);
+  if (next->block == latch || next->uses == 1)
+    node_move(next, &b);
+}
+
+static void delay_steps(struct function *fn) {
+  FOR_EACH (struct loop, loop, fn->loops) {
+    for (struct node *phi = loop->header->first_node; loop->latch && phi->op == OP_PHI;
+         phi = phi->next)
+      delay_step(fn, phi, predecessor_index(loop->header, loop->latch));
+  }
+}
+
+void shape_trees(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_STORE && arg(node, 1)->op == OP_PAIR)
+        split_store(fn, node);
+      if ((node->op == OP_MULS || node->op == OP_MULU || node->op == OP_DIVREM) && fn->optimizes)
+        hoist_constant(fn, node);
+    }
+  }
+  nodes_sweep(fn);
+  split_loads(fn);
+  repeat_free_values(fn);
+  nodes_sweep(fn);
+  delay_steps(fn);
+}

@@ -1,0 +1,116 @@
+/* Folding comparisons and selects. The chip tests ACC against zero for free. */
+#include "node.h"
+
+static bool is_inverted(enum op op) {
+  return op == OP_NE || op == OP_GE || op == OP_UGE;
+}
+
+/* Builds `op`, inverted if `like` is. */
+static struct node *compare(struct builder *b, enum op like, enum op op, struct node *x,
+                            struct node *y) {
+  return build2(b, is_inverted(like) ? inverse_comparison(op) : op, x, y);
+}
+
+static struct node *truth(struct builder *b, enum op like, bool holds) {
+  return constant_node(b->fn, 1, holds != is_inverted(like));
+}
+
+static struct node *fold_equality(struct builder *b, enum op op, struct node *x, struct node *y) {
+  if (x->facts.max < y->facts.min || y->facts.max < x->facts.min)
+    return truth(b, op, false);
+  if (y->op != OP_CONST)
+    return NULL;
+  struct node *zero = constant_node(b->fn, x->words, 0);
+  if (has_trait(x, COMPARES))
+    return (op == OP_EQ) == (y->value == 1)
+               ? x
+               : build2(b, inverse_comparison(x->op), arg(x, 0), arg(x, 1));
+  if (is_power_of_two(y->value) && unsigned_max(x) <= y->value &&
+      x->facts.zeros == (~y->value & mask_of(x)))
+    return compare(b, op, OP_NE, x, zero);
+  if (y != zero || !is_single_use(b->fn, x))
+    return NULL;
+  if (x->op == OP_XOR || (x->op == OP_SUB && x->words == 1))
+    return build2(b, op, arg(x, 0), arg(x, 1));
+  if (x->op == OP_PAIR)
+    return build_k(b, op, build2(b, OP_OR, arg(x, 0), arg(x, 1)), 0);
+  /* A field is tested where it lies. */
+  struct node *shifted = x->op == OP_AND && arg(x, 1)->op == OP_CONST ? arg(x, 0) : NULL;
+  if (shifted && shifted->op == OP_SHR && arg(shifted, 1)->op == OP_CONST)
+    return build2(b, op,
+                  build_k(b, OP_AND, arg(shifted, 0), arg(x, 1)->value << arg(shifted, 1)->value),
+                  zero);
+  return NULL;
+}
+
+static struct node *fold_signed(struct builder *b, enum op op, struct node *x, struct node *y) {
+  if (x->facts.max < y->facts.min || x->facts.min >= y->facts.max)
+    return truth(b, op, x->facts.max < y->facts.min);
+  struct node *zero = constant_node(b->fn, x->words, 0);
+  if (is_number(y, 1))
+    return compare(b, op, OP_GE, zero, x);
+  if (is_number(x, UINT32_MAX))
+    return compare(b, op, OP_GE, y, zero);
+  if (x->op == OP_PAIR && y == zero)
+    return build_k(b, op, arg(x, 1), 0);
+  return NULL;
+}
+
+static struct node *fold_unsigned(struct builder *b, enum op op, struct node *x, struct node *y) {
+  struct node *zero = constant_node(b->fn, x->words, 0);
+  if (y == zero || (y->op == OP_CONST && unsigned_max(x) < y->value))
+    return truth(b, op, y != zero);
+  if (x->op == OP_CONST && unsigned_max(y) <= x->value)
+    return truth(b, op, false);
+  if (is_number(y, 1))
+    return compare(b, op, OP_EQ, x, zero);
+  if (x == zero)
+    return compare(b, op, OP_NE, y, zero);
+  return NULL;
+}
+
+/* Compares words if both longs are such. */
+static struct node *narrowed(struct builder *b, enum op op, struct node *x, struct node *y) {
+  bool x_is_word = x->op == OP_SEXT || x->op == OP_ZEXT,
+       y_is_word = y->op == OP_SEXT || y->op == OP_ZEXT;
+  if (!(x_is_word || x->op == OP_CONST) || !(y_is_word || y->op == OP_CONST))
+    return NULL;
+  if (fits_signed(x, WORD_BITS) && fits_signed(y, WORD_BITS))
+    return build2(b, op, build1(b, OP_LO, x), build1(b, OP_LO, y));
+  if (!fits_unsigned(x, WORD_BITS) || !fits_unsigned(y, WORD_BITS))
+    return NULL;
+  op = op == OP_LT ? OP_ULT : op == OP_GE ? OP_UGE : op;
+  return build2(b, op, build1(b, OP_LO, x), build1(b, OP_LO, y));
+}
+
+struct node *fold_comparison(struct builder *b, struct node *node) {
+  struct node *x = arg(node, 0), *y = arg(node, 1);
+  enum op plain = is_inverted(node->op) ? inverse_comparison(node->op) : node->op;
+  if (x == y)
+    return truth(b, node->op, plain == OP_EQ);
+  struct node *narrow = x->words == 2 ? narrowed(b, node->op, x, y) : NULL;
+  if (narrow)
+    return narrow;
+  return plain == OP_EQ   ? fold_equality(b, node->op, x, y)
+         : plain == OP_LT ? fold_signed(b, node->op, x, y)
+                          : fold_unsigned(b, node->op, x, y);
+}
+
+struct node *fold_select(struct builder *b, struct node *node) {
+  struct node *condition = arg(node, 0), *x = arg(node, 1), *y = arg(node, 2);
+  if (condition->op == OP_CONST)
+    return condition->value ? x : y;
+  if (x == y || y->op == OP_UNDEFINED)
+    return x;
+  if (x->op == OP_UNDEFINED)
+    return y;
+  if (node->words != 1 || !fits_unsigned(node, 1) || !fits_unsigned(condition, 1))
+    return NULL;
+  if (x->op == OP_CONST)
+    return x->value ? build2(b, OP_OR, condition, y)
+                    : build2(b, OP_AND, build_not(b, condition), y);
+  if (y->op == OP_CONST)
+    return y->value ? build2(b, OP_OR, build_not(b, condition), x)
+                    : build2(b, OP_AND, condition, x);
+  return NULL;
+}

@@ -1,0 +1,145 @@
+/* Conditions as the chip tests them: one comparison for each branch, and where possible the sign of
+ * a difference that cannot overflow. No simplify() may follow: it would undo the differences. */
+#include "passes.h"
+
+static struct node *raw(struct builder *b, enum op op, struct node *x, struct node *y) {
+  return NODE_ADD(b, op, op_infos[op].words == LIKE_ARGUMENT ? x->words : op_infos[op].words, x, y);
+}
+
+/* Replaces the branch of `block` by two: if `first` is `decides`, it goes where the branch would
+ * have gone for `outcome`; else `second` is tested in a block of its own, which is returned. */
+static struct block *branch_twice(struct function *fn, struct block *block, struct node *first,
+                                  bool decides, bool outcome, struct node *second) {
+  struct node *branch = block->last_node;
+  struct block *decided = successor(block, !outcome);
+  struct block *next = block_split_before(fn, branch);
+  struct builder b = {fn, block, NULL, branch->line};
+  end_with_branch(&b, first, decides ? decided : next, decides ? next : decided);
+  for (struct node *phi = decided->first_node; phi->op == OP_PHI; phi = phi->next)
+    phi_append_arg(fn, phi, arg(phi, predecessor_index(decided, next)));
+  set_arg(branch, 0, second);
+  b = builder_at(fn, branch);
+  sink_value(fn, second, block, &b);
+  return next;
+}
+
+static bool is_truth_logic(struct node *node) {
+  return (node->op == OP_AND || node->op == OP_OR) && node->uses == 1 &&
+         fits_unsigned(arg(node, 0), 1) && fits_unsigned(arg(node, 1), 1) && arg(node, 1)->block;
+}
+
+static void invert_branch(struct block *block, struct node *condition) {
+  struct block *first = successor(block, 0);
+  block->successors->pdata[0] = successor(block, 1);
+  block->successors->pdata[1] = first;
+  block->likelihood = block->likelihood ? 1 - block->likelihood : 0;
+  set_arg(block->last_node, 0, condition);
+}
+
+static bool difference_fits(struct node *x, struct node *y) {
+  return (int64_t)x->facts.min - y->facts.max > INT32_MIN &&
+         (int64_t)x->facts.max - y->facts.min <= INT32_MAX;
+}
+
+static bool is_order(const struct node *node) {
+  return has_trait(node, COMPARES) && node->op != OP_EQ && node->op != OP_NE;
+}
+
+/* Compares a long with a constant by its sign first; what is left cannot overflow. */
+static bool split_by_sign(struct function *fn, struct block *block, struct node *test) {
+  bool constant_first = arg(test, 0)->op == OP_CONST,
+       is_signed = test->op == OP_LT || test->op == OP_GE;
+  struct node *k = arg(test, !constant_first), *x = arg(test, constant_first);
+  if (x->words != 2 || k->op != OP_CONST || !k->value || k->value == (uint32_t)INT32_MIN ||
+      (is_signed ? difference_fits(x, k) : is_one_operand(k->value) || is_nonnegative(x)))
+    return false;
+  struct builder b = builder_at_end(fn, block);
+  struct node *zero = constant_node(fn, 2, 0),
+              *difference = raw(&b, OP_ADD, x, constant_node(fn, 2, -k->value));
+  bool asks_less = test->op == OP_LT || test->op == OP_ULT;
+  struct node *rest = raw(&b, asks_less ? OP_LT : OP_GE, constant_first ? zero : difference,
+                          constant_first ? difference : zero);
+  bool x_is_less = is_nonnegative(k) == is_signed; /* when its sign is not that of k */
+  branch_twice(fn, block, raw(&b, OP_LT, x, zero), is_nonnegative(k),
+               (x_is_less != constant_first) == asks_less, rest);
+  return true;
+}
+
+static bool split_branch(struct function *fn, struct block *block) {
+  struct node *test = arg(block->last_node, 0);
+  bool tests_zero = (test->op == OP_EQ || test->op == OP_NE) && is_number(arg(test, 1), 0);
+  bool flips = test->op == OP_XOR && is_number(arg(test, 1), 1) && fits_unsigned(test, 1);
+  if (flips || (tests_zero && test->uses == 1 && is_truth_logic(arg(test, 0)))) {
+    if (test->op == OP_NE)
+      set_arg(block->last_node, 0, arg(test, 0));
+    else
+      invert_branch(block, arg(test, 0));
+  } else if (is_truth_logic(test)) {
+    branch_twice(fn, block, arg(test, 0), test->op == OP_OR, test->op == OP_OR, arg(test, 1));
+  } else if (!has_trait(test, COMPARES)) {
+    struct builder b = builder_at_end(fn, block);
+    set_arg(block->last_node, 0, raw(&b, OP_NE, test, constant_node(fn, 1, 0)));
+    return false;
+  } else {
+    return is_order(test) && split_by_sign(fn, block, test);
+  }
+  return true;
+}
+
+/* x + k < n, unsigned, needs no wrapping to a word if x is extended the right way. */
+static struct node *widen_range_check(struct builder *b, struct node *test) {
+  bool constant_first = arg(test, 0)->op == OP_CONST;
+  struct node *sum = arg(test, constant_first), *limit = arg(test, !constant_first);
+  if (sum->op != OP_ADD || sum->uses > 1 || arg(sum, 1)->op != OP_CONST || limit->op != OP_CONST)
+    return NULL;
+  int32_t first = (uint16_t)-arg(sum, 1)->value;
+  bool is_signed = first + limit->value > UINT16_MAX;
+  if (is_signed && (int16_t)first + (int32_t)limit->value > INT16_MAX)
+    return NULL;
+  sum = raw(b, OP_ADD, build1(b, is_signed ? OP_SEXT : OP_ZEXT, arg(sum, 0)),
+            constant_node(b->fn, 2, is_signed ? -(int16_t)first : -first));
+  limit = constant_node(b->fn, 2, limit->value);
+  return raw(b, test->op, constant_first ? limit : sum, constant_first ? sum : limit);
+}
+
+/* Of two operands, the one that had better be in ACC. */
+static bool goes_first(struct node *x, struct node *y) {
+  bool is_at_hand = y->op == OP_LOAD || y->op == OP_SEXT || y->op == OP_ZEXT || y->op == OP_PHI ||
+                    y->op == OP_PARAMETER;
+  return y->op == OP_CONST || (x->op != OP_CONST && (is_at_hand || x->id > y->id));
+}
+
+static struct node *as_difference(struct builder *b, struct node *test) {
+  struct node *x = arg(test, 0), *y = arg(test, 1), *zero = constant_node(b->fn, 2, 0);
+  enum op op = test->op;
+  if (x->words == 1)
+    return op == OP_ULT || op == OP_UGE ? widen_range_check(b, test) : NULL;
+  if (x == zero || y == zero)
+    return NULL;
+  if ((op == OP_ULT || op == OP_UGE) && is_nonnegative(x) && is_nonnegative(y))
+    op = op == OP_ULT ? OP_LT : OP_GE;
+  if (op == OP_ULT || op == OP_UGE || (is_order(test) && !difference_fits(x, y)))
+    return NULL;
+  if (goes_first(x, y))
+    return raw(b, op, build2(b, OP_SUB, x, y), zero);
+  return is_order(test) ? raw(b, op, zero, build2(b, OP_SUB, y, x))
+                        : raw(b, op, build2(b, OP_SUB, y, x), zero);
+}
+
+void lower_conditions(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    while (block->last_node->op == OP_BRANCH && split_branch(fn, block))
+      continue;
+  }
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      struct builder b = builder_at(fn, node);
+      struct node *replacement =
+          has_trait(node, COMPARES) && node->uses ? as_difference(&b, node) : NULL;
+      if (replacement)
+        node_replace(node, replacement);
+    }
+  }
+  cfg_analyze(fn);
+  nodes_sweep(fn);
+}
