@@ -32,11 +32,15 @@ struct name *name_of(struct context *context, const char *text) {
   return name_intern(context, text, strlen(text));
 }
 
+bool context_is_c89(const struct context *context) {
+  return context->options->c89 || context->options->legacy;
+}
+
 static void declare_keywords(struct context *context) {
 #define KEYWORD(kind, text) name_of(context, text)->keyword = TOKEN_##kind;
 #define SYNONYM KEYWORD
 #include "tokens.def"
-  if (context->options->c89 || context->options->legacy)
+  if (context_is_c89(context))
     name_of(context, "restrict")->keyword = TOKEN_NAME;
 }
 

@@ -33,6 +33,7 @@ struct name {
   struct binding *ordinary, *tag, *label;
   struct symbol *linked;           /* the symbol with linkage, in scope or not */
   struct attributes *from_pragmas; /* what pragmas say about it */
+  const void *missed_in; /* the function or unit where it was last reported as undeclared */
 };
 
 /* One line of one inclusion of a file. */
@@ -96,6 +97,8 @@ struct context {
 
 struct context context_make(struct arena *arena, const struct front_options *options,
                             struct diagnostics *diag);
+/* Whether C89's rules hold where they differ from C11's. */
+bool context_is_c89(const struct context *context);
 struct name *name_intern(struct context *context, const char *text, size_t length);
 struct name *name_of(struct context *context, const char *text);
 const char *token_kind_spelling(enum token_kind kind);

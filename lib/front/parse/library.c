@@ -135,8 +135,5 @@ struct expr *parse_undeclared_call(struct parser *p, const struct token *name) {
   g_autoptr(GPtrArray) arguments = parse_arguments(p);
   const struct type *type =
       name->name->linked ? name->name->linked->type : assumed_type(p, name->name, arguments->len);
-  struct expr *call = call_by_name(p, name, name->name, type, arguments);
-  if (!name->name->ordinary)
-    bind_in(p, p->scope, &name->name->ordinary)->symbol = name->name->linked;
-  return call;
+  return call_by_name(p, name, name->name, type, arguments);
 }

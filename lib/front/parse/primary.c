@@ -5,7 +5,7 @@
  * has no long long, and goes on from a decimal long to an unsigned one. */
 static struct expr *parse_integer(struct parser *p, const struct token *at) {
   struct integer_literal literal = literal_integer(p->context, at);
-  bool is_c89 = p->context->options->c89 || p->context->options->legacy;
+  bool is_c89 = context_is_c89(p->context);
   enum type_kind kind = TYPE_INT + 2 * literal.long_count;
   for (; kind < TYPE_UNSIGNED_LONG_LONG; kind++) {
     const struct type *type = type_basic(kind);
@@ -39,10 +39,13 @@ static struct expr *parse_undeclared(struct parser *p, const struct token *at) {
     return string_of_text(p, at, p->definition->function->symbol->name);
   if (p->token->kind == TOKEN_LEFT_PAREN)
     return parse_undeclared_call(p, at);
-  ERROR(p, at, "'%s' is not declared", at->name->text);
-  /* Bound, so that it is reported once in this scope. */
-  bind_in(p, p->scope, &at->name->ordinary)->symbol =
-      symbol_new(p, SYMBOL_VARIABLE, at, type_basic(TYPE_ERROR));
+  struct name *name = at->name;
+  if (name->linked && entity_of(name->linked)->is_implicit)
+    return expr_symbol(p, at, name->linked);
+  const void *place = p->definition ? (void *)p->definition->function : p->unit;
+  if (name->missed_in != place)
+    ERROR(p, at, "'%s' is not declared", name->text);
+  name->missed_in = place;
   return expr_error(p, at);
 }
 

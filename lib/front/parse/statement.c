@@ -135,13 +135,10 @@ static void parse_for(struct parser *p, struct block *outer) {
   int depth = p->paren_depth;
   if (!expect_token(p, TOKEN_LEFT_PAREN))
     return;
-  struct scope scope;
-  scope_enter(p, &scope);
   struct block *block = starts_declaration(p) ? &own : outer;
   parse_for_clauses(p, block, loop);
   close_paren(p, depth);
   block_add(block, loop)->body = parse_breakable(p, true);
-  scope_leave(p);
   if (block == &own)
     block_add(outer, block_end(p, &own));
 }
@@ -192,11 +189,8 @@ static void parse_return(struct parser *p, struct block *block) {
 }
 
 static void parse_compound(struct parser *p, struct block *outer) {
-  struct scope scope;
   struct block block = block_new(p, p->token);
-  scope_enter(p, &scope);
   parse_block(p, &block);
-  scope_leave(p);
   block_add(outer, block.stmt);
 }
 
@@ -226,8 +220,17 @@ static void parse_statement(struct parser *p, struct block *block) {
       [TOKEN_GOTO] = parse_goto,
       [TOKEN_RETURN] = parse_return,
       [TOKEN_ASM] = parse_asm_statement};
+  enum token_kind kind = p->token->kind;
+  /* Since C99 a selection or a loop is a scope, as a block is. */
+  bool is_scope = kind == TOKEN_LEFT_BRACE || kind == TOKEN_FOR ||
+                  (kind >= TOKEN_IF && kind <= TOKEN_SWITCH && !context_is_c89(p->context));
+  struct scope scope;
   parser_nest(p);
-  (parsers[p->token->kind] ? parsers[p->token->kind] : parse_expression_statement)(p, block);
+  if (is_scope)
+    scope_enter(p, &scope);
+  (parsers[kind] ? parsers[kind] : parse_expression_statement)(p, block);
+  if (is_scope)
+    scope_leave(p);
   parser_unnest(p);
 }
 
