@@ -69,7 +69,8 @@ static void attach_analyses(struct session *session) {
   if (checks & CHECK_CONVENTION)
     convention_check_new(calls);
   if (options->stats || checks) {
-    session->software_stack = software_stack_new(arena, calls, checks & CHECK_STACK);
+    session->software_stack = software_stack_new(
+        arena, calls, checks & (CHECK_STACK | CHECK_UNWRITTEN | CHECK_STORM), checks & CHECK_STACK);
     session->hardware_stack = hardware_stack_new(arena, calls, checks & CHECK_HARDWARE_STACK);
   }
   struct unwritten *unwritten = NULL;

@@ -10,8 +10,7 @@
 /* calls.c: the calls in progress, in each task */
 
 struct cost {
-  uint64_t cycles, instructions;
-  double energy_nj;
+  uint64_t cycles, instructions, energy_fj;
 };
 
 enum frame_kind {
@@ -98,7 +97,8 @@ struct costs {
   uint64_t idle_cycles; /* from main on */
   uint64_t first_unmasked_cycle;
   struct interrupt_record interrupts[INTERRUPT_LEVELS];
-  double read_nj[BUS_MAX_REGIONS], write_nj[BUS_MAX_REGIONS];
+  uint64_t cycle_fj, idle_cycle_fj;
+  struct cost charged; /* the machine's counters, as far as they are accounted for */
 };
 
 /* Must be made before calls_attach(), so that a call is charged to the caller. */
@@ -125,7 +125,9 @@ struct software_stack {
   bool checks;
 };
 
-struct software_stack *software_stack_new(struct arena *arena, struct calls *calls, bool checks);
+/* Checks and dead words need `follows_use`, which slows the run. */
+struct software_stack *software_stack_new(struct arena *arena, struct calls *calls,
+                                          bool follows_use, bool checks);
 /* The words above AR1 that were used since the last call of this, as a count from AR1 + 1. */
 unsigned software_stack_take_dead_words(struct software_stack *stack);
 

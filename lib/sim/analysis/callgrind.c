@@ -6,7 +6,7 @@
 #include "c2xx/files.h"
 
 #include <inttypes.h>
-#include <math.h>
+
 #include <string.h>
 
 /* A name runs to the end of its line. The number in front keeps one like "(1)" from being taken
@@ -31,8 +31,8 @@ struct writer {
 };
 
 static void append_figures(GString *out, struct cost cost) {
-  g_string_append_printf(out, " %" PRIu64 " %" PRIu64 " %lld\n", cost.cycles, cost.instructions,
-                         llround(cost.energy_nj * 1000));
+  g_string_append_printf(out, " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", cost.cycles,
+                         cost.instructions, cost.energy_fj / 1000);
 }
 
 /* Returns the line of an address, after changing to its file. */

@@ -243,7 +243,7 @@ void calls_listen(struct calls *calls, struct call_listener listener) {
 }
 
 void calls_attach(struct calls *calls) {
-  machine_observe(calls->machine, observe, calls);
+  machine_observe_landmarks(calls->machine, observe, calls);
 }
 
 void calls_start(struct calls *calls) {

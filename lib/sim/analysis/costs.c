@@ -6,25 +6,17 @@
  * its figure for each word that is fetched, read or written. */
 #include "analysis/analysis.h"
 
+#include <math.h>
+
 static void add_cost(struct cost *sum, struct cost cost) {
   sum->cycles += cost.cycles;
   sum->instructions += cost.instructions;
-  sum->energy_nj += cost.energy_nj;
+  sum->energy_fj += cost.energy_fj;
 }
 
-static double access_energy_nj(const struct costs *costs, const struct step *step) {
-  const struct bus *bus = &costs->machine->bus;
-  const struct decoded *instruction = step->instruction;
-  unsigned data = bus->region_at[SPACE_DATA][step->address];
-  unsigned fetches = step->pass == 0 ? instruction->words : 0;
-  double energy = fetches * costs->read_nj[bus->region_at[SPACE_PROGRAM][step->pc]] +
-                  instruction->reads_operand * costs->read_nj[data] +
-                  (instruction->writes_operand | step->moved) * costs->write_nj[data];
-  if (instruction->has_other) {
-    unsigned other = bus->region_at[instruction->other_space][step->other_address];
-    energy += (instruction->writes_other ? costs->write_nj : costs->read_nj)[other];
-  }
-  return energy;
+static struct cost cost_between(struct cost earlier, struct cost later) {
+  return (struct cost){later.cycles - earlier.cycles, later.instructions - earlier.instructions,
+                       later.energy_fj - earlier.energy_fj};
 }
 
 static void charge_address(struct costs *costs, uint16_t address, struct cost cost) {
@@ -36,38 +28,42 @@ static void charge_address(struct costs *costs, uint16_t address, struct cost co
   add_cost(&(*row)[address - function->address], cost);
 }
 
-static inline void charge(struct costs *costs, uint16_t address, struct cost cost, bool is_idle) {
+/* Charges all that the machine has done up to `cycle`, and that nothing was yet charged for. */
+static void charge(struct costs *costs, uint16_t address, uint64_t cycle, bool asleep) {
   const struct machine *m = costs->machine;
   struct task *task = costs->calls->task;
+  struct cost counters = {cycle, m->instructions, m->access_energy_fj};
+  struct cost cost = cost_between(costs->charged, counters);
+  costs->charged = counters;
+  cost.energy_fj += cost.cycles * (asleep ? costs->idle_cycle_fj : costs->cycle_fj);
   add_cost(&costs->functions[m->program->function_at[address]].self, cost);
   add_cost(&task->spent, cost);
-  if ((is_idle || task_frame(task, 0)->is_idle) && m->in_main)
+  if ((asleep || task_frame(task, 0)->is_idle) && m->in_main)
     costs->idle_cycles += cost.cycles;
   if (costs->by_address)
     charge_address(costs, address, cost);
 }
 
+/* The instructions that we are not shown lie in the same function as the next step that we are. */
 static void observe(void *context, const struct step *step) {
   struct costs *costs = context;
-  const struct device *device = costs->machine->device;
-  double cycles = (double)(int64_t)step->cycles;
-  if (step->kind == STEP_INSTRUCTION) {
-    double energy = cycles * device->cycle_nj + access_energy_nj(costs, step);
-    charge(costs, step->pc, (struct cost){step->cycles, 1, energy}, false);
-    if (step->instruction->op == ISA_CLRC_INTM)
-      costs->first_unmasked_cycle = MIN(costs->first_unmasked_cycle, costs->machine->cycles);
-  } else if (step->kind == STEP_SLEEP) {
-    charge(costs, step->pc, (struct cost){step->cycles, 0, cycles * device->idle_cycle_nj}, true);
-  } else if (step->kind == STEP_RESET) {
+  uint64_t cycle = costs->machine->cycles;
+  if (step->kind == STEP_INSTRUCTION || step->kind == STEP_PAUSE)
+    charge(costs, step->pc, cycle, false);
+  if (step->kind == STEP_INTERRUPT || step->kind == STEP_SLEEP)
+    charge(costs, step->pc, cycle - step->cycles, false);
+  if (step->kind == STEP_SLEEP)
+    charge(costs, step->pc, cycle, true);
+  if (step->kind == STEP_INSTRUCTION && step->instruction->op == ISA_CLRC_INTM)
+    costs->first_unmasked_cycle = MIN(costs->first_unmasked_cycle, cycle);
+  if (step->kind == STEP_RESET)
     costs->first_unmasked_cycle = NEVER;
-  }
 }
 
 /* A flag that was set while the program was still setting itself up has not been kept waiting. */
 static void take_interrupt(struct costs *costs, const struct step *step) {
   const struct machine *m = costs->machine;
-  charge(costs, m->cpu.pc,
-         (struct cost){step->cycles, 0, (double)step->cycles * m->device->cycle_nj}, false);
+  charge(costs, m->cpu.pc, m->cycles, false);
   if (step->raised_at == NEVER)
     return;
   struct interrupt_record *record = &costs->interrupts[step->operand - 1];
@@ -126,9 +122,7 @@ static void leaving(void *context, struct task *task, bool returned) {
   struct costs *costs = context;
   const struct frame *frame = task_frame(task, 0);
   (void)returned;
-  struct cost cost = {task->spent.cycles - frame->spent_before.cycles,
-                      task->spent.instructions - frame->spent_before.instructions,
-                      task->spent.energy_nj - frame->spent_before.energy_nj};
+  struct cost cost = cost_between(frame->spent_before, task->spent);
   if (!is_recursive(task))
     add_cost(&costs->functions[frame->function->index].inclusive, cost);
   if (costs->arcs && (frame->kind == FRAME_CALL || frame->kind == FRAME_JUMP))
@@ -147,11 +141,9 @@ struct costs *costs_new(struct arena *arena, struct calls *calls, bool by_addres
     costs->by_address = ARENA_ARRAY(arena, struct cost *, function_count);
     costs->arcs = arena_table(arena, hash_arc, arcs_are_equal);
   }
-  for (unsigned i = 1; i < m->bus.region_count; i++) {
-    costs->read_nj[i] = m->bus.regions[i].window->memory->read_nj;
-    costs->write_nj[i] = m->bus.regions[i].window->memory->write_nj;
-  }
-  machine_observe(m, observe, costs);
+  costs->cycle_fj = llround(m->device->cycle_nj * FEMTOJOULES_A_NANOJOULE);
+  costs->idle_cycle_fj = llround(m->device->idle_cycle_nj * FEMTOJOULES_A_NANOJOULE);
+  (by_address ? machine_observe : machine_observe_landmarks)(m, observe, costs);
   calls_listen(calls,
                (struct call_listener){.context = costs, .entered = entered, .leaving = leaving});
   return costs;

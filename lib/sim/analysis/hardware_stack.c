@@ -75,7 +75,7 @@ struct hardware_stack *hardware_stack_new(struct arena *arena, struct calls *cal
   stack->machine = calls->machine;
   stack->checks = checks;
   stack->saved = arena_own(arena, g_new0(struct saved_level, SPACE_WORDS), g_free);
-  machine_observe(calls->machine, observe, stack);
+  machine_observe_landmarks(calls->machine, observe, stack);
   calls_listen(calls, (struct call_listener){.context = stack, .lost_track = lost_track});
   return stack;
 }

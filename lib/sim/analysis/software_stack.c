@@ -105,6 +105,18 @@ static void observe(void *context, const struct step *step) {
   stack->used_top = MAX(stack->used_top, pointer);
 }
 
+/* Enough to know the depth. */
+static void observe_landmark(void *context, const struct step *step) {
+  struct software_stack *stack = context;
+  struct machine *m = stack->machine;
+  bool loads = step->kind == STEP_INSTRUCTION && loads_ar1(step->instruction);
+  if (stack->area)
+    stack->area->deepest = MAX(stack->area->deepest, m->highest_ar1);
+  if (loads)
+    find_area(stack);
+  m->highest_ar1 = m->cpu.ar[AR_STACK];
+}
+
 unsigned software_stack_take_dead_words(struct software_stack *stack) {
   unsigned pointer = stack->machine->cpu.ar[AR_STACK];
   if (!stack->area || pointer < stack->area->base)
@@ -114,7 +126,8 @@ unsigned software_stack_take_dead_words(struct software_stack *stack) {
   return top > pointer ? top - pointer : 0;
 }
 
-struct software_stack *software_stack_new(struct arena *arena, struct calls *calls, bool checks) {
+struct software_stack *software_stack_new(struct arena *arena, struct calls *calls,
+                                          bool follows_use, bool checks) {
   struct software_stack *stack = ARENA_NEW(arena, struct software_stack);
   *stack = (struct software_stack){
       .machine = calls->machine, .arena = arena, .areas = arena_ptr_array(arena), .checks = checks};
@@ -122,7 +135,10 @@ struct software_stack *software_stack_new(struct arena *arena, struct calls *cal
   if (section)
     add_area(stack, (struct stack_area){.base = section->run_address,
                                         .end = section->run_address + section->size_words});
-  machine_observe(calls->machine, observe, stack);
+  if (follows_use)
+    machine_observe(calls->machine, observe, stack);
+  else
+    machine_observe_landmarks(calls->machine, observe_landmark, stack);
   calls_listen(calls, (struct call_listener){.context = stack, .entered = entered});
   return stack;
 }

@@ -5,7 +5,6 @@
 #include "c2xx/sim.h"
 
 #include <jansson.h>
-#include <math.h>
 #include <string.h>
 
 static json_t *text(const char *bytes) {
@@ -17,9 +16,8 @@ static json_t *count(uint64_t number) {
   return json_integer((json_int_t)number);
 }
 
-/* To a picojoule: what lies below is the rounding error of the sum. */
-static json_t *energy(double nj) {
-  return json_real(round(nj * 1000) / 1000);
+static json_t *energy(uint64_t fj) {
+  return json_real((double)fj / FEMTOJOULES_A_NANOJOULE);
 }
 
 static json_t *name_of(const struct extent *function) {
@@ -33,9 +31,9 @@ static json_t *function_entry(const struct extent *function, const struct functi
   return json_pack("{so so so so so so so so so}", "name", name_of(function), "address",
                    count(function->address), "words", count(function->size_words), "calls",
                    count(cost->calls), "cycles", count(cost->self.cycles), "instructions",
-                   count(cost->self.instructions), "energy_nj", energy(cost->self.energy_nj),
+                   count(cost->self.instructions), "energy_nj", energy(cost->self.energy_fj),
                    "inclusive_cycles", count(inclusive->cycles), "inclusive_energy_nj",
-                   energy(inclusive->energy_nj));
+                   energy(inclusive->energy_fj));
 }
 
 static json_t *function_list(const struct costs *costs) {
@@ -92,7 +90,7 @@ bool stats_write(const char *path, const struct costs *costs, const struct softw
       json_pack("{si so sf ss so so so ss so so sf so so so}", "version", SIM_STATS_VERSION,
                 "device", text(m->device->name), "clock_hz", m->clock_hz, "ended_by",
                 endings[m->stop], "cycles", count(m->cycles), "instructions",
-                count(m->instructions), "energy_nj", energy(costs_total(costs).energy_nj),
+                count(m->instructions), "energy_nj", energy(costs_total(costs).energy_fj),
                 "energy_basis", "assumed figures of the device file, not measurements",
                 "startup_cycles", count(m->main_cycle), "idle_cycles", count(costs->idle_cycles),
                 "cpu_load", costs_cpu_load(costs), "worst_interrupt_latency_cycles",

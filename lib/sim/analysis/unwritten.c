@@ -523,6 +523,7 @@ static void observe(void *context, const struct step *step) {
     require(check, with_bits(r->acc, r->acc.unknown & UINT8_MAX), "the exit status");
     break;
   case STEP_SLEEP:
+  case STEP_PAUSE:
     break;
   }
 }

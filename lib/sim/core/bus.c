@@ -3,13 +3,10 @@
  * A byte for each address names its region, which says where the word is kept, how slow it is, and
  * whether an access needs more than a load or a store. Windows onto one memory share its words, so
  * SARAM and B0 look the same from both spaces. */
-#include "core/machine.h"
+#include "core/core.h"
 
+#include <math.h>
 #include <string.h>
-
-static size_t known_cycles_count(const struct bus *bus) {
-  return (size_t)bus->region_count * bus->region_count * ISA_OP_COUNT * 2;
-}
 
 /* Where a memory's words start among the cells. Illegal addresses get the first 64K. */
 static unsigned first_cell_of(const struct device *device, unsigned memory_index) {
@@ -17,6 +14,12 @@ static unsigned first_cell_of(const struct device *device, unsigned memory_index
   for (unsigned i = 0; i < memory_index; i++)
     cell += device->memories[i].size_words;
   return cell;
+}
+
+/* Limited so that the accesses of an instruction can be summed in 32 bits. */
+static uint32_t femtojoules(double nj) {
+  enum { MAX_NJ = 800 };
+  return (uint32_t)llround(CLAMP(nj, 0, MAX_NJ) * FEMTOJOULES_A_NANOJOULE);
 }
 
 static struct region region_from(const struct machine *m, const struct device_window *window,
@@ -38,6 +41,8 @@ static struct region region_from(const struct machine *m, const struct device_wi
                                                       : TIMING_ON_CHIP,
       .place.wait_states = memory->wait_states,
       .place.block = cell - in_block,
+      .read_fj = femtojoules(memory->read_nj),
+      .write_fj = femtojoules(memory->write_nj),
   };
 }
 
@@ -66,7 +71,8 @@ bool bus_init(struct machine *machine) {
   struct bus *bus = &machine->bus;
   bus->cell_count = first_cell_of(device, device->memory_count);
   bus->cells = g_new0(uint16_t, bus->cell_count);
-  bus->regions[bus->region_count++] = (struct region){.words = bus->cells};
+  bus->regions[bus->region_count++] =
+      (struct region){.words = bus->cells, .size_words = SPACE_WORDS};
   for (unsigned i = 0; i < device->window_count; i++)
     for (unsigned done = 0; done < device->windows[i].size_words;) {
       if (bus->region_count == BUS_MAX_REGIONS) {
@@ -79,7 +85,7 @@ bool bus_init(struct machine *machine) {
     }
   for (unsigned i = 0; i < device->memory_count; i++)
     power_up(machine, &device->memories[i]);
-  bus->known_cycles = g_new0(uint16_t, known_cycles_count(bus));
+
   bus->switches = device->reset_switches;
   map_regions(bus);
   return true;
@@ -87,7 +93,6 @@ bool bus_init(struct machine *machine) {
 
 void bus_release(struct bus *bus) {
   g_free(bus->cells);
-  g_free(bus->known_cycles);
 }
 
 void bus_set_switches(struct machine *machine, unsigned mask, unsigned switches) {
@@ -96,6 +101,7 @@ void bus_set_switches(struct machine *machine, unsigned mask, unsigned switches)
     return;
   bus->switches = (bus->switches & ~mask) | (switches & mask);
   map_regions(bus);
+  core_forget_costs(machine);
 }
 
 void bus_set_wait_register(struct machine *machine, uint16_t value) {
@@ -107,7 +113,7 @@ void bus_set_wait_register(struct machine *machine, uint16_t value) {
       bus->regions[i].place.wait_states =
           value >> memory->wait_shift & ((1U << memory->wait_bits) - 1);
   }
-  memset(bus->known_cycles, 0, known_cycles_count(bus) * sizeof *bus->known_cycles);
+  core_forget_costs(machine);
 }
 
 static bool is_wait_register(const struct machine *m, enum space space, uint16_t address) {

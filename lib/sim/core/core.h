@@ -10,6 +10,51 @@ extern void (*const core_effects[ISA_OP_COUNT])(struct machine *machine);
 
 void core_decode(uint16_t word, struct decoded *decoded);
 
+enum quickness { QUICK_NOT, QUICK_PLAIN, QUICK_DIRECT, QUICK_INDIRECT };
+
+/* What is remembered about the instruction at one program address. */
+struct slot {
+  struct decoded instruction;
+  uint16_t words[ISA_MAX_WORDS]; /* it holds only while memory has these */
+  uint32_t energy_fj;
+  const uint16_t *code;
+  const struct slot *next;
+  uint16_t pc, next_pc;
+  /* The operand's region when it last ran. The figures hold while the operand stays there. */
+  uint16_t *cells;
+  uint16_t origin, last_offset;
+  uint16_t cycles, more_if_taken; /* no cycles: there are no figures */
+  uint16_t constant;
+  uint8_t quickness; /* of enum quickness */
+  int8_t ar_step, ar0_factor;
+  bool sets_arp;
+  bool is_listed; /* in costed_addresses */
+};
+
+/* step.c */
+
+/* Runs the instruction at PC, whatever it is, with all its passes, and shows it to the observers.
+ */
+void core_step(struct machine *machine);
+/* For when the memory map or the wait states change. */
+void core_forget_costs(struct machine *machine);
+
+/* For a step that accesses no operand, the region of illegal addresses: it is fast, and has them
+ * all. */
+static inline const struct region *core_operand_region(const struct machine *machine) {
+  const struct step *step = &machine->step;
+  bool accesses = step->instruction->reads_operand | step->instruction->writes_operand;
+  return accesses ? bus_region(&machine->bus, SPACE_DATA, step->address) : machine->bus.regions;
+}
+
+/* quick.c */
+
+/* Runs from PC until the deadline, and then returns true; or up to an instruction that needs
+ * core_step(). */
+bool quick_run(struct machine *machine);
+/* Notes the step that has just been made, so that the next like it can be quick. */
+void quick_learn(struct machine *machine, struct slot *slot);
+
 /* corners.c: each looks at the code after the current instruction, and warns if that matters. */
 void corners_after_saturation(struct machine *machine);
 void corners_after_norm(struct machine *machine);
@@ -19,20 +64,25 @@ void corners_before_cnf_change(struct machine *machine);
 
 uint16_t core_add_reversed(uint16_t ar, uint16_t index, int sign);
 
-/* What an indirect operand does after giving its address. */
-static inline void core_update_ar(struct cpu *cpu, const struct decoded *instruction) {
-  static const int8_t step_of[ISA_UPDATE_COUNT] = {
+/* Whether an update adds or subtracts. */
+static inline int core_update_sign(enum isa_update update) {
+  static const int8_t signs[ISA_UPDATE_COUNT] = {
       [ISA_UPDATE_DECREMENT] = -1,   [ISA_UPDATE_INCREMENT] = 1, [ISA_UPDATE_SUB_REVERSED] = -1,
       [ISA_UPDATE_ADD_REVERSED] = 1, [ISA_UPDATE_SUB_AR0] = -1,  [ISA_UPDATE_ADD_AR0] = 1,
   };
+  return signs[update];
+}
+
+/* What an indirect operand does after giving its address. */
+static inline void core_update_ar(struct cpu *cpu, const struct decoded *instruction) {
   uint16_t *ar = &cpu->ar[cpu->arp];
   unsigned update = instruction->update;
   if (update <= ISA_UPDATE_INCREMENT)
-    *ar += step_of[update];
+    *ar += core_update_sign(update);
   else if (update == ISA_UPDATE_ADD_AR0 || update == ISA_UPDATE_SUB_AR0)
-    *ar += step_of[update] * cpu->ar[0];
+    *ar += core_update_sign(update) * cpu->ar[0];
   else
-    *ar = core_add_reversed(*ar, cpu->ar[0], step_of[update]);
+    *ar = core_add_reversed(*ar, cpu->ar[0], core_update_sign(update));
   if (instruction->sets_arp) {
     cpu->arb = cpu->arp;
     cpu->arp = instruction->next_arp;

@@ -1,7 +1,4 @@
-/* From a first word to what the run loop needs to know about it.
- *
- * The result depends on the word alone, so it is kept by word rather than by address: code that is
- * copied, overlaid or remapped needs no care. */
+/* From a first word to what the core needs to know about it. */
 #include "core/core.h"
 
 static void run_undefined(struct machine *machine) {

@@ -84,7 +84,10 @@ static uint32_t product(const struct machine *m) {
 }
 
 static void store(struct machine *m, uint16_t value) {
-  bus_write(m, SPACE_DATA, m->step.address, value);
+  if (G_LIKELY(m->step.cell))
+    *m->step.cell = value;
+  else
+    bus_write(m, SPACE_DATA, m->step.address, value);
 }
 
 /* ACC has just wrapped round, and so has the wrong sign. */

@@ -1,5 +1,5 @@
 /* A machine's life: loading, reset, and the requests that reach the core from outside. */
-#include "core/machine.h"
+#include "core/core.h"
 
 #include "c2xx/semihost.h"
 
@@ -91,7 +91,8 @@ struct machine *machine_new(struct diagnostics *diag, const struct device *devic
   machine->warned = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_destroy);
   machine->alarms = g_ptr_array_new();
   machine->observers = g_array_new(false, false, sizeof(struct observer));
-  machine->decoded = g_new0(struct decoded, UINT16_MAX + 1);
+  machine->slots = g_new0(struct slot, SPACE_WORDS);
+  machine->costed_addresses = g_array_new(false, false, sizeof(uint16_t));
   set_traps(machine);
   if (bus_init(machine))
     return machine;
@@ -106,7 +107,8 @@ void machine_free(struct machine *machine) {
   g_hash_table_destroy(machine->warned);
   g_ptr_array_unref(machine->alarms);
   g_array_unref(machine->observers);
-  g_free(machine->decoded);
+  g_free(machine->slots);
+  g_array_unref(machine->costed_addresses);
   g_free(machine);
 }
 
@@ -132,9 +134,15 @@ bool machine_has_code(const struct machine *machine, uint16_t address) {
   return !(machine->traps[address] & TRAP_NO_CODE) || !is_blank;
 }
 
+void machine_observe_landmarks(struct machine *machine,
+                               void (*observe)(void *, const struct step *), void *context) {
+  g_array_append_val(machine->observers, ((struct observer){observe, context}));
+}
+
 void machine_observe(struct machine *machine, void (*observe)(void *, const struct step *),
                      void *context) {
-  g_array_append_val(machine->observers, ((struct observer){observe, context}));
+  machine_observe_landmarks(machine, observe, context);
+  machine->shows_every_step = true;
 }
 
 void machine_add_alarm(struct machine *machine, struct alarm *alarm, void (*ring)(void *),

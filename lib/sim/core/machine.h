@@ -12,6 +12,7 @@
 #include "c2xx/timing.h"
 
 #define NEVER UINT64_MAX
+#define FEMTOJOULES_A_NANOJOULE 1e6
 
 enum { AR_FRAME = 0, AR_STACK = 1 };
 enum { VECTOR_WORDS = 2, VECTOR_TRAP = 17, VECTOR_NMI = 18, INTERRUPT_LEVELS = 6 };
@@ -39,8 +40,8 @@ enum addressing {
 
 /* What a first word means, in the form that is quickest to run. */
 struct decoded {
-  void (*execute)(struct machine *machine); /* NULL until the word is first met */
-  uint16_t constant;                        /* short; for BCND, CC and RETC the condition */
+  void (*execute)(struct machine *machine);
+  uint16_t constant; /* short; for BCND, CC and RETC the condition */
   uint8_t op, words, addressing, offset, update, next_arp, ar, shift;
   bool sets_arp;
   bool reads_operand, writes_operand; /* the direct or indirect one */
@@ -60,6 +61,7 @@ enum step_kind {
   STEP_HOST_RESULT,    /* it has set ACC */
   STEP_HOST_REGISTERS, /* the user has set some */
   STEP_EXIT,
+  STEP_PAUSE, /* the run is broken off, perhaps for good */
 };
 
 struct step {
@@ -67,6 +69,7 @@ struct step {
   const struct decoded *instruction;
   uint16_t pc;
   uint16_t address, other_address;
+  uint16_t *cell;        /* the word at `address`, if a store needs no more than that; else NULL */
   uint16_t operand;      /* the word that was read at `address`; else the constant */
   uint16_t other_value;  /* the word that was read at `other_address` */
   bool taken;            /* it jumped */
@@ -83,6 +86,7 @@ struct region {
   bool plain_reads, plain_writes;     /* an access does nothing but that */
   const struct device_window *window; /* NULL for illegal addresses */
   struct timing_place place;
+  uint32_t read_fj, write_fj;
 };
 
 enum { BUS_MAX_REGIONS = UINT8_MAX + 1 };
@@ -95,7 +99,6 @@ struct bus {
   unsigned cell_count;
   unsigned switches;
   uint16_t wait_register;
-  uint16_t *known_cycles; /* by code region, data region, form and `taken`; 0 until needed */
 };
 
 /* The registers and ports beyond the core. */
@@ -139,8 +142,10 @@ struct machine {
   struct step step;  /* the one under way */
   struct cpu before; /* as that began; kept only for observers */
   uint64_t cycles, instructions;
-  uint64_t deadline; /* of undisturbed running */
-  uint64_t now;      /* in an alarm, the cycle that it was due; else NEVER */
+  uint64_t access_energy_fj; /* of fetches and operands; kept only for observers */
+  uint16_t highest_ar1;      /* since an observer last cleared this */
+  uint64_t deadline;         /* of undisturbed running */
+  uint64_t now;              /* in an alarm, the cycle that it was due; else NEVER */
 
   uint32_t repeat_passes; /* that RPT has asked of the next instruction */
   uint64_t unmasked_at;   /* the count of instructions just after the last CLRC INTM */
@@ -166,7 +171,9 @@ struct machine {
   struct observer request_handler; /* for TRAP_REQUEST */
   GPtrArray *alarms;
   GArray *observers;
-  struct decoded *decoded; /* by first word */
+  bool shows_every_step;
+  struct slot *slots;       /* by program address */
+  GArray *costed_addresses; /* of uint16_t: those whose slots have figures */
   uint8_t traps[SPACE_WORDS];
   struct bus bus;
 };
@@ -184,6 +191,11 @@ void machine_reset(struct machine *machine);
 
 void machine_observe(struct machine *machine, void (*observe)(void *, const struct step *),
                      void *context);
+
+/* Such an observer may miss instructions, which keeps the run quick. It does see each one that
+ * leaves its function, uses the hardware stack, loads AR1 or clears INTM. */
+void machine_observe_landmarks(struct machine *machine,
+                               void (*observe)(void *, const struct step *), void *context);
 
 static inline void machine_notify(struct machine *machine, const struct step *step) {
   for (unsigned i = 0; i < machine->observers->len; i++) {

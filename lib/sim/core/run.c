@@ -2,10 +2,8 @@
  *
  * The inner loop does nothing but instructions, until the cycle of the next alarm. Whatever else
  * needs attention (an interrupt, RPT, IDLE, a stop) pulls that deadline in, and is dealt with by
- * the outer loop. The inner one is compiled twice, with and without observers. */
+ * the outer loop. */
 #include "core/core.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Returns whether to go on with the instruction at PC. */
 static bool spring_traps(struct machine *m) {
@@ -31,123 +29,14 @@ static bool spring_traps(struct machine *m) {
   return m->stop < STOP_FAULT;
 }
 
-/* Starts a step with the instruction at PC, and moves PC past it. */
-ALWAYS_INLINE void fetch(struct machine *m) {
-  uint16_t pc = m->cpu.pc;
-  uint16_t word = *bus_cell(&m->bus, SPACE_PROGRAM, pc);
-  struct decoded *instruction = &m->decoded[word];
-  if (G_UNLIKELY(!instruction->execute))
-    core_decode(word, instruction);
-  struct step *step = &m->step;
-  step->instruction = instruction;
-  step->pc = pc;
-  step->taken = step->moved = false;
-  if (instruction->words == 1) {
-    step->operand = instruction->constant;
-    step->other_address = m->cpu.acc; /* of TBLR and TBLW */
-    m->cpu.pc = pc + 1;
-  } else {
-    step->operand = step->other_address = *bus_cell(&m->bus, SPACE_PROGRAM, pc + 1);
-    m->cpu.pc = pc + 2;
-  }
-}
-
-ALWAYS_INLINE void execute(struct machine *m) {
-  struct cpu *cpu = &m->cpu;
-  struct step *step = &m->step;
-  const struct decoded *instruction = step->instruction;
-  if (instruction->addressing == ADDRESSING_INDIRECT) {
-    step->address = cpu->ar[cpu->arp];
-    core_update_ar(cpu, instruction);
-  } else if (instruction->addressing == ADDRESSING_DIRECT) {
-    step->address = cpu->dp << ISA_PAGE_BITS | instruction->offset;
-  } else {
-    bool late = instruction->addressing == ADDRESSING_UPDATE_LATE;
-    step->address = late ? cpu->ar[cpu->arp] : instruction->offset;
-  }
-  if (instruction->reads_operand)
-    step->operand = bus_read(m, SPACE_DATA, step->address);
-  instruction->execute(m);
-  m->instructions++;
-}
-
-ALWAYS_INLINE unsigned operand_region(const struct machine *m) {
-  const struct decoded *instruction = m->step.instruction;
-  bool accesses = instruction->reads_operand | instruction->writes_operand;
-  return m->bus.region_at[SPACE_DATA][m->step.address] * accesses;
-}
-
-static struct timing_case timing_of_step(const struct machine *m) {
-  const struct step *step = &m->step;
-  struct timing_case run = {
-      .op = step->instruction->op,
-      .taken = step->taken,
-      .passes = step->passes,
-      .code = bus_region(&m->bus, SPACE_PROGRAM, step->pc)->place,
-      .data = m->bus.regions[operand_region(m)].place,
-  };
-  if (step->instruction->has_other)
-    run.other = bus_region(&m->bus, step->instruction->other_space, step->other_address)->place;
-  return run;
-}
-
-static uint64_t work_out_cycles(const struct machine *m, uint16_t *known) {
-  struct timing_case run = timing_of_step(m);
-  uint64_t cycles = timing_cycles(&run);
-  if (!m->step.instruction->has_other && cycles <= UINT16_MAX)
-    *known = cycles;
-  return cycles;
-}
-
-ALWAYS_INLINE uint64_t cycles_of_step(const struct machine *m) {
-  const struct bus *bus = &m->bus;
-  unsigned regions =
-      bus->region_at[SPACE_PROGRAM][m->step.pc] * bus->region_count + operand_region(m);
-  uint16_t *known =
-      &bus->known_cycles[(regions * ISA_OP_COUNT + m->step.instruction->op) * 2 + m->step.taken];
-  return G_LIKELY(*known) ? *known : work_out_cycles(m, known);
-}
-
-ALWAYS_INLINE void run_to_deadline(struct machine *m, bool observed) {
+static void run_to_deadline(struct machine *m) {
   do {
+    if (!m->shows_every_step && quick_run(m))
+      return;
     if (G_UNLIKELY(m->traps[m->cpu.pc]) && !spring_traps(m))
       return;
-    if (observed)
-      m->before = m->cpu;
-    fetch(m);
-    execute(m);
-    m->step.cycles = cycles_of_step(m);
-    m->cycles += m->step.cycles;
-    if (observed)
-      machine_notify(m, &m->step);
+    core_step(m);
   } while (m->cycles < m->deadline);
-}
-
-/* The instruction after RPT. It is timed by where its operands lie in the first pass. */
-static void run_repeat(struct machine *m) {
-  struct step *step = &m->step;
-  bool observed = m->observers->len > 0;
-  struct timing_case run = {0};
-  m->before = m->cpu;
-  fetch(m);
-  step->passes = m->repeat_passes;
-  m->repeat_passes = 0;
-  if (!isa_forms[step->instruction->op].repeatable) {
-    machine_corner(m, "this instruction cannot be repeated; it is run once");
-    step->passes = 1;
-  }
-  for (step->pass = 0; step->pass < step->passes; step->pass++, step->other_address++) {
-    execute(m);
-    if (step->pass == 0)
-      run = timing_of_step(m);
-    step->cycles = step->pass + 1 == step->passes ? timing_cycles(&run) : 0;
-    m->cycles += step->cycles;
-    if (observed) {
-      machine_notify(m, step);
-      m->before = m->cpu;
-    }
-  }
-  step->pass = step->passes = 0;
 }
 
 static void take_interrupt(struct machine *m, unsigned vector) {
@@ -181,6 +70,7 @@ static void reset_chip(struct machine *m) {
     return;
   }
   m->resets++;
+  machine_notify(m, &(struct step){.kind = STEP_PAUSE, .pc = m->cpu.pc});
   machine_reset(m);
 }
 
@@ -232,7 +122,7 @@ static void run_on(struct machine *m) {
   if (m->reset_pending) {
     reset_chip(m);
   } else if (m->repeat_passes) {
-    run_repeat(m);
+    core_step(m);
   } else if (m->nmi_pending) {
     m->nmi_pending = false;
     take_interrupt(m, VECTOR_NMI);
@@ -244,10 +134,7 @@ static void run_on(struct machine *m) {
     m->asleep = false;
     if (requests && just_unmasked)
       machine_alert(m); /* one instruction runs before the interrupt */
-    if (m->observers->len)
-      run_to_deadline(m, true);
-    else
-      run_to_deadline(m, false);
+    run_to_deadline(m);
   }
 }
 
@@ -256,7 +143,8 @@ void machine_run(struct machine *machine) {
   for (;;) {
     machine->deadline = ring_alarms(machine);
     if (machine->stop)
-      return;
+      break;
     run_on(machine);
   }
+  machine_notify(machine, &(struct step){.kind = STEP_PAUSE, .pc = machine->cpu.pc});
 }

@@ -122,6 +122,9 @@ static void advance(struct peripheral *self, uint64_t now) {
     adc->conversion_start = now;
   while (adc->conversions_left && adc->conversion_start + conversion_cycles(self) <= now)
     convert(self);
+  unsigned left = adc->conversions_left;
+  self->registers[AUTO_SEQ_SR] =
+      (left ? left - 1 : 0) << 8 | adc->next_slot[1] << 4 | adc->next_slot[0];
 }
 
 static void reset_sequencer(struct peripheral *self, unsigned sequencer) {
@@ -186,8 +189,6 @@ static uint64_t settle(struct peripheral *self, uint64_t now) {
   unsigned level = self->registers[ADCTRL1] & LOW_PRIORITY ? 6 : 1;
   interrupt_request(self->board, VECTOR, asks(self, 0) || asks(self, 1) ? level : 0);
   unsigned left = adc->conversions_left;
-  self->registers[AUTO_SEQ_SR] =
-      (left ? left - 1 : 0) << 8 | adc->next_slot[1] << 4 | adc->next_slot[0];
   if (!left || !self->clocked)
     return NEVER;
   return MAX(now, adc->conversion_start + (uint64_t)left * conversion_cycles(self));

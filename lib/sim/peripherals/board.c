@@ -131,10 +131,10 @@ static void read_register(void *context, enum space space, uint16_t address, boo
   *value = *board_register(board, address);
   if (!quietly && !p->clocked && is_long_wait(board, address))
     explain_stopped_clock(p, address);
-  if (!quietly && p->type->was_read)
-    p->type->was_read(p, address - p->type->base);
-  end_visit(p);
-  pass_on_pins(board);
+  if (!quietly && p->type->was_read && p->type->was_read(p, address - p->type->base)) {
+    end_visit(p);
+    pass_on_pins(board);
+  }
 }
 
 static void log_write(const struct board *board, enum space space, uint16_t address,

@@ -48,12 +48,13 @@ void capture_pin_changed(struct peripheral *self, unsigned unit, bool level) {
             timer_registers(self, !field(control, controls[unit].uses_first_timer, 1))[TCNT]);
 }
 
-void capture_was_read(struct peripheral *self, unsigned offset) {
+bool capture_was_read(struct peripheral *self, unsigned offset) {
   unsigned unit = offset - (offset >= CAP_BOTTOM ? CAP_BOTTOM : CAP_TOP);
   if (unit >= CAPTURE_UNITS)
-    return;
+    return false;
   self->registers[CAP_TOP + unit] = self->registers[CAP_BOTTOM + unit];
   set_status(self, unit, status_of(self, unit) >= STATUS_TWO ? STATUS_ONE : STATUS_EMPTY);
+  return true;
 }
 
 void capture_control_written(struct peripheral *self, uint16_t written) {

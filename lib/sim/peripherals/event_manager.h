@@ -98,7 +98,7 @@ uint64_t compare_settle(struct peripheral *self, uint64_t now);
 /* capture.c */
 
 void capture_pin_changed(struct peripheral *self, unsigned unit, bool level);
-void capture_was_read(struct peripheral *self, unsigned offset);
+bool capture_was_read(struct peripheral *self, unsigned offset);
 void capture_control_written(struct peripheral *self, uint16_t written);
 
 #endif

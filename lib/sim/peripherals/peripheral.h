@@ -52,7 +52,8 @@ struct peripheral_type {
   void (*reset)(struct peripheral *self);
   /* Brings the registers up to `now`, which is never past the event that settle() announced. */
   void (*advance)(struct peripheral *self, uint64_t now);
-  void (*was_read)(struct peripheral *self, unsigned offset);
+  /* Returns whether the read has changed anything; if not, the visit ends without settle(). */
+  bool (*was_read)(struct peripheral *self, unsigned offset);
   /* The register already has its new value, by the masks of its row. */
   void (*was_written)(struct peripheral *self, unsigned offset, uint16_t written, uint16_t old);
   void (*pin_changed)(struct peripheral *self, enum pin pin, bool level);

@@ -109,9 +109,10 @@ static void advance(struct peripheral *self, uint64_t now) {
   }
 }
 
-static void was_read(struct peripheral *self, unsigned offset) {
+static bool was_read(struct peripheral *self, unsigned offset) {
   if (offset == SCIRXBUF)
     self->registers[SCIRXST] &= ~RX_READY;
+  return offset == SCIRXBUF;
 }
 
 static void was_written(struct peripheral *self, unsigned offset, uint16_t written, uint16_t old) {

@@ -50,9 +50,10 @@ static void advance(struct peripheral *self, uint64_t now) {
   spi->shifting = spi->loaded = false;
 }
 
-static void was_read(struct peripheral *self, unsigned offset) {
+static bool was_read(struct peripheral *self, unsigned offset) {
   if (offset == SPIRXBUF)
     self->registers[SPISTS] &= ~DONE;
+  return offset == SPIRXBUF;
 }
 
 static void was_written(struct peripheral *self, unsigned offset, uint16_t written, uint16_t old) {

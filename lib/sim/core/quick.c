@@ -1,0 +1,117 @@
+/* The quick way through instructions that have run before.
+ *
+ * An instruction nearly always finds its operand in the same memory as last time. Its slot then
+ * already has the place of the word, the cycles and the energy, and all that is left is to check
+ * this guess, and that the instruction is still there: code that is overlaid or patched needs no
+ * other care. Whatever fails the check, or is rare, is left to core_step(). */
+#include "core/core.h"
+
+#include <string.h>
+
+static bool is_landmark(const struct machine *m, const struct slot *slot) {
+  const struct decoded *instruction = &slot->instruction;
+  const struct isa_form *form = &isa_forms[instruction->op];
+  const uint16_t *function_at = m->program->function_at;
+  uint16_t pc = slot->pc;
+  bool runs_out = instruction->op != ISA_B && function_at[slot->next_pc] != function_at[pc];
+  return instruction->stack_effect || form->timing == ISA_TIMING_JUMP || runs_out ||
+         (form->timing == ISA_TIMING_BRANCH && function_at[slot->constant] != function_at[pc]) ||
+         (form->writes & ISA_RES_NAMED_AR && instruction->ar == AR_STACK);
+}
+
+static enum quickness quickness_of(const struct machine *m, const struct slot *slot) {
+  static const enum quickness by_addressing[] = {[ADDRESSING_NONE] = QUICK_PLAIN,
+                                                 [ADDRESSING_DIRECT] = QUICK_DIRECT,
+                                                 [ADDRESSING_INDIRECT] = QUICK_INDIRECT,
+                                                 [ADDRESSING_PAGE_ZERO] = QUICK_NOT,
+                                                 [ADDRESSING_UPDATE_LATE] = QUICK_INDIRECT};
+  const struct decoded *instruction = &slot->instruction;
+  const struct region *data = core_operand_region(m),
+                      *code = bus_region(&m->bus, SPACE_PROGRAM, m->step.pc);
+  bool is_awkward =
+      instruction->has_other || instruction->op == ISA_CLRC_INTM ||
+      instruction->update == ISA_UPDATE_ADD_REVERSED ||
+      instruction->update == ISA_UPDATE_SUB_REVERSED || m->traps[m->step.pc] ||
+      m->step.pc + ISA_MAX_WORDS >= (int)(code->origin + code->size_words) ||
+      ((instruction->reads_operand || instruction->writes_operand) && !data->plain_writes);
+  return is_awkward || (m->observers->len && is_landmark(m, slot))
+             ? QUICK_NOT
+             : by_addressing[instruction->addressing];
+}
+
+void quick_learn(struct machine *machine, struct slot *slot) {
+  const struct decoded *instruction = &slot->instruction;
+  uint16_t pc = machine->step.pc;
+  slot->pc = pc;
+  slot->next_pc = pc + instruction->words;
+  slot->next = &machine->slots[slot->next_pc];
+  slot->code = bus_cell(&machine->bus, SPACE_PROGRAM, pc);
+  slot->words[1] = *bus_cell(&machine->bus, SPACE_PROGRAM, pc + 1);
+  slot->constant = instruction->words == 1 ? instruction->constant : slot->words[1];
+  bool updates = instruction->addressing == ADDRESSING_INDIRECT,
+       by_ar0 = instruction->update > ISA_UPDATE_INCREMENT;
+  slot->ar_step = updates && !by_ar0 ? core_update_sign(instruction->update) : 0;
+  slot->ar0_factor = updates && by_ar0 ? core_update_sign(instruction->update) : 0;
+  slot->sets_arp = updates && instruction->sets_arp;
+  slot->quickness = quickness_of(machine, slot);
+}
+
+/* Returns false, with nothing changed, if the operand has moved to another region. */
+static inline bool find_operand(struct machine *m, const struct slot *slot) {
+  struct cpu *cpu = &m->cpu;
+  unsigned arp = cpu->arp;
+  bool indirect = slot->quickness == QUICK_INDIRECT;
+  uint16_t address = indirect ? cpu->ar[arp] : cpu->dp << ISA_PAGE_BITS | slot->instruction.offset;
+  uint16_t offset = address - slot->origin;
+  if (G_UNLIKELY(offset > slot->last_offset))
+    return false;
+  m->step.address = address;
+  m->step.cell = &slot->cells[offset];
+  if (slot->instruction.reads_operand)
+    m->step.operand = slot->cells[offset];
+  if (indirect) {
+    cpu->ar[arp] = address + slot->ar_step + slot->ar0_factor * cpu->ar[0];
+    if (slot->sets_arp) {
+      cpu->arb = arp;
+      cpu->arp = slot->instruction.next_arp;
+    }
+  }
+  return true;
+}
+
+static inline __attribute__((always_inline)) bool run(struct machine *m, bool is_observed) {
+  const struct slot *slot = &m->slots[m->cpu.pc];
+  uint64_t cycles = m->cycles, count = 0;
+  m->step.taken = false;
+  while (G_LIKELY(slot->quickness && memcmp(slot->code, slot->words, sizeof slot->words) == 0)) {
+    m->step.operand = slot->constant;
+    if (slot->quickness != QUICK_PLAIN && !find_operand(m, slot))
+      break;
+    m->step.instruction = &slot->instruction;
+    m->step.pc = slot->pc;
+    m->cpu.pc = slot->next_pc;
+    slot->instruction.execute(m);
+    count++;
+    cycles += slot->cycles;
+    if (is_observed) {
+      m->access_energy_fj += slot->energy_fj;
+      m->highest_ar1 = MAX(m->highest_ar1, m->cpu.ar[AR_STACK]);
+    }
+    if (m->step.taken) {
+      m->step.taken = false;
+      cycles += slot->more_if_taken;
+      slot = &m->slots[m->cpu.pc];
+    } else {
+      slot = slot->next;
+    }
+    m->cycles = cycles;
+    if (cycles >= m->deadline)
+      break;
+  }
+  m->instructions += count;
+  return count && cycles >= m->deadline;
+}
+
+bool quick_run(struct machine *machine) {
+  return machine->observers->len ? run(machine, true) : run(machine, false);
+}
