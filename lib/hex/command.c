@@ -112,7 +112,7 @@ int hex_command(char **argv) {
       {"width", 0, 0, G_OPTION_ARG_INT, &texts.width_bits, "8: low and high bytes go to two files",
        "8|16"},
       {"fill", 0, 0, G_OPTION_ARG_FILENAME, &texts.fill,
-       "Fill the gaps (a raw file always has 0xFFFF there)", "WORD"},
+       "Fill the gaps (default for a raw file: 0xFFFF)", "WORD"},
       {"range", 0, 0, G_OPTION_ARG_FILENAME, &texts.range,
        "Only these word addresses; with --fill, all of them", "FIRST-LAST"},
       {"from-zero", 0, 0, G_OPTION_ARG_NONE, &texts.from_zero,
