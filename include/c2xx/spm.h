@@ -81,7 +81,7 @@ bool spm_fits(const struct spm_problem *problem, const uint8_t *picks);
 
 enum spm_method {
   SPM_EXACT,     /* never behind the others */
-  SPM_QUICK,     /* the same without lp_solve */
+  SPM_QUICK,     /* the same, with a hundredth of the search */
   SPM_GREEDY,    /* in order of gain for each word */
   SPM_FIRST_FIT, /* in order of number, each into the first memory where it gains and has room */
 };

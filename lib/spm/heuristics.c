@@ -61,14 +61,28 @@ void fill_first_fit(struct draft *draft) {
         draft_try(draft, object, choice);
 }
 
-void fill_greedily(struct draft *draft) {
+/* The words of a phase count as one in `sharers`. */
+static void fill_by_density(struct draft *draft, unsigned sharers) {
   g_autoptr(GArray) list = list_choices(draft);
+  for (unsigned i = 0; i < list->len; i++) {
+    struct ranked *next = &g_array_index(list, struct ranked, i);
+    if (spm_choice(draft->problem, next->object, next->choice)->phase != SPM_STATIC)
+      next->rank *= sharers;
+  }
   g_array_sort(list, by_rank);
   for (unsigned i = 0; i < list->len; i++) {
     const struct ranked *next = &g_array_index(list, struct ranked, i);
     if (draft_change(draft, next->object, next->choice) > 0)
       draft_try(draft, next->object, next->choice);
   }
+}
+
+void fill_greedily(struct draft *draft) {
+  fill_by_density(draft, 1);
+}
+
+void fill_phases_first(struct draft *draft) {
+  fill_by_density(draft, draft->problem->phase_count);
 }
 
 /* Each object takes its choice of least regret that has room. Those that would regret staying at

@@ -121,7 +121,7 @@ static double explore(struct search *search, double bound) {
   return -INFINITY;
 }
 
-double search(struct draft *best, struct dual *dual, int64_t work) {
+double search_tree(struct draft *best, struct dual *dual, int64_t work) {
   struct search state = {best, dual, model_new(dual), work, 0};
   double bound = explore(&state, INFINITY);
   model_free(state.model);

@@ -12,7 +12,7 @@
 enum { MAX_OPEN_CHOICES = 1000, CORE_CHOICES = 100 };
 
 /* In rows and columns, summed over simplex steps. */
-enum { CORE_WORK = 4000000, PROOF_WORK = 30000000 };
+enum { QUICK_WORK = 300000, CORE_WORK = 4000000, PROOF_WORK = 30000000 };
 
 /* Gains are whole. Half a unit is left for rounding errors. */
 static int64_t whole_bound(double bound, const struct draft *best) {
@@ -35,7 +35,7 @@ static bool place_required(struct draft *draft) {
   for (unsigned object = 0; object < draft->problem->objects->len; object++)
     if (draft_home(draft, object) != UNPICKED)
       dual->allowed[object] = 1U << draft_home(draft, object);
-  search(draft, dual, PROOF_WORK);
+  search_tree(draft, dual, PROOF_WORK);
   dual_free(dual);
   return draft_is_valid(draft);
 }
@@ -68,17 +68,18 @@ static void narrow_to_core(struct dual *dual, const struct draft *draft) {
   }
 }
 
-static double search_what_is_open(struct draft *best, struct dual *dual) {
+static double search_what_is_open(struct draft *best, struct dual *dual, int64_t work) {
   dual_narrow(dual, dual_bound(dual) - (double)best->gain - 0.5);
   if (count_open_choices(dual) <= MAX_OPEN_CHOICES)
-    return search(best, dual, PROOF_WORK);
+    return search_tree(best, dual, work);
   narrow_to_core(dual, best);
-  search(best, dual, CORE_WORK);
+  search_tree(best, dual, MIN(work, CORE_WORK));
   return INFINITY;
 }
 
 static void fill_well(struct draft *best, const struct dual *dual) {
   struct draft *first_fit = draft_copy(best), *guided = draft_copy(best);
+  struct draft *overlaid = draft_copy(best);
   fill_first_fit(first_fit);
   fill_greedily(best);
   draft_keep_better(best, first_fit);
@@ -86,6 +87,11 @@ static void fill_well(struct draft *best, const struct dual *dual) {
   fill_by_regret(guided, dual);
   improve_by_knapsacks(guided);
   draft_keep_better(best, guided);
+  if (best->problem->phase_count) {
+    fill_phases_first(overlaid);
+    improve_by_knapsacks(overlaid);
+  }
+  draft_keep_better(best, overlaid);
 }
 
 /* Returns the bound. */
@@ -99,8 +105,9 @@ static int64_t fill(struct draft *best, enum spm_method method) {
   else
     fill_well(best, dual);
   double bound = dual_tight_bound(dual, (double)best->gain + 0.5);
-  if (method == SPM_EXACT && whole_bound(bound, best) > best->gain) {
-    double searched = search_what_is_open(best, dual);
+  if ((method == SPM_EXACT || method == SPM_QUICK) && whole_bound(bound, best) > best->gain) {
+    double searched =
+        search_what_is_open(best, dual, method == SPM_EXACT ? PROOF_WORK : QUICK_WORK);
     bound = MIN(bound, searched);
   }
   dual_free(dual);

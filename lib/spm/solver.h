@@ -59,6 +59,7 @@ struct dual;
 void fill_required(struct draft *draft);
 void fill_first_fit(struct draft *draft);
 void fill_greedily(struct draft *draft);
+void fill_phases_first(struct draft *draft);
 void fill_by_regret(struct draft *draft, const struct dual *dual);
 void improve_by_knapsacks(struct draft *draft);
 
@@ -115,6 +116,6 @@ double model_share(const struct model *model, unsigned object, unsigned choice);
 
 /* Improves the draft by branch and bound among the choices that the dual allows, until `work` is
  * spent. Returns a bound on the placements of these choices that are better than the draft. */
-double search(struct draft *best, struct dual *dual, int64_t work);
+double search_tree(struct draft *best, struct dual *dual, int64_t work);
 
 #endif

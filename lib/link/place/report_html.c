@@ -22,6 +22,7 @@ static const char head[] =
     ".bar div { position: absolute; height: 100%; overflow: hidden; white-space: nowrap;\n"
     "  text-overflow: ellipsis; text-indent: .3rem; font: 12px/2rem system-ui, sans-serif;\n"
     "  box-shadow: inset -1px 0 Canvas; }\n"
+    ".key { margin-top: 1.2rem; }\n"
     ".key span { display: inline-block; padding: 0 .5rem; margin-right: .3rem; }\n"
     ".bar div, .key span { color: #fff; }\n"
     ".function { background: var(--code); } .variable { background: var(--data); }\n"

@@ -1,0 +1,180 @@
+#!/usr/bin/env python3
+"""Measures placement on the benchmarks, and prints the tables of docs/placement.md.
+
+Each program is compiled once and profiled without placement. It is then linked in each way and run
+on the simulator, where it must give its right result.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCHMARKS = Path(__file__).resolve().parent
+SIZES_WORDS = (128, 256, 512, 1024, 2048, 2560)
+METHODS = {
+    "first fit": ("--spm=static", "--spm-method=first-fit"),
+    "greedy": ("--spm=static", "--spm-method=greedy"),
+    "static ILP": ("--spm=static",),
+    "overlay": ("--spm=overlay",),
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    sources: tuple[Path, ...]
+    options: tuple[str, ...] = ()
+    simulator_options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    cycles: int  # in which the CPU was not idle
+    energy_nj: float
+    predicted_cycles_saved: int
+    is_optimal: bool
+
+
+@dataclass(frozen=True)
+class Results:
+    name: str
+    unplaced: Run
+    by_size: dict[tuple[int, str], Run]
+    profiled: Run
+    estimated: Run
+    overlaid: Run
+    single_chip_gain: float
+
+
+def find_programs() -> list[Program]:
+    return [Program(path.stem, (path,)) for path in sorted(BENCHMARKS.glob("phases/*.c"))]
+
+
+class Bench:
+    """One program, compiled into a scratch folder."""
+
+    def __init__(self, tools: Path, level: str, program: Program, folder: Path) -> None:
+        self.compiler = (str(tools / "c2xx-cc"), level)
+        self.simulator = (str(tools / "c2xx-sim"), "--quiet", *program.simulator_options)
+        self.folder = folder
+        self.objects = [f"{number}.obj" for number in range(len(program.sources))]
+        for source, target in zip(program.sources, self.objects):
+            self.call(*self.compiler, *program.options, "-c", str(source), "-o", target)
+
+    def call(self, *command: str) -> None:
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        if result.returncode:
+            raise SystemExit(f"{' '.join(command)}: status {result.returncode}\n{result.stderr}")
+
+    def run(self, *options: str, device: str = "ezdsp2407", profile: bool = False) -> Run:
+        link = (f"--device={device}", *options, "--spm-report=report.json")
+        self.call(*self.compiler, *link, *self.objects, "-o", "a.out")
+        recording = ["--profile=a.prof"] if profile else []
+        self.call(*self.simulator, "--stats=stats.json", *recording, "a.out")
+        stats = json.loads((self.folder / "stats.json").read_text())
+        report = json.loads((self.folder / "report.json").read_text())
+        busy_cycles = stats["cycles"] - stats["idle_cycles"]
+        saved = report["predicted_cycles_saved"]
+        return Run(busy_cycles, stats["energy_nj"], saved, report["optimal"])
+
+
+def measure(tools: Path, level: str, program: Program) -> Results:
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(tools, level, program, Path(folder))
+        use = "--profile-use=a.prof"
+        on_chip = bench.run("--spm=off", device="lf2407a", profile=True)
+        chip_gain = 1 - bench.run("--spm=static", use, device="lf2407a").cycles / on_chip.cycles
+        unplaced = bench.run("--spm=off", profile=True)
+        by_size = {
+            (size, method): bench.run(*options, use, f"--spm-size={size}")
+            for size in SIZES_WORDS
+            for method, options in METHODS.items()
+        }
+        profiled, estimated = bench.run("--spm=static", use), bench.run("--spm=static")
+        overlaid = bench.run("--spm=overlay", use)
+        return Results(program.name, unplaced, by_size, profiled, estimated, overlaid, chip_gain)
+
+
+def print_table(heading: list[str], rows: Iterable[list[str]]) -> None:
+    for row in [heading, ["---", *["--:"] * (len(heading) - 1)], *rows]:
+        print("|", " | ".join(row), "|")
+    print()
+
+
+def size_row(all_results: list[Results], size: int) -> list[str]:
+    row = [f"{size:,}", "100 / 100"]
+    for method in METHODS:
+        pairs = [(results.by_size[size, method], results.unplaced) for results in all_results]
+        cycles = statistics.geometric_mean(run.cycles / base.cycles for run, base in pairs)
+        energy = statistics.geometric_mean(run.energy_nj / base.energy_nj for run, base in pairs)
+        row.append(f"{100 * cycles:.1f} / {100 * energy:.1f}")
+    return row
+
+
+def saving(results: Results, run: Run) -> int:
+    return results.unplaced.cycles - run.cycles
+
+
+def estimate_share(results: Results) -> float:
+    return saving(results, results.estimated) / saving(results, results.profiled)
+
+
+def program_row(results: Results) -> list[str]:
+    static = results.profiled
+    return [
+        results.name,
+        f"{results.unplaced.cycles:,}",
+        f"{static.cycles:,}",
+        f"{static.predicted_cycles_saved / saving(results, static) - 1:+.2%}",
+        f"{estimate_share(results):.1%}",
+        f"{1 - results.overlaid.cycles / static.cycles:.1%}",
+        f"{results.single_chip_gain:.2%}",
+    ]
+
+
+def print_claims(all_results: list[Results]) -> None:
+    unproved, behind_greedy, overlay_slower = [], [], []
+    for results in all_results:
+        if not results.profiled.is_optimal:
+            unproved.append(results.name)
+        for size in SIZES_WORDS:
+            greedy, static, overlay = (results.by_size[size, method] for method in [*METHODS][1:])
+            where = f"{results.name} at {size}"
+            unproved += [where] * (not static.is_optimal)
+            behind_greedy += [where] * (static.cycles > greedy.cycles)
+            overlay_slower += [where] * (overlay.cycles > static.cycles)
+    mean_share = statistics.mean(map(estimate_share, all_results))
+    print(f"Mean saving without a profile: {mean_share:.1%} of that with one")
+    print("Static ILP not proved optimal:", ", ".join(unproved) or "nowhere")
+    print("Static ILP behind greedy:", ", ".join(behind_greedy) or "nowhere")
+    print("Overlay slower than static:", ", ".join(overlay_slower) or "nowhere")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="the programs to measure (default: all)")
+    parser.add_argument("--tools", type=Path, default=BENCHMARKS.parent / "build" / "bin")
+    parser.add_argument("-O", dest="level", default="2", help="optimization level (default: 2)")
+    parser.add_argument("-j", dest="jobs", type=int, default=2, help="programs at a time")
+    arguments = parser.parse_args()
+    tools, level = arguments.tools.resolve(), f"-O{arguments.level}"
+    programs = [p for p in find_programs() if not arguments.names or p.name in arguments.names]
+    if not programs:
+        parser.error("there is no such program")
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        all_results = list(pool.map(lambda program: measure(tools, level, program), programs))
+    print_table(["words", "none", *METHODS], (size_row(all_results, size) for size in SIZES_WORDS))
+    heading = ["program", "cycles unplaced", "static ILP", "error of prediction"]
+    heading += ["saving without profile", "overlay gains", "gain on lf2407a"]
+    print_table(heading, map(program_row, all_results))
+    print_claims(all_results)
+
+
+if __name__ == "__main__":
+    main()
