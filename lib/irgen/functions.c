@@ -113,11 +113,29 @@ static LLVMValueRef allocate_local(struct generator *gen, const struct symbol *l
   return slot;
 }
 
+/* Old code finds variable arguments from the address of the last named one, without va_start. */
+static bool leads_to_variable_arguments(const struct function *function,
+                                        const struct symbol *parameter) {
+  return function->symbol->type->is_variadic && parameter->is_address_taken &&
+         parameter->index + 1 == function->parameter_count;
+}
+
+static LLVMValueRef emit_last_argument_address(struct generator *gen) {
+  struct type pointer = {.kind = TYPE_POINTER, .base = type_basic(TYPE_CHAR)};
+  struct place list = temporary_place(gen, &pointer);
+  ir_call_intrinsic(gen->builder, "llvm.va_start", gen->pointer, &list.address, 1);
+  return emit_load(gen, list);
+}
+
 /* A struct is used where it was passed, unless the debugger needs an alloca to find it by. */
 static void receive_parameter(struct generator *gen, const struct symbol *parameter,
                               LLVMValueRef value) {
   LLVMValueRef *slot = &gen->frame.locals[parameter->index];
   bool is_record = type_is_record(parameter->type);
+  if (leads_to_variable_arguments(gen->frame.function, parameter)) {
+    *slot = emit_last_argument_address(gen);
+    return;
+  }
   if (is_record && !gen->options->debug) {
     *slot = value;
     return;

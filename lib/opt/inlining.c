@@ -14,7 +14,7 @@ enum {
   SMALL_SIZE = 60,
   /* Past these, the back end's time and the caller's frame grow more than a call is worth. */
   MAX_CALLER_SIZE = 2500,
-  MAX_CALLEE_FRAME_WORDS = 32,
+  MAX_FRAME_WORDS = 64,
 };
 
 enum heat { HEAT_ONCE, HEAT_LOOPED, HEAT_COUNT };
@@ -86,14 +86,14 @@ static bool must_stay_apart(LLVMValueRef caller, LLVMValueRef callee) {
 
 static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
   LLVMValueRef caller = function_of(call), callee = callee_of(call);
-  const struct summary *inner = summary_of(planner, callee);
+  const struct summary *outer = summary_of(planner, caller), *inner = summary_of(planner, callee);
   if (ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee))
     return true;
-  if (inner->frame_words > MAX_CALLEE_FRAME_WORDS)
+  if (inner->frame_words && outer->frame_words + inner->frame_words > MAX_FRAME_WORDS)
     return true;
   if (inner->size <= SMALL_SIZE)
     return false;
-  if (summary_of(planner, caller)->size + inner->size > MAX_CALLER_SIZE)
+  if (outer->size + inner->size > MAX_CALLER_SIZE)
     return true;
   return is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
          (inner->has_loop || heat_of(planner, call) == HEAT_ONCE);

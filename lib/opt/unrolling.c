@@ -2,7 +2,8 @@
  *
  * A turn costs the 4 cycles of BANZ, which matters only beside a short body, and unrolling a loop
  * completely makes its addresses constant. LLVM does the latter by size (see its settings in
- * llvm_passes.c). This tells it which loops to unroll in part, and which to leave alone. */
+ * llvm_passes.c). This tells it which loops to leave alone, and which to unroll in part. Those have
+ * branches: the back end unrolls straight bodies itself, when it knows their cost. */
 #include "optimizer.h"
 
 /* Sizes are in instructions. */
@@ -42,7 +43,8 @@ static void plan_for_time(struct arena *arena, const struct loop *loop) {
   struct counter counter;
   if (is_idiom_loop(loop) || has_slow_part(loop)) {
     forbid(arena, loop);
-  } else if (!loop->has_inner && find_counter(loop, &counter) && counter.trips) {
+  } else if (loop->blocks->len > 1 && !loop->has_inner && find_counter(loop, &counter) &&
+             counter.trips) {
     unsigned size = 0;
     for (unsigned i = 0; i < loop->blocks->len; i++)
       size += block_size(loop->blocks->pdata[i]);
