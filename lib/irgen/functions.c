@@ -133,14 +133,13 @@ static void receive_parameter(struct generator *gen, const struct symbol *parame
   LLVMValueRef *slot = &gen->frame.locals[parameter->index];
   bool is_record = type_is_record(parameter->type);
   if (leads_to_variable_arguments(gen->frame.function, parameter)) {
-    *slot = emit_last_argument_address(gen);
-    return;
-  }
-  if (is_record && !gen->options->debug) {
+    *slot = emit_last_argument_address(gen); /* and stored to, or LLVM would not pass it */
+  } else if (is_record && !gen->options->debug) {
     *slot = value;
     return;
+  } else {
+    *slot = allocate_local(gen, parameter);
   }
-  *slot = allocate_local(gen, parameter);
   struct place place = local_place(gen, parameter);
   if (is_record)
     emit_copy(gen, place, (struct place){.address = value}, type_size_words(parameter->type));
