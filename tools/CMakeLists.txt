@@ -8,10 +8,7 @@ endfunction()
 # Compiler
 c2xx_command(c2xx-compare c2xx_compare)
 c2xx_command(c2xx-cc c2xx_driver)
-# Until every stage has landed, one that is missing stops the command when it is reached.
-target_link_options(c2xx-cc PRIVATE -Wl,--unresolved-symbols=ignore-all -Wl,-z,lazy)
-# Until their owners have renamed them, names that the front end also has.
-target_compile_definitions(c2xx_link PRIVATE parse_assignment=link_assignment parse_attributes=link_attributes)
+c2xx_command(dspcl c2xx_driver)
 
 # Assembler and object files
 c2xx_command(c2xx-as c2xx_asm)
