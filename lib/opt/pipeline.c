@@ -88,6 +88,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, is_optimized, redundancy_passes);
   run_passes(module, "globalopt,globaldce,constmerge,function(" CLEAN ")");
   merge_functions(module);
+  widen_narrow_switches(module);
   run_passes_on(module, is_optimized, switch_table_passes);
   move_switch_tables(module);
 }
