@@ -185,7 +185,7 @@ static double exit_trips(const struct loop *loop, LLVMValueRef branch) {
     LLVMValueRef value = LLVMGetOperand(test, side), counter = find_counter(loop, value);
     double bound = typical(loop->layout, LLVMGetOperand(test, !side), MAX_DEPTH);
     if (counter)
-      return counted_trips(loop, counter, bound);
+      return counted_trips(loop, counter, bound) + (value == counter); /* tested before its step */
     /* Unoptimized code keeps its counters in memory, and most count from 0. */
     if (LLVMIsALoadInst(value) && LLVMIsAAllocaInst(LLVMGetOperand(value, 0)) && bound > 1)
       return bound;
