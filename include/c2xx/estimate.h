@@ -9,4 +9,7 @@
  * codegen_module, which may change the module, and put the lines into the same assembly file. */
 void estimate_module(LLVMModuleRef module, GString *out);
 
+/* About how many of its own instructions a function with a body runs in one call. */
+double estimate_work(LLVMValueRef function);
+
 #endif

@@ -263,6 +263,16 @@ static void estimate_function(struct estimator *estimator, LLVMValueRef function
   g_hash_table_unref(estimator->understood);
 }
 
+double estimate_work(LLVMValueRef function) {
+  struct block_estimate blocks = estimate_blocks(function);
+  g_autoptr(GPtrArray) instructions = list_instructions(function);
+  double work = 0;
+  for (unsigned i = 0; i < instructions->len; i++)
+    work += estimate_frequency(&blocks, instructions->pdata[i]);
+  estimate_blocks_clear(&blocks);
+  return work;
+}
+
 void estimate_module(LLVMModuleRef module, GString *out) {
   g_autoptr(GHashTable) fixed_addresses = g_hash_table_new(NULL, NULL);
   struct estimator estimator = {

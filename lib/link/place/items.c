@@ -149,7 +149,9 @@ static int by_offset(gconstpointer left, gconstpointer right) {
 static const char *fallback_name(struct placer *placer, const struct place_item *item) {
   const char *name = item->section->name, *colon = strrchr(name, ':');
   if (item->kind == ITEM_FRAMES)
-    return arena_printf(placer->arena, "(%s)", name + strlen(".bss:"));
+    return strstr(name, "$_")
+               ? arena_printf(placer->arena, "(frames of %s)", strstr(name, "$_") + 2)
+               : "(frames)";
   if (colon && colon[1] == '_' && !section_name_matches(name, ".switch") &&
       !section_name_matches(name, ".cinit"))
     return c_name(placer->arena, colon + 1);
@@ -158,18 +160,18 @@ static const char *fallback_name(struct placer *placer, const struct place_item 
   return arena_printf(placer->arena, "%s(%s)", item->section->object->file_name, name);
 }
 
-/* A block of variables is reported part by part. Anything else is one part, under one name. */
+/* A block of variables is reported part by part. Code is one part, under one name. */
 static void name_item(struct placer *placer, struct place_item *item) {
   g_array_sort(item->parts, by_offset);
-  struct part *parts = (struct part *)item->parts->data;
-  bool is_named = item->parts->len && parts[0].offset_words == 0 && item->kind != ITEM_FRAMES;
+  const struct part *first = item->parts->len ? &g_array_index(item->parts, struct part, 0) : NULL;
+  bool is_named = first && first->offset_words == 0;
   if (!item->name)
-    item->name = is_named ? parts[0].name : fallback_name(placer, item);
-  if (!is_named || item->in_program) {
-    struct part whole = {.name = item->name};
+    item->name = is_named ? first->name : fallback_name(placer, item);
+  if (item->in_program)
     g_array_set_size(item->parts, 0);
-    parts = (struct part *)g_array_append_val(item->parts, whole)->data;
-  }
+  if (!is_named || item->in_program)
+    g_array_prepend_vals(item->parts, &(struct part){.name = item->name}, 1);
+  struct part *parts = (struct part *)item->parts->data;
   for (unsigned i = 0; i < item->parts->len; i++)
     parts[i].size_words =
         (i + 1 < item->parts->len ? parts[i + 1].offset_words : item->size_words) -

@@ -66,7 +66,8 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
   address.word += part->offset_words;
   json_t *json = json_pack(
       "{so ss si so so so sb so ss si so so so so}", "name", text(part->name), "kind",
-      kind_names[item->kind], "words", words, "accesses", count(share * item->accesses), "memory",
+      kind_names[item->kind == ITEM_FRAMES && part->offset_words ? ITEM_VARIABLE : item->kind],
+      "words", words, "accesses", count(share * item->accesses), "memory",
       memory_name(spot_at(reporter->placer, address)), "home", memory_name(item->home), "moved",
       berth != NULL, "phases", phase_names(reporter->plan, item), "space", space_name(address.page),
       "address", address.word, "cycles_saved", count(share * saving.cycles), "energy_saved_nj",
