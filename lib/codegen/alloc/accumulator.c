@@ -19,6 +19,36 @@ static void store_constant_from_accumulator(const struct contents *contents, str
   }
 }
 
+/* The instruction that last changed ACC before `insn`, if it is near. */
+static struct insn *last_writer(const struct insn *insn) {
+  struct insn *before = insn->prev;
+  for (unsigned i = 0; before && !(insn_writes(before) & ISA_RES_ACC); i++)
+    before = i < MAX_SCAN ? before->prev : NULL;
+  return before;
+}
+
+/* A word is in ACC, but is loaded to have it extended. If it came there by a load, that load can
+ * extend it. Else it is read from where the program has stored it, which saves a temporary. */
+static void extend_earlier(struct contents *contents, struct insn *load) {
+  struct contents goal;
+  if (!contents_loaded(load, &goal) || !(goal.shape & (FORM_SEXT | FORM_ZEXT)) ||
+      !load->operand.kind || contents_include(contents, &goal) ||
+      !contents_hold(contents, load->operand, FORM_LOW))
+    return;
+  struct insn *writer = last_writer(load);
+  if (writer && writer->op == ISA_LACL && writer->form == FORM_LOW) {
+    writer->op = load->op;
+    writer->sxm = load->sxm;
+    writer->form = contents->shape = goal.shape;
+    return;
+  }
+  for (unsigned i = 0; i < contents->count && is_temporary(&load->operand); i++) {
+    const struct copy *copy = &contents->copies[i];
+    if (copy->place == FORM_LOW && copy->word.kind == OPERAND_DIRECT)
+      load->operand = copy->word;
+  }
+}
+
 static void remove_redundant(struct function *fn) {
   g_autofree struct contents *at_ends = contents_analyze(fn);
   FOR_EACH (struct block, block, fn->blocks) {
@@ -26,6 +56,8 @@ static void remove_redundant(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       if (insn->op == ISA_SPLK)
         store_constant_from_accumulator(&contents, insn);
+      if (fn->optimizes)
+        extend_earlier(&contents, insn);
       bool goes = is_redundant(fn, &contents, insn);
       contents_apply(fn, &contents, insn);
       if (goes)

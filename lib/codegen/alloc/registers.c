@@ -3,6 +3,8 @@
  * used (pointers.c), so at each such place one register is left over. */
 #include "liveness.h"
 
+#include <math.h>
+
 struct candidate {
   struct variable *variable;
   double gain;
@@ -59,13 +61,18 @@ static struct saving saving_of(const struct reference *it, const struct referenc
 
 static double gain_of(const struct allocator *a, const struct variable *variable) {
   const GArray *references = a->live->references[variable->id];
+  bool is_address = false;
   double gain = variable->is_argument ? -code_cost(a->fn, entry_block(a->fn), 1, 2) : 0;
   for (unsigned i = 0; i < references->len; i++) {
     const struct reference *it = &g_array_index(references, struct reference, i);
     struct saving saving = saving_of(it, i ? it - 1 : NULL);
     gain += code_cost(a->fn, it->insn->block, saving.words, saving.cycles);
+    is_address |=
+        it->is_pointer || it->insn->op == ISA_BANZ ||
+        (it->insn->op == PSEUDO_MOVE && it->insn->constant.value && it->insn->block->loop);
   }
-  return gain;
+  /* A plain number often stays in ACC, which these figures do not see. */
+  return is_address ? gain : -INFINITY;
 }
 
 static bool needs_spare(const struct operand *operand, const struct variable *allocated) {
@@ -90,18 +97,32 @@ static unsigned free_registers(const struct allocator *a, const struct variable 
   return available;
 }
 
-/* The registers of the variables that it is moved from or to. */
+/* As a set: the register of the variable on the other side of a move. */
+static unsigned partner_register(const struct reference *it) {
+  const struct operand *other = it->writes ? &it->insn->operand : &it->insn->destination;
+  bool has_one = it->insn->op == PSEUDO_MOVE && !it->is_pointer && is_temporary(other) &&
+                 other->variable->reg != NO_REGISTER;
+  return has_one ? 1u << other->variable->reg : 0;
+}
+
 static unsigned related_registers(const struct allocator *a, const struct variable *variable) {
   const GArray *references = a->live->references[variable->id];
   unsigned related = 0;
+  for (unsigned i = 0; i < references->len; i++)
+    related |= partner_register(&g_array_index(references, struct reference, i));
+  return related;
+}
+
+/* The moves that vanish if the variable gets one of `registers`. */
+static double worth_of_sharing(const struct allocator *a, const struct variable *variable,
+                               unsigned registers) {
+  const GArray *references = a->live->references[variable->id];
+  double worth = 0;
   for (unsigned i = 0; i < references->len; i++) {
     const struct reference *it = &g_array_index(references, struct reference, i);
-    const struct operand *other = it->writes ? &it->insn->operand : &it->insn->destination;
-    if (it->insn->op == PSEUDO_MOVE && !it->is_pointer && is_temporary(other) &&
-        other->variable->reg != NO_REGISTER)
-      related |= 1u << other->variable->reg;
+    worth += partner_register(it) & registers ? code_cost(a->fn, it->insn->block, 2, 3) : 0;
   }
-  return related;
+  return worth;
 }
 
 static int choose_register(const struct allocator *a, const struct candidate *candidate) {
@@ -110,7 +131,7 @@ static int choose_register(const struct allocator *a, const struct candidate *ca
   unsigned related = available & related_registers(a, candidate->variable);
   unsigned costless = fn->is_handler ? UINT8_MAX : CALLER_SAVED | a->used;
   unsigned spare_cursor = 1u << FRAME_CURSOR; /* which a leaf would like for its frame */
-  double gain = candidate->gain + (related ? code_cost(fn, entry_block(fn), 2, 3) : 0);
+  double gain = candidate->gain + (related ? worth_of_sharing(a, candidate->variable, related) : 0);
   unsigned choices[] = {related, available & CALLER_SAVED & ~spare_cursor,
                         available & costless & ~spare_cursor, available & costless,
                         gain > code_cost(fn, entry_block(fn), 2, 3) ? available : 0};
