@@ -64,9 +64,10 @@ static int build(const struct measurement *measurement, bool shows_warnings) {
   return status ? status : EXIT_BAD_INPUT;
 }
 
-/* Functions of one name, static in several files, count as one. */
+/* By its name in C. Functions of one name, static in several files, count as one. */
 static struct function *function_named(const struct measurement *measurement, const char *name) {
   GHashTable *functions = measurement->run->functions;
+  name += *name == '_';
   if (!g_hash_table_contains(functions, name))
     g_hash_table_insert(functions, arena_strdup(measurement->arena, name),
                         ARENA_NEW(measurement->arena, struct function));
@@ -116,19 +117,21 @@ static int simulate(const struct measurement *measurement) {
   return has_run ? 0 : EXIT_BAD_INPUT;
 }
 
-/* The compiler gives each function a section of its own, named after it. */
+/* The compiler gives each function a section of its own, BASE:NAME, and variables come last. */
 static void read_assembly(const struct measurement *measurement, const char *path) {
+  static const char pattern[] = "^\\t\\.sect\\t\"[^\":]*:_?([^\"]*)\"\\n(?:\\t\\.clink\\n)?((?:(?!"
+                                "\\S*\\t\\.(u?sect|note)\\t).*\\n)*+)";
   g_autofree char *text = file_read_text(measurement->diag, NOWHERE, path);
-  g_auto(GStrv) parts = g_regex_split_simple(
-      "^(?:\\S*\\s+\\.(?:usect|bss|note)\\b.*|\\s+\\.sect\\s+\"(?:[^\":]*:_?)?([^\"]*)\".*)\n",
-      text ? text : "", G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-  for (char **part = parts; part[0] && part[1]; part++) {
-    struct function *function = g_hash_table_lookup(measurement->run->functions, part[0]);
-    if (!function)
-      continue;
-    g_autofree char *code = g_utf8_make_valid(*++part, -1);
-    function->assembly = arena_printf(measurement->arena, "%s%s",
-                                      function->assembly ? function->assembly : "", code);
+  g_autoptr(GRegex) section = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  g_regex_match(section, text ? text : "", 0, &match);
+  for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    g_autofree char *name = g_match_info_fetch(match, 1), *code = g_match_info_fetch(match, 2);
+    g_autofree char *valid_code = g_utf8_make_valid(code, -1);
+    struct function *function = g_hash_table_lookup(measurement->run->functions, name);
+    if (function)
+      function->assembly = arena_printf(measurement->arena, "%s%s",
+                                        function->assembly ? function->assembly : "", valid_code);
   }
 }
 

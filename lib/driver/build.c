@@ -42,8 +42,10 @@ static void write_object(struct plan *plan, const struct input *source, GBytes *
 
 static void finish_unit(struct plan *plan, const struct input *first, LLVMModuleRef module) {
   struct translation translation = translation_of(first);
-  if (plan->whole_program)
+  if (plan->whole_program) {
+    translation.level = LEVEL_WHOLE_PROGRAM;
     translation.outside_names = string_list(string_list_new(plan));
+  }
   if (plan->stage == STAGE_OBJECT) {
     write_object(plan, first, translate_to_object(plan, module, &translation));
   } else {
