@@ -36,8 +36,8 @@ void srand(unsigned seed);
 
 void *malloc(size_t words);
 void *calloc(size_t count, size_t words);
-void *realloc(void *block, size_t words);
-void free(void *block);
+void *realloc(void *data, size_t words);
+void free(void *data);
 
 int atexit(void (*function)(void));
 void exit(int status) __attribute__((__noreturn__));

@@ -97,6 +97,7 @@ int fflush(FILE *stream) {
   return 0;
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): the standard has these types
 int setvbuf(FILE *stream, char *buffer, int mode, size_t words) {
   (void)stream, (void)buffer, (void)words;
   return mode != _IOFBF && mode != _IOLBF && mode != _IONBF;
@@ -105,6 +106,7 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t words) {
 void setbuf(FILE *stream, char *buffer) {
   (void)stream, (void)buffer;
 }
+// NOLINTEND(readability-non-const-parameter)
 
 /* The device is this far ahead of the stream. */
 static int lead(const FILE *stream) {

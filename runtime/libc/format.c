@@ -6,8 +6,10 @@
 #include "format.h"
 #include "stream.h"
 
+// NOLINTBEGIN(readability-redundant-declaration)
 __attribute__((weak)) __typeof__(__c2xx_put) __c2xx_put;
 __attribute__((weak)) __typeof__(__c2xx_format_float) __c2xx_format_float;
+// NOLINTEND(readability-redundant-declaration)
 
 enum { MOST_DIGITS = 22 }; /* of a long long in octal */
 
@@ -193,7 +195,9 @@ static void convert(struct formatter *f, struct source *source) {
 
 int __c2xx_format(FILE *stream, char *text, size_t room, const char *format, va_list arguments) {
   struct formatter f;
-  struct source source = {format, arguments};
+  struct source source;
+  source.format = format;
+  va_copy(source.arguments, arguments);
   f.stream = stream;
   f.text = text;
   f.room = room;
@@ -206,6 +210,7 @@ int __c2xx_format(FILE *stream, char *text, size_t room, const char *format, va_
       __c2xx_format_put(&f, c);
     }
   }
+  va_end(source.arguments);
   if (f.room)
     *f.text = '\0';
   return f.length;

@@ -42,8 +42,12 @@ static bool parse_numeral(struct numeral *numeral, const char *text, unsigned ba
   }
   numeral->end = at;
   numeral->next = first = first ? first : at;
-  numeral->whole_digits = !point ? at - first : point - first + (first > point);
-  return at - text > (point != NULL);
+  numeral->whole_digits = at - first;
+  if (point) {
+    numeral->whole_digits = point - first + (first > point);
+    text++;
+  }
+  return at > text;
 }
 
 /* Reads an exponent that starts with `letter`, if `*text` has one. */

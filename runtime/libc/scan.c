@@ -211,6 +211,7 @@ static bool convert(struct scanner *s, const char *conversion, void *target) {
   return scan_number(s, *conversion, target);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): a va_list
 static int scan(FILE *stream, const char *text, const char *format, va_list arguments) {
   struct scanner s = {stream, text};
   int assigned = 0;
