@@ -74,6 +74,10 @@ int main(void) {
   });
   assert(found == 1);
 
+  volatile struct { unsigned long long wide : 40; } field = {0xFFFFFFFFFF};
+  assert(field.wide + 1 == 0 && field.wide + 1ULL == 0x10000000000 && field.wide == -1);
+  assert(~field.wide == 0 && (field.wide << 8) + 0x100 == 0 && field.wide * 2.0 > 2e12);
+
   volatile float tiny = 1e-40F, zero = 0;
   assert(!__builtin_isnormal(tiny) && __builtin_isnan(zero / zero) && __builtin_signbit(-zero));
   assert(__builtin_isunordered(tiny, zero / zero) && __builtin_islessgreater(tiny, zero));

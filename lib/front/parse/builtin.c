@@ -303,21 +303,25 @@ bool parser_has_builtin(const char *name) {
          library_signature(name);
 }
 
-/* A header may declare an intrinsic, but a program that defines a function of that name means it.
+/* Whether this is the library's abs or one of its like, whoever declared it. */
+static bool is_expanded_library_function(struct parser *p, const struct symbol *declared) {
+  if (declared->linkage != LINKAGE_EXTERNAL || !is_expanded_in_place(declared->name))
+    return false;
+  struct match match = find(prefixed, G_N_ELEMENTS(prefixed), declared->name);
+  return types_are_compatible(declared->type, type_of_signature(p, match.signature));
+}
+
+/* A header may declare a builtin, but a program that has defined a function of that name means it.
  */
 struct expr *parse_builtin(struct parser *p) {
   const char *name = p->token->name->text;
   const struct symbol *declared = symbol_named(p->token);
-  bool is_library = declared && declared->kind == SYMBOL_FUNCTION &&
-                    token_root(entity_of(declared)->token)->line->is_system;
-  if ((name[0] != '_' && !is_library) || peek_second(p)->kind != TOKEN_LEFT_PAREN ||
-      (declared && (declared->is_defined || declared->kind != SYMBOL_FUNCTION)))
+  if ((declared && (declared->is_defined || declared->kind != SYMBOL_FUNCTION)) ||
+      peek_second(p)->kind != TOKEN_LEFT_PAREN)
     return NULL;
-  if (is_library && is_expanded_in_place(name))
+  if (declared && is_expanded_library_function(p, declared))
     return parse_prefixed_builtin(p, take_token(p), name);
-  if (declared && !parser_has_builtin(name))
-    return NULL;
-  if (g_str_has_prefix(name, PREFIX))
+  if (g_str_has_prefix(name, PREFIX) && (!declared || parser_has_builtin(name)))
     return parse_prefixed_builtin(p, take_token(p), name + strlen(PREFIX));
   struct match match = find(intrinsics, G_N_ELEMENTS(intrinsics), name);
   return match.known ? parse_call(p, take_token(p), match) : NULL;

@@ -8,6 +8,32 @@ static struct expr *refuse_operands(struct parser *p, const struct token *at,
   return expr_error(p, at);
 }
 
+/* As in GCC, an unsigned bit-field wider than a long computes in its own width. This is that width,
+ * for such a field or a result from one; else the width of the type. */
+static unsigned precision_of(const struct expr *value) {
+  const struct member *field = bit_field_of(value);
+  if (field && field->width_bits > type_width_bits(type_basic(TYPE_LONG)) &&
+      !type_is_signed(value->type))
+    return field->width_bits;
+  return value->precision_bits ? value->precision_bits : type_width_bits(value->type);
+}
+
+static bool is_odd_precision(unsigned precision_bits) {
+  return precision_bits > type_width_bits(type_basic(TYPE_LONG)) &&
+         precision_bits < type_width_bits(type_basic(TYPE_LONG_LONG));
+}
+
+static struct expr *cut_to(struct parser *p, struct expr *value, unsigned precision_bits) {
+  if (!is_odd_precision(precision_bits) || !type_is_integer(value->type))
+    return value;
+  const struct type *type = type_basic(TYPE_UNSIGNED_LONG_LONG);
+  struct expr *mask = expr_integer(p, value->token, type, (UINT64_C(1) << precision_bits) - 1);
+  struct expr *cut =
+      expr_fold(p, expr_new(p, EXPR_AND, value->token, type, expr_convert(p, value, type), mask));
+  cut->precision_bits = precision_bits;
+  return cut;
+}
+
 struct expr *build_unary(struct parser *p, const struct token *at, struct expr *operand) {
   struct expr *value = at->kind == TOKEN_BANG ? condition_of(p, operand) : value_of(p, operand);
   if (is_error(value))
@@ -18,11 +44,12 @@ struct expr *build_unary(struct parser *p, const struct token *at, struct expr *
     ERROR(p, at, "'%.*s' cannot be applied to '%s'", SPELLING(at), type_text(p, value->type));
     return expr_error(p, at);
   }
+  unsigned precision_bits = precision_of(value);
   value = expr_promote(p, value);
   if (at->kind == TOKEN_PLUS)
     return value;
   enum expr_kind kind = at->kind == TOKEN_MINUS ? EXPR_NEGATE : EXPR_COMPLEMENT;
-  return expr_fold(p, expr_new(p, kind, at, value->type, value, NULL));
+  return cut_to(p, expr_fold(p, expr_new(p, kind, at, value->type, value, NULL)), precision_bits);
 }
 
 static const struct type *common_type_of(const struct expr *left, const struct expr *right) {
@@ -152,6 +179,19 @@ struct expr *build_operation(struct parser *p, const struct token *at, enum expr
   return build_arithmetic(p, at, operation, left, right);
 }
 
+static struct expr *build_on_integers(struct parser *p, const struct token *at,
+                                      enum expr_kind operation, struct expr *left,
+                                      struct expr *right) {
+  unsigned precision_bits = precision_of(left);
+  if (!operation_is_shift(operation)) {
+    precision_bits = MAX(precision_bits, precision_of(right));
+    left = type_is_signed(left->type) ? cut_to(p, left, precision_bits) : left;
+    right = type_is_signed(right->type) ? cut_to(p, right, precision_bits) : right;
+  }
+  struct expr *result = expr_fold(p, build_operation(p, at, operation, left, right));
+  return operation_is_comparison(operation) ? result : cut_to(p, result, precision_bits);
+}
+
 struct expr *build_binary(struct parser *p, const struct token *at, enum expr_kind operation,
                           struct expr *left, struct expr *right) {
   bool is_logical = operation == EXPR_LOGICAL_AND || operation == EXPR_LOGICAL_OR;
@@ -159,6 +199,8 @@ struct expr *build_binary(struct parser *p, const struct token *at, enum expr_ki
   right = (is_logical ? condition_of : value_of)(p, right);
   if (is_logical && !is_error(left) && !is_error(right))
     return expr_fold(p, expr_new(p, operation, at, type_basic(TYPE_INT), left, right));
+  if (type_is_integer(left->type) && type_is_integer(right->type))
+    return build_on_integers(p, at, operation, left, right);
   return expr_fold(p, build_operation(p, at, operation, left, right));
 }
 
