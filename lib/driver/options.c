@@ -205,7 +205,7 @@ static const struct option options[] = {
   {"--reserve", "AR6|AR7", reserve_register, SETTING(reserve_ar6), 0, "leave the register alone"},
   {"--whole-program", NULL, set_flag, PLAN(whole_program), true, "with -S or -emit-llvm: compile as an -O4 link would"},
   {"-g", NULL, set_flag, SETTING(debug), true, "add information for the debugger"},
-  {"-g0", NULL, set_flag, SETTING(debug), false, NULL},
+  {"-g0", NULL, set_flag, SETTING(debug), false, "do not, even for a project"},
   {"--interleave", NULL, set_flag, SETTING(interleave_source), true, "show the C source in the assembly"},
   {"--print-after", "PASS", set_pass, SETTING(print_after), 0, "print the machine IR after a back-end pass, or all"},
 
