@@ -1,0 +1,30 @@
+#include "kernel.h"
+
+const uint32_t bench_expected = 0x91474D75;
+
+enum { SAMPLES = 16 };
+
+static int16_t inputs[SAMPLES], outputs[SAMPLES];
+
+void bench_prepare(void) {
+  for (int i = 0; i < SECTIONS; i++) {
+    sections[i].a1 = bench_signed(14);
+    sections[i].a2 = bench_signed(13);
+    sections[i].b2 = bench_signed(14);
+    sections[i].b1 = bench_signed(14);
+    sections[i].b0 = bench_signed(15);
+  }
+  bench_fill(inputs, SAMPLES, 13);
+}
+
+void bench_run(void) {
+  for (int i = 0; i < SAMPLES; i++) {
+    input = inputs[i];
+    kernel();
+    outputs[i] = output;
+  }
+}
+
+void bench_report(void) {
+  bench_digest_all(outputs, SAMPLES);
+}

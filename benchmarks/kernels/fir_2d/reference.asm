@@ -1,0 +1,57 @@
+        .include "../reference.inc"
+
+SIZE    .set    8
+PADDED  .set    SIZE+2
+
+        shared  _mask,9
+        shared  _image,PADDED*PADDED
+        shared  _filtered,SIZE*SIZE
+
+; With the mask's first word in T. AR2 takes a path through the window that ends where the next
+; window starts; AR0 is the step between rows.
+pixel   .macro  next
+        MPY     *0+
+        LTP     _mask+3
+        MPY     *0+
+        LTA     _mask+6
+        MPY     *+
+        LTA     _mask+7
+        MPY     *+
+        LTA     _mask+8
+        MPY     *0-
+        LTA     _mask+5
+        MPY     *-
+        LTA     _mask+4
+        MPY     *0-
+        LTA     _mask+1
+        MPY     *+
+        LTA     _mask+2
+        MPY     *-,AR3
+        LTA     _mask
+        SACH    *+,1,next
+        .endm
+
+        kernel
+        SAR     AR0,*,AR2
+        LDP     #_mask
+        LAR     AR0,#PADDED
+        LAR     AR2,#_image-2
+        LAR     AR3,#_filtered
+        LAR     AR4,#SIZE-1
+        LT      _mask
+row     ADRK    #2
+        .if     FAST
+        .loop   SIZE-1
+        pixel   AR2
+        .endloop
+        pixel   AR4
+        .else
+        LAR     AR5,#SIZE-1
+column  pixel   AR5
+        BANZ    column,*-,AR2
+        MAR     *,AR4
+        .endif
+        BANZ    row,*-,AR2
+        MAR     *,AR1
+        LAR     AR0,*
+        RET

@@ -1,0 +1,131 @@
+"""Builds one benchmark at one setting, runs it on the simulator, and reads off cycles and words.
+
+Cycles are those of one call of the measured function, with all that it calls. A kernel's words are
+those of that function, its callees and the constant tables that they read; a program's are all that
+its image puts in program memory.
+"""
+
+import json
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BENCHMARKS = Path(__file__).resolve().parent
+HARNESS = BENCHMARKS / "harness" / "harness.c"
+REFERENCES = {"fast reference": "-DFAST=1", "small reference": "-DFAST=0"}
+MAX_CYCLES = 100_000_000
+
+Figures = dict[str, int]  # "cycles" and "words"
+
+
+class Failure(Exception):
+    """A benchmark that did not build, or did not give its result."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder.parent.name}/{self.folder.name}"
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.folder.parent.name == "kernels"
+
+    @property
+    def sources(self) -> list[Path]:
+        return [HARNESS, *sorted(self.folder.glob("*.c"))]
+
+
+def find_benchmarks() -> list[Benchmark]:
+    folders = sorted([*BENCHMARKS.glob("kernels/*"), *BENCHMARKS.glob("programs/*")])
+    return [Benchmark(folder) for folder in folders if folder.is_dir()]
+
+
+def call(folder: Path, *command: str | Path) -> str:
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if result.returncode:
+        line = " ".join(map(str, command))
+        raise Failure(f"status {result.returncode} from {line}\n{result.stdout}{result.stderr}")
+    return result.stdout
+
+
+def callees(callgrind: str, root: str) -> set[str]:
+    """The functions that `root` reached, itself included."""
+    names: dict[str, str] = {}
+    calls: dict[str, set[str]] = {}
+    caller = ""
+    for kind, number, name in re.findall(r"^(c?fn)=\((\d+)\) ?(.*)$", callgrind, re.MULTILINE):
+        name = names.setdefault(number, name)
+        if kind == "fn":
+            caller = name
+        else:
+            calls.setdefault(caller, set()).add(name)
+    reached, waiting = set(), [root]
+    while waiting:
+        name = waiting.pop()
+        if name not in reached:
+            reached.add(name)
+            waiting += calls.get(name, ())
+    return reached
+
+
+def kernel_words(folder: Path, functions: list[Any]) -> int:
+    reached = callees((folder / "calls").read_text(), "kernel")
+    starts = [f["address"] for f in functions if f["name"].removeprefix("_") in reached]
+    profile = json.loads((folder / "profile").read_text())
+    objects = profile["objects"]
+    code = {
+        number
+        for number, item in enumerate(objects)
+        if item["program"] and any(0 <= start - item["address"] < item["words"] for start in starts)
+    }
+    operands = {n for site in profile["sites"] if site[0] in code for n in site[2:4] if n >= 0}
+    tables = {n for n in operands if objects[n]["program"] or ".const" in objects[n]["name"]}
+    return sum(objects[number]["words"] for number in code | tables)
+
+
+def build_arguments(benchmark: Benchmark, setting: str) -> list[str | Path]:
+    if setting not in REFERENCES:
+        return [*setting.split(), *benchmark.sources]
+    assembly = benchmark.folder / "reference.asm"
+    return [REFERENCES[setting], HARNESS, benchmark.folder / "check.c", assembly]
+
+
+def measure(tools: Path, benchmark: Benchmark, setting: str) -> Figures:
+    """`setting` is the compiler's options, or a key of REFERENCES."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        link = ("--device=flat", "--spm=off", "--print-size", "-o", "a.out")
+        sizes = call(folder, tools / "c2xx-cc", *build_arguments(benchmark, setting), *link)
+        run = [f"--max-cycles={MAX_CYCLES}", "--stats=stats", "--check=all"]
+        run += ["--profile=profile", "--callgrind=calls"] * benchmark.is_kernel
+        try:
+            call(folder, tools / "c2xx-sim", *run, "a.out")
+        except Failure as failure:
+            raise Failure(f"{benchmark.name} is wrong at {setting}: {failure}") from None
+        functions = json.loads((folder / "stats").read_text())["functions"]
+        root = "_kernel" if benchmark.is_kernel else "_bench_run"
+        (measured,) = (function for function in functions if function["name"] == root)
+        image_words = int(re.findall(r"\d+", sizes)[0])
+        return {
+            "cycles": round(measured["inclusive_cycles"] / measured["calls"]),
+            "words": kernel_words(folder, functions) if benchmark.is_kernel else image_words,
+        }
+
+
+def check_on_host(benchmark: Benchmark) -> None:
+    """The host's compiler shares nothing with ours, and its int has 32 bits."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        options = ("-DPRINT_DIGEST", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror")
+        call(folder, "cc", *options, *benchmark.sources, "-o", "host")
+        try:
+            call(folder, folder / "host")
+        except Failure as failure:
+            raise Failure(f"{benchmark.name} has another digest on the host: {failure}") from None
