@@ -50,6 +50,7 @@ two_words:
         LAR     AR2,*+
         LACL    *+
         ADD     *+,16
+        entry   F$$COMPOSE              ; from ACC, AR2, and the word at the current register
         PSHD    *,AR1
         open_empty_frame
         POPD    *+,AR2

@@ -75,21 +75,25 @@ negate: LACL    #0
         RET
 
         routine ___c2xx_multiply_high
-        arguments 4
-        LT      *+
-        MAR     *+
-        MPYU    *+,AR1                  ; b low * a low
+        SAR     AR1,*
+        LAR     AR4,*
+        LAR     AR5,*,AR5
+        SBRK    #4
+        MAR     *,AR4
+        SBRK    #2
+        entry   L$$HIGH                 ; of the longs at AR4, which is current, and AR5; keeps both
+        LT      *+,AR5
+        MPYU    *+,AR1                  ; a low * b low
         SPH     *
         LACL    *,AR5
-        MPYU    *-                      ; b low * a high
-        MAR     *-
-        LTA     *+,AR1
+        MPYU    *-,AR4                  ; a low * b high
+        LTA     *-,AR1
         SACH    *+
         SACL    *
         LACL    *,AR5
-        MPYU    *+                      ; b high * a low
+        MPYU    *+                      ; a high * b low
         APAC
-        MPYU    *,AR1                   ; b high * a high
+        MPYU    *-,AR1                  ; a high * b high
         SACH    *
         PAC
         ADDS    *-

@@ -14,7 +14,8 @@ int main(void) {
   time_t leap_day = 951827696, last = 0xFFFFFFFE;
   EXPECT_TEXT(ctime(&leap_day), "Tue Feb 29 12:34:56 2000\n");
   EXPECT_TEXT(ctime(&last), "Sun Feb  7 06:28:14 2106\n");
-  EXPECT_TEXT(formatted(0, "%A %B %j %U %W %w %u %I%p %%"), "Thursday January 001 00 00 4 4 12AM %");
+  EXPECT_TEXT(formatted(0, "%A %B %j %U %W %w %u %I%p %%"),
+              "Thursday January 001 00 00 4 4 12AM %");
   EXPECT_TEXT(formatted(1704067199, "%F %T %x %C %U %W %u %Z"),
               "2023-12-31 23:59:59 12/31/23 20 53 52 7 UTC");
 

@@ -1,7 +1,8 @@
-; __c2xx_polynomial of wide.h, by Horner's rule. Of the four partial products in each step, that of
+; The polynomials of wide.h, by Horner's rule. Of the four partial products in each step, that of
 ; the low words is too small to matter.
 
-        .include "routine.inc"
+        .include "libm/wide.inc"
+        .ref    W$$SCALE
 
 ; Pushes the word of program memory that ACC points at, and moves on.
 read    .macro
@@ -9,8 +10,18 @@ read    .macro
         ADD     #1
         .endm
 
+        routine ___c2xx_wide_series
+        first_wide
+        CALL    evaluate
+        MAR     *,AR5
+        SACH    *-
+        SACL    *,AR2
+        LACL    #1
+        B       W$$SCALE
+
         routine ___c2xx_polynomial
         arguments 1
+evaluate:
         LACL    *-,AR1                  ; AR5 stays at the high word of x
         read
         read

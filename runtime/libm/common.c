@@ -1,0 +1,19 @@
+/* What wide.h declares and wide.asm leaves to C. */
+#include "wide.h"
+
+void __c2xx_wide_add_integer(struct wide *w, int n) {
+  struct wide other;
+  other.sign = n & NEGATIVE;
+  __c2xx_wide_set(&other, (uint32_t)(n < 0 ? -n : n) << 16, 16);
+  __c2xx_wide_add(w, &other);
+}
+
+float __c2xx_domain_error(void) {
+  errno = EDOM;
+  return float_of(NAN_BITS);
+}
+
+float __c2xx_pole_error(unsigned sign) {
+  errno = ERANGE;
+  return with_sign(sign, INFINITY_BITS);
+}
