@@ -41,8 +41,10 @@ char *file_text_of(struct diagnostics *diag, struct location wanted_at, const ch
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   size_t size;
   const char *data = g_bytes_get_data(bytes, &size);
-  while (size && data[size - 1] == CONTROL_Z)
-    size--;
+  /* An editor may have put a line end after the Ctrl-Z. */
+  for (size_t i = size; i-- > 0 && (data[i] == CONTROL_Z || g_ascii_isspace(data[i]));)
+    if (data[i] == CONTROL_Z)
+      size = i;
   if (size && memchr(data, 0, size)) {
     diag_error(diag, wanted_at, "'%s' holds NUL bytes: it is not text, or was saved as UTF-16",
                path);
