@@ -12,7 +12,7 @@ read    .macro
 
         routine ___c2xx_wide_series
         first_wide
-        CALL    evaluate
+        CALL    W$$EVALUATE
         MAR     *,AR5
         SACH    *-
         SACL    *,AR2
@@ -21,7 +21,7 @@ read    .macro
 
         routine ___c2xx_polynomial
         arguments 1
-evaluate:
+        entry   W$$EVALUATE             ; AR5 is current, at the polynomial, and x is below it
         LACL    *-,AR1                  ; AR5 stays at the high word of x
         read
         read
