@@ -31,6 +31,8 @@ struct emitter {
   GArray *words;
   int arp;
   bool acc_is_zero;
+  unsigned switches;     /* that must be on for the image to find its memory */
+  unsigned wait_states;  /* of the slowest memory that it uses */
   unsigned unfed_cycles; /* at most, since reset or the last feeding */
 };
 
@@ -106,18 +108,11 @@ static void repeat(struct emitter *emitter, unsigned count) {
     emit_constant(emitter, ISA_RPT_IMM, count - 1);
 }
 
-static unsigned cycles_per_access(const struct device *device) {
-  unsigned wait_states = 0;
-  for (unsigned i = 0; i < device->memory_count; i++)
-    wait_states = MAX(wait_states, device->memories[i].wait_states);
-  return 1 + wait_states;
-}
-
 /* Feeds the watchdog here if the work ahead, which comes back here often enough, calls for it. */
 static void feed_before(struct emitter *emitter, unsigned accesses) {
   const struct device *device = emitter->link->device;
   unsigned key = device->watchdog_key_address;
-  unsigned cycles = MIN(accesses * cycles_per_access(device), FEED_AFTER_CYCLES + 1);
+  unsigned cycles = MIN(accesses * (1 + emitter->wait_states), FEED_AFTER_CYCLES + 1);
   emitter->unfed_cycles += cycles;
   if (!key || emitter->unfed_cycles <= FEED_AFTER_CYCLES)
     return;
@@ -145,23 +140,30 @@ static void emit_write(struct emitter *emitter, const struct device_write *write
     emit_indirect(emitter, ISA_OUT, ISA_UPDATE_NONE, KEEP_ARP, write->address);
 }
 
-/* The switches that must be on for the image to find its memory. */
-static unsigned needed_switches(const struct link *link) {
-  unsigned switches = 0;
-  FOR_EACH (segment, segment, link->segments) {
-    struct address at = segment->run;
-    unsigned end = segment_is_real(segment) ? at.word + segment->size_words : 0;
-    for (unsigned run_words; at.word < MIN(end, SPACE_WORDS); at.word += run_words) {
-      const struct device_window *window = memory_run_at(link, at, end - at.word, &run_words);
-      switches |= window ? window->needs_on : 0;
+static void note_windows(struct emitter *emitter, struct address at, unsigned size_words) {
+  unsigned end = MIN(at.word + size_words, SPACE_WORDS);
+  for (unsigned run_words; at.word < end; at.word += run_words) {
+    const struct device_window *window =
+        memory_run_at(emitter->link, at, end - at.word, &run_words);
+    if (window) {
+      emitter->switches |= window->needs_on;
+      emitter->wait_states = MAX(emitter->wait_states, window->memory->wait_states);
     }
   }
-  return switches;
+}
+
+static void note_memories(struct emitter *emitter) {
+  FOR_EACH (segment, segment, emitter->link->segments) {
+    if (segment_is_real(segment)) {
+      note_windows(emitter, segment->run, segment->size_words);
+      note_windows(emitter, segment->load, segment->size_words);
+    }
+  }
 }
 
 static void emit_set_up(struct emitter *emitter) {
   const struct device *device = emitter->link->device;
-  unsigned switches = needed_switches(emitter->link);
+  unsigned switches = emitter->switches;
   for (unsigned i = 0; i < device->boot_write_count; i++) {
     const struct device_write *write = &device->boot_writes[i];
     if (!write->for_switches || write->for_switches & switches)
@@ -332,6 +334,7 @@ void boot_table_build(struct link *link, const GArray *zero_spans) {
   g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(uint16_t));
   struct emitter emitter = {.link = link, .words = words, .arp = STACK_POINTER};
   g_array_set_size(link->boot_table->relocations, 0);
+  note_memories(&emitter);
   emit_set_up(&emitter);
   for (guint i = 0; i < zero_spans->len; i++) {
     struct span span = g_array_index(zero_spans, struct span, i);
