@@ -101,3 +101,17 @@ too_large:
 fraction:
         LACL    #0
         B       signed,*-
+
+; To an unsigned int, stopping at 0 and at 0FFFFh. C leaves the result open beyond those, but TI's
+; library stops there, and firmware has come to rely on it.
+        routine F$$TOU
+        BCND    negative,LT
+        CALL    F$$TOL                  ; leaves SXM = 0
+        SUB     #0FFFFh
+        BCND    fits,NC
+        LACL    #0
+fits:   ADD     #0FFFFh
+        RET
+negative:
+        LACL    #0
+        RET

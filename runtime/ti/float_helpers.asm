@@ -2,7 +2,8 @@
 ; the stack; the work is done by the helpers of float/.
 
         .include "routine.inc"
-        .ref    F$$ADDA, F$$SUBA, F$$MULA, F$$DIVA, F$$ORDER, F$$FROML, F$$FROMUL, F$$TOL
+        .ref    F$$ADDA, F$$SUBA, F$$MULA, F$$DIVA, F$$ORDER
+        .ref    F$$FROML, F$$FROMUL, F$$TOL, F$$TOU
 
 ; Calls `helper`, and returns with its result pushed.
 push_result .macro helper
@@ -65,9 +66,12 @@ negated: SACL   *+
 
         routine F$$FTOL
         entry   F$$FTOI
-        entry   F$$FTOU
         pop_long
         B       F$$TOL
+
+        routine F$$FTOU
+        pop_long
+        B       F$$TOU
 
 ; The relations have TI's numbers, and IS_... is the bit that BITT tests for each.
 relation .macro name, number

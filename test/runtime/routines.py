@@ -109,6 +109,10 @@ def truncated(a):
     return int(value_of(a))
 
 
+def clamped(a):
+    return min(max(truncated(a), 0), 0xFFFF)
+
+
 def order(unordered):
     def model(a, b):
         x, y = value_of(a), value_of(b)
@@ -171,6 +175,7 @@ FLOAT = [
         ("F$$FROML", ACC, integers(32, 12), lambda a: bits_of(signed(a, 32))),
         ("F$$FROMUL", ACC, integers(32, 12), bits_of),
         ("F$$TOL", ACC, below(1 << 32), truncated),
+        ("F$$TOU", ACC, below(1 << 34), clamped),
         ("___float_from_s64", c_function(4), LONG_LONG, lambda a: float_of_integer(signed(a, 64))),
         ("___float_from_u64", c_function(4), LONG_LONG, float_of_integer),
         ("___float_to_s64", c_function(2, long_long=True), below(1 << 63), truncated, 64),
@@ -202,7 +207,7 @@ TI = [
         ("F$$LTOF", PUSHING, LONG, lambda a: bits_of(signed(a, 32))),
         ("F$$ULTOF", PUSHING, LONG, bits_of),
         ("F$$FTOI", STACKED, below(1 << 15), truncated),
-        ("F$$FTOU", STACKED, below(1 << 16, False), truncated),
+        ("F$$FTOU", STACKED, below(1 << 34), clamped),
         ("F$$FTOL", STACKED, below(1 << 32), truncated),
         ("L$$MPY", helper(lambda a, b: (a, words(b) + words(b, 1)), 2), together(LONG, LONG),
          operator.mul),
