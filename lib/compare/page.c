@@ -14,16 +14,18 @@ static const char style[] =
     "th[colspan] { text-align: center; } .first { border-left: 1px solid var(--line); }\n"
     "tbody tr:hover { background: var(--soft); } .best { font-weight: bold; }\n"
     ".remark { border-left: 4px solid #d9822b; padding-left: .7em; }\n"
-    "svg { width: 100%; max-width: 50em; font-size: 12px; } svg text { fill: currentColor; }\n"
+    "svg { width: 100%; max-width: 900px; font-size: 13px; } svg text { fill: currentColor; }\n"
     "svg line { stroke: var(--line); } circle { stroke: var(--mark); stroke-width: 2; fill: none; "
     "}\n"
     "circle.front { fill: var(--mark); }\n"
+    ".setting line { stroke: var(--mark); stroke-dasharray: 2 3; }\n"
+    ".setting:hover { font-weight: bold; } .setting:hover line { stroke-dasharray: none; }\n"
     "summary { cursor: pointer; font-weight: bold; padding: .3em 0; }\n"
     ".sides { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(22em, 1fr);"
     " gap: .6em; overflow-x: auto; }\n"
     ".sides > div { background: var(--soft); padding: .5em .7em; min-width: 0; }\n"
     "pre { font: 12px/1.35 ui-monospace, monospace; margin: .5em 0 0; overflow-x: auto; }\n"
-    "pre i { color: #2e8b57; font-style: normal; }\n";
+    "pre i { white-space: pre-wrap; color: #2e8b57; font-style: normal; }\n";
 
 /* The assembly of this many functions is unfolded at first. */
 enum { OPEN_FUNCTIONS = 3 };

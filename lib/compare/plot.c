@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-/* In pixels. Labels stand to the right of their points, so there is room on that side. */
-enum { WIDTH = 800, HEIGHT = 400, LEFT = 100, RIGHT = 650, TOP = 15, BOTTOM = 350 };
-enum { RADIUS = 5, GAP = 9, LINE_HEIGHT = 14, LABEL_WIDTH = 110, TICKS = 5 };
+/* In pixels. */
+enum { WIDTH = 900, HEIGHT = 400, LEFT = 100, RIGHT = 650, LABELS = 690, TOP = 15, BOTTOM = 350 };
+enum { RADIUS = 5, GAP = 9, LINE_HEIGHT = 14, TICKS = 5 };
 
 struct axis {
   enum metric metric;
@@ -79,34 +79,34 @@ static bool is_beaten(const struct comparison *comparison, const double *figures
   return false;
 }
 
-/* Moves the last label up until it covers none of the earlier ones. */
-static void clear_label(struct point *labels, unsigned last) {
-  for (unsigned i = 0; i < last;) {
-    bool covers = fabs(labels[i].x - labels[last].x) < LABEL_WIDTH &&
-                  fabs(labels[i].y - labels[last].y) < LINE_HEIGHT - 1;
-    if (covers)
-      labels[last].y = labels[i].y - LINE_HEIGHT;
-    i = covers ? 0 : i + 1;
+/* Labels stand in a column, in the order of their points' heights, so that none covers another. */
+static struct point label_of(const struct comparison *comparison, unsigned run, enum metric speed) {
+  double own = comparison->runs[run].figures[speed];
+  unsigned above = 0;
+  for (unsigned i = 0; i < comparison->run_count; i++) {
+    double other = comparison->runs[i].figures[speed];
+    above += other > own || (other == own && i < run);
   }
+  return (struct point){LABELS, TOP + (above + 0.5) * (BOTTOM - TOP) / comparison->run_count};
 }
 
 static void append_points(GString *out, const struct comparison *comparison,
                           const struct axis *size, const struct axis *speed) {
-  g_autofree struct point *labels = g_new(struct point, comparison->run_count);
   for (unsigned i = 0; i < comparison->run_count; i++) {
     const struct run *run = &comparison->runs[i];
     double words = run->figures[size->metric], cycles = run->figures[speed->metric];
     struct point point = {pixel_of(size, words), pixel_of(speed, cycles)};
-    labels[i] = (struct point){point.x + 2 * GAP, point.y};
-    clear_label(labels, i);
-    append_line(out, point, labels[i]);
+    struct point label = label_of(comparison, i, speed->metric);
+    g_string_append(out, "<g class=setting>");
+    append_line(out, point, (struct point){label.x - RADIUS, label.y});
     markup_append(out,
                   "<circle cx='%.0f' cy='%.0f' r='%d' class='%s'>"
                   "<title>%s: %s words, %s cycles</title></circle>",
                   point.x, point.y, RADIUS,
                   is_beaten(comparison, run->figures, speed->metric) ? "" : "front", run->setting,
                   format_figure(comparison, words), format_figure(comparison, cycles));
-    append_text(out, labels[i], "start", run->setting);
+    append_text(out, label, "start", run->setting);
+    g_string_append(out, "</g>");
   }
 }
 

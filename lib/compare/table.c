@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { NAME_COLUMNS = 24, FIGURE_COLUMNS = 13, CHANGE_COLUMNS = 8 };
+enum { NAME_COLUMNS = 22, FIGURE_COLUMNS = 11, CHANGE_COLUMNS = 8 };
 
 static void append_cell(GString *out, const struct comparison *comparison, unsigned run,
                         const char *figure, const char *change) {
