@@ -120,8 +120,9 @@ struct software_stack {
   struct machine *machine;
   struct arena *arena;
   GPtrArray *areas;
-  struct stack_area *area; /* that AR1 is in, or NULL */
-  unsigned used_top;       /* the highest word of it that may hold something */
+  struct stack_area *area;      /* that AR1 is in, or NULL */
+  unsigned deepest_before_load; /* of that area, when AR1 was last loaded */
+  unsigned used_top;            /* the highest word of it that may hold something */
   bool checks;
 };
 

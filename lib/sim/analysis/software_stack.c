@@ -16,6 +16,7 @@ static void find_area(struct software_stack *stack) {
   if (found != stack->area)
     stack->used_top = pointer;
   stack->area = found;
+  stack->deepest_before_load = found ? found->deepest : 0;
 }
 
 static void add_area(struct software_stack *stack, struct stack_area area) {
@@ -38,11 +39,14 @@ static void entered(void *context, struct task *task, const struct step *step) {
   if (frame->kind != FRAME_ROOT || step->kind == STEP_RESET)
     return;
   const struct extent *variable = program_variable_at(stack->machine->program, frame->ar[AR_STACK]);
+  if (stack->area && variable) /* AR1 has been in the new stack since it was loaded */
+    stack->area->deepest = stack->deepest_before_load;
   if (variable)
     add_area(stack, (struct stack_area){.task = frame->function,
                                         .base = frame->ar[AR_STACK],
                                         .end = variable->address + variable->size_words});
   find_area(stack);
+  stack->machine->highest_ar1 = frame->ar[AR_STACK];
 }
 
 static void report_overflow(struct software_stack *stack) {

@@ -65,11 +65,16 @@ static void take_interrupt(struct machine *m, unsigned vector) {
 }
 
 static void reset_chip(struct machine *m) {
+  enum { MAX_RESETS = 100 };
   if (!machine_has_code(m, 0)) {
     machine_fault(m, "the chip is reset, but the program has no reset vector at address 0");
     return;
   }
-  m->resets++;
+  if (++m->resets == MAX_RESETS && !m->has_cycle_limit) {
+    machine_fault(m, "the chip has been reset %d times; with --max-cycles it would go on",
+                  MAX_RESETS);
+    return;
+  }
   machine_notify(m, &(struct step){.kind = STEP_PAUSE, .pc = m->cpu.pc});
   machine_reset(m);
 }
