@@ -71,10 +71,18 @@ static LLVMValueRef emit_logical(struct generator *gen, const struct expr *expr)
   return emit_choice(gen, expr, (const struct expr *[]){&one, &zero}, NULL);
 }
 
+/* TI's compiler reads for `x |= 0`, but does not write. A write would latch a port's inputs. */
+static bool is_dropped_by_ti(const struct expr *modify) {
+  return modify->operation == EXPR_OR && modify->right->kind == EXPR_INTEGER &&
+         modify->right->integer == 0;
+}
+
 static LLVMValueRef emit_modify(struct generator *gen, const struct expr *expr) {
   LLVMValueRef operand = emit_value(gen, expr->right);
   struct place place = emit_place(gen, expr->left);
   LLVMValueRef old = emit_load(gen, place);
+  if (gen->options->legacy && is_dropped_by_ti(expr))
+    return old;
   const struct type *type = expr->operation_type;
   LLVMValueRef result = build_arithmetic(gen, expr->operation, type,
                                          build_conversion(gen, old, place.type, type), operand);

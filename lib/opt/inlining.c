@@ -7,11 +7,16 @@
  * huge main to work with. */
 #include "optimizer.h"
 
+#include "c2xx/estimate.h"
+
 enum {
   COST_PER_INSTRUCTION = 5,
   SEQUENCE_SIZE = 4, /* of a delay or a block move, in instructions */
   /* A function of more instructions is worth placing by itself, if it loops or is called once. */
   SMALL_SIZE = 60,
+  /* Beside so many instructions, in the text or executed, one call is not worth saving. */
+  LARGE_SIZE = 150,
+  LONG_WORK = 1000,
   /* Past these, the back end's time and the caller's frame grow more than a call is worth. */
   MAX_CALLER_SIZE = 2500,
   MAX_FRAME_WORDS = 64,
@@ -30,6 +35,7 @@ static const unsigned hinted_threshold = 400;
 
 struct summary {
   unsigned size, frame_words; /* with the callees that will be expanded into it */
+  double work;
   bool has_loop;
   enum heat heat;
   struct loops *loops;
@@ -48,6 +54,7 @@ static struct summary *summarize(struct arena *arena, LLVMValueRef function) {
   struct summary *summary = ARENA_NEW(arena, struct summary);
   summary->loops = find_loops(arena, function);
   summary->has_loop = summary->loops->all->len > 0;
+  summary->work = estimate_work(function);
   IR_FOR_BLOCKS (block, function)
     summary->size += block_size(block);
   IR_FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(function))
@@ -84,19 +91,23 @@ static bool must_stay_apart(LLVMValueRef caller, LLVMValueRef callee) {
   return has_section(callee) && g_strcmp0(LLVMGetSection(callee), LLVMGetSection(caller)) != 0;
 }
 
+static bool is_too_much(const struct summary *outer, const struct summary *inner) {
+  return (inner->frame_words && outer->frame_words + inner->frame_words > MAX_FRAME_WORDS) ||
+         (inner->size > SMALL_SIZE && outer->size + inner->size > MAX_CALLER_SIZE);
+}
+
+static bool is_worth_placing(const struct summary *callee, enum heat heat) {
+  return callee->work >= LONG_WORK || callee->size > LARGE_SIZE ||
+         (callee->size > SMALL_SIZE && (callee->has_loop || heat == HEAT_ONCE));
+}
+
 static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
   LLVMValueRef caller = function_of(call), callee = callee_of(call);
-  const struct summary *outer = summary_of(planner, caller), *inner = summary_of(planner, callee);
-  if (ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee))
-    return true;
-  if (inner->frame_words && outer->frame_words + inner->frame_words > MAX_FRAME_WORDS)
-    return true;
-  if (inner->size <= SMALL_SIZE)
-    return false;
-  if (outer->size + inner->size > MAX_CALLER_SIZE)
-    return true;
-  return is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
-         (inner->has_loop || heat_of(planner, call) == HEAT_ONCE);
+  const struct summary *inner = summary_of(planner, callee);
+  return ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee) ||
+         is_too_much(summary_of(planner, caller), inner) ||
+         (is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
+          is_worth_placing(inner, heat_of(planner, call)));
 }
 
 static unsigned threshold_of(const struct planner *planner, LLVMValueRef call) {
@@ -141,6 +152,7 @@ static void plan_call(const struct planner *planner, LLVMValueRef call) {
     set_threshold(call, threshold);
     if (is_only_call(callee_of(call)) || callee->size * COST_PER_INSTRUCTION < threshold) {
       caller->size += callee->size;
+      caller->work += callee->work;
       caller->frame_words += callee->frame_words;
       caller->has_loop |= callee->has_loop;
     }
