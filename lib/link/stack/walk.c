@@ -33,9 +33,10 @@ struct state {
 struct walker {
   struct analysis *analysis;
   struct function *function;
-  GHashTable *states; /* the shape, as GBytes, to the struct state merged so far */
-  GHashTable *counts; /* position to the number of its states */
-  GArray *work;       /* of struct state */
+  GHashTable *states;                /* the shape, as GBytes, to the struct state merged so far */
+  GHashTable *counts;                /* position to the number of its states */
+  GArray *work;                      /* of struct state */
+  bool stores_stack_pointer, pushes; /* on any path so far */
 };
 
 static const struct outcome c_outcome = {.arp = STACK_POINTER};
@@ -170,12 +171,15 @@ static void track_table(struct state *state, const struct isa_instruction *instr
 static void apply_effects(struct walker *walker, struct state *state,
                           const struct isa_instruction *instruction, int passes) {
   enum isa_op op = instruction->op;
-  if (op == ISA_SAR && instruction->ar == STACK_POINTER)
+  if (op == ISA_SAR && instruction->ar == STACK_POINTER) {
     state->stored_depth = state->shape.depth[SOFTWARE];
+    walker->stores_stack_pointer = true;
+  }
   apply_update(walker, state, instruction, passes);
   track_table(state, instruction);
   bool loads = op == ISA_LAR || op == ISA_LAR_IMM || op == ISA_LAR_LONG;
   bool pushes = op == ISA_PUSH || op == ISA_PSHD, pops = op == ISA_POP || op == ISA_POPD;
+  walker->pushes |= pushes;
   if (loads && instruction->ar == STACK_POINTER)
     load_stack_pointer(walker, state, instruction);
   else if (loads)
@@ -191,7 +195,15 @@ static void apply_effects(struct walker *walker, struct state *state,
     move_stack(walker, state, HARDWARE, pushes ? passes : -passes);
 }
 
+/* As longjmp does: it takes up another context, and has saved nothing by which to come back. */
+static bool abandons_caller(const struct walker *walker, const struct shape *shape) {
+  return shape->is_loose && walker->pushes && !walker->stores_stack_pointer &&
+         !walker->function->calls->len;
+}
+
 static void add_outcome(struct walker *walker, const struct shape *shape, int extra_levels) {
+  if (abandons_caller(walker, shape))
+    return;
   struct outcome outcome = {{shape->depth[SOFTWARE], shape->depth[HARDWARE] + extra_levels},
                             shape->arp};
   if (shape->is_loose || shape->is_parked)
@@ -376,7 +388,7 @@ struct function *function_walk(struct analysis *analysis, struct position entry,
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
   g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
   g_autoptr(GArray) work = g_array_new(FALSE, FALSE, sizeof(struct state));
-  struct walker walker = {analysis, function, states, counts, work};
+  struct walker walker = {analysis, function, states, counts, work, false, false};
   struct state start = {.shape.arp = arp};
   memset(start.constants, UNKNOWN, sizeof start.constants);
   if (++analysis->nesting > MAX_NESTED_CALLS)
