@@ -9,7 +9,20 @@
 
 #include <math.h>
 
-enum { MAX_SWEEPS = 40 };
+enum { MAX_SWEEPS = 40, FEW_MEMORIES = 4 };
+
+static void add_limit(struct dual *dual, int memory, unsigned phase, unsigned words) {
+  const struct spm_problem *problem = dual->problem;
+  uint32_t *sets = g_new0(uint32_t, problem->objects->len);
+  for (unsigned object = 0; object < problem->objects->len; object++)
+    for (unsigned i = 0; i < spm_object(problem, object)->choice_count; i++) {
+      const struct spm_choice *choice = spm_choice(problem, object, i);
+      if (choice->memory != SPM_HOME && (memory == ALL_MEMORIES || memory == choice->memory) &&
+          (choice->phase == SPM_STATIC || choice->phase == phase))
+        sets[object] |= 1U << i;
+    }
+  dual->limits[dual->limit_count++] = (struct limit){memory, words, 0, sets};
+}
 
 static void make_limits(struct dual *dual) {
   const struct spm_problem *problem = dual->problem;
@@ -18,12 +31,10 @@ static void make_limits(struct dual *dual) {
   for (unsigned phase = 1; phase <= phase_count; phase++) {
     unsigned total_words = 0;
     for (int memory = 0; memory < (int)problem->memories->len; memory++) {
-      unsigned words = spm_memory(problem, memory)->size_words;
-      dual->limits[dual->limit_count++] = (struct limit){memory, phase, words, 0};
-      total_words += words;
+      add_limit(dual, memory, phase, spm_memory(problem, memory)->size_words);
+      total_words += spm_memory(problem, memory)->size_words;
     }
-    dual->limits[dual->limit_count++] =
-        (struct limit){ALL_MEMORIES, phase, MIN(total_words, problem->limit_words), 0};
+    add_limit(dual, ALL_MEMORIES, phase, MIN(total_words, problem->limit_words));
   }
 }
 
@@ -54,23 +65,13 @@ struct dual *dual_new(const struct spm_problem *problem) {
 }
 
 void dual_free(struct dual *dual) {
+  for (unsigned i = 0; i < dual->limit_count; i++)
+    g_free(dual->limits[i].choices);
   g_free(dual->limits);
   g_free(dual->tolls);
   g_free(dual->values);
   g_free(dual->allowed);
   g_free(dual);
-}
-
-uint32_t dual_choices_in(const struct dual *dual, unsigned object, const struct limit *limit) {
-  uint32_t set = 0;
-  for (unsigned i = 0; i < spm_object(dual->problem, object)->choice_count; i++) {
-    const struct spm_choice *choice = spm_choice(dual->problem, object, i);
-    if (choice->memory != SPM_HOME &&
-        (limit->memory == ALL_MEMORIES || limit->memory == choice->memory) &&
-        (choice->phase == SPM_STATIC || choice->phase == limit->phase))
-      set |= 1U << i;
-  }
-  return set;
 }
 
 static void charge(struct dual *dual, unsigned index, uint32_t set, double amount) {
@@ -97,7 +98,7 @@ static double preference(const struct dual *dual, unsigned object, uint32_t set)
 void dual_set_price(struct dual *dual, struct limit *limit, double price) {
   double rise = MAX(price, 0) - limit->price;
   for (unsigned object = 0; rise != 0 && object < dual->problem->objects->len; object++)
-    charge(dual, object, dual_choices_in(dual, object, limit),
+    charge(dual, object, limit->choices[object],
            rise * spm_object(dual->problem, object)->size_words);
   dual->constant += rise * limit->words;
   limit->price = MAX(price, 0);
@@ -116,12 +117,9 @@ void dual_set_toll(struct dual *dual, unsigned index, double toll) {
 void dual_adjust_toll(struct dual *dual, unsigned index) {
   const struct spm_conflict *conflict = spm_conflict(dual->problem, index);
   double sum = 0;
-  for (unsigned side = 0; side < 2; side++) {
-    double untolled =
-        preference(dual, conflict->objects[side], conflict->choices[side]) + dual->tolls[index];
-    sum += CLAMP(untolled, 0, (double)conflict->loss);
-  }
-  dual_set_toll(dual, index, sum / 2);
+  for (unsigned side = 0; side < 2; side++)
+    sum += preference(dual, conflict->objects[side], conflict->choices[side]) + dual->tolls[index];
+  dual_set_toll(dual, index, isnan(sum) ? 0 : sum / 2);
 }
 
 double dual_bound(const struct dual *dual) {
@@ -142,20 +140,31 @@ void dual_narrow(struct dual *dual, double gap) {
         dual->allowed[object] &= ~(1U << choice);
 }
 
-/* What the objects would pay to be within a run of limits, were those free. Objects that must be
- * there are left out, and so are their words from `room_words`. */
-static GArray *list_bids(const struct dual *dual, const struct limit *first, unsigned count,
-                         double *room_words) {
-  GArray *bids = g_array_new(false, false, sizeof(struct knapsack_item));
+/* Some limits of one phase: bit N stands for `first[N]`. */
+struct limit_set {
+  struct limit *first;
+  uint32_t members;
+};
+
+#define FOR_BITS(bit, set)                                                                         \
+  for (int bit = g_bit_nth_lsf(set, -1); (bit) >= 0; (bit) = g_bit_nth_lsf(set, bit))
+
+/* What the objects would pay to be within the limits. Objects that must be there are left out, and
+ * so are their words from `room_words`. */
+static GArray *list_bids(const struct dual *dual, struct limit_set limits, double *room_words) {
+  unsigned object_count = dual->problem->objects->len;
+  GArray *bids = g_array_sized_new(false, false, sizeof(struct knapsack_item), object_count);
+  g_autofree uint32_t *sets = g_new0(uint32_t, object_count);
   *room_words = 0;
-  for (unsigned i = 0; i < count; i++)
-    *room_words += first[i].words;
-  for (unsigned object = 0; object < dual->problem->objects->len; object++) {
-    uint32_t set = 0;
-    for (unsigned i = 0; i < count; i++)
-      set |= dual_choices_in(dual, object, &first[i]);
+  FOR_BITS (i, limits.members) {
+    *room_words += limits.first[i].words;
+    for (unsigned object = 0; object < object_count; object++)
+      sets[object] |= limits.first[i].choices[object];
+  }
+  for (unsigned object = 0; object < object_count; object++) {
     struct knapsack_item bid = {.size_words = spm_object(dual->problem, object)->size_words,
-                                .profit = preference(dual, object, set)};
+                                .profit =
+                                    sets[object] ? preference(dual, object, sets[object]) : 0};
     if (bid.profit == INFINITY)
       *room_words -= bid.size_words;
     else if (bid.profit > 0)
@@ -164,39 +173,44 @@ static GArray *list_bids(const struct dual *dual, const struct limit *first, uns
   return bids;
 }
 
-static void raise_prices(struct dual *dual, struct limit *first, unsigned count, double rise) {
-  for (unsigned i = 0; i < count; i++)
-    dual_set_price(dual, &first[i], first[i].price + rise);
+static void raise_prices(struct dual *dual, struct limit_set limits, double rise) {
+  FOR_BITS (i, limits.members)
+    dual_set_price(dual, &limits.first[i], limits.first[i].price + rise);
 }
 
-/* Moves the prices of a run of limits together, to where demand meets supply. */
-static void adjust_prices(struct dual *dual, struct limit *first, unsigned count) {
+/* Moves the prices together, to where demand meets supply. */
+static void adjust_prices(struct dual *dual, struct limit_set limits) {
   double lowest = INFINITY, room_words;
-  for (unsigned i = 0; i < count; i++)
-    lowest = MIN(lowest, first[i].price);
-  raise_prices(dual, first, count, -lowest);
-  g_autoptr(GArray) bids = list_bids(dual, first, count, &room_words);
-  raise_prices(dual, first, count, knapsack_word_price(bids, (unsigned)MAX(room_words, 0)));
+  FOR_BITS (i, limits.members)
+    lowest = MIN(lowest, limits.first[i].price);
+  raise_prices(dual, limits, -lowest);
+  g_autoptr(GArray) bids = list_bids(dual, limits, &room_words);
+  raise_prices(dual, limits, knapsack_word_price(bids, (unsigned)MAX(room_words, 0)));
 }
 
-/* Memories that compete for the same objects can only move together, so every run is tried. */
+/* Memories that compete for the same objects can only move together. So every set of them is tried,
+ * or of many memories every run of neighbours. */
+static void sweep_phase(struct dual *dual, struct limit *first) {
+  unsigned count = dual->problem->memories->len;
+  if (dual->problem->limit_words != SPM_NO_LIMIT)
+    adjust_prices(dual, (struct limit_set){&first[count], 1});
+  for (uint32_t set = count <= FEW_MEMORIES ? (1U << count) - 1 : 0; set > 0; set--)
+    adjust_prices(dual, (struct limit_set){first, set});
+  for (unsigned length = count > FEW_MEMORIES ? MIN(count, 31) : 0; length > 0; length--)
+    for (unsigned start = 0; start + length <= count; start++)
+      adjust_prices(dual, (struct limit_set){&first[start], (1U << length) - 1});
+}
+
 static void sweep(struct dual *dual) {
-  unsigned memory_count = dual->problem->memories->len;
-  for (struct limit *phase = dual->limits; phase < dual->limits + dual->limit_count;
-       phase += memory_count + 1) {
-    if (dual->problem->limit_words != SPM_NO_LIMIT)
-      adjust_prices(dual, &phase[memory_count], 1);
-    for (unsigned count = memory_count; count > 0; count--)
-      for (unsigned first = 0; first + count <= memory_count; first++)
-        adjust_prices(dual, &phase[first], count);
-  }
+  for (unsigned i = 0; i < dual->limit_count; i += dual->problem->memories->len + 1)
+    sweep_phase(dual, &dual->limits[i]);
   for (unsigned i = 0; i < 4 * dual->problem->conflicts->len; i++)
     dual_adjust_toll(dual, i % dual->problem->conflicts->len);
 }
 
 void dual_descend(struct dual *dual) {
   double before = INFINITY, bound = dual_bound(dual);
-  for (unsigned i = 0; i < MAX_SWEEPS && before - bound > 1e-6 * fabs(bound); i++) {
+  for (unsigned i = 0; i < MAX_SWEEPS && before - bound > 1e-5 * fabs(bound); i++) {
     sweep(dual);
     before = bound;
     bound = dual_bound(dual);
@@ -206,7 +220,7 @@ void dual_descend(struct dual *dual) {
 static double bound_with_exact_limit(struct dual *dual, struct limit *limit) {
   double price = limit->price, room_words;
   dual_set_price(dual, limit, 0);
-  g_autoptr(GArray) bids = list_bids(dual, limit, 1, &room_words);
+  g_autoptr(GArray) bids = list_bids(dual, (struct limit_set){limit, 1}, &room_words);
   double bound = dual_bound(dual);
   dual_set_price(dual, limit, price);
   for (unsigned i = 0; i < bids->len; i++)

@@ -79,7 +79,34 @@ double knapsack_solve(GArray *items, unsigned capacity_words) {
   return profit;
 }
 
+static double density(const struct knapsack_item *item) {
+  return item->size_words ? item->profit / item->size_words : INFINITY;
+}
+
+/* Keeps the first `count` items that are denser than `pivot`, or for a `sign` of -1 less dense. */
+static unsigned keep_side(GArray *items, unsigned count, double pivot, int sign) {
+  unsigned kept = 0;
+  for (unsigned i = 0; i < count; i++)
+    if (sign * density(item_at(items, i)) > sign * pivot)
+      *item_at(items, kept++) = *item_at(items, i);
+  return kept;
+}
+
+/* By selection, which takes linear time (Balas and Zemel, 1980). */
 double knapsack_word_price(GArray *items, unsigned capacity_words) {
-  g_array_sort(items, by_density);
-  return fill_sorted(items, capacity_words).word_price;
+  for (unsigned count = items->len; count > 0;) {
+    double pivot = density(item_at(items, count / 2));
+    unsigned denser_words = 0, equal_words = 0;
+    for (unsigned i = 0; i < count; i++) {
+      const struct knapsack_item *item = item_at(items, i);
+      denser_words += density(item) > pivot ? item->size_words : 0;
+      equal_words += density(item) == pivot ? item->size_words : 0;
+    }
+    bool is_denser = denser_words > capacity_words;
+    if (!is_denser && denser_words + equal_words > capacity_words)
+      return pivot;
+    capacity_words -= is_denser ? 0 : denser_words + equal_words;
+    count = keep_side(items, count, pivot, is_denser ? 1 : -1);
+  }
+  return 0;
 }

@@ -154,7 +154,7 @@ static void add_limit_row(struct model *model, unsigned index) {
   if (limit->memory == ALL_MEMORIES && model->problem->limit_words == SPM_NO_LIMIT)
     return;
   for (unsigned object = 0; object < model->problem->objects->len; object++)
-    add_terms(model, object, dual_choices_in(model->dual, object, limit),
+    add_terms(model, object, limit->choices[object],
               spm_object(model->problem, object)->size_words);
   const char *name =
       limit->memory == ALL_MEMORIES ? "all" : spm_memory(model->problem, limit->memory)->name;

@@ -50,7 +50,8 @@ struct knapsack_item {
 
 /* Takes the items of the greatest profit that fit, and returns that profit. */
 double knapsack_solve(GArray *items, unsigned capacity_words);
-/* The profit for each word of the first item that does not fit in order of that, or 0. */
+/* The profit for each word of the first item that does not fit in order of that, or 0.
+ * Leaves `items` in disorder. */
 double knapsack_word_price(GArray *items, unsigned capacity_words);
 
 struct dual;
@@ -66,8 +67,8 @@ void improve_by_knapsacks(struct draft *draft);
 /* A limit on the words in one memory, or in all, during one phase. */
 struct limit {
   int memory;
-  unsigned phase;
   double words, price;
+  uint32_t *choices; /* for each object, those that count against it */
 };
 
 /* Prices for the limits and tolls for the conflicts, which give a bound (see dual.c). */
@@ -84,8 +85,6 @@ struct dual {
 /* Allows all choices that are not too large by themselves. */
 struct dual *dual_new(const struct spm_problem *problem);
 void dual_free(struct dual *dual);
-/* The object's choices that count against the limit. */
-uint32_t dual_choices_in(const struct dual *dual, unsigned object, const struct limit *limit);
 void dual_set_price(struct dual *dual, struct limit *limit, double price);
 /* `index` is that of a conflict. */
 void dual_set_toll(struct dual *dual, unsigned index, double toll);

@@ -87,6 +87,7 @@ static struct place_item *add_item(struct placer *placer, struct input_section *
   *item = (struct place_item){.index = placer->items->len,
                               .section = section,
                               .sections = arena_ptr_array(placer->arena),
+                              .symbols = arena_ptr_array(placer->arena),
                               .parts = arena_array(placer->arena, sizeof(struct part)),
                               .routines = arena_ptr_array(placer->arena),
                               .size_words = size_words,
@@ -136,8 +137,10 @@ static void add_parts(struct placer *placer, const struct object *object) {
     struct place_item *item = item_of(placer, object->sections->pdata[symbol->section->index]);
     struct part part = {c_name(placer->arena, symbol->name),
                         symbol->value - symbol->section->run_address, 0, 0};
-    if (item && !item->name && part.offset_words < item->size_words)
-      g_array_append_val(item->parts, part);
+    if (!item || item->name || part.offset_words >= item->size_words)
+      continue;
+    g_array_append_val(item->parts, part);
+    g_ptr_array_add(item->symbols, (char *)part.name);
   }
 }
 

@@ -11,6 +11,7 @@ struct reader {
   struct placer *placer;
   const struct object *object;
   GHashTable *own_items; /* by the names of the object's symbols and sections */
+  GHashTable *global_names;
 };
 
 bool notes_exist(const struct object *object) {
@@ -28,6 +29,9 @@ static void index_names(struct reader *reader) {
       g_hash_table_insert(reader->own_items, (char *)colon + 1, item_of(reader->placer, section));
   }
   FOR_EACH (coff_symbol, symbol, reader->object->coff->symbols)
+    if (coff_symbol_is_global(symbol))
+      g_hash_table_add(reader->global_names, (char *)symbol->name);
+  FOR_EACH (coff_symbol, symbol, reader->object->coff->symbols)
     if (coff_symbol_is_address(symbol))
       g_hash_table_insert(
           reader->own_items, (char *)symbol->name,
@@ -41,14 +45,12 @@ static struct place_item *find_own(const struct reader *reader, const char *name
   return item ? item : g_hash_table_lookup(reader->own_items, marked);
 }
 
+/* A global definition of the object's own may have yielded to another. */
 static struct place_item *find(const struct reader *reader, const char *name) {
-  struct place_item *item = find_own(reader, name);
+  if (!g_hash_table_contains(reader->global_names, name))
+    return find_own(reader, name);
   const struct symbol *symbol = symbol_find(reader->placer->link, name);
-  const struct coff_symbol *own =
-      item && symbol ? coff_find_symbol(reader->object->coff, name) : NULL;
-  if (!symbol || (item && !(own && coff_symbol_is_global(own))))
-    return item;
-  return item_of(reader->placer, symbol->section);
+  return symbol ? item_of(reader->placer, symbol->section) : NULL;
 }
 
 static double parse_count(const char *text) {
@@ -135,7 +137,8 @@ void notes_read(struct placer *placer) {
     if (!notes_exist(object))
       continue;
     g_autoptr(GHashTable) own_items = g_hash_table_new(g_str_hash, g_str_equal);
-    struct reader reader = {placer, object, own_items};
+    g_autoptr(GHashTable) global_names = g_hash_table_new(g_str_hash, g_str_equal);
+    struct reader reader = {placer, object, own_items, global_names};
     index_names(&reader);
     for (unsigned i = 0; i < object->coff->notes->len; i++)
       read_note(&reader, object->coff->notes->pdata[i]);

@@ -7,6 +7,9 @@
 
 enum { MAX_CUTS = 10, MAX_OPENINGS = 200 };
 
+/* No further cut is tried once the plans so far have had this many candidates. */
+enum { MAX_CANDIDATES = 5000 };
+
 /* A phase must have this part of the program's cost. */
 static const double min_phase_share = 0.005;
 
@@ -20,6 +23,7 @@ struct chooser {
   double total_cost;
   bool *was_listed;
   GPtrArray *cut; /* of items */
+  unsigned candidate_count;
 };
 
 static void find_own_costs(struct chooser *chooser) {
@@ -114,6 +118,7 @@ static struct plan *plan_for(struct chooser *chooser, GPtrArray *areas, GPtrArra
     struct plan *plan = plan_make(chooser->placer, areas, make_phases(chooser, entries), method);
     if (!plan)
       return NULL;
+    chooser->candidate_count += plan->candidates->len;
     FOR_EACH (phase, phase, plan->phases)
       if (worth_of(chooser->placer, plan, phase) <= 0)
         g_ptr_array_remove(entries, phase->entry);
@@ -146,14 +151,16 @@ struct plan *overlay_plan(struct placer *placer, GPtrArray *areas) {
                             ARENA_ARRAY(placer->arena, double, placer->items->len),
                             0,
                             ARENA_ARRAY(placer->arena, bool, placer->items->len),
-                            arena_ptr_array(placer->arena)};
+                            arena_ptr_array(placer->arena),
+                            0};
   if (!chooser.finder)
     return NULL;
   find_own_costs(&chooser);
   GPtrArray *best = NULL;
   double best_saving = 0;
   struct place_item *next = placer->main;
-  for (unsigned cut = 0; next && cut < MAX_CUTS; cut++, next = next_to_open(&chooser)) {
+  for (unsigned cut = 0; next && cut < MAX_CUTS && chooser.candidate_count < MAX_CANDIDATES;
+       cut++, next = next_to_open(&chooser)) {
     open_up(&chooser, next);
     settle(&chooser);
     GPtrArray *entries = entries_of_cut(&chooser);

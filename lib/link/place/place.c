@@ -5,6 +5,9 @@
 #include "c2xx/files.h"
 #include "placer.h"
 
+/* Code in B0 is a second problem to solve, and a harder one. */
+enum { MAX_ITEMS_FOR_CNF = 1000 };
+
 static const enum spm_method methods[] = {[PLACE_METHOD_ILP] = SPM_EXACT,
                                           [PLACE_METHOD_GREEDY] = SPM_GREEDY,
                                           [PLACE_METHOD_FIRST_FIT] = SPM_FIRST_FIT};
@@ -29,7 +32,8 @@ static void add_plan(GPtrArray *plans, struct plan *plan) {
 static GPtrArray *make_static_plans(struct placer *placer) {
   GPtrArray *plans = arena_ptr_array(placer->arena);
   enum spm_method method = methods[placer->options->method];
-  for (int with_cnf = 0; with_cnf <= (method == SPM_EXACT); with_cnf++) {
+  bool tries_cnf = method == SPM_EXACT && placer->items->len <= MAX_ITEMS_FOR_CNF;
+  for (int with_cnf = 0; with_cnf <= tries_cnf; with_cnf++) {
     GPtrArray *areas = areas_find(placer, with_cnf);
     if (areas)
       add_plan(plans, plan_make(placer, areas, NULL, method));

@@ -42,6 +42,7 @@ struct place_item {
   enum item_kind kind;
   struct input_section *section;
   GPtrArray *sections; /* all of them, starting with `section` */
+  GPtrArray *symbols;  /* their names, as in C */
   GArray *parts;       /* of struct part, by offset; never empty */
   unsigned size_words;
   bool in_program;

@@ -136,8 +136,8 @@ static void hold_load_labelled(struct placer *placer) {
 
 static bool item_matches(const struct place_item *item, const char *pattern) {
   const struct input_section *section = item->section;
-  for (unsigned i = 0; i < item->parts->len; i++) {
-    const char *name = g_array_index(item->parts, struct part, i).name;
+  for (unsigned i = 0; i <= item->symbols->len; i++) {
+    const char *name = i ? item->symbols->pdata[i - 1] : item->name;
     if (g_pattern_match_simple(pattern, name) ||
         (pattern[0] == '_' && g_pattern_match_simple(pattern + 1, name)))
       return true;
