@@ -325,11 +325,14 @@ static bool is_return_at(struct position at) {
   return code_decode(at, &instruction) && instruction.op == ISA_RET;
 }
 
-/* Assembly may run on into the next section; the compiler's sections stand alone. */
-static bool fall_into_next_section(struct walker *walker, const struct state *state) {
+/* Assembly may run on into the next section. The compiler's sections stand alone, and end like
+ * this only after a call that never returns. */
+static bool leave_section(struct walker *walker, const struct state *state) {
   const struct input_section *section = state->shape.at.section;
-  if (state->shape.at.offset_words != section->size_words || strchr(section->name, ':'))
+  if (state->shape.at.offset_words != section->size_words)
     return false;
+  if (strchr(section->name, ':'))
+    return walker->function->calls->len > 0;
   walker->function->looks_like_data = true;
   go_to(walker, *state,
         code_at_address(walker->analysis->link,
@@ -342,7 +345,7 @@ static void run_straight(struct walker *walker, struct state state) {
   for (int passes = 1; walker->analysis->steps_left; walker->analysis->steps_left--) {
     unsigned words = code_decode(state.shape.at, &instruction);
     if (!words) {
-      if (!fall_into_next_section(walker, &state))
+      if (!leave_section(walker, &state))
         lose_track(walker, "it runs into words that are no instructions");
       return;
     }
