@@ -64,10 +64,11 @@ static void set_number(const struct option_use *use) {
     refuse_value(use, arena_printf(use->plan->arena, "a number up to %u", use->option->constant));
 }
 
-static void set_stack(const struct option_use *use) {
+/* To the linker, zero would mean the default. */
+static void set_size(const struct option_use *use) {
   unsigned errors = use->plan->diag.errors;
   set_number(use);
-  if (use->plan->diag.errors == errors && !use->plan->link.stack_words)
+  if (use->plan->diag.errors == errors && !*(unsigned *)use->field)
     refuse_value(use, "at least one word");
 }
 
@@ -234,6 +235,9 @@ static const struct option options[] = {
   {"-fno-strict-aliasing", NULL, accept, PLAN(stage), 0, NULL},
   {"-ffunction-sections", NULL, accept, PLAN(stage), 0, NULL},
   {"-fwrapv", NULL, accept, PLAN(stage), 0, NULL},
+  {"-fsigned-char", NULL, accept, PLAN(stage), 0, NULL},
+  {"-lm", NULL, accept, PLAN(stage), 0, NULL},
+  {"-static", NULL, accept, PLAN(stage), 0, NULL},
   {"-pipe", NULL, accept, PLAN(stage), 0, NULL},
 
   HEADING("Warnings"),
@@ -255,8 +259,8 @@ static const struct option options[] = {
   HEADING("Linker"),
   {"--device", "NAME", set_text, PLAN(device_name), 0, "lf2407a (default), ezdsp2407, flat, ... or a device file"},
   {"--map", "FILE", set_text, PLAN(link.map_path), 0, "write a map of the image"},
-  {"--stack", "WORDS", set_stack, PLAN(link.stack_words), MAX_WORDS, "the size of the stack"},
-  {"--heap", "WORDS", set_number, PLAN(link.heap_words), MAX_WORDS, "the size of the heap"},
+  {"--stack", "WORDS", set_size, PLAN(link.stack_words), MAX_WORDS, "the size of the stack"},
+  {"--heap", "WORDS", set_size, PLAN(link.heap_words), MAX_WORDS, "the size of the heap"},
   {"--entry", "SYMBOL", set_text, PLAN(link.entry_symbol), 0, "the entry point, spelled as in assembly"},
   {"-l", "NAME", add_input, PLAN(inputs), INPUT_LIBRARY, "link a library"},
   {"-L", "DIR", add_text, PLAN(library_folders), 0, "look for libraries there"},
@@ -278,6 +282,11 @@ static bool is_long(const struct option *option) {
   return g_str_has_prefix(option->name, "--");
 }
 
+/* As in -Wall, -Wl,-x and -std=c11. */
+static bool is_always_joined(const struct option *option) {
+  return strchr("W,=", option->name[strlen(option->name) - 1]);
+}
+
 static bool matches(const struct option *option, const char *word) {
   if (!option->name || !g_str_has_prefix(word, option->name))
     return false;
@@ -297,7 +306,7 @@ static const struct option *find_option(const char *word) {
 static unsigned apply_option(struct plan *plan, struct settings *settings,
                              const struct option *option, const char *const *words) {
   const char *joined = words[0] + strlen(option->name);
-  bool takes_next = option->value_name && !*joined;
+  bool takes_next = option->value_name && !*joined && !is_always_joined(option);
   const char *value = takes_next ? words[1] : joined + (is_long(option) && *joined);
   if (option->value_name && (!value || !*value)) {
     diag_error(&plan->diag, NOWHERE, "%s needs a value: %s", option->name, option->value_name);
@@ -320,6 +329,8 @@ void cc_options_parse(struct plan *plan, struct settings *settings, const char *
       continue;
     if (word[0] == '-' && word[1])
       diag_error(&plan->diag, NOWHERE, "unknown option '%s' (--help lists the options)", word);
+    else if (!plan->project_path && !g_ascii_strcasecmp(path_extension(word), ".pjt"))
+      plan->project_path = word;
     else
       plan_add_input(plan, plan->next_kind, word, settings);
   }
@@ -330,8 +341,7 @@ void cc_options_describe(GString *out) {
     if (!option->name) {
       g_string_append_printf(out, "\n%s:\n", option->help);
     } else if (option->help) {
-      bool is_joined = strchr("=,W", option->name[strlen(option->name) - 1]);
-      const char *separator = is_joined ? "" : is_long(option) ? "=" : " ";
+      const char *separator = is_always_joined(option) ? "" : is_long(option) ? "=" : " ";
       g_autofree char *usage = g_strconcat(option->name, option->value_name ? separator : NULL,
                                            option->value_name, NULL);
       g_string_append_printf(out, "  %-*s %s\n", HELP_COLUMN, usage, option->help);
