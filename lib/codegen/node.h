@@ -80,6 +80,9 @@ struct node {
   struct node *prev, *next;
 };
 
+/* The `value` of a SELECT. */
+enum { SELECT_USUALLY_TRUE = 1 };
+
 /* The `value` of a CALL. */
 enum call_flag {
   CALL_MAY_JUMP = 1,      /* the callee uses nothing in our frame */

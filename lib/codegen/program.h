@@ -44,7 +44,8 @@ enum {
 };
 
 /* Levels of the hardware stack, counting the call itself. I$$SAVE allows interrupted code six. A
- * function uses no more than TI's would, and an outlined fragment one more. */
+ * function uses no more than TI's would, and for a moment one more: to move a word, or to call an
+ * outlined fragment. */
 enum { HELPER_LEVELS = 3, MAX_HELD_LEVELS = 4, UNBOUNDED_LEVELS = 100 };
 
 /* A value that the linker knows: a number, or a symbol's address plus a number. */
@@ -69,7 +70,7 @@ struct symbol {
   bool is_defined, is_global, is_weak;
   bool is_kept;       /* by the linker, though nothing refers to it */
   bool is_referenced; /* by what has been written out */
-  bool is_scalar, is_alone, is_never_zeroed, needs_daram, holds_frames;
+  bool is_scalar, is_alone, is_never_zeroed, needs_daram, has_spare_word, holds_frames;
   const char *section; /* named by the user, or NULL */
   unsigned size_words, alignment_words;
   GArray *image;              /* of struct constant, up to the last word that is not zero */
@@ -86,6 +87,7 @@ struct symbol {
 struct page_block {
   GPtrArray *members;
   unsigned size_words;
+  bool needs_daram;
 };
 
 /* A place for a value or an object of the running function. */

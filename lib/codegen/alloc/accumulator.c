@@ -49,6 +49,13 @@ static void extend_earlier(struct contents *contents, struct insn *load) {
   }
 }
 
+/* Turns the PSHD and POPD of a move into a load and a store. */
+static void move_by_accumulator(struct insn *push) {
+  push->op = ISA_LACL;
+  push->next->op = ISA_SACL;
+  push->form = push->next->form = FORM_LOW;
+}
+
 static void remove_redundant(struct function *fn) {
   g_autofree struct contents *at_ends = contents_analyze(fn);
   FOR_EACH (struct block, block, fn->blocks) {
@@ -56,6 +63,8 @@ static void remove_redundant(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       if (insn->op == ISA_SPLK)
         store_constant_from_accumulator(&contents, insn);
+      if (insn->op == ISA_PSHD && !insn->operand.volatile_order && contents_hold(&contents, insn->operand, FORM_LOW))
+        move_by_accumulator(insn);
       if (fn->optimizes)
         extend_earlier(&contents, insn);
       bool goes = is_redundant(fn, &contents, insn);
@@ -212,10 +221,19 @@ static void share_constants(struct function *fn) {
   }
 }
 
-void keep_values_in_accumulator(struct function *fn) {
+/* A move goes through ACC where that is free, so that what follows can use the word. */
+static void move_by_free_accumulator(struct function *fn) {
+  machine_liveness(fn);
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      if (insn->op == ISA_PSHD && !(insn->live_after & ISA_RES_ACC))
+        move_by_accumulator(insn);
+    }
+  }
+}
+
+static void move_loads_and_stores(struct function *fn) {
   remove_redundant(fn);
-  if (!fn->optimizes)
-    return;
   for (unsigned round = 0; round < MAX_ROUNDS && !fn->calls_setjmp; round++) {
     bool has_hoisted = hoist_loads(fn);
     if (has_hoisted)
@@ -223,6 +241,14 @@ void keep_values_in_accumulator(struct function *fn) {
     if (!sink_stores(fn) && !has_hoisted)
       break;
   }
-  share_constants(fn);
+}
+
+void keep_values_in_accumulator(struct function *fn) {
+  if (fn->optimizes) {
+    move_loads_and_stores(fn);
+    move_by_free_accumulator(fn);
+    move_loads_and_stores(fn);
+    share_constants(fn);
+  }
   remove_redundant(fn);
 }

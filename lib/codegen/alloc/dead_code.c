@@ -19,6 +19,13 @@ static void trim_store(const struct liveness *live, struct insn *store) {
   }
 }
 
+static void trim_move(const struct liveness *live, struct insn *pop) {
+  if (is_live_at(live, &pop->operand, 1, pop->position + 2) || pop->prev->operand.volatile_order)
+    return;
+  insn_remove(pop->prev);
+  insn_remove(pop);
+}
+
 static bool only_writes_registers(const struct insn *insn) {
   const uint32_t harmless =
       ISA_RES_ACC | ISA_RES_P | ISA_RES_T | ISA_RES_C | ISA_RES_TC | ISA_RES_OV | ISA_RES_NAMED_AR;
@@ -33,6 +40,8 @@ void remove_dead_code(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       if (is_temporary(&insn->operand) && insn_writes(insn) == ISA_RES_MEM && !insn->is_fixed)
         trim_store(variables, insn);
+      else if (insn->op == ISA_POPD && is_temporary(&insn->operand))
+        trim_move(variables, insn);
     }
   }
   machine_liveness(fn);

@@ -40,6 +40,12 @@ static void move_through_accumulator(struct cursor *at, struct operand to, struc
   emit_on(at, form == FORM_LONG ? PSEUDO_STORE_LONG : ISA_SACL, to)->form = form;
 }
 
+/* As quick as a load and a store, and ACC is kept. */
+static void move_through_hardware_stack(struct cursor *at, struct operand to, struct operand from) {
+  emit_on(at, ISA_PSHD, from);
+  emit_on(at, ISA_POPD, to);
+}
+
 static void expand_move(struct cursor *at, struct insn *move) {
   struct operand to = move->destination, from = move->operand;
   if (from.kind == OPERAND_FRAME_ADDRESS) {
@@ -59,6 +65,8 @@ static void expand_move(struct cursor *at, struct insn *move) {
     emit_on(at, ISA_SPLK, to)->constant = (struct constant){from.symbol, from.offset};
   else if (source != NO_REGISTER && source != operand_register(&to))
     emit_register(at, ISA_SAR, source, to)->reg_offset = move->constant.value;
+  else if (source == NO_REGISTER && move->words == 1 && !move->constant.value && at->fn->optimizes)
+    move_through_hardware_stack(at, to, from);
   else
     move_through_accumulator(at, to, source == NO_REGISTER ? from : spill(at, source, 0), move);
 }

@@ -32,7 +32,7 @@ static void copy_exit(struct function *fn, struct block *block) {
   struct block *exit = block->successors->len == 1 ? destination(successor(block, 0)) : NULL;
   unsigned most =
       fn->prefers_size || block->frequency < 0.1 ? op_words(ISA_B) - 1 : MAX_COPIED_EXIT_WORDS;
-  if (!exit || exit == block || !block->first || exit->successors->len || exit->is_dead_end ||
+  if (!exit || exit == block || block->is_passage || exit->successors->len || exit->is_dead_end ||
       block_words(exit) > most || !fn->optimizes)
     return;
   FOR_LIST (struct insn, insn, exit->first) {

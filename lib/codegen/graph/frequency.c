@@ -5,7 +5,7 @@
 static const double USUAL_TRIP_COUNT = 8;
 static const double MAX_TRIP_COUNT = 256; /* so that one long loop does not outweigh all else */
 static const double MAX_FREQUENCY = 1e12;
-static const double DEAD_END_SHARE = 1.0 / 64;
+static const double DEAD_END_SHARE = 1.0 / 64, LOOP_ENTRY_SHARE = 4;
 
 static double trips(const struct loop *loop) {
   double known = loop->header->trip_count;
@@ -21,10 +21,15 @@ static double exit_frequency(const struct block *from) {
   return MIN(loop->header->frequency / trips(loop) / loop->exit_count, from->frequency / 2);
 }
 
+static bool enters_loop(const struct block *from, const struct block *to) {
+  const struct block *header = to->successors->len == 1 && to->predecessors->len == 1 ? successor(to, 0) : to;
+  return loop_depth(header) > loop_depth(from);
+}
+
 static double share(const struct block *from, const struct block *to) {
   if (from->likelihood && from->successors->len == 2)
     return to == successor(from, 0) ? from->likelihood : 1 - from->likelihood;
-  return to->is_dead_end ? DEAD_END_SHARE : 1;
+  return to->is_dead_end ? DEAD_END_SHARE : enters_loop(from, to) ? LOOP_ENTRY_SHARE : 1;
 }
 
 double edge_frequency(const struct block *from, const struct block *to) {

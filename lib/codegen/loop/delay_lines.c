@@ -38,57 +38,60 @@ struct node *reversed_table(struct function *fn, struct node *table, unsigned wo
   return symbol_node(fn, copy, 0);
 }
 
-/* A sum of products over constant addresses: sample `bottom` + i meets the coefficient at `table` +
- * i, or for `is_crossed` at `table` + `last` - i. */
+/* A sum of products over known addresses: the sample at `bottom` + i meets the coefficient at
+ * `table` + i, or if `is_crossed` at `table` + `last` - i. The delay line moves all but the top one
+ * of them, and `below` words more. */
 struct filter {
   struct node *bottom, *table;
-  unsigned last;
+  unsigned last, below;
   bool is_crossed;
 };
 
-static bool read_filter(struct builder *b, struct node *sum, struct node *line,
-                        struct filter *out) {
-  if (sum->op != OP_REDUCE || (sum->value & REDUCE_KIND) != REDUCE_PRODUCTS ||
-      arg(sum, 2)->op != OP_CONST || arg(line, 2)->op != OP_CONST)
+static bool has_known_numbers(const struct node *table, unsigned words) {
+  const struct symbol *symbol = table->symbol;
+  bool is_known = symbol->image && !symbol->is_weak && table->value + words <= symbol->size_words;
+  for (unsigned i = 0; is_known && i < words; i++)
+    is_known = !table_word(symbol, table->value + i).symbol;
+  return is_known;
+}
+
+static bool read_filter(struct builder *b, struct node *sum, struct node *line, struct filter *out) {
+  if (sum->op != OP_REDUCE || (sum->value & REDUCE_KIND) != REDUCE_PRODUCTS || arg(sum, 2)->op != OP_CONST)
     return false;
-  *out =
-      (struct filter){arg(sum, 0), arg(sum, 1), arg(sum, 2)->value, sum->value & REDUCE_DOWNWARDS};
+  *out = (struct filter){arg(sum, 0), arg(sum, 1), arg(sum, 2)->value, 0, sum->value & REDUCE_DOWNWARDS};
   if (out->is_crossed)
     out->bottom = build_k(b, OP_SUB, out->bottom, out->last);
-  return is_number(build2(b, OP_SUB, out->bottom, arg(line, 1)), 0) &&
-         out->last == arg(line, 2)->value + 1;
+  struct node *below = build2(b, OP_SUB, out->bottom, arg(line, 1));
+  out->below = below->value;
+  return below->op == OP_CONST && is_number(arg(line, 2), out->last + out->below - 1) && is_nonnegative(below) &&
+         has_known_numbers(out->table, out->last + 1);
 }
 
-/* The product of sample `index`. */
-static struct node *tap(struct builder *b, const struct filter *filter, unsigned index,
-                        struct node *sample) {
-  const struct symbol *table = filter->table->symbol;
-  struct constant word =
-      table_word(table, filter->table->value + (filter->is_crossed ? filter->last - index : index));
-  return build_k(b, OP_MULS, sample, word.value);
+/* The product of `sample` with coefficient `index`. */
+static struct node *tap(struct builder *b, const struct filter *filter, unsigned index, struct node *sample) {
+  unsigned position = filter->table->value + (filter->is_crossed ? filter->last - index : index);
+  return build_k(b, OP_MULS, sample, table_word(filter->table->symbol, position).value);
 }
 
-/* MACD over all samples but the top one, the highest of which meets the coefficient of `index`. */
-static struct node *sum_and_shift(struct builder *b, const struct filter *filter, unsigned index) {
-  struct node *table =
-      filter->is_crossed
-          ? build_k(b, OP_ADD, filter->table, filter->last - index)
-          : reversed_table(b->fn, build_k(b, OP_ADD, filter->table, index + 1 - filter->last),
-                           filter->last);
-  struct node *sum =
-      NODE_ADD(b, OP_REDUCE, 2, build_k(b, OP_ADD, filter->bottom, filter->last - 1), table,
-               constant_node(b->fn, 1, filter->last - 1), constant_node(b->fn, 2, 0));
+/* MACD over the lowest `count` samples, of which the highest meets coefficient `index`. */
+static struct node *sum_and_shift(struct builder *b, const struct filter *filter, unsigned count, unsigned index, struct node *initial) {
+  struct node *table = filter->is_crossed ? build_k(b, OP_ADD, filter->table, filter->last - index)
+                                          : reversed_table(b->fn, build_k(b, OP_ADD, filter->table, index + 1 - count), count);
+  struct node *sum = NODE_ADD(b, OP_REDUCE, 2, build_k(b, OP_ADD, filter->bottom, count - 1), table,
+                              constant_node(b->fn, 1, count - 1), initial);
   sum->value = REDUCE_PRODUCTS_AND_DELAY | REDUCE_DOWNWARDS;
   return sum;
 }
 
-static bool has_known_numbers(const struct filter *filter) {
-  const struct symbol *table = filter->table->symbol;
-  bool is_known =
-      table->image && !table->is_weak && filter->table->value + filter->last < table->size_words;
-  for (unsigned i = 0; is_known && i < table->image->len; i++)
-    is_known = !table_word(table, i).symbol;
-  return is_known;
+/* If the top sample ends its array, the array gets a word more, for MACD to move that one to. */
+static bool has_room_above(struct function *fn, const struct filter *filter) {
+  struct symbol *array = filter->bottom->op == OP_SYMBOL ? filter->bottom->symbol : NULL;
+  if (!array || filter->bottom->value + filter->last + 1 + array->has_spare_word != array->size_words ||
+      (!array->has_spare_word && !fn->module->daram_words))
+    return false;
+  fn->module->daram_words -= !array->has_spare_word;
+  array->size_words += !array->has_spare_word;
+  return array->has_spare_word = true;
 }
 
 /* The next access that may concern the samples, in one direction from `node`. */
@@ -110,13 +113,16 @@ static bool fuse_with_earlier(struct function *fn, struct node *line) {
   if (!sum)
     return false;
   struct builder b = builder_at(fn, sum);
-  if (!read_filter(&b, sum, line, &filter) || !has_known_numbers(&filter))
+  if (!read_filter(&b, sum, line, &filter))
     return false;
-  struct node *top = build_load(&b, 1, build_k(&b, OP_ADD, filter.bottom, filter.last));
-  struct node *initial = build2(&b, OP_ADD, arg(sum, 3), tap(&b, &filter, filter.last, top));
-  struct node *fused = sum_and_shift(&b, &filter, filter.last - 1);
-  set_arg(fused, 3, initial);
-  node_replace(sum, fused);
+  struct node *initial = arg(sum, 3);
+  unsigned count = filter.last + has_room_above(fn, &filter);
+  if (count == filter.last)
+    initial = build2(&b, OP_ADD, initial, tap(&b, &filter, count, build_load(&b, 1, build_k(&b, OP_ADD, filter.bottom, count))));
+  node_replace(sum, sum_and_shift(&b, &filter, count, count - 1, initial));
+  b = builder_at(fn, line);
+  if (filter.below)
+    NODE_ADD(&b, OP_DELAY_LINE, 0, build_k(&b, OP_SUB, filter.bottom, 1), arg(line, 1), constant_node(fn, 1, filter.below - 1));
   return true;
 }
 
@@ -128,13 +134,11 @@ static bool fuse_with_later(struct function *fn, struct node *line) {
   struct node *sum = neighbour(store, true, arg(line, 1));
   struct builder b = builder_at(fn, line);
   struct filter filter;
-  if (!sum || sum->op != OP_REDUCE || arg(sum, 0)->block || !read_filter(&b, sum, line, &filter) ||
-      !has_known_numbers(&filter))
+  if (!sum || sum->op != OP_REDUCE || arg(sum, 0)->block || !read_filter(&b, sum, line, &filter) || filter.below)
     return false;
   b = builder_at(fn, sum);
   struct node *initial = build2(&b, OP_ADD, arg(sum, 3), tap(&b, &filter, 0, arg(store, 1)));
-  struct node *fused = sum_and_shift(&b, &filter, filter.last);
-  set_arg(fused, 3, initial);
+  struct node *fused = sum_and_shift(&b, &filter, filter.last, filter.last, initial);
   node_move(store, &b);
   node_replace(sum, fused);
   return true;

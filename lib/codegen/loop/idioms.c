@@ -146,6 +146,22 @@ static bool delays_data(struct loop_job *job, struct node *store, const struct a
          is_delay_line(&to, data) && claim_daram(job->fn, arg(store, 0));
 }
 
+/* Whether no turn reads for the sum what an earlier turn has stored. */
+static bool reads_before(struct loop_job *job, struct node *store, const struct stream *data) {
+  struct stream to;
+  if (arg(store, 1)->words != 1 || !read_stream(job, store, 1, &to))
+    return false;
+  int ahead = (int16_t)(data->address.constant - to.address.constant);
+  return (have_same_terms(&to.address, &data->address) && (to.descends ? ahead <= 0 : ahead >= 0)) ||
+         are_distinct_objects(lowest_address(job, &to), lowest_address(job, data));
+}
+
+static bool comes_before(const struct node *first, const struct node *second) {
+  while (first && first != second)
+    first = first->next;
+  return first;
+}
+
 static bool replace_sum(struct loop_job *job, struct node *phi, struct node *store) {
   struct builder *b = &job->before;
   struct node *next = arg(phi, job->back), *table = constant_node(job->fn, 1, 0);
@@ -155,8 +171,10 @@ static bool replace_sum(struct loop_job *job, struct node *phi, struct node *sto
   if (next->op != OP_ADD || phi->uses != 1 || (arg(next, 0) != phi && arg(next, 1) != phi) ||
       !read_addend(job, arg(next, arg(next, 0) == phi), &addend) ||
       !read_stream(job, addend.load, 1, &data) ||
-      (store && !delays_data(job, store, &addend, &data)) ||
-      (addend.coefficient && !(table = ascending_table(job, addend.coefficient, !store, &turned))))
+      (store && !reads_before(job, store, &data)))
+    return false;
+  bool delays = store && delays_data(job, store, &addend, &data);
+  if (addend.coefficient && !(table = ascending_table(job, addend.coefficient, !delays, &turned)))
     return false;
   struct node *start = (turned ? affine_end : affine_start)(job, &data.address);
   struct node *last = last_word(job, 1, start, table), *initial = arg(phi, job->entry);
@@ -164,7 +182,11 @@ static bool replace_sum(struct loop_job *job, struct node *phi, struct node *sto
     return false;
   struct node *sum = NODE_ADD(b, OP_REDUCE, 2, start, table, last,
                               phi->words == 1 ? build1(b, OP_ZEXT, initial) : initial);
-  sum->value = (store ? REDUCE_PRODUCTS_AND_DELAY : addend.kind) |
+  if (store && !delays && !(comes_before(addend.load, store) && replace_store(job, store))) {
+    node_remove(sum);
+    return false;
+  }
+  sum->value = (delays ? REDUCE_PRODUCTS_AND_DELAY : addend.kind) |
                (data.descends != turned ? REDUCE_DOWNWARDS : 0);
   node_replace(next, phi->words == 1 ? build1(b, OP_LO, sum) : sum);
   return true;

@@ -70,7 +70,7 @@ static void continue_from_inner(struct loop_job *job, const struct walker *walke
   struct loop *loop = inner->block->loop;
   struct node *next = arg(inner, predecessor_index(loop->header, loop->latch));
   bool steps = next->op == OP_ADD && arg(next, 0) == inner && arg(next, 1)->op == OP_CONST;
-  if (!steps || step->op != OP_CONST || loop->exit_count != 1 || !loop->header->trip_count ||
+  if (!steps || step->op != OP_CONST || loop->parent != job->loop || loop->exit_count != 1 || !loop->header->trip_count ||
       !dominates(loop->latch, job->loop->latch) ||
       arg(inner, predecessor_index(loop->header, loop->preheader)) != walker->pointer)
     return;
@@ -85,8 +85,7 @@ void walk_pointers(struct loop_job *job) {
   unsigned first_new = job->fn->node_count;
   FOR_EACH (struct block, block, job->loop->blocks) {
     struct loop *loop = block->loop;
-    bool heads_inner =
-        loop->parent == job->loop && loop->header == block && loop->preheader && loop->latch;
+    bool heads_inner = loop != job->loop && loop->header == block && loop->preheader && loop->latch;
     FOR_LIST (struct node, node, block->first_node) {
       for (unsigned i = 0; i < address_count(node); i++)
         rewrite(job, walkers, node, i);

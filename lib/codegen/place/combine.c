@@ -15,7 +15,7 @@ static const struct combination {
 static bool may_pass(const struct insn *late, const struct insn *insn) {
   const uint32_t multiplier = ISA_RES_T | ISA_RES_P;
   if ((insn_reads(insn) | insn_writes(insn)) & multiplier || insn->op == ISA_RPT ||
-      insn->op == ISA_RPT_IMM || insn->op == PSEUDO_ASM || insn->is_fixed ||
+      insn->op == ISA_RPT_IMM || insn->op == PSEUDO_ASM || insn->is_fixed || insn->op == ISA_DMOV || insn->walk ||
       (insn->operand.volatile_order && late->operand.volatile_order))
     return false;
   /* Changing the order of the accesses through one register would cost steps. */

@@ -19,21 +19,29 @@ struct solver {
   unsigned side_count;
   int64_t *labels;
   unsigned *borders, *groups; /* union-find forests over sides */
+  int64_t *shifts;            /* of a side's label from that of its parent in `groups` */
   unsigned *first, *next;     /* the sides of each group, the hottest first */
   GPtrArray *coldest_first;
 };
 
-static unsigned find(unsigned *forest, unsigned side) {
-  while (forest[side] != side)
-    side = forest[side] = forest[forest[side]];
-  return side;
+/* Leaves `side` right below its root, which it returns. */
+static unsigned find(unsigned *forest, int64_t *shifts, unsigned side) {
+  while (forest[forest[side]] != forest[side]) {
+    shifts[side] += shifts[forest[side]];
+    forest[side] = forest[forest[side]];
+  }
+  return forest[side];
 }
 
-/* The lowest side leads, so that groups come in the order of the blocks. */
-static void unite(unsigned *forest, unsigned a, unsigned b) {
-  a = find(forest, a);
-  b = find(forest, b);
-  forest[MAX(a, b)] = MIN(a, b);
+/* The label of `b` is to be that of `a` plus `drift`. The lowest side leads, so that groups come in
+ * the order of the blocks. */
+static void unite(unsigned *forest, int64_t *shifts, unsigned a, unsigned b, int64_t drift) {
+  unsigned a_root = find(forest, shifts, a), b_root = find(forest, shifts, b);
+  drift += shifts[a] - shifts[b];
+  if (a_root == b_root)
+    return;
+  forest[MAX(a_root, b_root)] = MIN(a_root, b_root);
+  shifts[MAX(a_root, b_root)] = a_root < b_root ? drift : -drift;
 }
 
 static bool is_unknown(const struct solver *s, int64_t label) {
@@ -57,8 +65,8 @@ static double group_cost(const struct solver *s, unsigned group, const int64_t *
     unsigned start = side & ~1u;
     bool has_start = s->groups[start] == group, has_end = s->groups[start + 1] == group;
     if (side == start || !has_start)
-      cost += block_cost(s, &s->demands[side / 2], label && has_start ? *label : s->labels[start],
-                         label && has_end ? *label : s->labels[start + 1]);
+      cost += block_cost(s, &s->demands[side / 2], label && has_start ? *label + s->shifts[start] : s->labels[start],
+                         label && has_end ? *label + s->shifts[start + 1] : s->labels[start + 1]);
   }
   return cost;
 }
@@ -82,11 +90,11 @@ static void suggest_for_side(const struct solver *s, struct candidates *c, unsig
   if (d->is_idle)
     return;
   if (side % 2 == 0 && d->has_need)
-    suggest(c, d->need);
+    suggest(c, d->need - s->shifts[side]);
   if (side % 2 == 1 && d->has_exit)
-    suggest(c, d->exit);
+    suggest(c, d->exit - s->shifts[side]);
   if (!d->has_exit)
-    suggest(c, side % 2 ? s->labels[side - 1] + d->drift : s->labels[side + 1] - d->drift);
+    suggest(c, (side % 2 ? s->labels[side - 1] + d->drift : s->labels[side + 1] - d->drift) - s->shifts[side]);
 }
 
 static void improve_group(struct solver *s, unsigned group) {
@@ -105,23 +113,23 @@ static void improve_group(struct solver *s, unsigned group) {
     }
   }
   for (unsigned side = s->first[group]; best && side != s->side_count; side = s->next[side])
-    s->labels[side] = *best;
+    s->labels[side] = *best + s->shifts[side];
 }
 
 static void form_groups(struct solver *s, unsigned least_depth) {
   for (unsigned side = 0; side < s->side_count; side++) {
     s->groups[side] = s->borders[side];
+    s->shifts[side] = 0;
     s->first[side] = s->side_count;
   }
-  FOR_EACH (struct block, block, s->fn->blocks) {
+  FOR_EACH_REVERSE (struct block, block, s->coldest_first) {
     const struct demand *d = &s->demands[block->index];
-    if (block->index && !d->is_idle && !d->has_exit && !d->drift &&
-        loop_depth(block) >= least_depth)
-      unite(s->groups, 2 * block->index, 2 * block->index + 1);
+    if (block->index && !d->is_idle && !d->has_exit && loop_depth(block) >= least_depth)
+      unite(s->groups, s->shifts, 2 * block->index, 2 * block->index + 1, d->drift);
   }
   FOR_EACH (struct block, block, s->coldest_first) {
     for (unsigned side = 2 * block->index; side < 2 * block->index + 2; side++) {
-      unsigned group = s->groups[side] = find(s->groups, side);
+      unsigned group = find(s->groups, s->shifts, side);
       s->next[side] = s->first[group];
       s->first[group] = side;
     }
@@ -147,6 +155,7 @@ struct labels *find_labels(const struct function *fn, const struct demand *deman
                            int64_t on_entry, const int64_t *unknown) {
   unsigned count = 2 * fn->blocks->len, deepest = 0;
   g_autofree unsigned *forests = g_new(unsigned, 4 * count);
+  g_autofree int64_t *shifts = g_new0(int64_t, count);
   g_autoptr(GPtrArray) coldest_first = g_ptr_array_new();
   g_ptr_array_extend(coldest_first, fn->blocks, NULL, NULL);
   g_ptr_array_sort(coldest_first, compare_frequencies);
@@ -155,8 +164,7 @@ struct labels *find_labels(const struct function *fn, const struct demand *deman
                      unknown,
                      count,
                      g_new(int64_t, count),
-                     forests,
-                     forests + count,
+                     forests, forests + count, shifts,
                      forests + 2 * count,
                      forests + 3 * count,
                      coldest_first};
@@ -167,8 +175,10 @@ struct labels *find_labels(const struct function *fn, const struct demand *deman
   FOR_EACH (struct block, block, fn->blocks) {
     deepest = MAX(deepest, loop_depth(block));
     FOR_EACH (struct block, next, block->successors)
-      unite(s.borders, 2 * block->index + 1, 2 * next->index);
+      unite(s.borders, shifts, 2 * block->index + 1, 2 * next->index, 0);
   }
+  for (unsigned side = 0; side < count; side++)
+    find(s.borders, shifts, side);
   for (unsigned depth = 0; depth <= MIN(deepest, MAX_GROUP_DEPTH); depth++)
     sweep(&s, depth);
   sweep(&s, NO_DEPTH);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { PAGE_KEY_BITS = 18, PAGE_KEY_BIAS = 1 << 16 };
+enum { MAX_SMALL_WORDS = 16, PAGE_KEY_BITS = 18, PAGE_KEY_BIAS = 1 << 16 };
 
 static struct constant resolved(struct constant address) {
   while (address.symbol && address.symbol->parent && !address.symbol->is_weak)
@@ -48,7 +48,7 @@ struct survey {
 
 static bool may_share(const struct module *module, const struct symbol *symbol) {
   return symbol->kind == SYMBOL_VARIABLE && symbol->block && !symbol->section && !symbol->is_weak &&
-         !symbol->is_alone && !symbol->needs_daram && symbol->alignment_words <= 1 &&
+         !symbol->is_alone && symbol->alignment_words <= 1 &&
          !module->options->split_sections;
 }
 
@@ -57,7 +57,7 @@ static void give_block(struct module *module, struct symbol *symbol) {
       (symbol->size_words > ISA_PAGE_WORDS && !symbol->holds_frames))
     return;
   symbol->block = ARENA_NEW(module->arena, struct page_block);
-  *symbol->block = (struct page_block){arena_ptr_array(module->arena), symbol->size_words};
+  *symbol->block = (struct page_block){arena_ptr_array(module->arena), symbol->size_words, symbol->needs_daram};
   g_ptr_array_add(symbol->block->members, symbol);
 }
 
@@ -114,9 +114,16 @@ static int strongest_first(gconstpointer a, gconstpointer b) {
   return (x < y) - (x > y);
 }
 
-static void join(struct page_block *kept, struct page_block *other) {
-  if (kept == other || kept->size_words + other->size_words > ISA_PAGE_WORDS)
+/* A large variable joins others only for a gain: a block can be placed in fast memory only whole. */
+static void join(struct module *module, const struct tie *tie) {
+  struct page_block *kept = tie->a->block, *other = tie->b->block;
+  unsigned larger = MAX(tie->a->holds_frames ? 0 : tie->a->size_words, tie->b->holds_frames ? 0 : tie->b->size_words);
+  unsigned more_daram = kept->needs_daram == other->needs_daram ? 0 : (kept->needs_daram ? other : kept)->size_words;
+  if (kept == other || kept->size_words + other->size_words > ISA_PAGE_WORDS || more_daram > module->daram_words ||
+      (larger > MAX_SMALL_WORDS && tie->weight * MAX_SMALL_WORDS / 4 < larger))
     return;
+  module->daram_words -= more_daram;
+  kept->needs_daram |= other->needs_daram;
   FOR_EACH (struct symbol, member, other->members) {
     member->block = kept;
     g_ptr_array_add(kept->members, member);
@@ -159,7 +166,7 @@ void lay_out_pages(struct module *module) {
   }
   g_ptr_array_sort(ties, strongest_first);
   FOR_EACH (struct tie, tie, ties)
-    join(tie->a->block, tie->b->block);
+    join(module, tie);
   FOR_EACH (struct symbol, symbol, module->symbols) {
     if (symbol->block && symbol->block->members->pdata[0] == symbol)
       order_members(symbol->block);

@@ -28,7 +28,8 @@ static void emit_runs(struct selector *s, struct node *last, struct repeat *r) {
     run = MIN(left, (int)max_repeat(s->fn));
     if (r->model.op == ISA_TBLR && left <= (int)last->value)
       emit_add_word_constant(&s->at, (struct constant){NULL, (int)max_repeat(s->fn)});
-    emit_number(&s->at, ISA_RPT_IMM, run - 1);
+    if (run > 1)
+      emit_number(&s->at, ISA_RPT_IMM, run - 1);
     emit_like(&s->at, &r->model)->walk = run * r->direction;
     r->model.operand.offset += run * r->direction;
     r->model.constant.value += op_words(r->model.op) == 2 ? run : 0;
@@ -60,6 +61,10 @@ void select_repeat(struct selector *s, struct node *node) {
   struct node *last = arg(node, 2), *walking = arg(node, op == ISA_BLDD_TO),
               *other = arg(node, op != ISA_BLDD_TO);
   bool descends = op == ISA_DMOV || (node->op == OP_REDUCE && (node->value & REDUCE_DOWNWARDS));
+  if (op == ISA_DMOV && is_number(last, 0)) {
+    emit_on(&s->at, op, select_into(s, walking, PLACE_at));
+    return;
+  }
   struct repeat r = {.direction = descends ? -1 : 1};
   r.model = *emit_on(&(struct cursor){.line = s->at.line}, op,
                      select_walker(s, walking, last->op != OP_CONST));

@@ -9,24 +9,45 @@ struct cutter {
   struct selector *s;
   struct node **users, **roots; /* by node */
   unsigned *positions, *depths;
+  unsigned *deadlines; /* the position of the first write to what the node loads */
   GPtrArray *writers; /* behind the node at hand, the nearest last */
   unsigned barrier;   /* the position at which the next ordered access happens */
 };
 
-static bool load_may_wait(const struct cutter *c, struct node *load, struct node *root) {
-  if (load->is_volatile && c->positions[root->id] > c->barrier)
-    return false;
+static unsigned first_clobber(const struct cutter *c, struct node *load) {
   unsigned passed = 0;
   FOR_EACH_REVERSE (struct node, writer, c->writers) {
-    if (c->positions[writer->id] >= c->positions[root->id])
-      break;
     if (++passed > MAX_WRITERS_PASSED || may_clobber(writer, arg(load, 0), load->words))
-      return false;
+      return c->positions[writer->id];
   }
-  /* Arguments go into a static frame one by one; the operands of a repeat are not one tree. */
-  return !load->is_volatile || root->op == OP_CALL ||
-         !has_trait(root, READS_MEMORY | WRITES_MEMORY) || root->op == OP_STORE ||
-         root->op == OP_LOAD;
+  return UINT_MAX;
+}
+
+static void find_deadlines(struct cutter *c, struct block *block) {
+  g_ptr_array_set_size(c->writers, 0);
+  FOR_LIST_REVERSE (struct node, node, block->last_node) {
+    c->deadlines[node->id] = node->op == OP_LOAD ? first_clobber(c, node) : UINT_MAX;
+    if (has_trait(node, WRITES_MEMORY))
+      g_ptr_array_add(c->writers, node);
+  }
+  FOR_LIST (struct node, node, block->first_node) {
+    for (unsigned i = 0; node_is_pure(node) && i < node->argument_count; i++) {
+      struct node *operand = arg(node, i);
+      if (operand->block == block && operand->uses == 1 && c->deadlines[operand->id] > c->positions[node->id])
+        c->deadlines[node->id] = MIN(c->deadlines[node->id], c->deadlines[operand->id]);
+    }
+  }
+}
+
+static bool may_wait(const struct cutter *c, struct node *node, struct node *root) {
+  unsigned position = c->positions[root->id];
+  /* The operands of a repeat are not one tree. */
+  if (node->is_volatile && (position > c->barrier || (root->op >= OP_FILL && root->op <= OP_REDUCE)))
+    return false;
+  /* Rather than each of its loads, a sum is computed in time, but not a mere operand of one. */
+  bool is_operand = node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU ||
+                    (node->op == OP_SHL && arg(node, 0)->op != OP_ADD && arg(node, 0)->op != OP_SUB);
+  return is_operand || position <= c->deadlines[node->id];
 }
 
 static struct node *root_for(const struct cutter *c, struct node *node) {
@@ -38,7 +59,7 @@ static struct node *root_for(const struct cutter *c, struct node *node) {
   if (c->depths[user->id] >= MAX_TREE_DEPTH || node->op == OP_PARAMETER)
     return node;
   struct node *root = c->roots[user->id];
-  return node_is_pure(node) || (node->op == OP_LOAD && load_may_wait(c, node, root)) ? root : node;
+  return (node_is_pure(node) || node->op == OP_LOAD) && may_wait(c, node, root) ? root : node;
 }
 
 static void cut_block(struct cutter *c, struct block *block) {
@@ -48,15 +69,13 @@ static void cut_block(struct cutter *c, struct block *block) {
     c->s->volatile_orders[node->id] = node->is_volatile ? position : 0;
   }
   c->barrier = position;
-  g_ptr_array_set_size(c->writers, 0);
+  find_deadlines(c, block);
   FOR_LIST_REVERSE (struct node, node, block->last_node) {
     struct node *root = c->roots[node->id] = root_for(c, node);
     c->s->is_root[node->id] = root == node;
     c->depths[node->id] = root == node ? 0 : c->depths[c->users[node->id]->id] + 1;
     if (node->is_volatile || has_trait(node, IS_ORDERED))
       c->barrier = MIN(c->barrier, c->positions[root->id]);
-    if (has_trait(node, WRITES_MEMORY))
-      g_ptr_array_add(c->writers, node);
     for (unsigned i = 0; i < node->argument_count; i++)
       c->users[arg(node, i)->id] = node;
   }
@@ -89,8 +108,7 @@ void find_roots(struct selector *s) {
                      ARENA_ARRAY(s->arena, struct node *, count),
                      ARENA_ARRAY(s->arena, struct node *, count),
                      ARENA_ARRAY(s->arena, unsigned, count),
-                     ARENA_ARRAY(s->arena, unsigned, count),
-                     writers,
+                     ARENA_ARRAY(s->arena, unsigned, count), ARENA_ARRAY(s->arena, unsigned, count), writers,
                      0};
   FOR_EACH_REVERSE (struct block, block, s->fn->blocks) {
     cut_block(&c, block);

@@ -140,6 +140,43 @@ static void delay_step(struct function *fn, struct node *phi, unsigned back) {
     node_move(next, &b);
 }
 
+/* The next value of `phi`, if it is a constant step further and at hand at `block`, after its loop. */
+static struct node *next_value_at(struct node *phi, const struct block *block) {
+  const struct loop *loop = phi->op == OP_PHI ? phi->block->loop : NULL;
+  if (!loop || loop->header != phi->block || !loop->latch || loop_contains(loop, block))
+    return NULL;
+  struct node *next = arg(phi, predecessor_index(loop->header, loop->latch));
+  return is_offset(next) && arg(next, 0) == phi && dominates(loop->latch, block) ? next : NULL;
+}
+
+/* After its loop, a recurrence is taken from its next value, so that the old one need not be kept. */
+static void use_next_values(struct function *fn, struct node *user) {
+  for (unsigned i = 0; i < user->argument_count; i++) {
+    struct block *block = user->op == OP_PHI ? predecessor(user->block, i) : user->block;
+    struct node *next = next_value_at(arg(user, i), block);
+    if (!next)
+      continue;
+    struct builder b = user->op == OP_PHI ? builder_at_end(fn, block) : builder_at(fn, user);
+    bool absorbs = is_offset(user);
+    struct node *back = constant_node(fn, 1, (absorbs ? arg(user, 1)->value : 0) - arg(next, 1)->value);
+    struct node *value = back->value ? NODE_ADD(&b, OP_ADD, 1, next, back) : next;
+    if (absorbs) {
+      node_replace(user, value);
+      return;
+    }
+    set_arg(user, i, value);
+  }
+}
+
+/* Operands that commute are put in the order in which they are read. */
+static void order_volatile_operands(struct node *node) {
+  struct node *x = arg(node, 0), *y = arg(node, 1);
+  if (x->is_volatile && y->is_volatile && x->id > y->id) {
+    node->arguments[0] = y;
+    node->arguments[1] = x;
+  }
+}
+
 static void delay_steps(struct function *fn) {
   FOR_EACH (struct loop, loop, fn->loops) {
     for (struct node *phi = loop->header->first_node; loop->latch && phi->op == OP_PHI;
@@ -155,6 +192,10 @@ void shape_trees(struct function *fn) {
         split_store(fn, node);
       if ((node->op == OP_MULS || node->op == OP_MULU || node->op == OP_DIVREM) && fn->optimizes)
         hoist_constant(fn, node);
+      if (has_trait(node, COMMUTES))
+        order_volatile_operands(node);
+      if (node->block)
+        use_next_values(fn, node);
     }
   }
   nodes_sweep(fn);

@@ -204,14 +204,16 @@ static void select_in_order(struct selector *s, struct node *node) {
 /* What ACC is likely to hold after `node`. */
 static struct node *left_at_hand(struct selector *s, struct node *node) {
   if (node->op == OP_STORE)
-    return arg(node, 1)->block ? arg(node, 1) : s->latest;
+    return s->at.block->last->op == PSEUDO_MOVE ? s->latest : arg(node, 1);
   if (node->op == OP_BRANCH) {
     struct node *test = arg(node, 0);
+    if (s->condition & ISA_COND_GROUP_TEST) /* BIT leaves ACC alone */
+      return s->latest;
     return s->is_root[test->id] ? NULL : arg(test, is_number(arg(test, 0), 0));
   }
   bool steps = node->op == OP_ADD && arg(node, 0)->is_pointer;
   bool is_passive = node->op == OP_PHI || node->op == OP_PARAMETER || node->op == OP_SET_COUNTER;
-  return steps || is_passive ? s->latest : node;
+  return steps || is_passive || (node->op == OP_LOAD && node->words == 1 && s->latest) ? s->latest : node;
 }
 
 static void select_block(struct selector *s, struct block *block, struct node **at_hand) {

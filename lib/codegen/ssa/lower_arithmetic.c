@@ -161,6 +161,31 @@ static struct node *split_logic(struct builder *b, enum op op, struct node *x, s
                 build2(b, op, high(b, x), high(b, y)));
 }
 
+/* A value is usually within its limits, and one test can tell. */
+static struct node *clamp(struct builder *b, struct node *x, struct node *least, struct node *most) {
+  bool is_word = x->words == 2 && fits_signed(least, WORD_BITS) && fits_signed(most, WORD_BITS);
+  bool is_any_word = is_word && signed_value(least) == INT16_MIN && signed_value(most) == INT16_MAX;
+  struct node *fits = is_any_word ? build2(b, OP_EQ, x, build1(b, OP_SEXT, low(b, x)))
+                                  : build_k(b, OP_ULT, build2(b, OP_SUB, x, least), most->value - least->value + 1);
+  struct node *is_below = build_k(b, OP_LT, x, CLAMP(0, signed_value(least), signed_value(most)));
+  struct node *result = is_word ? build_select(b, fits, low(b, x), build_select(b, is_below, low(b, least), low(b, most)))
+                                : build_select(b, fits, x, build_select(b, is_below, least, most));
+  if (result->op == OP_SELECT)
+    result->value = SELECT_USUALLY_TRUE;
+  return is_word ? build1(b, OP_SEXT, result) : result;
+}
+
+static struct node *extreme(struct builder *b, enum op op, struct node *x, struct node *y) {
+  struct node *other = x->op == (op == OP_MIN ? OP_MAX : OP_MIN) && x->uses == 1 ? arg(x, 1) : NULL;
+  if (other && other->op == OP_CONST && y->op == OP_CONST) {
+    struct node *least = op == OP_MIN ? other : y, *most = op == OP_MIN ? y : other;
+    int64_t span = (int64_t)signed_value(most) - signed_value(least);
+    if (span > 0 && span < INT32_MAX && span < mask_of(x))
+      return clamp(b, arg(x, 0), least, most);
+  }
+  return build_select(b, op == OP_MIN ? build2(b, OP_LT, y, x) : build2(b, OP_LT, x, y), y, x);
+}
+
 static struct node *lower(struct builder *b, struct node *node) {
   if (node->argument_count != 2)
     return NULL;
@@ -182,9 +207,8 @@ static struct node *lower(struct builder *b, struct node *node) {
   case OP_XOR:
     return split_logic(b, node->op, x, y);
   case OP_MIN:
-    return build_select(b, build2(b, OP_LT, y, x), y, x);
   case OP_MAX:
-    return build_select(b, build2(b, OP_LT, x, y), y, x);
+    return extreme(b, node->op, x, y);
   default:
     return NULL;
   }
@@ -194,8 +218,8 @@ void lower_arithmetic(struct function *fn) {
   /* Folding the halves of a long may bring forth another operation to lower. */
   for (bool changed = true; changed;) {
     changed = false;
-    FOR_EACH (struct block, block, fn->blocks) {
-      FOR_LIST (struct node, node, block->first_node) {
+    FOR_EACH_REVERSE (struct block, block, fn->blocks) {
+      FOR_LIST_REVERSE (struct node, node, block->last_node) {
         struct builder b = builder_at(fn, node);
         struct node *replacement = node->uses ? lower(&b, node) : NULL;
         if (replacement)
@@ -203,7 +227,9 @@ void lower_arithmetic(struct function *fn) {
         changed |= replacement != NULL;
       }
     }
-    if (changed)
+    if (changed) {
       simplify(fn);
+      narrow(fn);
+    }
   }
 }

@@ -3,6 +3,7 @@
 #include "passes.h"
 
 enum { MAX_SCAN = 32 };
+static const double USUALLY = 0.9;
 
 static bool load_may_sink(struct node *load) {
   unsigned scanned = 0;
@@ -63,6 +64,7 @@ static void lower_group(struct function *fn, struct node *first, struct node *la
   end_with_jump(fn, arms[0], join);
   end_with_jump(fn, arms[1], join);
   struct node *branch = NODE_ADD(&test, OP_BRANCH, 0, arg(first, 0));
+  test.block->likelihood = first->value == SELECT_USUALLY_TRUE ? USUALLY : 0;
   edge_add(test.block, arms[0]);
   edge_add(test.block, arms[1]);
   for (struct node *select = first, *next; select != branch; select = next) {
