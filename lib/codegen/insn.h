@@ -49,6 +49,7 @@ struct operand {
   int32_t offset;
   struct symbol *symbol;
   struct variable *variable;
+  struct symbol *object; /* that an indirect operand is known to lie in */
   int8_t reg;
   enum isa_update update;
   unsigned volatile_order; /* nonzero if volatile: rises with the order of the source */

@@ -63,7 +63,7 @@ struct node {
   uint8_t words;
   uint8_t promised_wrap; /* by the source language */
   bool is_volatile;
-  bool is_pointer; /* a phi that walks through memory */
+  bool is_pointer; /* memory is accessed at it, or near */
   unsigned id;
   unsigned uses; /* by nodes that are themselves used */
   unsigned argument_count;

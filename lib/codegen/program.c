@@ -77,6 +77,16 @@ struct call_effects effects_of_call(const struct symbol *callee) {
   return (struct call_effects){CALLER_SAVED, UNBOUNDED_LEVELS, {MODE_UNKNOWN, MODE_UNKNOWN, 0}};
 }
 
+bool claim_daram_for(struct module *module, struct symbol *symbol) {
+  if (symbol->needs_daram)
+    return true;
+  if (symbol->kind != SYMBOL_VARIABLE || !symbol->is_defined || symbol->is_weak ||
+      symbol->section || symbol->parent || symbol->size_words > module->daram_words)
+    return false;
+  module->daram_words -= symbol->size_words;
+  return symbol->needs_daram = true;
+}
+
 double code_cost(const struct function *fn, const struct block *block, double words,
                  double cycles) {
   if (fn->prefers_size) /* cycles only break ties */

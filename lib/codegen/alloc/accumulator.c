@@ -63,7 +63,8 @@ static void remove_redundant(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       if (insn->op == ISA_SPLK)
         store_constant_from_accumulator(&contents, insn);
-      if (insn->op == ISA_PSHD && !insn->operand.volatile_order && contents_hold(&contents, insn->operand, FORM_LOW))
+      if (insn->op == ISA_PSHD && !insn->operand.volatile_order &&
+          contents_hold(&contents, insn->operand, FORM_LOW))
         move_by_accumulator(insn);
       if (fn->optimizes)
         extend_earlier(&contents, insn);

@@ -91,9 +91,9 @@ static void write_reservation(struct writer *w, const struct symbol *symbol, con
 
 static void write_variables(struct writer *w, struct symbol **members, unsigned count) {
   const struct symbol *first = members[0];
-  const char *section =
-      arena_printf(w->module->arena, "%s:%s%s", first->section ? first->section : ".bss",
-                   (first->block ? first->block->needs_daram : first->needs_daram) ? "daram:" : "", first->name);
+  const char *section = arena_printf(
+      w->module->arena, "%s:%s%s", first->section ? first->section : ".bss",
+      (first->block ? first->block->needs_daram : first->needs_daram) ? "daram:" : "", first->name);
   bool is_kept = first->section;
   g_string_append_c(w->out, '\n');
   for (unsigned i = 0; i < count; i++) {

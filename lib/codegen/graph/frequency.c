@@ -22,7 +22,8 @@ static double exit_frequency(const struct block *from) {
 }
 
 static bool enters_loop(const struct block *from, const struct block *to) {
-  const struct block *header = to->successors->len == 1 && to->predecessors->len == 1 ? successor(to, 0) : to;
+  const struct block *header =
+      to->successors->len == 1 && to->predecessors->len == 1 ? successor(to, 0) : to;
   return loop_depth(header) > loop_depth(from);
 }
 

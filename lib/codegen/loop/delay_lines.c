@@ -6,15 +6,7 @@ enum { MAX_SCAN = 16 };
 
 bool claim_daram(struct function *fn, struct node *address) {
   struct node *object = object_of(address);
-  struct symbol *symbol = object ? object->symbol : NULL;
-  if (!symbol || symbol->needs_daram)
-    return symbol;
-  if (symbol->kind != SYMBOL_VARIABLE || !symbol->is_defined || symbol->is_weak ||
-      symbol->section || symbol->parent || symbol->size_words > fn->module->daram_words)
-    return false;
-  fn->module->daram_words -= symbol->size_words;
-  symbol->needs_daram = true;
-  return true;
+  return object && object->symbol && claim_daram_for(fn->module, object->symbol);
 }
 
 static struct constant table_word(const struct symbol *table, unsigned index) {
@@ -55,28 +47,35 @@ static bool has_known_numbers(const struct node *table, unsigned words) {
   return is_known;
 }
 
-static bool read_filter(struct builder *b, struct node *sum, struct node *line, struct filter *out) {
-  if (sum->op != OP_REDUCE || (sum->value & REDUCE_KIND) != REDUCE_PRODUCTS || arg(sum, 2)->op != OP_CONST)
+static bool read_filter(struct builder *b, struct node *sum, struct node *line,
+                        struct filter *out) {
+  if (sum->op != OP_REDUCE || (sum->value & REDUCE_KIND) != REDUCE_PRODUCTS ||
+      arg(sum, 2)->op != OP_CONST)
     return false;
-  *out = (struct filter){arg(sum, 0), arg(sum, 1), arg(sum, 2)->value, 0, sum->value & REDUCE_DOWNWARDS};
+  *out = (struct filter){arg(sum, 0), arg(sum, 1), arg(sum, 2)->value, 0,
+                         sum->value & REDUCE_DOWNWARDS};
   if (out->is_crossed)
     out->bottom = build_k(b, OP_SUB, out->bottom, out->last);
   struct node *below = build2(b, OP_SUB, out->bottom, arg(line, 1));
   out->below = below->value;
-  return below->op == OP_CONST && is_number(arg(line, 2), out->last + out->below - 1) && is_nonnegative(below) &&
-         has_known_numbers(out->table, out->last + 1);
+  return below->op == OP_CONST && is_number(arg(line, 2), out->last + out->below - 1) &&
+         is_nonnegative(below) && has_known_numbers(out->table, out->last + 1);
 }
 
 /* The product of `sample` with coefficient `index`. */
-static struct node *tap(struct builder *b, const struct filter *filter, unsigned index, struct node *sample) {
+static struct node *tap(struct builder *b, const struct filter *filter, unsigned index,
+                        struct node *sample) {
   unsigned position = filter->table->value + (filter->is_crossed ? filter->last - index : index);
   return build_k(b, OP_MULS, sample, table_word(filter->table->symbol, position).value);
 }
 
 /* MACD over the lowest `count` samples, of which the highest meets coefficient `index`. */
-static struct node *sum_and_shift(struct builder *b, const struct filter *filter, unsigned count, unsigned index, struct node *initial) {
-  struct node *table = filter->is_crossed ? build_k(b, OP_ADD, filter->table, filter->last - index)
-                                          : reversed_table(b->fn, build_k(b, OP_ADD, filter->table, index + 1 - count), count);
+static struct node *sum_and_shift(struct builder *b, const struct filter *filter, unsigned count,
+                                  unsigned index, struct node *initial) {
+  struct node *table =
+      filter->is_crossed
+          ? build_k(b, OP_ADD, filter->table, filter->last - index)
+          : reversed_table(b->fn, build_k(b, OP_ADD, filter->table, index + 1 - count), count);
   struct node *sum = NODE_ADD(b, OP_REDUCE, 2, build_k(b, OP_ADD, filter->bottom, count - 1), table,
                               constant_node(b->fn, 1, count - 1), initial);
   sum->value = REDUCE_PRODUCTS_AND_DELAY | REDUCE_DOWNWARDS;
@@ -86,7 +85,8 @@ static struct node *sum_and_shift(struct builder *b, const struct filter *filter
 /* If the top sample ends its array, the array gets a word more, for MACD to move that one to. */
 static bool has_room_above(struct function *fn, const struct filter *filter) {
   struct symbol *array = filter->bottom->op == OP_SYMBOL ? filter->bottom->symbol : NULL;
-  if (!array || filter->bottom->value + filter->last + 1 + array->has_spare_word != array->size_words ||
+  if (!array ||
+      filter->bottom->value + filter->last + 1 + array->has_spare_word != array->size_words ||
       (!array->has_spare_word && !fn->module->daram_words))
     return false;
   fn->module->daram_words -= !array->has_spare_word;
@@ -118,11 +118,14 @@ static bool fuse_with_earlier(struct function *fn, struct node *line) {
   struct node *initial = arg(sum, 3);
   unsigned count = filter.last + has_room_above(fn, &filter);
   if (count == filter.last)
-    initial = build2(&b, OP_ADD, initial, tap(&b, &filter, count, build_load(&b, 1, build_k(&b, OP_ADD, filter.bottom, count))));
+    initial = build2(
+        &b, OP_ADD, initial,
+        tap(&b, &filter, count, build_load(&b, 1, build_k(&b, OP_ADD, filter.bottom, count))));
   node_replace(sum, sum_and_shift(&b, &filter, count, count - 1, initial));
   b = builder_at(fn, line);
   if (filter.below)
-    NODE_ADD(&b, OP_DELAY_LINE, 0, build_k(&b, OP_SUB, filter.bottom, 1), arg(line, 1), constant_node(fn, 1, filter.below - 1));
+    NODE_ADD(&b, OP_DELAY_LINE, 0, build_k(&b, OP_SUB, filter.bottom, 1), arg(line, 1),
+             constant_node(fn, 1, filter.below - 1));
   return true;
 }
 
@@ -134,7 +137,8 @@ static bool fuse_with_later(struct function *fn, struct node *line) {
   struct node *sum = neighbour(store, true, arg(line, 1));
   struct builder b = builder_at(fn, line);
   struct filter filter;
-  if (!sum || sum->op != OP_REDUCE || arg(sum, 0)->block || !read_filter(&b, sum, line, &filter) || filter.below)
+  if (!sum || sum->op != OP_REDUCE || arg(sum, 0)->block || !read_filter(&b, sum, line, &filter) ||
+      filter.below)
     return false;
   b = builder_at(fn, sum);
   struct node *initial = build2(&b, OP_ADD, arg(sum, 3), tap(&b, &filter, 0, arg(store, 1)));

@@ -152,7 +152,8 @@ static bool reads_before(struct loop_job *job, struct node *store, const struct 
   if (arg(store, 1)->words != 1 || !read_stream(job, store, 1, &to))
     return false;
   int ahead = (int16_t)(data->address.constant - to.address.constant);
-  return (have_same_terms(&to.address, &data->address) && (to.descends ? ahead <= 0 : ahead >= 0)) ||
+  return (have_same_terms(&to.address, &data->address) &&
+          (to.descends ? ahead <= 0 : ahead >= 0)) ||
          are_distinct_objects(lowest_address(job, &to), lowest_address(job, data));
 }
 
@@ -170,8 +171,7 @@ static bool replace_sum(struct loop_job *job, struct node *phi, struct node *sto
   bool turned = false;
   if (next->op != OP_ADD || phi->uses != 1 || (arg(next, 0) != phi && arg(next, 1) != phi) ||
       !read_addend(job, arg(next, arg(next, 0) == phi), &addend) ||
-      !read_stream(job, addend.load, 1, &data) ||
-      (store && !reads_before(job, store, &data)))
+      !read_stream(job, addend.load, 1, &data) || (store && !reads_before(job, store, &data)))
     return false;
   bool delays = store && delays_data(job, store, &addend, &data);
   if (addend.coefficient && !(table = ascending_table(job, addend.coefficient, !delays, &turned)))

@@ -63,7 +63,7 @@ void count_down(struct loop_job *job);
 bool replace_idiom(struct loop_job *job);
 
 /* delay_lines.c */
-/* Asks for the object at `address` to be in DARAM, where alone DMOV is sure to work. */
+/* claim_daram_for() the object at `address`, if that is known. */
 bool claim_daram(struct function *fn, struct node *address);
 /* The address from which `words` words of program memory are those at `table`, last first. */
 struct node *reversed_table(struct function *fn, struct node *table, unsigned words);

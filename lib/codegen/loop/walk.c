@@ -70,8 +70,8 @@ static void continue_from_inner(struct loop_job *job, const struct walker *walke
   struct loop *loop = inner->block->loop;
   struct node *next = arg(inner, predecessor_index(loop->header, loop->latch));
   bool steps = next->op == OP_ADD && arg(next, 0) == inner && arg(next, 1)->op == OP_CONST;
-  if (!steps || step->op != OP_CONST || loop->parent != job->loop || loop->exit_count != 1 || !loop->header->trip_count ||
-      !dominates(loop->latch, job->loop->latch) ||
+  if (!steps || step->op != OP_CONST || loop->parent != job->loop || loop->exit_count != 1 ||
+      !loop->header->trip_count || !dominates(loop->latch, job->loop->latch) ||
       arg(inner, predecessor_index(loop->header, loop->preheader)) != walker->pointer)
     return;
   struct builder end = builder_at_end(job->fn, job->loop->latch);

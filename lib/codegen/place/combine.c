@@ -2,7 +2,7 @@
  * accumulate the one before, as LTA, LTP, LTS, MPYA, MPYS, SQRA and SQRS do. */
 #include "place.h"
 
-enum { MAX_DISTANCE = 6 };
+enum { MAX_DISTANCE = 6, MAX_DELAY_DISTANCE = 16 };
 
 static const struct combination {
   enum isa_op first, second, both;
@@ -15,8 +15,8 @@ static const struct combination {
 static bool may_pass(const struct insn *late, const struct insn *insn) {
   const uint32_t multiplier = ISA_RES_T | ISA_RES_P;
   if ((insn_reads(insn) | insn_writes(insn)) & multiplier || insn->op == ISA_RPT ||
-      insn->op == ISA_RPT_IMM || insn->op == PSEUDO_ASM || insn->is_fixed || insn->op == ISA_DMOV || insn->walk ||
-      (insn->operand.volatile_order && late->operand.volatile_order))
+      insn->op == ISA_RPT_IMM || insn->op == PSEUDO_ASM || insn->is_fixed || insn->op == ISA_DMOV ||
+      insn->walk || (insn->operand.volatile_order && late->operand.volatile_order))
     return false;
   /* Changing the order of the accesses through one register would cost steps. */
   bool in_frame = late->operand.kind == OPERAND_VARIABLE && !late->operand.variable->is_static;
@@ -58,6 +58,52 @@ static void combine_square(struct insn *product) {
   }
 }
 
+/* A word that moves up by one, in DARAM. */
+static void combine_delay(struct function *fn, struct insn *push) {
+  struct insn *pop = push->next;
+  struct operand above = operand_plus(push->operand, 1);
+  bool is_move = push->op == ISA_PSHD || (push->op == ISA_LACL && pop && pop->op == ISA_SACL &&
+                                          !pop->shift && !(pop->live_after & ISA_RES_ACC));
+  if (!is_move || !operand_equal(&pop->operand, &above) || push->operand.volatile_order ||
+      pop->operand.volatile_order)
+    return;
+  struct symbol *object =
+      push->operand.kind == OPERAND_DIRECT ? push->operand.symbol : push->operand.object;
+  if (object && claim_daram_for(fn->module, object)) {
+    push->op = ISA_DMOV;
+    insn_remove(pop);
+  }
+}
+
+/* LTA becomes LTD if the word that it loads moves up soon, and nothing minds that it does so now.
+ * So does LT, where ACC is of no use. */
+static void combine_delay_with_load(struct insn *move) {
+  struct operand above = operand_plus(move->operand, 1);
+  struct insn *insn = move->prev;
+  for (unsigned i = 0; insn && i < MAX_DELAY_DISTANCE; i++, insn = insn->prev) {
+    bool can_add = insn->op == ISA_LTA ||
+                   (insn->op == ISA_LT && !(insn->live_after & (ISA_RES_ACC | ISA_RES_C)));
+    if (can_add && operand_equal(&insn->operand, &move->operand) && !insn->operand.volatile_order) {
+      insn->cannot_overflow = insn->op == ISA_LT;
+      insn->op = ISA_LTD;
+      insn_remove(move);
+      return;
+    }
+    bool moves_up = insn->op == ISA_DMOV || insn->op == ISA_LTD;
+    bool writes = insn_writes(insn) & ISA_RES_MEM,
+         accesses = writes || insn_reads(insn) & ISA_RES_MEM;
+    struct operand written = operand_plus(insn->operand, moves_up);
+    if (insn_is_call(insn) || insn->is_fixed || insn->walk || insn->op == PSEUDO_ASM ||
+        insn->op == ISA_BLDD_TO || insn_registers_written(insn) & insn_registers_read(move) ||
+        (writes && move->operand.variable && insn->operand.kind == OPERAND_VARIABLE &&
+         insn->operand.variable == move->operand.variable) ||
+        (accesses &&
+         operands_may_overlap(&above, 1, &insn->operand, insn_access_words(insn) + moves_up)) ||
+        (writes && operands_may_overlap(&move->operand, 1, &written, insn_access_words(insn))))
+      return;
+  }
+}
+
 static struct insn *skip_steps(struct insn *insn, bool forwards) {
   while (insn && (insn->op == PSEUDO_STEP || insn->op == ISA_BANZ))
     insn = forwards ? insn->next : insn->prev;
@@ -93,6 +139,12 @@ void combine_instructions(struct function *fn) {
         combine_square(insn);
       if (insn->block && (insn->op == ISA_LT || insn->op == ISA_MPY))
         combine(fn, insn);
+    }
+    for (struct insn *insn = block->first; insn; insn = insn->next)
+      combine_delay(fn, insn);
+    FOR_LIST (struct insn, insn, block->first) {
+      if (insn->op == ISA_DMOV && !insn->walk)
+        combine_delay_with_load(insn);
     }
   }
 }

@@ -65,7 +65,8 @@ static double group_cost(const struct solver *s, unsigned group, const int64_t *
     unsigned start = side & ~1u;
     bool has_start = s->groups[start] == group, has_end = s->groups[start + 1] == group;
     if (side == start || !has_start)
-      cost += block_cost(s, &s->demands[side / 2], label && has_start ? *label + s->shifts[start] : s->labels[start],
+      cost += block_cost(s, &s->demands[side / 2],
+                         label && has_start ? *label + s->shifts[start] : s->labels[start],
                          label && has_end ? *label + s->shifts[start + 1] : s->labels[start + 1]);
   }
   return cost;
@@ -94,7 +95,8 @@ static void suggest_for_side(const struct solver *s, struct candidates *c, unsig
   if (side % 2 == 1 && d->has_exit)
     suggest(c, d->exit - s->shifts[side]);
   if (!d->has_exit)
-    suggest(c, (side % 2 ? s->labels[side - 1] + d->drift : s->labels[side + 1] - d->drift) - s->shifts[side]);
+    suggest(c, (side % 2 ? s->labels[side - 1] + d->drift : s->labels[side + 1] - d->drift) -
+                   s->shifts[side]);
 }
 
 static void improve_group(struct solver *s, unsigned group) {
@@ -164,7 +166,9 @@ struct labels *find_labels(const struct function *fn, const struct demand *deman
                      unknown,
                      count,
                      g_new(int64_t, count),
-                     forests, forests + count, shifts,
+                     forests,
+                     forests + count,
+                     shifts,
                      forests + 2 * count,
                      forests + 3 * count,
                      coldest_first};

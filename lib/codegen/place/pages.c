@@ -48,8 +48,7 @@ struct survey {
 
 static bool may_share(const struct module *module, const struct symbol *symbol) {
   return symbol->kind == SYMBOL_VARIABLE && symbol->block && !symbol->section && !symbol->is_weak &&
-         !symbol->is_alone && symbol->alignment_words <= 1 &&
-         !module->options->split_sections;
+         !symbol->is_alone && symbol->alignment_words <= 1 && !module->options->split_sections;
 }
 
 static void give_block(struct module *module, struct symbol *symbol) {
@@ -57,7 +56,8 @@ static void give_block(struct module *module, struct symbol *symbol) {
       (symbol->size_words > ISA_PAGE_WORDS && !symbol->holds_frames))
     return;
   symbol->block = ARENA_NEW(module->arena, struct page_block);
-  *symbol->block = (struct page_block){arena_ptr_array(module->arena), symbol->size_words, symbol->needs_daram};
+  *symbol->block =
+      (struct page_block){arena_ptr_array(module->arena), symbol->size_words, symbol->needs_daram};
   g_ptr_array_add(symbol->block->members, symbol);
 }
 
@@ -114,12 +114,16 @@ static int strongest_first(gconstpointer a, gconstpointer b) {
   return (x < y) - (x > y);
 }
 
-/* A large variable joins others only for a gain: a block can be placed in fast memory only whole. */
+/* A large variable joins others only for a gain: a block can be placed in fast memory only whole.
+ */
 static void join(struct module *module, const struct tie *tie) {
   struct page_block *kept = tie->a->block, *other = tie->b->block;
-  unsigned larger = MAX(tie->a->holds_frames ? 0 : tie->a->size_words, tie->b->holds_frames ? 0 : tie->b->size_words);
-  unsigned more_daram = kept->needs_daram == other->needs_daram ? 0 : (kept->needs_daram ? other : kept)->size_words;
-  if (kept == other || kept->size_words + other->size_words > ISA_PAGE_WORDS || more_daram > module->daram_words ||
+  unsigned larger = MAX(tie->a->holds_frames ? 0 : tie->a->size_words,
+                        tie->b->holds_frames ? 0 : tie->b->size_words);
+  unsigned more_daram =
+      kept->needs_daram == other->needs_daram ? 0 : (kept->needs_daram ? other : kept)->size_words;
+  if (kept == other || kept->size_words + other->size_words > ISA_PAGE_WORDS ||
+      more_daram > module->daram_words ||
       (larger > MAX_SMALL_WORDS && tie->weight * MAX_SMALL_WORDS / 4 < larger))
     return;
   module->daram_words -= more_daram;

@@ -108,7 +108,7 @@ struct tree *cover(struct selector *s, struct node *node, bool is_top) {
   tree->node = node;
   tree->is_value = node->block && !is_top && s->is_root[node->id];
   tree->is_at_hand =
-      tree->is_value &&
+      tree->is_value && !(node->is_pointer && node->op == OP_PHI) &&
       (node == s->latest || (!s->latest && node->op == OP_PHI && node->block == s->at.block));
   for (unsigned place = 0; place < PLACE_COUNT; place++)
     tree->costs[place] = INFINITY;
@@ -142,8 +142,11 @@ static void prepare(struct selector *s, struct tree *tree, enum place place) {
       leaf->tree->operand = reduce(s, leaf->tree, leaf->pattern->what, (struct operand){0});
     else
       prepare(s, leaf->tree, leaf->pattern->what);
-    if (leaf->pattern->what == PLACE_at)
+    if (leaf->pattern->what == PLACE_at) {
+      const struct node *object = object_of(leaf->tree->node);
+      leaf->tree->operand.object = object ? object->symbol : NULL;
       leaf->tree->operand.volatile_order = s->volatile_orders[tree->node->id];
+    }
   }
 }
 

@@ -10,8 +10,8 @@ struct cutter {
   struct node **users, **roots; /* by node */
   unsigned *positions, *depths;
   unsigned *deadlines; /* the position of the first write to what the node loads */
-  GPtrArray *writers; /* behind the node at hand, the nearest last */
-  unsigned barrier;   /* the position at which the next ordered access happens */
+  GPtrArray *writers;  /* behind the node at hand, the nearest last */
+  unsigned barrier;    /* the position at which the next ordered access happens */
 };
 
 static unsigned first_clobber(const struct cutter *c, struct node *load) {
@@ -33,7 +33,8 @@ static void find_deadlines(struct cutter *c, struct block *block) {
   FOR_LIST (struct node, node, block->first_node) {
     for (unsigned i = 0; node_is_pure(node) && i < node->argument_count; i++) {
       struct node *operand = arg(node, i);
-      if (operand->block == block && operand->uses == 1 && c->deadlines[operand->id] > c->positions[node->id])
+      if (operand->block == block && operand->uses == 1 &&
+          c->deadlines[operand->id] > c->positions[node->id])
         c->deadlines[node->id] = MIN(c->deadlines[node->id], c->deadlines[operand->id]);
     }
   }
@@ -42,11 +43,13 @@ static void find_deadlines(struct cutter *c, struct block *block) {
 static bool may_wait(const struct cutter *c, struct node *node, struct node *root) {
   unsigned position = c->positions[root->id];
   /* The operands of a repeat are not one tree. */
-  if (node->is_volatile && (position > c->barrier || (root->op >= OP_FILL && root->op <= OP_REDUCE)))
+  if (node->is_volatile &&
+      (position > c->barrier || (root->op >= OP_FILL && root->op <= OP_REDUCE)))
     return false;
   /* Rather than each of its loads, a sum is computed in time, but not a mere operand of one. */
-  bool is_operand = node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU ||
-                    (node->op == OP_SHL && arg(node, 0)->op != OP_ADD && arg(node, 0)->op != OP_SUB);
+  bool is_operand =
+      node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU ||
+      (node->op == OP_SHL && arg(node, 0)->op != OP_ADD && arg(node, 0)->op != OP_SUB);
   return is_operand || position <= c->deadlines[node->id];
 }
 
@@ -108,7 +111,9 @@ void find_roots(struct selector *s) {
                      ARENA_ARRAY(s->arena, struct node *, count),
                      ARENA_ARRAY(s->arena, struct node *, count),
                      ARENA_ARRAY(s->arena, unsigned, count),
-                     ARENA_ARRAY(s->arena, unsigned, count), ARENA_ARRAY(s->arena, unsigned, count), writers,
+                     ARENA_ARRAY(s->arena, unsigned, count),
+                     ARENA_ARRAY(s->arena, unsigned, count),
+                     writers,
                      0};
   FOR_EACH_REVERSE (struct block, block, s->fn->blocks) {
     cut_block(&c, block);

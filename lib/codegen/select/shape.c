@@ -3,7 +3,7 @@
  * half, a shift, an offset, and a load whose word has not changed. */
 #include "passes.h"
 
-enum { MAX_SCANNED_NODES = 64, MAX_MULTIPLIER_BITS = 13 };
+enum { MAX_SCANNED_NODES = 64, MAX_DELAY = 256, MAX_MULTIPLIER_BITS = 13 };
 
 static bool is_in_variable(const struct node *node) {
   return node->uses > 1 || node->op == OP_PHI || node->op == OP_PARAMETER || !node->block;
@@ -121,26 +121,42 @@ static void hoist_constant(struct function *fn, struct node *node) {
   set_arg(node, 1, copy && copy->op == OP_COPY ? copy : NODE_ADD(&before, OP_COPY, 1, k));
 }
 
-/* A recurrence steps last, so that its old and new values can share a variable. */
-static void delay_step(struct function *fn, struct node *phi, unsigned back) {
-  struct node *next = arg(phi, back);
-  struct block *latch = predecessor(phi->block, back);
-  if (!is_offset(next) || arg(next, 0) != phi || next->block->loop != phi->block->loop)
+static void mark_pointer(struct node *node, unsigned depth) {
+  if (!node->block || node->is_pointer)
     return;
-  struct node *first_user = next->block == latch ? next->next : latch->last_node;
-  for (bool uses = false; !uses && first_user != latch->last_node;
-       first_user = uses ? first_user : first_user->next) {
-    for (unsigned i = 0; i < first_user->argument_count; i++)
-      uses |= arg(first_user, i) == next && (first_user->uses || node_is_pinned(first_user));
-  }
-  struct node *test = latch->last_node->op == OP_BRANCH ? arg(latch->last_node, 0) : NULL;
-  struct builder b = builder_at(
-      fn, first_user == latch->last_node && test && test->next == first_user ? test : first_user);
-  if (next->block == latch || next->uses == 1)
-    node_move(next, &b);
+  node->is_pointer = true;
+  for (unsigned i = 0; depth && i < (node->op == OP_PHI ? node->argument_count : is_offset(node));
+       i++)
+    mark_pointer(arg(node, i), depth - 1);
 }
 
-/* The next value of `phi`, if it is a constant step further and at hand at `block`, after its loop. */
+static bool uses(struct node *user, const struct node *node) {
+  for (unsigned i = 0; i < user->argument_count; i++) {
+    if (arg(user, i) == node)
+      return true;
+  }
+  return false;
+}
+
+/* A pointer or a recurrence steps as late as it can, so that its old and new values can share a
+ * variable.  */
+static void delay_step(struct function *fn, struct node *next) {
+  struct node *old = arg(next, 0), *place = next->next;
+  const struct loop *loop = old->op == OP_PHI ? old->block->loop : NULL;
+  bool recurs = loop && loop->latch && loop->header == old->block &&
+                arg(old, predecessor_index(loop->header, loop->latch)) == next;
+  if (!recurs && !old->is_pointer)
+    return;
+  if (recurs && next->uses == 1 && next->block->loop == loop)
+    place = loop->latch->last_node;
+  for (unsigned i = 0; i < MAX_DELAY && place->next && !uses(place, next); i++)
+    place = place->next;
+  struct builder b = builder_at(fn, place);
+  node_move(next, &b);
+}
+
+/* The next value of `phi`, if it is a constant step further and at hand at `block`, after its loop.
+ */
 static struct node *next_value_at(struct node *phi, const struct block *block) {
   const struct loop *loop = phi->op == OP_PHI ? phi->block->loop : NULL;
   if (!loop || loop->header != phi->block || !loop->latch || loop_contains(loop, block))
@@ -149,7 +165,8 @@ static struct node *next_value_at(struct node *phi, const struct block *block) {
   return is_offset(next) && arg(next, 0) == phi && dominates(loop->latch, block) ? next : NULL;
 }
 
-/* After its loop, a recurrence is taken from its next value, so that the old one need not be kept. */
+/* After its loop, a recurrence is taken from its next value, so that the old one need not be kept.
+ */
 static void use_next_values(struct function *fn, struct node *user) {
   for (unsigned i = 0; i < user->argument_count; i++) {
     struct block *block = user->op == OP_PHI ? predecessor(user->block, i) : user->block;
@@ -158,7 +175,8 @@ static void use_next_values(struct function *fn, struct node *user) {
       continue;
     struct builder b = user->op == OP_PHI ? builder_at_end(fn, block) : builder_at(fn, user);
     bool absorbs = is_offset(user);
-    struct node *back = constant_node(fn, 1, (absorbs ? arg(user, 1)->value : 0) - arg(next, 1)->value);
+    struct node *back =
+        constant_node(fn, 1, (absorbs ? arg(user, 1)->value : 0) - arg(next, 1)->value);
     struct node *value = back->value ? NODE_ADD(&b, OP_ADD, 1, next, back) : next;
     if (absorbs) {
       node_replace(user, value);
@@ -178,10 +196,21 @@ static void order_volatile_operands(struct node *node) {
 }
 
 static void delay_steps(struct function *fn) {
-  FOR_EACH (struct loop, loop, fn->loops) {
-    for (struct node *phi = loop->header->first_node; loop->latch && phi->op == OP_PHI;
-         phi = phi->next)
-      delay_step(fn, phi, predecessor_index(loop->header, loop->latch));
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node)
+      node->is_pointer = false;
+  }
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_LOAD || node->op == OP_STORE)
+        mark_pointer(arg(node, 0), MAX_DELAY);
+    }
+  }
+  FOR_EACH_REVERSE (struct block, block, fn->blocks) {
+    FOR_LIST_REVERSE (struct node, node, block->last_node) {
+      if (is_offset(node))
+        delay_step(fn, node);
+    }
   }
 }
 

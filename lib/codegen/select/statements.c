@@ -213,7 +213,8 @@ static struct node *left_at_hand(struct selector *s, struct node *node) {
   }
   bool steps = node->op == OP_ADD && arg(node, 0)->is_pointer;
   bool is_passive = node->op == OP_PHI || node->op == OP_PARAMETER || node->op == OP_SET_COUNTER;
-  return steps || is_passive || (node->op == OP_LOAD && node->words == 1 && s->latest) ? s->latest : node;
+  return steps || is_passive || (node->op == OP_LOAD && node->words == 1 && s->latest) ? s->latest
+                                                                                       : node;
 }
 
 static void select_block(struct selector *s, struct block *block, struct node **at_hand) {

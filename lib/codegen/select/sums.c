@@ -14,6 +14,8 @@ struct term {
 
 struct sum {
   struct block *block;
+  const unsigned *writes; /* by node: how many come before it in its block */
+  struct node *top;
   unsigned count;
   struct term terms[MAX_TERMS];
 };
@@ -56,8 +58,9 @@ static enum rank rank_of(struct node *node, const struct block *block) {
 /* `spare` terms are still to come. */
 static void flatten(struct sum *sum, struct node *node, bool is_negative, bool is_top,
                     unsigned spare) {
-  if (!is_top &&
-      !(is_sum(node) && is_inner(node, sum->block) && sum->count + spare + 2 <= MAX_TERMS)) {
+  if (!is_top && !(is_sum(node) && is_inner(node, sum->block) &&
+                   sum->writes[node->id] == sum->writes[sum->top->id] &&
+                   sum->count + spare + 2 <= MAX_TERMS)) {
     sum->terms[sum->count++] = (struct term){node, is_negative, rank_of(node, sum->block)};
     return;
   }
@@ -77,8 +80,9 @@ static bool starts_better(const struct term *a, const struct term *b) {
   return a->rank == IN_VARIABLE && a->node->id > b->node->id;
 }
 
-static void reorder(struct function *fn, struct node *top) {
-  struct sum sum = {.block = top->block};
+/* A sum is not carried past a write, which its loads may be unable to pass. */
+static void reorder(struct function *fn, struct node *top, const unsigned *writes) {
+  struct sum sum = {.block = top->block, .writes = writes, .top = top};
   flatten(&sum, top, false, true, 0);
   if (sum.count < 3)
     return;
@@ -105,10 +109,14 @@ static void reorder(struct function *fn, struct node *top) {
 
 void order_sums(struct function *fn) {
   unsigned first_new = fn->node_count;
+  g_autofree unsigned *writes = g_new0(unsigned, first_new);
   FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node)
+      writes[node->id] =
+          node->prev ? writes[node->prev->id] + has_trait(node->prev, WRITES_MEMORY) : 0;
     FOR_LIST_REVERSE (struct node, node, block->last_node) {
       if (is_sum(node) && node->uses && node->id < first_new)
-        reorder(fn, node);
+        reorder(fn, node, writes);
     }
   }
   nodes_sweep(fn);

@@ -2,7 +2,7 @@
  * and different constant distances from one pointer are told apart. */
 #include "node.h"
 
-enum { MAX_SEARCH_DEPTH = 6 };
+enum { MAX_SEARCH_DEPTH = 8 };
 
 /* A phi points into one object if it starts there and is only ever stepped. */
 static struct node *object_of_phi(struct node *phi, unsigned depth);

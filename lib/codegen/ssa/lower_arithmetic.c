@@ -162,14 +162,18 @@ static struct node *split_logic(struct builder *b, enum op op, struct node *x, s
 }
 
 /* A value is usually within its limits, and one test can tell. */
-static struct node *clamp(struct builder *b, struct node *x, struct node *least, struct node *most) {
+static struct node *clamp(struct builder *b, struct node *x, struct node *least,
+                          struct node *most) {
   bool is_word = x->words == 2 && fits_signed(least, WORD_BITS) && fits_signed(most, WORD_BITS);
   bool is_any_word = is_word && signed_value(least) == INT16_MIN && signed_value(most) == INT16_MAX;
-  struct node *fits = is_any_word ? build2(b, OP_EQ, x, build1(b, OP_SEXT, low(b, x)))
-                                  : build_k(b, OP_ULT, build2(b, OP_SUB, x, least), most->value - least->value + 1);
+  struct node *fits =
+      is_any_word ? build2(b, OP_EQ, x, build1(b, OP_SEXT, low(b, x)))
+                  : build_k(b, OP_ULT, build2(b, OP_SUB, x, least), most->value - least->value + 1);
   struct node *is_below = build_k(b, OP_LT, x, CLAMP(0, signed_value(least), signed_value(most)));
-  struct node *result = is_word ? build_select(b, fits, low(b, x), build_select(b, is_below, low(b, least), low(b, most)))
-                                : build_select(b, fits, x, build_select(b, is_below, least, most));
+  struct node *result =
+      is_word
+          ? build_select(b, fits, low(b, x), build_select(b, is_below, low(b, least), low(b, most)))
+          : build_select(b, fits, x, build_select(b, is_below, least, most));
   if (result->op == OP_SELECT)
     result->value = SELECT_USUALLY_TRUE;
   return is_word ? build1(b, OP_SEXT, result) : result;
