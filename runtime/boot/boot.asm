@@ -1,20 +1,10 @@
-; From reset to main. The work in between (memory set-up, zero fills, copies, .cinit, feeding the
-; watchdog) differs from image to image, so the linker writes it as code: see boot_tables.h.
-; The watchdog, INTM and CNF stay as reset left them. Old command files name this member, boot.obj.
+; Start-up for a main without parameters. Old command files name this member, boot.obj.
 
-        .include "routine.inc"
-        .ref    __c2xx_boot_table, _main, EXIT$$
+        .include "boot/boot.inc"
+        .weak   _c_int0                 ; to that of boot_arguments.asm
 
 __stack .usect  ".stack",0              ; the linker gives it its size
         .def    __stack
 
-        routine _c_int0
-        LAR     AR0,#__stack
-        LAR     AR1,#__stack
-        MAR     *,AR1
-        CLRC    OVM
-        SPM     0
-        CALL    __c2xx_boot_table
-        SETC    SXM
-        CALL    _main
-        B       EXIT$$
+        start_up
+        run_main

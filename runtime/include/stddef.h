@@ -8,7 +8,11 @@ typedef __WCHAR_TYPE__ wchar_t;
 typedef long max_align_t;
 
 #undef NULL
+#ifdef __C2XX_LEGACY__
+#define NULL 0 /* old code also uses it as a number */
+#else
 #define NULL ((void *)0)
+#endif
 #define offsetof(type, member) __builtin_offsetof(type, member)
 
 #endif

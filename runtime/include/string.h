@@ -30,4 +30,13 @@ char *strtok(char *text, const char *separators);
 
 char *strerror(int number);
 
+/* From POSIX. Old projects are free to use these names for things of their own. */
+#if !defined __STRICT_ANSI__ && !defined __C2XX_LEGACY__
+size_t strnlen(const char *text, size_t words);
+char *strdup(const char *text);
+int strcasecmp(const char *a, const char *b);
+int strncasecmp(const char *a, const char *b, size_t words);
+char *strtok_r(char *text, const char *separators, char **rest);
+#endif
+
 #endif

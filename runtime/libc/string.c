@@ -1,6 +1,8 @@
 /* <string.h>, but for what memory.asm, strings.asm and strerror.c have. */
 #include "../internal.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 void *memchr(const void *start, int value, size_t words) {
@@ -94,15 +96,45 @@ char *strstr(const char *text, const char *part) {
   return (char *)text;
 }
 
-char *strtok(char *text, const char *separators) {
-  static char *rest = NULL;
+static char *next_token(char *text, const char *separators, char **rest) {
   if (!text)
-    text = rest;
+    text = *rest;
   if (!text)
     return NULL;
   text += strspn(text, separators);
-  rest = strpbrk(text, separators);
-  if (rest)
-    *rest++ = '\0';
+  *rest = strpbrk(text, separators);
+  if (*rest)
+    *(*rest)++ = '\0';
   return *text ? text : NULL;
+}
+ALIAS(strtok_r, next_token);
+
+char *strtok(char *text, const char *separators) {
+  static char *rest = NULL;
+  return next_token(text, separators, &rest);
+}
+
+size_t strnlen(const char *text, size_t words) {
+  const char *end = memchr(text, '\0', words);
+  return end ? (size_t)(end - text) : words;
+}
+
+char *strdup(const char *text) {
+  char *copy = malloc(strlen(text) + 1);
+  return copy ? strcpy(copy, text) : NULL;
+}
+
+int strncasecmp(const char *a, const char *b, size_t words) {
+  for (; words--; a++, b++) {
+    unsigned x = tolower(*a), y = tolower(*b);
+    if (x != y)
+      return x < y ? -1 : 1;
+    if (!x)
+      break;
+  }
+  return 0;
+}
+
+int strcasecmp(const char *a, const char *b) {
+  return strncasecmp(a, b, SIZE_MAX);
 }

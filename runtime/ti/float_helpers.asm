@@ -5,6 +5,9 @@
         .ref    F$$ADDA, F$$SUBA, F$$MULA, F$$DIVA, F$$ORDER
         .ref    F$$FROML, F$$FROMUL, F$$TOL, F$$TOU
 
+; TI's compiler does not say whether printf needs its code for floats, but these are a good sign.
+        .symdepend ___c2xx_format_float
+
 ; Calls `helper`, and returns with its result pushed.
 push_result .macro helper
         CALL    helper

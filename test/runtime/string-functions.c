@@ -36,10 +36,20 @@ static void searches(void) {
   EXPECT(!strtok(NULL, ",;") && !strtok(NULL, ",;"));
 }
 
+static void from_posix(void) {
+  char *copy = strdup("a b"), *rest;
+  EXPECT(strnlen(copy, 2) == 2 && strnlen(copy, 9) == 3);
+  EXPECT(strcasecmp(copy, "A B") == 0 && strcasecmp("a", "B") < 0 && !strncasecmp("aX", "Ay", 1));
+  EXPECT_TEXT(strtok_r(copy, " ", &rest), "a");
+  EXPECT_TEXT(strtok_r(NULL, " ", &rest), "b");
+  free(copy);
+}
+
 int main(void) {
   comparisons();
   copies();
   searches();
+  from_posix();
   EXPECT_TEXT(strerror(ERANGE), "Result out of range");
   EXPECT_TEXT(strerror(ENOMEM), "Out of memory");
   EXPECT_TEXT(strerror(-1), "Unknown error");

@@ -1,7 +1,8 @@
 // Each way to end a program has its status, and runs what it should first.
-// RUN: end() { c2xx-cc --device=flat -D$1 %s -o %t.out && { c2xx-sim --check=all %t.out 2>&1 ||
-// echo "status $?"; }; } RUN: { for way in RETURN EXIT QUICK ABORT ASSERT CAUGHT RAISE; do echo
-// $way; end $way; done; } >%t RUN: FileCheck --match-full-lines %s <%t
+// RUN: for way in RETURN EXIT QUICK ABORT ASSERT CAUGHT RAISE; do \
+// RUN:   echo $way; c2xx-cc --device=flat -D$way %s -o %t.out; \
+// RUN:   c2xx-sim --check=all %t.out 2>&1 || echo "status $?"; done >%t
+// RUN: FileCheck --match-full-lines %s <%t
 #include <assert.h>
 #include <signal.h>
 #include <stdio.h>
