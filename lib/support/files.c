@@ -84,7 +84,9 @@ bool file_write(struct diagnostics *diag, const char *path, const void *data, si
     if (g_file_set_contents_full(path, data, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT,
                                  0666, &error))
       return true;
-    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, error->message);
+    /* GLib's message names its temporary file, and ends with the cause. */
+    const char *cause = g_strrstr(error->message, ": ");
+    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, cause ? cause + 2 : error->message);
     return false;
   }
   if (!written)

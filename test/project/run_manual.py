@@ -1,4 +1,4 @@
-"""run_manual.py SCRATCH PAGE...: runs the examples of each page of the manual in a new folder.
+"""run_manual.py SCRATCH FOLDER...: runs the examples of each page there, in a new folder.
 
 A fenced block after the line <!-- file: NAME --> is saved under that name. In a `console` block,
 a line that starts with "$ " is a command (a final backslash continues it), and must succeed. The
@@ -46,7 +46,8 @@ def check_page(folder, page):
 
 
 def main():
-    scratch, *pages = map(Path, sys.argv[1:])
+    scratch, *folders = map(Path, sys.argv[1:])
+    pages = [page for folder in folders for page in sorted(folder.glob("*.md"))]
     failures = [text for page in pages for text in check_page(scratch / page.stem, page)]
     print(*failures, sep="\n")
     return 1 if failures else 0
