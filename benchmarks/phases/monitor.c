@@ -1,14 +1,13 @@
 /* A machine monitor that correlates vibration, updates a model, diffuses heat and smooths a
  * spectrum.
  *
- * Each of the four phases is a small loop over some 400 words of its own, so that the code fits the
- * chip's RAM but the data of only one phase fits its DARAM. Exits with 0 if the checksum is right.
- */
+ * Each of the four phases is a small loop over some 1,800 words of its own, so that the data of
+ * only one fits the chip's RAM. Exits with 0 if the checksum is right. */
 #include <stdint.h>
 
-enum { ROUNDS = 4 };
+enum { ROUNDS = 2 };
 
-#define EXPECTED 0xF159U
+#define EXPECTED 0xBD1CU
 
 static uint16_t noise = 1, checksum;
 
@@ -21,7 +20,7 @@ static void report(int16_t value) {
   checksum = (uint16_t)(checksum * 31U + (uint16_t)value);
 }
 
-enum { SAMPLES = 400, LAGS = 48 };
+enum { SAMPLES = 1800, LAGS = 32 };
 
 static int16_t vibration[SAMPLES];
 
@@ -36,7 +35,7 @@ static void correlate(void) {
   }
 }
 
-enum { ORDER = 12, POWERS = 8 };
+enum { ORDER = 24, POWERS = 4 };
 
 static int16_t transition[ORDER][ORDER], covariance[ORDER][ORDER], product[ORDER][ORDER];
 
@@ -59,7 +58,7 @@ static void propagate(void) {
   }
 }
 
-enum { SIDE = 20, SWEEPS = 16 };
+enum { SIDE = 42, SWEEPS = 16 };
 
 static int16_t heat[SIDE * SIDE];
 
@@ -73,7 +72,7 @@ static void diffuse(void) {
     report(heat[i * SIDE + i]);
 }
 
-enum { BINS = 384, SMOOTHINGS = 24 };
+enum { BINS = 1792, SMOOTHINGS = 24 };
 
 static int16_t spectrum[BINS];
 

@@ -24,21 +24,18 @@ static void analyse(struct placer *placer) {
   placer->boot_at_home = cost_of_boot(placer);
 }
 
-static void add_plan(GPtrArray *plans, struct plan *plan) {
-  if (plan)
-    g_ptr_array_add(plans, plan);
-}
-
-static GPtrArray *make_static_plans(struct placer *placer) {
-  GPtrArray *plans = arena_ptr_array(placer->arena);
+/* One plan for each setting of CNF. */
+static void add_plans(struct placer *placer, GPtrArray *plans, bool has_phases) {
   enum spm_method method = methods[placer->options->method];
   bool tries_cnf = method == SPM_EXACT && placer->items->len <= MAX_ITEMS_FOR_CNF;
   for (int with_cnf = 0; with_cnf <= tries_cnf; with_cnf++) {
     GPtrArray *areas = areas_find(placer, with_cnf);
-    if (areas)
-      add_plan(plans, plan_make(placer, areas, NULL, method));
+    struct plan *plan = !areas       ? NULL
+                        : has_phases ? overlay_plan(placer, areas)
+                                     : plan_make(placer, areas, NULL, method);
+    if (plan)
+      g_ptr_array_add(plans, plan);
   }
-  return plans;
 }
 
 static bool is_in(const struct plan *plan, const struct place_item *item) {
@@ -75,12 +72,13 @@ static bool drop_a_pin(struct placer *placer, const GPtrArray *plans) {
 }
 
 static GPtrArray *make_plans(struct placer *placer) {
-  GPtrArray *plans;
-  do
-    plans = make_static_plans(placer);
-  while (drop_a_pin(placer, plans));
+  GPtrArray *plans = arena_ptr_array(placer->arena);
+  do {
+    g_ptr_array_set_size(plans, 0);
+    add_plans(placer, plans, false);
+  } while (drop_a_pin(placer, plans));
   if (placer->options->mode == PLACE_OVERLAY)
-    add_plan(plans, overlay_plan(placer, areas_find(placer, false)));
+    add_plans(placer, plans, true);
   return plans;
 }
 
