@@ -3,11 +3,13 @@
 
 #include "debug/debugger.h"
 #include "host/stimulus.h"
+#include "host/terminal.h"
 #include "session.h"
 
 #include "c2xx/files.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
 static struct device *device_for(struct diagnostics *diag, const char *name,
                                  const struct coff_object *image) {
@@ -70,6 +72,8 @@ static int run(const struct setup *setup) {
   struct session *session = session_open(setup);
   if (!session)
     return EXIT_BAD_INPUT;
+  progress_catch_signal(SIGINT);
+  progress_catch_signal(SIGTERM);
   machine_run(session->machine);
   explain_ending(session);
   int status = exit_status_of(session->machine);

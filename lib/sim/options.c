@@ -4,6 +4,9 @@
 #include "number.h"
 
 #include "c2xx/command.h"
+#include "c2xx/files.h"
+
+#include <string.h>
 
 static const char summary[] =
     "Runs a program for a TMS320C2xx/C24x, counting cycles. PROGRAM is a linked image, a hex file\n"
@@ -103,6 +106,16 @@ static void understand(struct options *options, struct diagnostics *diag,
     diag_error(diag, NOWHERE, "--batch needs --command or --ex");
 }
 
+static void protect_inputs(const struct options *options, struct diagnostics *diag) {
+  const char *outputs[] = {options->stats, options->profile,      options->callgrind, options->vcd,
+                           options->trace, options->trace_writes, options->serial};
+  const char *inputs[] = {options->image, options->stimulus};
+  for (unsigned i = 0; i < G_N_ELEMENTS(outputs); i++)
+    for (unsigned j = 0; j < G_N_ELEMENTS(inputs); j++)
+      if (outputs[i] && inputs[j] && file_is_same(outputs[i], inputs[j]))
+        diag_error(diag, NOWHERE, "'%s' is an input, and cannot also be an output", inputs[j]);
+}
+
 #define ONE(name, variable, text, what)                                                            \
   { name, 0, 0, G_OPTION_ARG_FILENAME, &(variable), text, what }
 #define MANY(name, letter, variable, text, what)                                                   \
@@ -164,6 +177,7 @@ bool options_parse(struct options *options, struct arena *arena, struct diagnost
     diag_error(diag, NOWHERE, "%s; see --help",
                operands[0] ? "more than one program" : "no program to run");
   understand(options, diag, &texts);
+  protect_inputs(options, diag);
   *status = EXIT_BAD_INPUT;
   return diag->errors == 0;
 }

@@ -28,7 +28,8 @@ struct slot {
   uint8_t quickness; /* of enum quickness */
   int8_t ar_step, ar0_factor;
   bool sets_arp;
-  bool is_listed; /* in costed_addresses */
+  bool has_looked_ahead; /* for open corners */
+  bool is_listed;        /* in costed_addresses */
 };
 
 /* step.c */

@@ -8,6 +8,13 @@
 /* The pipeline has fetched this many words beyond the instruction that it is carrying out. */
 enum { WORDS_IN_PIPELINE = 2 };
 
+/* What follows an instruction rarely changes, so one look is enough. */
+static bool has_looked_ahead(struct machine *m) {
+  bool *has_looked = &m->slots[m->step.pc].has_looked_ahead, had_looked = *has_looked;
+  *has_looked = true;
+  return had_looked;
+}
+
 /* Decodes the instruction at `*address`, and moves past it. */
 static bool read_ahead(const struct machine *m, uint16_t *address, struct isa_instruction *next) {
   uint16_t word = *bus_cell(&m->bus, SPACE_PROGRAM, *address);
@@ -53,6 +60,8 @@ static bool only_high_half_is_stored(const struct machine *m) {
 }
 
 void corners_after_saturation(struct machine *machine) {
+  if (has_looked_ahead(machine))
+    return;
   if (passes_carry_on(machine->step.instruction->op) && !only_high_half_is_stored(machine))
     machine_corner(
         machine,
@@ -68,6 +77,8 @@ static bool disturbs_norm(const struct isa_instruction *next, unsigned arp) {
 }
 
 void corners_after_norm(struct machine *machine) {
+  if (has_looked_ahead(machine))
+    return;
   const struct decoded *norm = machine->step.instruction;
   if (norm->sets_arp)
     machine_corner(machine, "whether a NORM that does not shift selects the next AR is not known");
@@ -83,6 +94,8 @@ void corners_after_norm(struct machine *machine) {
 }
 
 void corners_after_lst0(struct machine *machine) {
+  if (has_looked_ahead(machine))
+    return;
   uint16_t address = machine->cpu.pc;
   struct isa_instruction next;
   if (read_ahead(machine, &address, &next) && next.op == ISA_SST1)

@@ -246,8 +246,7 @@ static void ror(struct machine *m) {
 
 static void norm(struct machine *m) {
   struct cpu *cpu = &m->cpu;
-  if (m->step.pass == 0)
-    corners_after_norm(m);
+  corners_after_norm(m);
   cpu->tc = cpu->acc == 0 || (cpu->acc ^ cpu->acc << 1) & SIGN_BIT;
   if (!cpu->tc) {
     cpu->acc <<= 1;

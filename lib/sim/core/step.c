@@ -10,6 +10,7 @@ static struct slot *fetch(struct machine *m) {
   if (G_UNLIKELY(!instruction->execute || slot->words[0] != first)) {
     core_decode(first, &slot->instruction);
     slot->words[0] = first;
+    slot->has_looked_ahead = false;
     slot->quickness = QUICK_NOT;
     slot->cycles = 0;
   }

@@ -5,7 +5,10 @@
  * through it unseen, unless they meet a breakpoint. */
 #include "debug/debug.h"
 
+#include "host/terminal.h"
+
 #include <inttypes.h>
+#include <signal.h>
 
 static struct frame_mark mark_frame(const struct task *task, unsigned depth) {
   return (struct frame_mark){task, task->frames->len - depth, task_frame(task, depth)->serial};
@@ -123,6 +126,8 @@ static bool resume(struct debugger *d) {
     return false;
   }
   points_refresh(d);
+  progress_catch_signal(SIGINT);
+  progress_forget_signal();
   bool stopped;
   do {
     d->reached_goal = d->reached_breakpoint = false;

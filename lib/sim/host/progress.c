@@ -31,6 +31,14 @@ static void note_signal(int number) {
   was_signalled = 1;
 }
 
+void progress_catch_signal(int number) {
+  sigaction(number, &(struct sigaction){.sa_handler = note_signal}, NULL);
+}
+
+void progress_forget_signal(void) {
+  was_signalled = 0;
+}
+
 static void draw(struct progress *progress, int64_t now_us) {
   double cycles = (double)progress->machine->cycles;
   fputs(SAVE_CURSOR "[", stderr);
@@ -48,7 +56,7 @@ static void ring(void *context) {
   struct machine *m = progress->machine;
   if (was_signalled)
     machine_stop(m, STOP_INTERRUPTED);
-  was_signalled = 0;
+  progress_forget_signal();
   if (__fpending(stdout)) {
     fflush(stderr);
     fflush(stdout);
@@ -70,9 +78,6 @@ void progress_watch(struct arena *arena, struct machine *machine, uint64_t max_c
     setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
   }
-  struct sigaction action = {.sa_handler = note_signal};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
   machine_add_alarm(machine, &progress->alarm, ring, progress);
   progress->alarm.cannot_wake = true;
   machine_set_alarm(machine, &progress->alarm, CHECK_CYCLES);

@@ -162,6 +162,8 @@ static int32_t read_file(struct semihost *host) {
     if (is_console(host, file) && bytes[0] == '\n')
       break;
   }
+  if (ferror(file->stream) && errno == EINTR)
+    machine_stop(host->machine, STOP_INTERRUPTED);
   return ferror(file->stream) && !count ? error_from_host() : count;
 }
 

@@ -16,8 +16,13 @@ void serial_line_close(struct serial_line *line);
 
 /* progress.c */
 
-/* Lets Ctrl-C stop the machine, and keeps output flowing; and if `shows`, tells how far a long run
- * is, on a terminal. `max_cycles` may be NEVER. */
+/* From now on the signal stops a watched machine, instead of ending the process. */
+void progress_catch_signal(int number);
+/* Drops one that came while no machine was running. */
+void progress_forget_signal(void);
+
+/* Looks for signals and keeps output flowing; and if `shows`, tells how far a long run is, on a
+ * terminal. `max_cycles` may be NEVER. */
 void progress_watch(struct arena *arena, struct machine *machine, uint64_t max_cycles, bool shows);
 
 #endif

@@ -290,9 +290,21 @@ void board_set_port(struct board *board, uint16_t port, uint16_t value) {
   g_hash_table_insert(board->ports, GUINT_TO_POINTER(port), GUINT_TO_POINTER(value));
 }
 
-void board_send_serial(struct board *board, unsigned character) {
-  g_queue_push_tail(&board->serial_input, GUINT_TO_POINTER(character));
+static bool enqueue(struct board *board, GQueue *queue, void *item) {
+  enum { MAX_WAITING = 1 << 20 };
+  if (queue->length == MAX_WAITING) {
+    machine_warn_once(board->machine,
+                      "input is lost: %d characters or frames are already waiting for their line",
+                      MAX_WAITING);
+    return false;
+  }
+  g_queue_push_tail(queue, item);
   board_catch_up(board);
+  return true;
+}
+
+void board_send_serial(struct board *board, unsigned character) {
+  enqueue(board, &board->serial_input, GUINT_TO_POINTER(character));
 }
 
 unsigned board_serial_backlog(const struct board *board) {
@@ -300,13 +312,13 @@ unsigned board_serial_backlog(const struct board *board) {
 }
 
 void board_send_spi(struct board *board, uint16_t word) {
-  g_queue_push_tail(&board->spi_input, GUINT_TO_POINTER(word));
-  board_catch_up(board);
+  enqueue(board, &board->spi_input, GUINT_TO_POINTER(word));
 }
 
 void board_send_can(struct board *board, const struct can_frame *frame) {
-  g_queue_push_tail(&board->can_input, g_memdup2(frame, sizeof *frame));
-  board_catch_up(board);
+  struct can_frame *copy = g_memdup2(frame, sizeof *frame);
+  if (!enqueue(board, &board->can_input, copy))
+    g_free(copy);
 }
 
 /* Names */

@@ -29,6 +29,7 @@ void interrupt_request(struct board *board, unsigned vector, unsigned level) {
     return;
   requests->level[vector] = level;
   requests->pending[vector] = level != 0;
+  requests->since[vector] = machine_now(board->machine);
   if (level)
     raise_level(board, level);
 }
@@ -39,16 +40,25 @@ void interrupt_raise_pending(struct board *board) {
       raise_level(board, board->requests.level[vectors_by_priority[i]]);
 }
 
-void interrupt_acknowledge(struct board *board, unsigned level) {
-  struct requests *requests = &board->requests;
-  unsigned best = PHANTOM_VECTOR;
-  for (unsigned i = 0; i < G_N_ELEMENTS(vectors_by_priority) && !best; i++)
+static unsigned best_pending(const struct requests *requests, unsigned level) {
+  for (unsigned i = 0; i < G_N_ELEMENTS(vectors_by_priority); i++)
     if (requests->pending[vectors_by_priority[i]] &&
         requests->level[vectors_by_priority[i]] == level)
-      best = vectors_by_priority[i];
-  requests->pending[best] = false;
-  *board_register(board, ADDRESS_PIVR) = best;
-  interrupt_raise_pending(board);
+      return vectors_by_priority[i];
+  return PHANTOM_VECTOR;
+}
+
+void interrupt_acknowledge(struct board *board, unsigned level) {
+  struct requests *requests = &board->requests;
+  unsigned served = *board_register(board, ADDRESS_PIVR) = best_pending(requests, level);
+  requests->pending[served] = false;
+  unsigned next = best_pending(requests, level);
+  if (next == PHANTOM_VECTOR)
+    return;
+  uint64_t *raised_at = &board->machine->raised_at[level - 1];
+  uint64_t waits_since = MAX(*raised_at, requests->since[next]);
+  raise_level(board, level);
+  *raised_at = waits_since; /* its latency includes the time behind the other */
 }
 
 static const struct register_row registers[] = {

@@ -91,7 +91,8 @@ enum { VECTOR_COUNT = 0x42 };
 /* By the vector that PIVR shows. */
 struct requests {
   uint8_t level[VECTOR_COUNT]; /* on which the source asks; 0 if it does not */
-  bool pending[VECTOR_COUNT];  /* and has not been acknowledged since it began to */
+  uint64_t since[VECTOR_COUNT];
+  bool pending[VECTOR_COUNT]; /* and has not been acknowledged since it began to */
 };
 
 struct board {
