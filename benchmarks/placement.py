@@ -8,14 +8,14 @@ on the simulator, where it must give its right result.
 import argparse
 import json
 import statistics
-import subprocess
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-BENCHMARKS = Path(__file__).resolve().parent
+from measure import BENCHMARKS, call, find_benchmarks
+
 SIZES_WORDS = (128, 256, 512, 1024, 2048, 2560)
 METHODS = {
     "first fit": ("--spm=static", "--spm-method=first-fit"),
@@ -53,7 +53,9 @@ class Results:
 
 
 def find_programs() -> list[Program]:
-    return [Program(path.stem, (path,)) for path in sorted(BENCHMARKS.glob("phases/*.c"))]
+    programs = [Program(b.name, tuple(b.sources)) for b in find_benchmarks()]
+    phases = sorted(BENCHMARKS.glob("phases/*.c"))
+    return programs + [Program(f"phases/{path.stem}", (path,)) for path in phases]
 
 
 class Bench:
@@ -65,18 +67,13 @@ class Bench:
         self.folder = folder
         self.objects = [f"{number}.obj" for number in range(len(program.sources))]
         for source, target in zip(program.sources, self.objects):
-            self.call(*self.compiler, *program.options, "-c", str(source), "-o", target)
-
-    def call(self, *command: str) -> None:
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
-        if result.returncode:
-            raise SystemExit(f"{' '.join(command)}: status {result.returncode}\n{result.stderr}")
+            call(self.folder, *self.compiler, *program.options, "-c", str(source), "-o", target)
 
     def run(self, *options: str, device: str = "ezdsp2407", profile: bool = False) -> Run:
         link = (f"--device={device}", *options, "--spm-report=report.json")
-        self.call(*self.compiler, *link, *self.objects, "-o", "a.out")
+        call(self.folder, *self.compiler, *link, *self.objects, "-o", "a.out")
         recording = ["--profile=a.prof"] if profile else []
-        self.call(*self.simulator, "--stats=stats.json", *recording, "a.out")
+        call(self.folder, *self.simulator, "--stats=stats.json", *recording, "a.out")
         stats = json.loads((self.folder / "stats.json").read_text())
         report = json.loads((self.folder / "report.json").read_text())
         busy_cycles = stats["cycles"] - stats["idle_cycles"]
@@ -158,13 +155,13 @@ def print_claims(all_results: list[Results]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="the programs to measure (default: all)")
+    parser.add_argument("names", nargs="*", default=[""], help="parts of the names to measure")
     parser.add_argument("--tools", type=Path, default=BENCHMARKS.parent / "build" / "bin")
     parser.add_argument("-O", dest="level", default="2", help="optimization level (default: 2)")
     parser.add_argument("-j", dest="jobs", type=int, default=2, help="programs at a time")
     arguments = parser.parse_args()
     tools, level = arguments.tools.resolve(), f"-O{arguments.level}"
-    programs = [p for p in find_programs() if not arguments.names or p.name in arguments.names]
+    programs = [p for p in find_programs() if any(part in p.name for part in arguments.names)]
     if not programs:
         parser.error("there is no such program")
     with ThreadPoolExecutor(arguments.jobs) as pool:
