@@ -12,3 +12,11 @@ endforeach()
 find_program(LIT lit.py PATHS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
+
+# campaign(FAMILY COUNT): the first programs of one of campaign/'s generators.
+function(campaign family count)
+  add_test(NAME ${family} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/campaign/campaign.py ${family}
+    --count=${count} --bin=${PROJECT_BINARY_DIR}/bin --failures=${PROJECT_BINARY_DIR}/campaign)
+  set_tests_properties(${family} PROPERTIES LABELS long)
+endfunction()
+campaign(csmith 100)

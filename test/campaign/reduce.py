@@ -1,0 +1,45 @@
+"""Shrinks a failing program with C-Vise. A smaller text counts only if its family's oracle still
+vouches for it, and the toolchain still fails in the same way.
+
+Run as a script, this is C-Vise's test: reduce.py JOB judges the text.c of the current folder.
+"""
+
+import importlib
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from toolchain import ToolError, Toolchain, Unusable
+
+
+def reduce(family, program, toolchain, failure, jobs):
+    """Returns the smallest Program that C-Vise finds."""
+    job = json.dumps([family.__name__, toolchain, failure.kind])
+    with tempfile.TemporaryDirectory(prefix="reduce-") as work:
+        text, test = Path(work) / "text.c", Path(work) / "test.sh"
+        text.write_text(family.reducible_text(program))
+        command = shlex.join([sys.executable, "-B", str(Path(__file__).resolve()), job])
+        test.write_text(f"#!/bin/sh\nexec {command}\n")
+        test.chmod(0o755)
+        try:
+            subprocess.run(["cvise", "--tidy", f"--n={jobs}", test, text.name], cwd=work, check=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise ToolError(error) from error
+        return family.from_text(text.read_text())
+
+
+def still_fails(job):
+    family, toolchain, kind = json.loads(job)
+    try:
+        program = importlib.import_module(family).from_text(Path("text.c").read_text())
+        failure = Toolchain(*toolchain).failure(program)
+    except Unusable:
+        return False
+    return failure is not None and failure.kind == kind
+
+
+if __name__ == "__main__":
+    sys.exit(not still_fails(sys.argv[1]))
