@@ -174,6 +174,7 @@ struct function {
   unsigned argument_words;
   unsigned local_words; /* on the stack */
   unsigned saved_words; /* between arguments and locals */
+  int stride;           /* what AR0 holds, to step other registers by; or 0 */
   double frequency;     /* an estimate, for each run of the program */
 
   bool has_effects; /* its registers are allocated, so that `effects` holds */

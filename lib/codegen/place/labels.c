@@ -55,7 +55,7 @@ static double block_cost(const struct solver *s, const struct demand *d, int64_t
   int64_t exit = d->has_exit ? d->exit : in + d->drift;
   if (is_unknown(s, out))
     return cost + IGNORANCE_COST;
-  return ABS(out - exit) <= d->slack ? cost : cost + d->exit_cost;
+  return ABS(out - exit) <= d->slack || ABS(out - exit) == d->stride ? cost : cost + d->exit_cost;
 }
 
 /* With `label` NULL, as things stand. */

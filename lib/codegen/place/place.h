@@ -11,8 +11,9 @@ struct demand {
   bool has_need; /* it uses the state that it is entered with */
   bool has_exit; /* it leaves a state of its own; otherwise the one it got, plus `drift` */
   int64_t need, exit, drift;
-  int64_t slack; /* the exit may be moved this far for free */
-  double cost;   /* of one change */
+  int64_t slack;  /* the exit may be moved this far for free */
+  int64_t stride; /* or exactly this far */
+  double cost;    /* of one change */
   double exit_cost;
 };
 

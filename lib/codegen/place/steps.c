@@ -63,6 +63,7 @@ static struct demand demand_of(struct function *fn, struct block *block, int reg
   }
   d.exit = t.displacement;
   d.drift = d.has_exit ? 0 : t.displacement;
+  d.stride = t.stepper ? fn->stride : 0;
   d.slack = t.loader ? ANY_SLACK : t.stepper != NULL;
   if (!(block->live_out >> (REGISTERS_SHIFT + reg) & 1)) {
     d.slack = ANY_SLACK;
@@ -77,6 +78,10 @@ static void displace(struct tracker *t, struct cursor at, int displacement) {
   t->displacement = displacement;
   if (t->loader) {
     t->loader->constant.value += distance;
+    return;
+  }
+  if (t->stepper && distance && ABS(distance) == at.fn->stride) {
+    t->stepper->operand.update = distance > 0 ? ISA_UPDATE_ADD_AR0 : ISA_UPDATE_SUB_AR0;
     return;
   }
   /* Two single steps leave a MAR, which unlike ADRK can also select the next register. */
@@ -174,7 +179,8 @@ void place_steps(struct function *fn) {
         split_pair(fn, insn);
     }
   }
-  used &= ~(1u << STACK_POINTER | fn->reserved_registers | fn->has_fixed_frame << FRAME_POINTER);
+  used &= ~(1u << STACK_POINTER | fn->reserved_registers |
+            (fn->has_fixed_frame || fn->stride) << FRAME_POINTER);
   machine_liveness(fn);
   for (int reg = 0; reg < ISA_AR_COUNT; reg++) {
     if (used >> reg & 1)

@@ -110,6 +110,7 @@ struct tree *cover(struct selector *s, struct node *node, bool is_top) {
   tree->is_at_hand =
       tree->is_value && !(node->is_pointer && node->op == OP_PHI) &&
       (node == s->latest || (!s->latest && node->op == OP_PHI && node->block == s->at.block));
+  tree->is_at_hand |= !tree->is_value && node->op == OP_LOAD && arg(node, 0) == s->latest_address;
   for (unsigned place = 0; place < PLACE_COUNT; place++)
     tree->costs[place] = INFINITY;
   for (unsigned i = 0; !tree->is_value && i < node->argument_count; i++)

@@ -9,11 +9,11 @@
 /* name, words (0: either, or none), when it is computed */
 #define PLACES(X)                                                                                  \
   X(stmt, 0, IN_ACC)                                                                               \
-  X(acc, 2, IN_ACC) X(low, 1, IN_ACC) X(high, 1, IN_ACC) X(sext, 1, IN_ACC) X(zext, 1, IN_ACC)     \
-      X(test, 1, IN_ACC) X(flag, 1, IN_ACC) X(p, 2, BESIDE_ACC) X(t, 1, BESIDE_ACC)                \
-          X(push, 0, BEFORE_ACC) X(mem, 1, AHEAD) X(slot, 1, AHEAD) X(mem32, 2, AHEAD)             \
-              X(slot32, 2, AHEAD) X(ptr, 1, AHEAD) X(at, 1, AHEAD) X(word, 1, ON_REQUEST)          \
-                  X(long, 2, ON_REQUEST)
+  X(acc, 2, IN_ACC)                                                                                \
+  X(low, 1, IN_ACC) X(high, 1, IN_ACC) X(sext, 1, IN_ACC) X(zext, 1, IN_ACC) X(test, 1, IN_ACC)    \
+      X(flag, 1, IN_ACC) X(p, 2, BESIDE_ACC) X(t, 1, BESIDE_ACC) X(push, 0, BEFORE_ACC)            \
+          X(mem, 1, AHEAD) X(slot, 1, AHEAD) X(mem32, 2, AHEAD) X(slot32, 2, AHEAD)                \
+              X(ptr, 1, AHEAD) X(at, 1, AHEAD) X(word, 1, ON_REQUEST) X(long, 2, ON_REQUEST)
 
 enum place {
 #define X(name, words, timing) PLACE_##name,
@@ -120,8 +120,9 @@ struct selector {
   struct variable **variables;
   uint8_t *wanted_forms;
   unsigned *volatile_orders;
-  struct node *latest; /* the root before this one */
-  uint16_t condition;  /* that the last test leaves if it holds */
+  struct node *latest;         /* the root before this one */
+  struct node *latest_address; /* where that has stored ACC, if it is a store */
+  uint16_t condition;          /* that the last test leaves if it holds */
 };
 
 /* grammar.c */

@@ -17,13 +17,14 @@ static bool is_sum(const struct node *node) {
   return node->op == OP_ADD || node->op == OP_SUB;
 }
 
-/* Whether the word of `load` is the same at `user`, on the one way that leads there. */
-static bool is_unchanged_at(struct node *load, struct node *user) {
+/* Whether the word that `access` loads or stores is the same at `user`, on the one way there. */
+static bool is_unchanged_at(struct node *access, struct node *user) {
+  unsigned words = access->op == OP_LOAD ? access->words : arg(access, 1)->words;
   struct block *block = user->block;
   struct node *node = user->prev;
-  for (unsigned scanned = 0; node != load; scanned++) {
+  for (unsigned scanned = 0; node != access; scanned++) {
     if (scanned > MAX_SCANNED_NODES ||
-        (node ? may_clobber(node, arg(load, 0), load->words) : block->predecessors->len != 1))
+        (node ? may_clobber(node, arg(access, 0), words) : block->predecessors->len != 1))
       return false;
     node = node ? node->prev : (block = predecessor(block, 0))->last_node;
   }
@@ -53,6 +54,35 @@ static bool is_free_to_repeat(struct node *node, struct node *user, unsigned ind
   default:
     return has_trait(node, COMPARES) && user->op == OP_BRANCH &&
            node->block->loop == user->block->loop;
+  }
+}
+
+/* A computed value that goes into a variable of the program needs no other, if its other users come
+ * while it is still there. */
+static void read_back(struct function *fn, struct node *store) {
+  struct node *value = arg(store, 1);
+  if (store->is_volatile || arg(store, 0)->op != OP_SYMBOL || value->block != store->block ||
+      value->uses < 2 || !(node_is_pure(value) || value->op == OP_CALL) ||
+      value->op == OP_PARAMETER || value->op == OP_SEXT || value->op == OP_ZEXT)
+    return;
+  g_autoptr(GPtrArray) users = g_ptr_array_new();
+  unsigned found = 1, scanned = 0;
+  for (struct node *user = store->next;
+       user && found < value->uses && scanned++ < MAX_SCANNED_NODES; user = user->next) {
+    for (unsigned i = 0; i < user->argument_count; i++) {
+      found += arg(user, i) == value;
+      if (arg(user, i) == value)
+        g_ptr_array_add(users, user);
+    }
+  }
+  if (found != value->uses || !is_unchanged_at(store, users->pdata[users->len - 1]))
+    return;
+  FOR_EACH (struct node, user, users) {
+    struct builder b = builder_at(fn, user);
+    for (unsigned i = 0; i < user->argument_count; i++) {
+      if (arg(user, i) == value)
+        set_arg(user, i, build_load(&b, value->words, arg(store, 0)));
+    }
   }
 }
 
@@ -106,19 +136,56 @@ static void split_store(struct function *fn, struct node *store) {
   node_remove(store);
 }
 
+static bool is_costly_constant(const struct function *fn, const struct node *user, struct node *k) {
+  if (k->op != OP_CONST)
+    return false;
+  if (user->op == OP_MULS || user->op == OP_MULU || user->op == OP_DIVREM)
+    return user->op != OP_MULS || !fits_signed(k, MAX_MULTIPLIER_BITS);
+  /* A static frame gives a word in one cycle, where a long constant takes two. */
+  bool is_logic = user->op == OP_AND || user->op == OP_OR || user->op == OP_XOR;
+  bool is_plain = is_logic ? user->words == 1 && k->value != WORD_MASK &&
+                                 !(user->op == OP_AND && is_power_of_two(k->value))
+                           : user->op == OP_ADD && user->words == 2 && k->value > UINT8_MAX &&
+                                 k->value <= WORD_MASK;
+  return is_plain && fn->static_frame && !fn->prefers_size && user->block->loop->is_innermost &&
+         user->block->frequency > 4 * user->block->loop->preheader->frequency;
+}
+
 /* The multiplier takes a large constant, and SUBC any, only from memory. In a loop it is put there
  * once. */
 static void hoist_constant(struct function *fn, struct node *node) {
-  struct node *k = arg(node, 1);
   struct loop *loop = node->block->loop;
-  if (k->op != OP_CONST || (node->op == OP_MULS && fits_signed(k, MAX_MULTIPLIER_BITS)) || !loop ||
-      !loop->preheader)
+  if (!loop || !loop->preheader || node->argument_count != 2 ||
+      !is_costly_constant(fn, node, arg(node, 1)))
     return;
-  struct builder before = builder_at_end(fn, loop->preheader);
-  struct node *copy = before.before->prev;
+  struct builder before = builder_at_end(fn, loop->preheader), here = builder_at(fn, node);
+  struct node *k = constant_node(fn, 1, arg(node, 1)->value), *copy = before.before->prev;
   while (copy && copy->op == OP_COPY && arg(copy, 0) != k)
     copy = copy->prev;
-  set_arg(node, 1, copy && copy->op == OP_COPY ? copy : NODE_ADD(&before, OP_COPY, 1, k));
+  copy = copy && copy->op == OP_COPY ? copy : NODE_ADD(&before, OP_COPY, 1, k);
+  set_arg(node, 1, arg(node, 1)->words == 2 ? NODE_ADD(&here, OP_ZEXT, 2, copy) : copy);
+}
+
+/* A store of what was loaded earlier moves ahead of the store that overwrites the original, so that
+ * no third word is needed. */
+static void hasten_copy(struct function *fn, struct node *store) {
+  struct node *address = arg(store, 0), *load = arg(store, 1), *clobber = NULL, *node = store->prev;
+  struct node *base = is_offset(address) ? arg(address, 0) : address;
+  if (load->op != OP_LOAD || load->block != store->block || load->is_volatile || store->is_volatile)
+    return;
+  for (unsigned i = 0; i < MAX_SCANNED_NODES && node != load && node != base && !node->is_volatile;
+       i++, node = node->prev) {
+    if (may_clobber(node, address, load->words) ||
+        (has_trait(node, READS_MEMORY) &&
+         (node->op != OP_LOAD || may_clobber(store, arg(node, 0), node->words))))
+      break;
+    clobber = may_clobber(node, arg(load, 0), load->words) ? node : clobber;
+  }
+  if (!clobber)
+    return;
+  struct builder b = builder_at(fn, clobber);
+  build_store(&b, base == address ? address : node_clone(&b, address, NULL), load);
+  node_remove(store);
 }
 
 static void mark_pointer(struct node *node, unsigned depth) {
@@ -219,7 +286,9 @@ void shape_trees(struct function *fn) {
     FOR_LIST (struct node, node, block->first_node) {
       if (node->op == OP_STORE && arg(node, 1)->op == OP_PAIR)
         split_store(fn, node);
-      if ((node->op == OP_MULS || node->op == OP_MULU || node->op == OP_DIVREM) && fn->optimizes)
+      else if (node->op == OP_STORE && fn->optimizes)
+        hasten_copy(fn, node);
+      else if (fn->optimizes)
         hoist_constant(fn, node);
       if (has_trait(node, COMMUTES))
         order_volatile_operands(node);
@@ -231,5 +300,11 @@ void shape_trees(struct function *fn) {
   split_loads(fn);
   repeat_free_values(fn);
   nodes_sweep(fn);
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, fn->optimizes ? block->first_node : NULL) {
+      if (node->op == OP_STORE)
+        read_back(fn, node);
+    }
+  }
   delay_steps(fn);
 }

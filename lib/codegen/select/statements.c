@@ -230,6 +230,7 @@ static void select_block(struct selector *s, struct block *block, struct node **
     s->at.line = node->line.line ? node->line : s->at.line;
     select_in_order(s, node);
     s->latest = left_at_hand(s, node);
+    s->latest_address = node->op == OP_STORE && s->latest == arg(node, 1) ? arg(node, 0) : NULL;
     if (is_tail_call(s->fn, node))
       break;
   }

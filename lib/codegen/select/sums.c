@@ -10,11 +10,16 @@ struct term {
   struct node *node;
   bool is_negative;
   enum rank rank;
+  unsigned first_load; /* its position in the block, or 0 */
+};
+
+struct place {
+  unsigned position, writes_before;
 };
 
 struct sum {
   struct block *block;
-  const unsigned *writes; /* by node: how many come before it in its block */
+  const struct place *places; /* by node */
   struct node *top;
   unsigned count;
   struct term terms[MAX_TERMS];
@@ -55,18 +60,40 @@ static enum rank rank_of(struct node *node, const struct block *block) {
   }
 }
 
+static unsigned first_load(const struct sum *sum, struct node *node, unsigned depth) {
+  if (node->op == OP_LOAD && node->block == sum->block)
+    return sum->places[node->id].position;
+  unsigned first = 0;
+  for (unsigned i = 0; depth && !first && is_inner(node, sum->block) && i < node->argument_count;
+       i++)
+    first = first_load(sum, arg(node, i), depth - 1);
+  return first;
+}
+
+/* LLVM's order of terms is arbitrary. That of the loads is how the source walks through memory. */
+static int in_order_of_loads(gconstpointer a, gconstpointer b, gpointer unused) {
+  (void)unused;
+  return (int)((const struct term *)a)->first_load - (int)((const struct term *)b)->first_load;
+}
+
 /* `spare` terms are still to come. */
 static void flatten(struct sum *sum, struct node *node, bool is_negative, bool is_top,
                     unsigned spare) {
   if (!is_top && !(is_sum(node) && is_inner(node, sum->block) &&
-                   sum->writes[node->id] == sum->writes[sum->top->id] &&
+                   sum->places[node->id].writes_before == sum->places[sum->top->id].writes_before &&
                    sum->count + spare + 2 <= MAX_TERMS)) {
-    sum->terms[sum->count++] = (struct term){node, is_negative, rank_of(node, sum->block)};
+    sum->terms[sum->count++] =
+        (struct term){node, is_negative, rank_of(node, sum->block), first_load(sum, node, 3)};
     return;
   }
   flatten(sum, arg(node, 0), is_negative != (node->op == OP_NEG), false, spare + 1);
   if (node->op != OP_NEG)
     flatten(sum, arg(node, 1), is_negative != (node->op == OP_SUB), false, spare);
+}
+
+static bool is_product(struct node *node) {
+  return node->op == OP_MULS || node->op == OP_MULU ||
+         (node->op == OP_LO && is_product(arg(node, 0)));
 }
 
 /* Whether `a` had better start the chain than `b`. Of two variables, that is the later. */
@@ -77,15 +104,18 @@ static bool starts_better(const struct term *a, const struct term *b) {
     return b->is_negative;
   if (a->rank != b->rank)
     return a->rank < b->rank;
+  if (is_product(a->node) != is_product(b->node)) /* which can then be started early */
+    return is_product(b->node);
   return a->rank == IN_VARIABLE && a->node->id > b->node->id;
 }
 
 /* A sum is not carried past a write, which its loads may be unable to pass. */
-static void reorder(struct function *fn, struct node *top, const unsigned *writes) {
-  struct sum sum = {.block = top->block, .writes = writes, .top = top};
+static void reorder(struct function *fn, struct node *top, const struct place *places) {
+  struct sum sum = {.block = top->block, .places = places, .top = top};
   flatten(&sum, top, false, true, 0);
   if (sum.count < 3)
     return;
+  g_qsort_with_data(sum.terms, (int)sum.count, sizeof *sum.terms, in_order_of_loads, NULL);
   struct term *first = sum.terms, *end = sum.terms + sum.count;
   for (struct term *term = sum.terms; term < end; term++)
     first = starts_better(term, first) ? term : first;
@@ -107,16 +137,42 @@ static void reorder(struct function *fn, struct node *top, const unsigned *write
   node_replace(top, chain);
 }
 
+/* A word that is added to a scaled sum can join that sum, through the input shifter. */
+static void scale_addend(struct function *fn, struct node *node) {
+  for (unsigned i = 0; node->words == 1 && i < (node->op == OP_ADD ? 2 : node->op == OP_SUB); i++) {
+    struct node *high = arg(node, i), *word = arg(node, 1 - i);
+    struct node *shift = high->op == OP_HI && is_inner(high, node->block) ? arg(high, 0) : NULL;
+    if (!shift || shift->op != OP_SHL || !is_inner(shift, node->block) ||
+        arg(shift, 1)->op != OP_CONST || !word->block || !is_inner(arg(shift, 0), node->block) ||
+        rank_of(word, node->block) == NEEDS_ACCUMULATOR)
+      continue;
+    struct builder b = builder_at(fn, node);
+    struct node *scaled = NODE_ADD(&b, OP_SHL, 2, NODE_ADD(&b, OP_SEXT, 2, word),
+                                   constant_node(fn, 1, WORD_BITS - arg(shift, 1)->value));
+    struct node *sum = node->op == OP_ADD ? NODE_ADD(&b, OP_ADD, 2, scaled, arg(shift, 0))
+                                          : NODE_ADD(&b, OP_SUB, 2, arg(shift, 0), scaled);
+    node_replace(node, NODE_ADD(&b, OP_HI, 1, NODE_ADD(&b, OP_SHL, 2, sum, arg(shift, 1))));
+    return;
+  }
+}
+
 void order_sums(struct function *fn) {
-  unsigned first_new = fn->node_count;
-  g_autofree unsigned *writes = g_new0(unsigned, first_new);
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node)
-      writes[node->id] =
-          node->prev ? writes[node->prev->id] + has_trait(node->prev, WRITES_MEMORY) : 0;
+      scale_addend(fn, node);
+  }
+  unsigned first_new = fn->node_count;
+  g_autofree struct place *places = g_new0(struct place, first_new);
+  FOR_EACH (struct block, block, fn->blocks) {
+    struct place place = {0};
+    FOR_LIST (struct node, node, block->first_node) {
+      place.position++;
+      places[node->id] = place;
+      place.writes_before += has_trait(node, WRITES_MEMORY);
+    }
     FOR_LIST_REVERSE (struct node, node, block->last_node) {
       if (is_sum(node) && node->uses && node->id < first_new)
-        reorder(fn, node, writes);
+        reorder(fn, node, places);
     }
   }
   nodes_sweep(fn);

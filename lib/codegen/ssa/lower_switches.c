@@ -14,6 +14,7 @@ struct dispatch {
   struct function *fn;
   struct node *selector; /* a long */
   struct block *fallback;
+  bool is_complete; /* the selector is always one of the cases */
   struct source_line line;
 };
 
@@ -42,6 +43,10 @@ static void build_chain(const struct dispatch *d, struct builder *b,
     for (run = 1; i + run < count && cases[i + run].target == cases[i].target &&
                   cases[i + run].value == cases[i].value + run;)
       run++;
+    if (d->is_complete && i + run == count) {
+      end_with_jump(d->fn, b->block, cases[i].target);
+      return;
+    }
     rest = plus(b, rest, subtracted - cases[i].value);
     subtracted = cases[i].value;
     leave_if(b, run == 1 ? compare(b, OP_EQ, rest, 0) : compare(b, OP_ULT, rest, run),
@@ -54,7 +59,7 @@ static void build_table(const struct dispatch *d, struct builder *b,
                         const struct switch_case *cases, unsigned count) {
   uint32_t first = cases[0].value, size = cases[count - 1].value - first + 1;
   struct node *index = plus(b, d->selector, -first);
-  if (!d->fallback->is_dead_end && (first || unsigned_max(index) >= size))
+  if (!d->is_complete && (first || unsigned_max(index) >= size))
     leave_if(b, compare(b, OP_UGE, index, size), d->fallback, 1.0 / count);
   GArray *entries = arena_array(d->fn->arena, sizeof(struct switch_case));
   for (uint32_t i = 0; i < size; i++) {
@@ -115,8 +120,11 @@ static void lower_switch(struct function *fn, struct node *node) {
   FOR_EACH (struct block, target, block->successors)
     edge_split(fn, block, target)->is_dead_end = target->first_node->op == OP_UNREACHABLE;
   struct builder b = builder_at(fn, node);
-  struct dispatch d = {fn, widen_selector(&b, arg(node, 0), node->cases), successor(block, 0),
-                       node->line};
+  bool is_complete = successor(block, 0)->is_dead_end;
+  struct dispatch d = {fn, widen_selector(&b, arg(node, 0), node->cases),
+                       is_complete ? g_array_index(node->cases, struct switch_case, 0).target
+                                   : successor(block, 0),
+                       is_complete, node->line};
   node_remove(node);
   while (block->successors->len)
     edge_remove(block, successor(block, 0));

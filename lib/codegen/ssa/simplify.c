@@ -64,11 +64,21 @@ static bool fold_nodes(struct function *fn) {
   return changed;
 }
 
+static bool is_never_reached(const struct block *block) {
+  return (block->first_node->op == OP_JUMP ? successor(block, 0) : block)->first_node->op ==
+         OP_UNREACHABLE;
+}
+
 static bool fold_branch(struct function *fn, struct block *block) {
   struct node *branch = block->last_node;
-  if (branch->op != OP_BRANCH || arg(branch, 0)->op != OP_CONST)
+  if (branch->op != OP_BRANCH)
     return false;
-  edge_remove(block, successor(block, arg(branch, 0)->value != 0));
+  bool is_constant = arg(branch, 0)->op == OP_CONST;
+  if (!is_constant && !is_never_reached(successor(block, 0)) &&
+      !is_never_reached(successor(block, 1)))
+    return false;
+  edge_remove(block, successor(block, is_constant ? arg(branch, 0)->value != 0
+                                                  : is_never_reached(successor(block, 1))));
   struct builder b = builder_at(fn, branch);
   node_add(&b, OP_JUMP, 0, 0, NULL);
   node_remove(branch);
