@@ -27,13 +27,9 @@ static void emit_arguments(struct generator *gen, const struct expr *call, LLVMV
 
 /* The runtime's printf has no code for floats unless some file could be passing it one. */
 static void request_float_formatter(struct generator *gen, const struct expr *call) {
-  static const char request[] = "\t.symdepend\t___c2xx_format_float";
-  for (unsigned i = call->left->type->base->parameter_count; i < call->argument_count; i++) {
-    if (type_is_floating(call->arguments[i]->type) && !gen->passes_variable_float) {
-      LLVMAppendModuleInlineAsm(gen->module, request, strlen(request));
-      gen->passes_variable_float = true;
-    }
-  }
+  for (unsigned i = call->left->type->base->parameter_count; i < call->argument_count; i++)
+    if (type_is_floating(call->arguments[i]->type))
+      request_from_runtime(gen, "___c2xx_format_float");
 }
 
 LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValueRef destination) {

@@ -193,6 +193,8 @@ void emit_function(struct generator *gen, const struct function *function) {
       .labels = ARENA_ARRAY(gen->arena, LLVMBasicBlockRef, function->label_count),
   };
   add_attributes(gen, function, gen->frame.value);
+  if (is_main(function->symbol) && function->parameter_count > 0)
+    request_from_runtime(gen, "___c2xx_main_arguments"); /* start-up code that passes them */
   emit_entry(gen);
   gen->frame.exit = new_block(gen, "exit");
   if (is_delay_function(gen, function))

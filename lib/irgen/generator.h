@@ -31,7 +31,7 @@ struct generator {
   LLVMBuilderRef builder;
   LLVMTypeRef word, index, pointer, stored_pointer;
   struct debug_info *debug; /* or NULL */
-  bool passes_variable_float;
+  GHashTable *requests;     /* the names given to request_from_runtime */
   struct frame frame;
 };
 
@@ -66,6 +66,8 @@ void signature_annotate(struct generator *gen, const struct signature *signature
 LLVMValueRef symbol_address(struct generator *gen, const struct symbol *symbol);
 /* Creates every symbol that the file defines, functions without their bodies. */
 void define_symbols(struct generator *gen);
+/* Has the linker take the library member that defines `name`, though no code refers to it. */
+void request_from_runtime(struct generator *gen, const char *name);
 
 /* initializers.c */
 

@@ -214,3 +214,10 @@ void define_symbols(struct generator *gen) {
   if (gen->options->legacy)
     request_padding(gen);
 }
+
+void request_from_runtime(struct generator *gen, const char *name) {
+  if (!g_hash_table_add(gen->requests, (void *)name))
+    return;
+  g_autofree char *directive = g_strdup_printf("\t.symdepend\t%s", name);
+  LLVMAppendModuleInlineAsm(gen->module, directive, strlen(directive));
+}

@@ -35,6 +35,7 @@ LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
       .pointer = LLVMPointerTypeInContext(context, IR_SPACE_DATA),
       .stored_pointer = LLVMPointerTypeInContext(context, IR_SPACE_STORED),
   };
+  gen.requests = arena_table(gen.arena, g_str_hash, g_str_equal);
   unsigned errors_before = diag->errors;
   LLVMSetDataLayout(gen.module, IR_DATA_LAYOUT);
   if (unit->warns_of_legacy)

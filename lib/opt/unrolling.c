@@ -8,6 +8,7 @@
 
 /* Sizes are in instructions. */
 enum { MAX_COMPLETE_SIZE = 100, MAX_PARTIAL_SIZE = 40, MAX_COPIES = 4 };
+enum { MAX_FLAT_TURNS = 64 };
 
 static bool has_slow_part(const struct loop *loop) {
   for (unsigned i = 0; i < loop->blocks->len; i++)
@@ -39,8 +40,42 @@ static unsigned partial_copies(unsigned trips, unsigned size) {
   return copies;
 }
 
+/* Whether the access goes across the rows of a matrix in RAM, at addresses that depend on nothing
+ * but the two counters. */
+static bool walks_columns(const struct access *access) {
+  return LLVMIsAGlobalVariable(access->base) && !LLVMIsGlobalConstant(access->base) &&
+         !access->terms[0].value && access->stride_words[0] != 0 &&
+         ABS(access->stride_words[1]) > 1;
+}
+
+/* A small matrix product is unrolled through two levels. The matrix that is read by columns then
+ * needs no address register, which would take an ADRK and a change of ARP for each element. */
+static bool flatten(struct arena *arena, const struct loop *inner) {
+  const struct loop *outer = inner->parent;
+  struct counter counters[2];
+  if (!outer || outer->blocks->len > 3 || has_slow_part(outer) ||
+      !find_counter(outer, &counters[0]) || !find_counter(inner, &counters[1]))
+    return false;
+  unsigned turns = counters[0].trips * counters[1].trips;
+  if (turns == 0 || turns > MAX_FLAT_TURNS)
+    return false;
+  const GArray *accesses =
+      find_accesses(arena, outer, (LLVMValueRef[]){counters[0].phi, counters[1].phi});
+  for (unsigned i = 0; accesses && i < accesses->len; i++) {
+    if (walks_columns(&g_array_index(accesses, struct access, i))) {
+      set_unrolling(outer, counters[0].trips);
+      set_unrolling(inner, counters[1].trips);
+      forbid(arena, outer->parent);
+      return true;
+    }
+  }
+  return false;
+}
+
 static void plan_for_time(struct arena *arena, const struct loop *loop) {
   struct counter counter;
+  if (is_idiom_loop(loop) && flatten(arena, loop))
+    return;
   if (is_idiom_loop(loop) || has_slow_part(loop)) {
     forbid(arena, loop);
   } else if (loop->blocks->len > 1 && !loop->has_inner && find_counter(loop, &counter) &&
