@@ -78,7 +78,7 @@ static bool split_branch(struct function *fn, struct block *block) {
     branch_twice(fn, block, arg(test, 0), test->op == OP_OR, test->op == OP_OR, arg(test, 1));
   } else if (!has_trait(test, COMPARES)) {
     struct builder b = builder_at_end(fn, block);
-    set_arg(block->last_node, 0, raw(&b, OP_NE, test, constant_node(fn, 1, 0)));
+    set_arg(block->last_node, 0, raw(&b, OP_NE, test, constant_node(fn, test->words, 0)));
     return false;
   } else {
     return is_order(test) && split_by_sign(fn, block, test);
