@@ -56,27 +56,33 @@ void quick_learn(struct machine *machine, struct slot *slot) {
   slot->quickness = quickness_of(machine, slot);
 }
 
-/* Returns false, with nothing changed, if the operand has moved to another region. */
-static inline bool find_operand(struct machine *m, const struct slot *slot) {
-  struct cpu *cpu = &m->cpu;
-  unsigned arp = cpu->arp;
-  bool indirect = slot->quickness == QUICK_INDIRECT;
-  uint16_t address = indirect ? cpu->ar[arp] : cpu->dp << ISA_PAGE_BITS | slot->instruction.offset;
+/* Each returns false, with nothing changed, if the operand has moved to another region. */
+static inline bool find_operand(struct machine *m, const struct slot *slot, uint16_t address) {
   uint16_t offset = address - slot->origin;
   if (G_UNLIKELY(offset > slot->last_offset))
     return false;
   m->step.address = address;
   m->step.cell = &slot->cells[offset];
-  if (slot->instruction.reads_operand)
-    m->step.operand = slot->cells[offset];
-  if (indirect) {
-    cpu->ar[arp] = address + slot->ar_step + slot->ar0_factor * cpu->ar[0];
+  m->step.operand = *(slot->instruction.reads_operand ? m->step.cell : &slot->constant);
+  return true;
+}
+
+static inline bool prepare_operand(struct machine *m, const struct slot *slot) {
+  struct cpu *cpu = &m->cpu;
+  if (G_LIKELY(slot->quickness == QUICK_INDIRECT)) {
+    uint16_t *ar = &cpu->ar[cpu->arp], address = *ar;
+    if (!find_operand(m, slot, address))
+      return false;
+    *ar = address + slot->ar_step + slot->ar0_factor * cpu->ar[0];
     if (slot->sets_arp) {
-      cpu->arb = arp;
+      cpu->arb = cpu->arp;
       cpu->arp = slot->instruction.next_arp;
     }
+    return true;
   }
-  return true;
+  m->step.operand = slot->constant;
+  return slot->quickness == QUICK_PLAIN ||
+         find_operand(m, slot, cpu->dp << ISA_PAGE_BITS | slot->instruction.offset);
 }
 
 static inline __attribute__((always_inline)) bool run(struct machine *m, bool is_observed) {
@@ -84,8 +90,7 @@ static inline __attribute__((always_inline)) bool run(struct machine *m, bool is
   uint64_t cycles = m->cycles, count = 0;
   m->step.taken = false;
   while (G_LIKELY(slot->quickness && memcmp(slot->code, slot->words, sizeof slot->words) == 0)) {
-    m->step.operand = slot->constant;
-    if (slot->quickness != QUICK_PLAIN && !find_operand(m, slot))
+    if (G_UNLIKELY(!prepare_operand(m, slot)))
       break;
     m->step.instruction = &slot->instruction;
     m->step.pc = slot->pc;
@@ -97,7 +102,7 @@ static inline __attribute__((always_inline)) bool run(struct machine *m, bool is
       m->access_energy_fj += slot->energy_fj;
       m->highest_ar1 = MAX(m->highest_ar1, m->cpu.ar[AR_STACK]);
     }
-    if (m->step.taken) {
+    if (G_UNLIKELY(m->step.taken)) {
       m->step.taken = false;
       cycles += slot->more_if_taken;
       slot = &m->slots[m->cpu.pc];
@@ -105,7 +110,7 @@ static inline __attribute__((always_inline)) bool run(struct machine *m, bool is
       slot = slot->next;
     }
     m->cycles = cycles;
-    if (cycles >= m->deadline)
+    if (G_UNLIKELY(cycles >= m->deadline))
       break;
   }
   m->instructions += count;
