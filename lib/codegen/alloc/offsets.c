@@ -69,7 +69,14 @@ static int densest_first(gconstpointer a, gconstpointer b, gpointer l) {
   return (x < y) - (x > y);
 }
 
-static void use_stack_top(struct layout *l) {
+static bool is_within_block(const GArray *references) {
+  return g_array_index(references, struct reference, 0).insn->block ==
+         g_array_index(references, struct reference, references->len - 1).insn->block;
+}
+
+/* With `is_direct`, other words need no register, and this one is not worth selecting AR1 for long.
+ */
+static void use_stack_top(struct layout *l, bool is_direct) {
   GArray *taken = ranges_new(l->live->arena);
   GPtrArray *candidates = arena_ptr_array(l->live->arena);
   FOR_EACH (struct block, block, l->fn->blocks) {
@@ -79,7 +86,9 @@ static void use_stack_top(struct layout *l) {
     }
   }
   FOR_EACH (struct variable, variable, l->fn->variables) {
-    if (variable->words == 1 && !variable->is_argument && l->live->references[variable->id])
+    const GArray *references = l->live->references[variable->id];
+    if (variable->words == 1 && !variable->is_argument && references &&
+        (!is_direct || is_within_block(references)))
       g_ptr_array_add(candidates, &l->slots[variable->id]);
   }
   g_ptr_array_sort_with_data(candidates, densest_first, l);
@@ -272,7 +281,11 @@ void assign_offsets(struct function *fn) {
                      .words = arena_ptr_array(live->arena)};
   g_array_append_vals(l.always, &(struct range){0, live->position_count}, 1);
   weigh_slots(&l);
-  use_stack_top(&l);
+  unsigned static_count = 0;
+  FOR_EACH (struct variable, variable, fn->variables)
+    static_count += variable->is_static && live->references[variable->id] &&
+                    !is_within_block(live->references[variable->id]);
+  use_stack_top(&l, static_count > 1);
   if (!fn->static_frame)
     find_ties(&l);
   place_arguments(&l);

@@ -61,18 +61,18 @@ static struct saving saving_of(const struct reference *it, const struct referenc
 
 static double gain_of(const struct allocator *a, const struct variable *variable) {
   const GArray *references = a->live->references[variable->id];
-  bool is_address = false;
+  bool is_address = false, steps = false;
   double gain = variable->is_argument ? -code_cost(a->fn, entry_block(a->fn), 1, 2) : 0;
   for (unsigned i = 0; i < references->len; i++) {
     const struct reference *it = &g_array_index(references, struct reference, i);
     struct saving saving = saving_of(it, i ? it - 1 : NULL);
     gain += code_cost(a->fn, it->insn->block, saving.words, saving.cycles);
-    is_address |=
-        it->is_pointer || it->insn->op == ISA_BANZ ||
-        (it->insn->op == PSEUDO_MOVE && it->insn->constant.value && it->insn->block->loop);
+    is_address |= it->is_pointer || it->insn->op == ISA_BANZ;
+    steps |= it->insn->op == PSEUDO_MOVE && it->insn->constant.value;
   }
-  /* A plain number often stays in ACC, which these figures do not see. */
-  return is_address ? gain : -INFINITY;
+  /* A plain number often stays in ACC, which these figures do not see. One that steps may still be
+   * worth the register of a pointer that it feeds. */
+  return is_address ? gain : steps ? MIN(gain, 0) : -INFINITY;
 }
 
 static bool needs_spare(const struct operand *operand, const struct variable *allocated) {

@@ -182,7 +182,7 @@ bool unroll(struct loop_job *job) {
   struct block *first = u.b.block;
   unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(MAX_PASS_SIZE / size) - 1));
   if (job->last->op == OP_CONST)
-    add_known_count(&u, job->last->value + 1, factor, size);
+    add_known_count(&u, job->last->value + 1, size <= 2 ? 2 * factor : factor, size);
   else
     add_unknown_count(&u, factor);
   for (unsigned i = 0; i < job->escapes->len; i++) {

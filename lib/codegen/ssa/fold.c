@@ -180,6 +180,17 @@ static struct node *fold_logic(struct builder *b, enum op op, struct node *x, st
   return op == OP_AND ? fold_and(b, x, y) : fold_merge(b, op, x, y);
 }
 
+/* An operation on a choice of two numbers is a choice of two numbers. */
+static struct node *fold_into_select(struct builder *b, struct node *node, struct node *select,
+                                     struct node *y) {
+  struct node *arms[2];
+  for (unsigned i = 0; i < 2; i++) {
+    struct node *arm = arg(select, i + 1);
+    arms[i] = constant_node(b->fn, node->words, evaluate(node->op, arm, y == select ? arm : y));
+  }
+  return build_select(b, arg(select, 0), arms[0], arms[1]);
+}
+
 /* Leaves go second, and numbers after addresses. */
 static unsigned rank(const struct node *node) {
   return node->op == OP_CONST ? 2 : !node->block;
@@ -203,6 +214,9 @@ struct node *fold(struct builder *b, struct node *node) {
     node->arguments[1] = x;
     return fold(b, node);
   }
+  if (x->op == OP_SELECT && (y == x || y->op == OP_CONST) && is_single_use(b->fn, x) &&
+      node->words <= x->words && arg(x, 1)->op == OP_CONST && arg(x, 2)->op == OP_CONST)
+    return fold_into_select(b, node, x, y);
   if (has_trait(node, COMPARES))
     return fold_comparison(b, node);
   switch (node->op) {
