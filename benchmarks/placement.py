@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BENCHMARKS, call, find_benchmarks
+from measure import BENCHMARKS, Failure, call, find_benchmarks
 
 SIZES_WORDS = (128, 256, 512, 1024, 2048, 2560)
 METHODS = {
@@ -49,7 +49,7 @@ class Results:
     profiled: Run
     estimated: Run
     overlaid: Run
-    single_chip_gain: float
+    single_chip_gain: float | None  # None if the program does not fit the chip
 
 
 def find_programs() -> list[Program]:
@@ -81,12 +81,22 @@ class Bench:
         return Run(busy_cycles, stats["energy_nj"], saved, report["optimal"])
 
 
+def single_chip_gain(bench: Bench) -> float | None:
+    try:
+        unplaced = bench.run("--spm=off", device="lf2407a", profile=True)
+    except Failure as failure:
+        if "does not fit" in str(failure):
+            return None
+        raise
+    placed = bench.run("--spm=static", "--profile-use=a.prof", device="lf2407a")
+    return 1 - placed.cycles / unplaced.cycles
+
+
 def measure(tools: Path, level: str, program: Program) -> Results:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(tools, level, program, Path(folder))
         use = "--profile-use=a.prof"
-        on_chip = bench.run("--spm=off", device="lf2407a", profile=True)
-        chip_gain = 1 - bench.run("--spm=static", use, device="lf2407a").cycles / on_chip.cycles
+        chip_gain = single_chip_gain(bench)
         unplaced = bench.run("--spm=off", profile=True)
         by_size = {
             (size, method): bench.run(*options, use, f"--spm-size={size}")
@@ -131,7 +141,7 @@ def program_row(results: Results) -> list[str]:
         f"{static.predicted_cycles_saved / saving(results, static) - 1:+.2%}",
         f"{estimate_share(results):.1%}",
         f"{1 - results.overlaid.cycles / static.cycles:.1%}",
-        f"{results.single_chip_gain:.2%}",
+        "too large" if results.single_chip_gain is None else f"{results.single_chip_gain:.2%}",
     ]
 
 

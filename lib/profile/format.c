@@ -7,6 +7,9 @@
 
 enum { SPACE_WORDS = 0x10000 };
 
+/* Overlays and windows share addresses, but nothing real comes near this. */
+enum { MAX_TOTAL_WORDS = 64 * SPACE_WORDS };
+
 struct profile *profile_new(void) {
   struct profile *profile = g_new0(struct profile, 1);
   profile->objects = g_array_new(false, false, sizeof(struct profile_object));
@@ -177,7 +180,12 @@ static bool parse_root(struct diagnostics *diag, const char *path, struct profil
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     if (!parse_list(diag, path, profile, root, &lists[i]))
       return false;
-  return true;
+  uint64_t total_words = 0;
+  for (guint i = 0; i < profile->objects->len; i++)
+    total_words += g_array_index(profile->objects, struct profile_object, i).size_words;
+  if (total_words > MAX_TOTAL_WORDS)
+    diag_error(diag, IN_FILE(path), "the profile's objects have more than %d words", MAX_TOTAL_WORDS);
+  return total_words <= MAX_TOTAL_WORDS;
 }
 
 struct profile *profile_parse(struct diagnostics *diag, const char *path, const char *text,

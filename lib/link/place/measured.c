@@ -114,11 +114,16 @@ static struct match find_match(const struct reading *reading, const struct profi
 }
 
 static struct place_item *operand(const struct reading *reading, int32_t index) {
-  if (index == PROFILE_NONE)
-    return NULL;
-  if (g_str_equal(object_at(reading, index)->name, UNALLOCATED_NAME))
+  return index == PROFILE_NONE ? NULL : reading->matches[index].item;
+}
+
+/* A read may be a loop's harmless look past the end of an array. */
+static void reserve_if_written(const struct reading *reading, const struct profile_site *site,
+                               enum isa_op op) {
+  int32_t index = op == ISA_BLDD_TO ? site->other : site->data;
+  if (index != PROFILE_NONE && isa_forms[op].writes & ISA_RES_MEM &&
+      g_str_equal(object_at(reading, index)->name, UNALLOCATED_NAME))
     rules_reserve_address(reading->placer, object_at(reading, index)->address);
-  return reading->matches[index].item;
 }
 
 static void add_site(const struct reading *reading, const struct profile_site *site) {
@@ -136,6 +141,7 @@ static void add_site(const struct reading *reading, const struct profile_site *s
                     0,
                     0,
                     0};
+  reserve_if_written(reading, site, use.op);
   double passes = (double)site->passes / (double)site->executions;
   use.count = reading->weight * (double)(site->executions - site->taken);
   count_use(placer, use, passes);

@@ -134,6 +134,21 @@ static void hold_load_labelled(struct placer *placer) {
     }
 }
 
+/* For assembly that tracing has not reached: a direct operand with no LDP of its own anywhere. */
+static void hold_unpaged(struct placer *placer, const struct place_item *code) {
+  g_autoptr(GHashTable) paged = g_hash_table_new(NULL, NULL);
+  const struct input_section *section = code->section;
+  for (unsigned i = 0; i < section->relocations->len; i++)
+    if (relocation_at(section, i)->type == COFF_PARTMS9)
+      g_hash_table_add(paged, relocation_at(section, i)->section);
+  for (unsigned i = 0; i < section->relocations->len; i++) {
+    const struct relocation *relocation = relocation_at(section, i);
+    const struct place_item *data = item_of(placer, relocation->section);
+    if (data && relocation->type == COFF_PARTLS7 && g_hash_table_add(paged, relocation->section))
+      rules_freeze_memory(placer, data);
+  }
+}
+
 static bool item_matches(const struct place_item *item, const char *pattern) {
   const struct input_section *section = item->section;
   for (unsigned i = 0; i <= item->symbols->len; i++) {
@@ -198,6 +213,9 @@ static void trim_stack(struct placer *placer) {
 void rules_apply(struct placer *placer) {
   FOR_EACH (place_item, item, placer->items)
     hold_by_commands(placer, item);
+  FOR_EACH (place_item, item, placer->items)
+    if (!notes_exist(item->section->object))
+      hold_unpaged(placer, item);
   hold_delimited(placer);
   hold_start_up(placer);
   hold_load_labelled(placer);
