@@ -184,7 +184,8 @@ static bool parse_root(struct diagnostics *diag, const char *path, struct profil
   for (guint i = 0; i < profile->objects->len; i++)
     total_words += g_array_index(profile->objects, struct profile_object, i).size_words;
   if (total_words > MAX_TOTAL_WORDS)
-    diag_error(diag, IN_FILE(path), "the profile's objects have more than %d words", MAX_TOTAL_WORDS);
+    diag_error(diag, IN_FILE(path), "the profile's objects have more than %d words",
+               MAX_TOTAL_WORDS);
   return total_words <= MAX_TOTAL_WORDS;
 }
 

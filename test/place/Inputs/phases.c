@@ -1,4 +1,4 @@
-/* Two phases, each with an array that fills most of a 128-word scratchpad. Macros add hazards. */
+/* Two phases, each with an array that fills most of a small scratchpad. Macros add hazards. */
 #include <setjmp.h>
 
 #define NOINLINE __attribute__((noinline))
