@@ -17,10 +17,9 @@ enum {
   MAX_TASKS = 256,
 };
 
-#define FOR_EACH(listener, calls)                                                                  \
-  for (const struct call_listener *listener = (void *)(calls)->listeners->data,                    \
-                                  *end = listener + (calls)->listeners->len;                       \
-       listener < end; listener++)
+static const struct call_listener *listener_at(const struct calls *calls, unsigned index) {
+  return &g_array_index(calls->listeners, struct call_listener, index);
+}
 
 static bool holds_code_of(const struct machine *m, const struct extent *function) {
   const uint16_t *words =
@@ -61,15 +60,19 @@ static void enter(struct calls *calls, enum frame_kind kind, const struct step *
   };
   memcpy(frame.ar, m->cpu.ar, sizeof frame.ar);
   g_array_append_val(task->frames, frame);
-  FOR_EACH (listener, calls)
+  for (unsigned i = 0; i < calls->listeners->len; i++) {
+    const struct call_listener *listener = listener_at(calls, i);
     if (listener->entered)
       listener->entered(listener->context, task, step);
+  }
 }
 
 static void leave(struct calls *calls, struct task *task, bool returned) {
-  FOR_EACH (listener, calls)
+  for (unsigned i = 0; i < calls->listeners->len; i++) {
+    const struct call_listener *listener = listener_at(calls, i);
     if (listener->leaving)
       listener->leaving(listener->context, task, returned);
+  }
   if (task_frame(task, 0)->kind == FRAME_INTERRUPT)
     task->spent = task_frame(task, 0)->spent_before;
   g_array_set_size(task->frames, task->frames->len - 1);
@@ -81,9 +84,11 @@ static void abandon_frames(struct calls *calls, struct task *task, unsigned coun
 }
 
 static void lose_track(struct calls *calls) {
-  FOR_EACH (listener, calls)
+  for (unsigned i = 0; i < calls->listeners->len; i++) {
+    const struct call_listener *listener = listener_at(calls, i);
     if (listener->lost_track)
       listener->lost_track(listener->context);
+  }
 }
 
 /* A task that starts on the stack of an earlier one replaces it. */

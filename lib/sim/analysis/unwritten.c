@@ -64,8 +64,7 @@ static void require(struct unwritten *check, struct shadow shadow, const char *u
   static const char *const causes[] = {
       [CAUSE_NEVER_WRITTEN] = "was never written",
       [CAUSE_LEFT_STACK] = "was not written since it was last above the stack pointer",
-      [CAUSE_INTERRUPT] = "was not written since it was last above the stack pointer, where any "
-                          "interrupt destroys it",
+      [CAUSE_INTERRUPT] = "was left above the stack pointer, where any interrupt destroys it",
   };
   struct machine *m = check->machine;
   if (!shadow.unknown)

@@ -142,7 +142,7 @@ struct machine {
   struct step step;  /* the one under way */
   struct cpu before; /* as that began; kept only for observers */
   uint64_t cycles, instructions;
-  uint64_t access_energy_fj; /* of fetches and operands; kept only for observers */
+  uint64_t access_energy_fj; /* of fetches and operands; complete only with observers */
   uint16_t highest_ar1;      /* since an observer last cleared this */
   uint64_t deadline;         /* of undisturbed running */
   uint64_t now;              /* in an alarm, the cycle that it was due; else NEVER */

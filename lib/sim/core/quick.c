@@ -87,7 +87,7 @@ static inline bool prepare_operand(struct machine *m, const struct slot *slot) {
 
 static inline __attribute__((always_inline)) bool run(struct machine *m, bool is_observed) {
   const struct slot *slot = &m->slots[m->cpu.pc];
-  uint64_t cycles = m->cycles, count = 0;
+  uint64_t cycles = m->cycles, count = 0, energy_fj = 0;
   m->step.taken = false;
   while (G_LIKELY(slot->quickness && memcmp(slot->code, slot->words, sizeof slot->words) == 0)) {
     if (G_UNLIKELY(!prepare_operand(m, slot)))
@@ -99,8 +99,9 @@ static inline __attribute__((always_inline)) bool run(struct machine *m, bool is
     count++;
     cycles += slot->cycles;
     if (is_observed) {
-      m->access_energy_fj += slot->energy_fj;
-      m->highest_ar1 = MAX(m->highest_ar1, m->cpu.ar[AR_STACK]);
+      energy_fj += slot->energy_fj;
+      if (G_UNLIKELY(m->cpu.ar[AR_STACK] > m->highest_ar1))
+        m->highest_ar1 = m->cpu.ar[AR_STACK];
     }
     if (G_UNLIKELY(m->step.taken)) {
       m->step.taken = false;
@@ -114,6 +115,7 @@ static inline __attribute__((always_inline)) bool run(struct machine *m, bool is
       break;
   }
   m->instructions += count;
+  m->access_energy_fj += energy_fj;
   return count && cycles >= m->deadline;
 }
 

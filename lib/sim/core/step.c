@@ -121,10 +121,10 @@ static void run_once(struct machine *m) {
   machine_notify(m, step);
 }
 
-/* The instruction after RPT. It is timed by where its operands lie in the first pass. */
+/* The instruction after RPT. Its cost goes by where its operands lie as it begins. */
 static void run_repeated(struct machine *m) {
   struct step *step = &m->step;
-  bool is_observed = m->observers->len > 0;
+  uint32_t energy_fj = 0;
   struct timing_case run = {0};
   fetch(m);
   step->passes = m->repeat_passes;
@@ -138,10 +138,12 @@ static void run_repeated(struct machine *m) {
     execute(m);
     if (step->pass == 0)
       run = timing_of_step(m);
+    if (step->pass <= 1) /* only the first fetches */
+      energy_fj = energy_of_step_fj(m);
     bool is_last = step->pass + 1 == step->passes;
     step->cycles = is_last ? timing_cycles(&run) : 0;
     m->cycles += step->cycles;
-    m->access_energy_fj += is_observed ? energy_of_step_fj(m) : 0;
+    m->access_energy_fj += energy_fj;
     if (is_last || shows_passes) {
       machine_notify(m, step);
       m->before = m->cpu;
