@@ -175,7 +175,7 @@ void fuse_loops(LLVMModuleRef module);
 void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void merge_functions(LLVMModuleRef module);
-void widen_narrow_switches(LLVMModuleRef module);
+void undo_canonical_forms(LLVMModuleRef module);
 void move_switch_tables(LLVMModuleRef module);
 void move_constant_tables(LLVMModuleRef module);
 void grant_static_frames(LLVMModuleRef module);

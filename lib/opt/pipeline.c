@@ -8,9 +8,8 @@
 #include "optimizer.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
-#define TIDY "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp>"
-#define TIDY_AND_SHARE                                                                             \
-  "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;hoist-common-insts;sink-common-insts>"
+#define TIDY_WITH(option) "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;" option ">"
+#define TIDY TIDY_WITH("keep-loops")
 #define CLEAN "sroa,early-cse<memssa>," COMBINE "," TIDY
 #define GVN "gvn<no-pre;no-load-pre>"
 
@@ -20,7 +19,7 @@ static const char inlining_passes[] = "cgscc(inline,function-attrs,function(" CL
 
 static const char scalar_passes[] =
     "sroa,jump-threading,correlated-propagation," TIDY "," COMBINE ",aggressive-instcombine,"
-    "tailcallelim,reassociate";
+    "tailcallelim";
 static const char loop_passes_for_time[] =
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
     "licm<no-allowspeculation>,simple-loop-unswitch<no-nontrivial>)," TIDY "," COMBINE
@@ -32,9 +31,9 @@ static const char unrolling_passes[] =
     "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>";
 static const char redundancy_passes[] =
     "sroa," GVN ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,memcpyopt,dse,adce,"
-    "float2int," TIDY_AND_SHARE "," COMBINE;
-static const char switch_table_passes[] =
-    "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;switch-to-lookup>";
+    "float2int," TIDY_WITH("hoist-common-insts") "," COMBINE;
+static const char sharing_passes[] = TIDY_WITH("sink-common-insts");
+static const char switch_table_passes[] = TIDY_WITH("switch-to-lookup");
 
 /* What every level needs. */
 static void prepare(LLVMModuleRef module) {
@@ -86,9 +85,9 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   plan_unrolling(module, level);
   run_passes_on(module, is_optimized, unrolling_passes);
   run_passes_on(module, is_optimized, redundancy_passes);
+  run_passes_on(module, is_for_space, sharing_passes);
   run_passes(module, "globalopt,globaldce,constmerge,function(" CLEAN ")");
   merge_functions(module);
-  widen_narrow_switches(module);
   run_passes_on(module, is_optimized, switch_table_passes);
   move_switch_tables(module);
 }
@@ -115,8 +114,10 @@ static void optimize(LLVMModuleRef module, unsigned level) {
   }
   unstore_pointers(module);
   drop_hints(module);
+  run_passes_on(module, is_optimized, "instsimplify");
+  undo_canonical_forms(module);
   release_polling_loops(module);
-  run_passes_on(module, is_optimized, "instsimplify,adce");
+  run_passes_on(module, is_optimized, "adce");
 }
 
 static void finish(LLVMModuleRef module) {

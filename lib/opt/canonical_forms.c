@@ -1,0 +1,71 @@
+/* Forms that LLVM prefers and that cost extra instructions here. They are undone last, since its
+ * passes would bring them back. */
+#include "optimizer.h"
+
+/* A switch on a value that is known to be small tests only its low bits, which takes a mask. */
+static void widen_switch(LLVMValueRef dispatch) {
+  LLVMValueRef narrow = LLVMIsATruncInst(LLVMGetOperand(dispatch, 0));
+  if (!narrow || LLVMGetIntTypeWidth(LLVMTypeOf(narrow)) >= IR_BITS_PER_WORD ||
+      (!LLVMGetNUW(narrow) && !LLVMGetNSW(narrow)))
+    return;
+  LLVMValueRef wide = LLVMGetOperand(narrow, 0);
+  LLVMSetOperand(dispatch, 0, wide);
+  for (int i = 2; i < LLVMGetNumOperands(dispatch); i += 2) {
+    LLVMValueRef label = LLVMGetOperand(dispatch, i);
+    uint64_t value = LLVMGetNUW(narrow) ? LLVMConstIntGetZExtValue(label)
+                                        : (uint64_t)LLVMConstIntGetSExtValue(label);
+    LLVMSetOperand(dispatch, i, LLVMConstInt(LLVMTypeOf(wide), value, true));
+  }
+}
+
+/* A comparison in another block would be kept as a 0 or 1, which takes longer to make and to test
+ * than comparing a word again. */
+static void repeat_comparison(LLVMValueRef user) {
+  LLVMValueRef test = LLVMIsAICmpInst(LLVMGetOperand(user, 0));
+  if (!test || LLVMGetInstructionParent(test) == LLVMGetInstructionParent(user))
+    return;
+  LLVMValueRef left = LLVMGetOperand(test, 0), right = LLVMGetOperand(test, 1);
+  if (LLVMTypeOf(left) != LLVMInt16TypeInContext(ir_context(left)) &&
+      LLVMGetTypeKind(LLVMTypeOf(left)) != LLVMPointerTypeKind)
+    return;
+  g_autoptr(ScopedBuilder) builder = builder_before(user);
+  LLVMSetOperand(user, 0, LLVMBuildICmp(builder, LLVMGetICmpPredicate(test), left, right, ""));
+}
+
+/* A choice between two members becomes a choice between their offsets, in bytes. */
+static void choose_offset_in_words(LLVMValueRef gep) {
+  LLVMContextRef context = ir_context(gep);
+  LLVMValueRef base = LLVMGetOperand(gep, 0);
+  LLVMValueRef choice = LLVMIsASelectInst(LLVMGetOperand(gep, LLVMGetNumOperands(gep) - 1));
+  if (!choice || LLVMGetGEPSourceElementType(gep) != LLVMInt8TypeInContext(context))
+    return;
+  LLVMValueRef words[2];
+  for (unsigned i = 0; i < 2; i++) {
+    LLVMValueRef bytes = LLVMIsAConstantInt(LLVMGetOperand(choice, i + 1));
+    if (!bytes)
+      return;
+    words[i] =
+        LLVMConstInt(LLVMTypeOf(bytes), LLVMConstIntGetSExtValue(bytes) / IR_BYTES_PER_WORD, true);
+  }
+  g_autoptr(ScopedBuilder) builder = builder_before(gep);
+  LLVMValueRef index = LLVMBuildSelect(builder, LLVMGetOperand(choice, 0), words[0], words[1], "");
+  LLVMReplaceAllUsesWith(
+      gep, LLVMBuildGEP2(builder, LLVMInt16TypeInContext(context), base, &index, 1, ""));
+}
+
+static void undo_form(LLVMValueRef instruction) {
+  if (LLVMIsASwitchInst(instruction))
+    widen_switch(instruction);
+  else if (LLVMIsAGetElementPtrInst(instruction))
+    choose_offset_in_words(instruction);
+  else if (LLVMIsABranchInst(instruction) || LLVMIsASelectInst(instruction))
+    repeat_comparison(instruction);
+}
+
+/* What is left unused is removed afterwards. */
+void undo_canonical_forms(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module)
+    if (is_optimized(function))
+      IR_FOR_CODE (instruction, function)
+        undo_form(instruction);
+}
