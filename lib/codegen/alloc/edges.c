@@ -1,5 +1,5 @@
 /* Moves that are left on an edge cost a jump. Where the other edge does not mind, they are done
- * before the test instead. */
+ * before the branch instead: ahead of the test, or behind it if they leave ACC alone. */
 #include "liveness.h"
 
 enum { MAX_MOVES = 3 };
@@ -38,34 +38,42 @@ static bool may_precede(const struct liveness *live, const struct insn *move,
   return true;
 }
 
-static bool is_worth_hoisting(const struct function *fn, const struct block *edge,
-                              const struct block *other) {
+static bool keeps_accumulator(const struct insn *move) {
+  return move->op == PSEUDO_MOVE && move->words == 1 && (!move->constant.value || (is_temporary(&move->destination) && move->destination.variable->reg != NO_REGISTER));
+}
+
+static bool is_worth_hoisting(const struct function *fn, const struct block *edge, const struct block *other) {
   unsigned words = 0;
-  bool keeps_accumulator = true;
+  bool is_gentle = true;
   FOR_LIST (struct insn, move, edge->first) {
     words += move->words;
-    keeps_accumulator &= move->operand.kind == OPERAND_CONSTANT;
+    is_gentle &= keeps_accumulator(move);
   }
-  bool is_back_edge = successor(edge, 0)->index < edge->index;
-  /* A result that goes on in ACC is better loaded in each arm. */
-  bool is_arm =
-      other->first && other->successors->len == 1 && successor(other, 0) == successor(edge, 0);
-  return words && words <= MAX_MOVES &&
-         (is_back_edge || (other->first && !is_arm && (keeps_accumulator || fn->prefers_size)) ||
-          (is_arm && keeps_accumulator && fn->prefers_size && words == 1));
+  if (!words || words > MAX_MOVES)
+    return false;
+  if (successor(edge, 0)->index < edge->index)
+    return true;
+  /* Of two arms, each had better leave the result in ACC, unless size is all. */
+  if (other->successors->len == 1 && successor(other, 0) == successor(edge, 0))
+    return other->first && fn->prefers_size && is_gentle && words == 1;
+  return other->first && is_gentle &&
+         code_cost(fn, other, 0, 2 * words) < code_cost(fn, edge, op_words(ISA_B), op_cycles(ISA_B));
 }
 
 static void hoist(struct function *fn, const struct liveness *live, struct block *block) {
   struct insn *test = start_of_test(block);
   for (unsigned i = 0; i < 2 && test; i++) {
     struct block *edge = successor(block, i), *other = successor(block, 1 - i);
-    bool may = edge->successors->len == 1 && successor(edge, 0)->predecessors->len > 1 &&
-               is_worth_hoisting(fn, edge, other);
-    FOR_LIST (struct insn, move, edge->first)
-      may = may && may_precede(live, move, test, other);
-    if (!may)
+    if (edge->successors->len != 1 || successor(edge, 0)->predecessors->len < 2 || !is_worth_hoisting(fn, edge, other))
       continue;
-    struct cursor before = cursor_before(fn, test);
+    bool fits_before = true, fits_behind = block->last->op == ISA_BCND;
+    FOR_LIST (struct insn, move, edge->first) {
+      fits_before = fits_before && may_precede(live, move, test, other);
+      fits_behind = fits_behind && keeps_accumulator(move) && may_precede(live, move, block->last, other);
+    }
+    if (!fits_before && !fits_behind)
+      continue;
+    struct cursor before = cursor_before(fn, fits_before ? test : block->last);
     FOR_LIST (struct insn, move, edge->first)
       insn_move(move, &before);
     return;

@@ -40,8 +40,13 @@ static void copy_exit(struct function *fn, struct block *block) {
       return;
   }
   struct cursor end = {.fn = fn, .block = block};
-  FOR_LIST (struct insn, insn, exit->first)
-    emit_like(&end, insn);
+  FOR_LIST (struct insn, insn, exit->first) {
+    bool only_selects = insn->op == ISA_MAR && insn->operand.kind == OPERAND_ANY_REGISTER;
+    if (only_selects && block->last && block->last->next_arp != NO_REGISTER && !insn_is_call(block->last))
+      block->last->next_arp = insn->next_arp;
+    else
+      emit_like(&end, insn);
+  }
   edge_remove(block, successor(block, 0));
 }
 
