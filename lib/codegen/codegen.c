@@ -42,6 +42,7 @@ static const struct pass {
     {"tails", merge_tails, NULL},
     {"outline", NULL, outline},
     {"layout", lay_out_blocks, NULL},
+    {"jumps", shorten_jumps, NULL},
 };
 
 enum { PASS_COUNT = G_N_ELEMENTS(passes) };

@@ -48,6 +48,7 @@ void place_register_pointer(struct function *fn);
 /* finish/ */
 void merge_tails(struct function *fn);
 void lay_out_blocks(struct function *fn);
+void shorten_jumps(struct function *fn);
 void outline(struct module *module);
 void write_module(struct module *module, GString *out);
 

@@ -39,10 +39,13 @@ static bool may_precede(const struct liveness *live, const struct insn *move,
 }
 
 static bool keeps_accumulator(const struct insn *move) {
-  return move->op == PSEUDO_MOVE && move->words == 1 && (!move->constant.value || (is_temporary(&move->destination) && move->destination.variable->reg != NO_REGISTER));
+  return move->op == PSEUDO_MOVE && move->words == 1 &&
+         (!move->constant.value ||
+          (is_temporary(&move->destination) && move->destination.variable->reg != NO_REGISTER));
 }
 
-static bool is_worth_hoisting(const struct function *fn, const struct block *edge, const struct block *other) {
+static bool is_worth_hoisting(const struct function *fn, const struct block *edge,
+                              const struct block *other) {
   unsigned words = 0;
   bool is_gentle = true;
   FOR_LIST (struct insn, move, edge->first) {
@@ -57,19 +60,22 @@ static bool is_worth_hoisting(const struct function *fn, const struct block *edg
   if (other->successors->len == 1 && successor(other, 0) == successor(edge, 0))
     return other->first && fn->prefers_size && is_gentle && words == 1;
   return other->first && is_gentle &&
-         code_cost(fn, other, 0, 2 * words) < code_cost(fn, edge, op_words(ISA_B), op_cycles(ISA_B));
+         code_cost(fn, other, 0, 2 * words) <
+             code_cost(fn, edge, op_words(ISA_B), op_cycles(ISA_B));
 }
 
 static void hoist(struct function *fn, const struct liveness *live, struct block *block) {
   struct insn *test = start_of_test(block);
   for (unsigned i = 0; i < 2 && test; i++) {
     struct block *edge = successor(block, i), *other = successor(block, 1 - i);
-    if (edge->successors->len != 1 || successor(edge, 0)->predecessors->len < 2 || !is_worth_hoisting(fn, edge, other))
+    if (edge->successors->len != 1 || successor(edge, 0)->predecessors->len < 2 ||
+        !is_worth_hoisting(fn, edge, other))
       continue;
     bool fits_before = true, fits_behind = block->last->op == ISA_BCND;
     FOR_LIST (struct insn, move, edge->first) {
       fits_before = fits_before && may_precede(live, move, test, other);
-      fits_behind = fits_behind && keeps_accumulator(move) && may_precede(live, move, block->last, other);
+      fits_behind =
+          fits_behind && keeps_accumulator(move) && may_precede(live, move, block->last, other);
     }
     if (!fits_before && !fits_behind)
       continue;

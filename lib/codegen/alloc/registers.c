@@ -169,9 +169,59 @@ static int most_gain_first(gconstpointer a, gconstpointer b) {
   return (x < y) - (x > y);
 }
 
+/* A pointer that cannot keep a register across calls may still have one in a loop that makes none.
+ */
+static void copy_pointers_into(struct function *fn, const struct loop *loop) {
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  FOR_EACH (struct block, block, loop->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      struct reference references[MAX_REFERENCES];
+      for (unsigned i = references_of(insn, references); i-- > 0;) {
+        if (references[i].writes)
+          g_hash_table_insert(copies, references[i].variable, references[i].variable);
+      }
+    }
+  }
+  struct cursor before = cursor_at_end(fn, loop->preheader);
+  FOR_EACH (struct block, block, loop->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      for (struct operand *it = &insn->operand; it;
+           it = it == &insn->operand ? &insn->destination : NULL) {
+        if (it->kind == OPERAND_POINTER && !g_hash_table_contains(copies, it->variable)) {
+          struct variable *copy = variable_new(fn, 1);
+          emit_move(&before, variable_operand(copy), variable_operand(it->variable), 1);
+          g_hash_table_insert(copies, it->variable, copy);
+        }
+        if (it->kind == OPERAND_POINTER)
+          it->variable = g_hash_table_lookup(copies, it->variable);
+      }
+    }
+  }
+}
+
+static bool loses_registers(const GPtrArray *blocks) {
+  FOR_EACH (struct block, block, blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      if (insn_is_call(insn) && insn_registers_written(insn))
+        return true;
+    }
+  }
+  return false;
+}
+
+static void split_around_loops(struct function *fn) {
+  FOR_EACH (struct loop, loop, fn->loops) {
+    if (loop->preheader && !loses_registers(loop->blocks) &&
+        loses_registers(loop->parent ? loop->parent->blocks : fn->blocks))
+      copy_pointers_into(fn, loop);
+  }
+}
+
 void allocate_registers(struct function *fn) {
   if (!fn->optimizes || fn->calls_setjmp)
     return;
+  if (!fn->prefers_size)
+    split_around_loops(fn);
   g_autoptr(liveness) live = liveness_new(fn);
   struct allocator a = {fn,
                         live,

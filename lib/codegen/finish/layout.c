@@ -4,8 +4,6 @@
  * code, and each branch has its `target`. */
 #include "passes.h"
 
-enum { MAX_COPIED_EXIT_WORDS = 5 };
-
 struct edge {
   struct block *from, *to;
   double gain;
@@ -25,29 +23,6 @@ static struct block *destination(struct block *block) {
 
 static bool only_returns(const struct block *block) {
   return block->first && block->first->op == ISA_RET;
-}
-
-/* A short exit is cheaper to repeat than to jump to. */
-static void copy_exit(struct function *fn, struct block *block) {
-  struct block *exit = block->successors->len == 1 ? destination(successor(block, 0)) : NULL;
-  unsigned most =
-      fn->prefers_size || block->frequency < 0.1 ? op_words(ISA_B) - 1 : MAX_COPIED_EXIT_WORDS;
-  if (!exit || exit == block || block->is_passage || exit->successors->len || exit->is_dead_end ||
-      block_words(exit) > most || !fn->optimizes)
-    return;
-  FOR_LIST (struct insn, insn, exit->first) {
-    if (insn->op == PSEUDO_ASM)
-      return;
-  }
-  struct cursor end = {.fn = fn, .block = block};
-  FOR_LIST (struct insn, insn, exit->first) {
-    bool only_selects = insn->op == ISA_MAR && insn->operand.kind == OPERAND_ANY_REGISTER;
-    if (only_selects && block->last && block->last->next_arp != NO_REGISTER && !insn_is_call(block->last))
-      block->last->next_arp = insn->next_arp;
-    else
-      emit_like(&end, insn);
-  }
-  edge_remove(block, successor(block, 0));
 }
 
 /* Turns "if, call, join" into a conditional call. */
@@ -168,42 +143,16 @@ static void write_jumps(struct function *fn, struct block *block, struct block *
     emit_jump(fn, block, target);
 }
 
-static void mark_targets(const struct block *block) {
-  FOR_LIST (struct insn, insn, block->first) {
-    if (insn->target)
-      insn->target->is_target = true;
-    for (unsigned i = 0; insn->cases && i < insn->cases->len; i++)
-      g_array_index(insn->cases, struct switch_case, i).target->is_target = true;
-  }
-}
-
-/* A lone RET that nothing reaches any more. */
-static void drop_unreached(struct function *fn) {
-  FOR_EACH (struct block, block, fn->blocks)
-    mark_targets(block);
-  FOR_EACH_REVERSE (struct block, block, fn->blocks) {
-    const struct block *before = block_index ? fn->blocks->pdata[block_index - 1] : NULL;
-    unsigned op = before && before->last ? before->last->op : ISA_NOP;
-    if (!block->is_target && (op == ISA_B || op == ISA_RET || op == ISA_BACC) &&
-        only_returns(block))
-      g_ptr_array_remove_index(fn->blocks, block_index);
-  }
-}
-
 void lay_out_blocks(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks)
     block->is_passage = !block->first && block->successors->len == 1 && block != entry_block(fn);
   FOR_EACH (struct block, block, fn->blocks)
     destination(block);
-  FOR_EACH (struct block, block, fn->blocks) {
+  FOR_EACH (struct block, block, fn->blocks)
     make_conditional_call(block);
-    if (block->predecessors->len || !block->index)
-      copy_exit(fn, block);
-  }
   cfg_analyze(fn);
   GPtrArray *order = order_blocks(fn);
   FOR_EACH (struct block, block, order)
     write_jumps(fn, block, block_index + 1 < order->len ? order->pdata[block_index + 1] : NULL);
   fn->blocks = order;
-  drop_unreached(fn);
 }

@@ -2,8 +2,6 @@
  * a difference that cannot overflow. No simplify() may follow: it would undo the differences. */
 #include "passes.h"
 
-static const double SELDOM = 0.3;
-
 static struct node *raw(struct builder *b, enum op op, struct node *x, struct node *y) {
   return NODE_ADD(b, op, op_infos[op].words == LIKE_ARGUMENT ? x->words : op_infos[op].words, x, y);
 }
@@ -128,21 +126,13 @@ static struct node *as_difference(struct builder *b, struct node *test) {
                         : raw(b, op, build2(b, OP_SUB, y, x), zero);
 }
 
-/* A value is seldom equal to one number in particular, unless it is a flag or that number is 0. */
-static void guess_likelihood(struct block *block) {
-  struct node *test = block->last_node->op == OP_BRANCH ? arg(block->last_node, 0) : NULL;
-  if (test && !block->likelihood && (test->op == OP_EQ || test->op == OP_NE) &&
-      arg(test, 1)->op == OP_CONST && arg(test, 1)->value > 1)
-    block->likelihood = test->op == OP_EQ ? SELDOM : 1 - SELDOM;
-}
-
 void lower_conditions(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     while (block->last_node->op == OP_BRANCH && split_branch(fn, block))
       continue;
   }
   FOR_EACH (struct block, block, fn->blocks) {
-    guess_likelihood(block);
+
     FOR_LIST (struct node, node, block->first_node) {
       struct builder b = builder_at(fn, node);
       struct node *replacement =
