@@ -93,7 +93,7 @@ static void drop_unreached(struct function *fn) {
       reach(reached, seen, block_after(fn, block), false);
   }
   FOR_EACH_REVERSE (struct block, block, fn->blocks) {
-    if (!seen[block_index])
+    if (!seen[block->index])
       g_ptr_array_remove_index(fn->blocks, block_index);
   }
 }
