@@ -89,8 +89,8 @@ static int16_t injection_us(const struct sensors *s) {
   if (s->coolant_c < 60)
     width += width * (60 - s->coolant_c) >> 7;
   if (load_rise > 30)
-    width += load_rise * 4;
-  return (int16_t)(width + 1400 - 5 * s->battery_dv);
+    width += (int32_t)load_rise * 4;
+  return (int16_t)width + 1400 - 5 * s->battery_dv;
 }
 
 void bench_run(void) {

@@ -1,0 +1,76 @@
+/* The serial port, by interrupts, with a ring of bytes for each direction. Errors of the line are
+ * left to the frames' CRC. */
+#include "controller.h"
+
+#include <c2xx.h>
+
+#define BAUD 115200
+enum { RING_BYTES = 32, RECEIVE_VECTOR = 0x06, TRANSMIT_VECTOR = 0x07 };
+
+struct ring {
+  volatile unsigned bytes[RING_BYTES];
+  volatile unsigned written, read; /* counts, which wrap */
+};
+
+static struct ring received, to_send;
+static struct os_semaphore byte_is_ready;
+static volatile bool is_sending;
+
+static bool is_full(const struct ring *ring) {
+  return ring->written - ring->read == RING_BYTES;
+}
+
+static void put(struct ring *ring, unsigned byte) {
+  ring->bytes[ring->written % RING_BYTES] = byte;
+  ring->written++;
+}
+
+static unsigned take(struct ring *ring) {
+  unsigned byte = ring->bytes[ring->read % RING_BYTES];
+  ring->read++;
+  return byte;
+}
+
+void serial_start(void) {
+  enum { BOTH_INTERRUPTS = 3, BOTH_AT_LOW_PRIORITY = 3 << 5 };
+  SCICCR = SCICCR_BITS(8);
+  SCIHBAUD = SCI_DIVISOR(BAUD) >> 8;
+  SCILBAUD = SCI_DIVISOR(BAUD) & 0xFF;
+  SCIPRI = BOTH_AT_LOW_PRIORITY;
+  SCICTL2 = BOTH_INTERRUPTS;
+  SCICTL1 = SCICTL1_RUN | SCICTL1_TRANSMIT | SCICTL1_RECEIVE;
+  IMR |= INT_LEVEL(5);
+}
+
+static void send_next(void) {
+  is_sending = to_send.read != to_send.written;
+  if (is_sending)
+    SCITXBUF = take(&to_send);
+}
+
+void on_serial(void) {
+  unsigned vector = PIVR;
+  if (vector == TRANSMIT_VECTOR) {
+    send_next();
+  } else if (vector == RECEIVE_VECTOR) {
+    unsigned byte = SCIRXBUF & 0xFF;
+    if (!is_full(&received)) {
+      put(&received, byte);
+      os_signal_from_handler(&byte_is_ready);
+    }
+  }
+}
+
+void serial_put(unsigned byte) {
+  while (is_full(&to_send))
+    os_delay(1);
+  unsigned state = __disable_interrupts();
+  put(&to_send, byte);
+  if (!is_sending)
+    send_next();
+  __restore_interrupts(state);
+}
+
+int serial_get(unsigned timeout_ms) {
+  return os_wait(&byte_is_ready, timeout_ms) ? (int)take(&received) : -1;
+}
