@@ -36,7 +36,6 @@ class Result(NamedTuple):
 UNPLACED, PLACED = Setting("-O2 -Otime --spm=off"), Setting("-O2 -Otime --spm=static")
 WHOLE_PROGRAM = [Setting("-O4 -Otime --spm=static"), Setting("-O4 -Otime --spm=static", "lf2407a")]
 SETTINGS = [
-    Setting("-O0 --spm=off"),
     Setting("-O2 -Ospace --spm=off"),
     Setting("-O2 -Ospace --spm=static"),
     UNPLACED,
