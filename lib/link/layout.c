@@ -11,7 +11,7 @@ enum { SHRINKING_PASSES = 4, MAX_PASSES = 24 };
 static void finish_outputs(struct link *link, const GPtrArray *outputs) {
   FOR_EACH (output_section, output, outputs) {
     FOR_EACH (segment, segment, output->segments) {
-      if (!output->is_moved || segment->inputs->len)
+      if (!(output->is_moved || output->is_vacated) || segment->inputs->len)
         g_ptr_array_add(link->segments, segment);
     }
     FOR_EACH (rule_symbol, symbol, output->rule->symbols) {

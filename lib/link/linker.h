@@ -92,6 +92,7 @@ struct output_section {
   bool is_listed;      /* by the user, as opposed to a default or placement */
   bool is_packed;      /* the inputs of `rest` may fill the gaps that earlier ones left */
   bool is_moved;       /* made by output_add_moved() */
+  bool is_vacated;     /* a moved one has taken its name and all its inputs */
   uint32_t type_flags; /* of its rule, or of the GROUP around that */
   bool is_overlaid;    /* shares its run addresses with others, so start-up does not copy it */
 

@@ -68,6 +68,11 @@ static void open_output(struct mover *mover, const struct berth *berth) {
   if (berth->phase)
     g_string_append_printf(name, "%s.", berth->phase->entry->name);
   g_string_append_printf(name, "%s.%s", kind_name(berth), berth->area->name);
+  /* Debuggers and the simulator find the stack by its name. */
+  if (berth->item->kind == ITEM_STACK) {
+    g_string_assign(name, berth->item->section->home->rule->name);
+    berth->item->section->home->is_vacated = true;
+  }
   mover->output = output_add_moved(link, name->str, berth_address(berth));
   mover->output->is_overlaid = berth->phase != NULL;
 }
@@ -157,6 +162,8 @@ void apply_undo(struct plan *plan) {
     section->is_kept = false;
   }
   FOR_EACH (berth, berth, plan->berths)
-    FOR_EACH (input_section, section, berth->item->sections)
+    FOR_EACH (input_section, section, berth->item->sections) {
       section->output = section->home;
+      section->home->is_vacated = false;
+    }
 }

@@ -71,12 +71,25 @@ static bool drop_a_pin(struct placer *placer, const GPtrArray *plans) {
   return true;
 }
 
+/* Room set aside for padding could leave the solver's plan behind one that needs none. */
+static void add_greedy_rival(struct placer *placer, GPtrArray *plans) {
+  const struct plan *plan = plans->pdata[0];
+  if (placer->options->method != PLACE_METHOD_ILP || plan->solution.gain == plan->bound)
+    return;
+  struct plan *rival = plan_make(placer, plan->areas, NULL, SPM_GREEDY);
+  if (rival) {
+    rival->bound = plan->bound;
+    g_ptr_array_add(plans, rival);
+  }
+}
+
 static GPtrArray *make_plans(struct placer *placer) {
   GPtrArray *plans = arena_ptr_array(placer->arena);
   do {
     g_ptr_array_set_size(plans, 0);
     add_plans(placer, plans, false);
   } while (drop_a_pin(placer, plans));
+  add_greedy_rival(placer, plans);
   if (placer->options->mode == PLACE_OVERLAY)
     add_plans(placer, plans, true);
   return plans;
@@ -119,16 +132,36 @@ static double find_gap(const GPtrArray *plans, const struct plan *best) {
   return bound > gain ? (bound - gain) / MAX(bound, 1) : 0;
 }
 
-static void choose_plan(struct placer *placer) {
-  GPtrArray *plans = make_plans(placer);
+/* NULL if none fits. */
+static struct plan *best_of(struct placer *placer, const GPtrArray *plans) {
   struct plan *best = NULL;
   FOR_EACH (plan, plan, plans)
     if (keeps_pins(placer, plan) && try_plan(placer, plan) &&
         (!best || cost_in_goal(placer, plan->saving) > cost_in_goal(placer, best->saving)))
       best = plan;
+  return best;
+}
+
+/* Variables alone need the least of start-up. */
+static void hold_all_but_variables(struct placer *placer) {
+  FOR_EACH (place_item, item, placer->items)
+    if (item->section->words) {
+      item_hold(item, "program memory has no room for its copying");
+      item->is_pinned = false;
+    }
+}
+
+static void choose_plan(struct placer *placer) {
+  GPtrArray *plans = make_plans(placer);
+  struct plan *best = best_of(placer, plans);
+  if (!best) {
+    hold_all_but_variables(placer);
+    plans = make_plans(placer);
+    best = best_of(placer, plans);
+  }
+  placer->gap = best ? find_gap(plans, best) : 1;
   if (!best || (cost_in_goal(placer, best->saving) <= 0 && !has_pins(placer)))
     best = empty_plan(placer, plans->pdata[0]);
-  placer->gap = placer->remark && !best->berths->len ? 1 : find_gap(plans, best);
   placer->plan = best;
   if (!apply_plan(placer, best))
     internal_error("a placement that fitted no longer does");

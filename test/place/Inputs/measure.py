@@ -14,7 +14,7 @@ from pathlib import Path
 def cycles_of(prefix, options, profile):
     subprocess.run(["c2xx-cc", "--device=ezdsp2407", *options, "-o", f"{prefix}.out"], check=True)
     simulate = ["c2xx-sim", "--max-cycles=50000000", "--fill=0x5A5A", "--quiet"]
-    simulate += [f"--stats={prefix}.stats"]
+    simulate += ["--check=stack,unwritten", f"--stats={prefix}.stats"]
     subprocess.run([*simulate, f"--profile={profile}", f"{prefix}.out"], check=True)
     return json.loads(Path(f"{prefix}.stats").read_text())["cycles"]
 
