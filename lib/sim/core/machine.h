@@ -140,7 +140,7 @@ enum stop {
 struct machine {
   struct cpu cpu;
   struct step step;  /* the one under way */
-  struct cpu before; /* as that began; kept only for observers */
+  struct cpu before; /* as the last step that observers saw began */
   uint64_t cycles, instructions;
   uint64_t access_energy_fj; /* of fetches and operands; complete only with observers */
   uint16_t highest_ar1;      /* since an observer last cleared this */
@@ -230,10 +230,10 @@ bool machine_has_code(const struct machine *machine, uint16_t address);
 
 /* report.c: messages, with the place of the current instruction. */
 
-/* Given once for each instruction, and only for the first few. Returns whether it was. */
-bool machine_warn(struct machine *machine, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Given once for each instruction, and only for the first few. */
+void machine_warn(struct machine *machine, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Given once in a run. */
-bool machine_warn_once(struct machine *machine, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void machine_warn_once(struct machine *machine, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Behaviour that is not known for this chip: a warning, or a fault if the user asked for that. */
 void machine_corner(struct machine *machine, const char *text);
 /* An error that stops the run. Returns false if an earlier one already has. */

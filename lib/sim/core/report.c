@@ -36,24 +36,22 @@ static bool is_news(struct machine *m, const char *text, unsigned max_places) {
          g_hash_table_add(places, GUINT_TO_POINTER(m->step.pc));
 }
 
-bool machine_warn(struct machine *machine, const char *format, ...) {
+void machine_warn(struct machine *machine, const char *format, ...) {
   if (!is_news(machine, format, MAX_PLACES))
-    return false;
+    return;
   va_list arguments;
   va_start(arguments, format);
   report(machine, SEVERITY_WARNING, format, arguments);
   va_end(arguments);
-  return true;
 }
 
-bool machine_warn_once(struct machine *machine, const char *format, ...) {
+void machine_warn_once(struct machine *machine, const char *format, ...) {
   if (!is_news(machine, format, 1))
-    return false;
+    return;
   va_list arguments;
   va_start(arguments, format);
   report(machine, SEVERITY_WARNING, format, arguments);
   va_end(arguments);
-  return true;
 }
 
 bool machine_fault(struct machine *machine, const char *format, ...) {

@@ -22,7 +22,7 @@ struct table {
   GArray *values; /* of double, row by row; NAN for a field that is no number */
   GArray *lines;  /* of unsigned: where each row is in the file */
   unsigned columns, rows;
-  char **names; /* of the columns, or NULL */
+  GPtrArray *headings; /* the fields of each line above the numbers */
 };
 
 struct wave {
@@ -80,6 +80,7 @@ GArray *stimulus_parse(struct arena *arena, struct diagnostics *diag, const char
 const struct table *table_parse(struct arena *arena, struct diagnostics *diag, const char *path,
                                 const char *text);
 
+bool table_find_column(const struct table *table, const char *name, unsigned *column);
 /* Reports the first field of a column, counted from 0, that is not a number. */
 bool table_check_column(const struct table *table, struct diagnostics *diag, unsigned column);
 

@@ -172,9 +172,9 @@ static unsigned take_column(struct parser *p, const struct table *table) {
     return take_integer(p, "a column", 1, table->columns) - 1;
   struct location where = p->where;
   const char *name = take_text(p, "a column");
-  for (unsigned i = 0; table->names && table->names[i]; i++)
-    if (g_ascii_strcasecmp(table->names[i], name) == 0)
-      return i;
+  unsigned column;
+  if (table_find_column(table, name, &column))
+    return column;
   p->where = where;
   fail(p, "%s has no column of this name", table->path);
   return 0;
@@ -190,7 +190,7 @@ static void parse_samples(struct parser *p, struct wave *wave, unsigned channels
   else if (wave->table->columns > channels)
     fail(p, "%s has %u columns: say which with `column`", wave->table->path, wave->table->columns);
   if (wave->column + channels > wave->table->columns)
-    fail(p, "%s has too few columns for %u channels", wave->table->path, channels);
+    fail(p, "the first row of numbers in %s has too few columns", wave->table->path);
   wave->repeats = accept(p, "repeat");
   for (unsigned i = 0; i < channels && !p->failed; i++)
     p->failed = !table_check_column(wave->table, p->diag, wave->column + i);

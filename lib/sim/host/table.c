@@ -1,7 +1,7 @@
 /* Samples in a CSV file, as spreadsheets and oscilloscopes write it.
  *
- * Whatever stands above the first row with a number is a heading, and the last such line
- * names the columns. Fields are split at semicolons if that row has one (a comma is then a decimal
+ * Whatever stands above the first row with a number is a heading, and any such line may
+ * name the columns. Fields are split at semicolons if that row has one (a comma is then a decimal
  * point), else at tabs, else at commas. A field that is not a number is an error only when used. */
 #include "host/stimulus.h"
 
@@ -57,7 +57,7 @@ static bool add_row(struct table *table, const char *line, char separator) {
   g_auto(GStrv) fields = split_fields(line, separator);
   unsigned count = g_strv_length(fields);
   if (!table->rows)
-    table->columns = MAX(count, table->names ? g_strv_length(table->names) : 0);
+    table->columns = count;
   for (unsigned i = 0; count && i < table->columns; i++) {
     double number = i < count ? number_in(fields[i], separator) : NAN;
     g_array_append_val(table->values, number);
@@ -82,8 +82,10 @@ const struct table *table_parse(struct arena *arena, struct diagnostics *diag, c
   table->path = arena_strdup(arena, path);
   table->values = arena_array(arena, sizeof(double));
   table->lines = arena_array(arena, sizeof(unsigned));
-  if (heading)
-    table->names = arena_own(arena, split_fields(heading, separator), (GDestroyNotify)g_strfreev);
+  table->headings = arena_ptr_array(arena);
+  for (char **above = lines; above < line; above++)
+    g_ptr_array_add(table->headings,
+                    arena_own(arena, split_fields(*above, separator), (GDestroyNotify)g_strfreev));
   for (; *line && table->values->len <= MAX_VALUES; line++)
     if (add_row(table, *line, separator))
       g_array_append_val(table->lines, (unsigned){line - lines + 1});
@@ -91,6 +93,16 @@ const struct table *table_parse(struct arena *arena, struct diagnostics *diag, c
     return table;
   diag_error(diag, IN_FILE(path), "there are more than %d values", MAX_VALUES);
   return NULL;
+}
+
+bool table_find_column(const struct table *table, const char *name, unsigned *column) {
+  for (unsigned i = table->headings->len; i-- > 0;) {
+    char **names = table->headings->pdata[i];
+    for (*column = 0; names[*column]; ++*column)
+      if (g_ascii_strcasecmp(names[*column], name) == 0)
+        return true;
+  }
+  return false;
 }
 
 bool table_check_column(const struct table *table, struct diagnostics *diag, unsigned column) {
