@@ -26,7 +26,7 @@ enum heat { HEAT_ONCE, HEAT_LOOPED, HEAT_COUNT };
 
 static const unsigned space_threshold = 1;
 static const unsigned time_thresholds[][HEAT_COUNT] = {
-    [2] = {15, 60},
+    [2] = {15, 150},
     [3] = {60, 500},
     [4] = {60, 500},
 };
@@ -55,8 +55,7 @@ static struct summary *summarize(struct arena *arena, LLVMValueRef function) {
   summary->loops = find_loops(arena, function);
   summary->has_loop = summary->loops->all->len > 0;
   summary->work = estimate_work(function);
-  IR_FOR_BLOCKS (block, function)
-    summary->size += block_size(block);
+  summary->size = function_size(function);
   IR_FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(function))
     if (LLVMIsAAllocaInst(instruction))
       summary->frame_words +=

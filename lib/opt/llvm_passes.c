@@ -11,8 +11,6 @@ static const char *const settings[] = {
     "c2xx",
     /* A loop's closed form needs divisions and multiplications wider than a word. */
     "-replexitval=never",
-    /* The back end counts trips by itself, in 16 bits. */
-    "-disable-lftr",
     /* A select is a branch, so it may save one instruction at most: enough to find min and max. */
     "-phi-node-folding-threshold=1",
     "-two-entry-phi-node-folding-threshold=1",
@@ -21,8 +19,12 @@ static const char *const settings[] = {
     "-inline-threshold=2000",
     "-inlinehint-threshold=2000",
     "-inline-call-penalty=10",
+    /* specialize_functions does the choosing. */
+    "-force-specialization",
+    "-funcspec-on-address",
+    "-funcspec-for-literal-constant",
     /* In instructions, for the loops that plan_unrolling leaves to LLVM. */
-    "-unroll-threshold=160",
+    "-unroll-threshold=240",
     "-unroll-max-percent-threshold-boost=150",
 };
 

@@ -98,3 +98,12 @@ void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
     arena_free(arena);
   }
 }
+
+bool loop_has_slow_part(const struct loop *loop) {
+  for (unsigned i = 0; i < loop->blocks->len; i++)
+    IR_FOR_INSTRUCTIONS (instruction, loop->blocks->pdata[i])
+      if (costs_a_call(instruction) || calls_name(instruction, BARRIER_NAME) ||
+          calls_name(instruction, "llvm.sideeffect") || LLVMIsAMemIntrinsic(instruction))
+        return true;
+  return false;
+}

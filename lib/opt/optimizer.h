@@ -22,8 +22,8 @@ bool calls_name(LLVMValueRef value, const char *prefix);
 bool is_real_call(LLVMValueRef value);
 /* Also an operation that the back end leaves to the runtime. */
 bool costs_a_call(LLVMValueRef instruction);
-/* The instructions of a block that are likely to take code. */
-unsigned block_size(LLVMBasicBlockRef block);
+/* The instructions that are likely to take code. */
+unsigned function_size(LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef instruction);
 unsigned parameter_index(LLVMValueRef parameter);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
@@ -74,6 +74,8 @@ bool loop_has_block(const struct loop *loop, LLVMBasicBlockRef block);
 /* Whether `value` is an instruction of the loop. */
 bool loop_computes(const struct loop *loop, LLVMValueRef value);
 bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
+/* Whether a turn takes so long that the cost of looping does not matter. */
+bool loop_has_slow_part(const struct loop *loop);
 /* The branches back to the header. The caller frees the array. */
 GPtrArray *loop_closers(const struct loop *loop);
 /* Calls `visit` on each loop of the functions that `is_wanted`, outer loops first. */
@@ -170,8 +172,10 @@ void mark_device_accesses(LLVMModuleRef module);
 void guard_polling_loops(LLVMModuleRef module);
 void release_polling_loops(LLVMModuleRef module);
 void plan_inlining(LLVMModuleRef module, unsigned level);
+void specialize_functions(LLVMModuleRef module);
 void interchange_loops(LLVMModuleRef module);
 void fuse_loops(LLVMModuleRef module);
+bool gains_space_by_hoisting(LLVMValueRef function);
 void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void merge_functions(LLVMModuleRef module);

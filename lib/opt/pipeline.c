@@ -11,6 +11,8 @@
 #define TIDY_WITH(option) "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;" option ">"
 #define TIDY TIDY_WITH("keep-loops")
 #define CLEAN "sroa,early-cse<memssa>," COMBINE "," TIDY
+#define LICM "licm<no-allowspeculation>"
+#define HOIST "loop-mssa(" LICM ")"
 #define GVN "gvn<no-pre;no-load-pre>"
 
 static const char local_passes[] = "early-cse," TIDY "," COMBINE "," TIDY;
@@ -21,12 +23,9 @@ static const char scalar_passes[] =
     "sroa,jump-threading,correlated-propagation," TIDY "," COMBINE ",aggressive-instcombine,"
     "tailcallelim";
 static const char loop_passes_for_time[] =
-    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
-    "licm<no-allowspeculation>,simple-loop-unswitch<no-nontrivial>)," TIDY "," COMBINE
-    ",loop(indvars,loop-deletion)";
-static const char loop_passes_for_space[] =
-    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<no-allowspeculation>)," TIDY
-    "," COMBINE ",loop(indvars,loop-deletion)";
+    "loop-mssa(loop-instsimplify,loop-simplifycfg," LICM ",loop-rotate," LICM
+    ",simple-loop-unswitch<no-nontrivial>)";
+static const char counter_passes[] = TIDY "," COMBINE ",loop(indvars,loop-deletion)";
 static const char unrolling_passes[] =
     "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>";
 static const char redundancy_passes[] =
@@ -61,6 +60,8 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
   run_passes(module, interprocedural_passes);
   plan_inlining(module, level);
   run_passes(module, inlining_passes);
+  if (level >= 3)
+    specialize_functions(module);
   run_passes(module, interprocedural_passes);
   unstore_pointers(module);
   mark_device_accesses(module);
@@ -78,9 +79,11 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   if (level >= 3)
     restructure_loops(module);
   run_passes_on(module, is_for_time, loop_passes_for_time);
-  run_passes_on(module, is_for_space, "loop-mssa(licm<no-allowspeculation>)");
+  run_passes_on(module, gains_space_by_hoisting, HOIST);
   plan_rotation(module);
-  run_passes_on(module, is_for_space, loop_passes_for_space);
+  run_passes_on(module, is_for_space, "loop(loop-instsimplify,loop-simplifycfg,loop-rotate)");
+  run_passes_on(module, gains_space_by_hoisting, HOIST);
+  run_passes_on(module, is_optimized, counter_passes);
   unstore_pointers(module);
   plan_unrolling(module, level);
   run_passes_on(module, is_optimized, unrolling_passes);

@@ -69,9 +69,9 @@ static bool is_free(LLVMValueRef instruction) {
          LLVMIsAGetElementPtrInst(instruction) || calls_name(instruction, "llvm.lifetime");
 }
 
-unsigned block_size(LLVMBasicBlockRef block) {
+unsigned function_size(LLVMValueRef function) {
   unsigned size = 0;
-  IR_FOR_INSTRUCTIONS (instruction, block)
+  IR_FOR_CODE (instruction, function)
     size += !is_free(instruction);
   return size;
 }

@@ -36,3 +36,19 @@ static void rotate_if_counted(G_GNUC_UNUSED struct arena *arena, const struct lo
 void plan_rotation(LLVMModuleRef module) {
   visit_loops(module, is_for_space, rotate_if_counted);
 }
+
+/* Hoisting adds a store and saves no word, and out of a loop with branches it copies globals that
+ * it cannot promote. It pays only by making a straight loop one that the back end can repeat. */
+bool gains_space_by_hoisting(LLVMValueRef function) {
+  if (!is_for_space(function))
+    return false;
+  struct arena *arena = arena_new();
+  const GPtrArray *loops = find_loops(arena, function)->all;
+  bool are_straight = true;
+  for (unsigned i = 0; i < loops->len; i++) {
+    const struct loop *loop = loops->pdata[i];
+    are_straight &= loop->has_inner || loop->blocks->len <= 2;
+  }
+  arena_free(arena);
+  return are_straight;
+}

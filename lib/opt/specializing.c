@@ -1,0 +1,43 @@
+/* Copies of a function for its constant arguments.
+ *
+ * A loop over a known table with a known count gets constant addresses, and perhaps MAC. Inlining
+ * would give that too, but leaves placement nothing to move. LLVM makes the copies, for the static
+ * functions that are not marked `noduplicate`. */
+#include "optimizer.h"
+
+/* In instructions. */
+enum { MAX_SIZE = 120 };
+
+static bool has_straight_loop_without_calls(LLVMValueRef function) {
+  struct arena *arena = arena_new();
+  const GPtrArray *loops = find_loops(arena, function)->all;
+  bool found = false;
+  for (unsigned i = 0; i < loops->len; i++) {
+    const struct loop *loop = loops->pdata[i];
+    found |= loop->blocks->len <= 2 && !loop_has_slow_part(loop);
+  }
+  arena_free(arena);
+  return found;
+}
+
+/* Whoever forbids inlining, or debugs, expects to find the function under its own name. */
+static bool is_worth_copying(LLVMValueRef function) {
+  return is_for_time(function) && is_local(function) && !ir_has_flag(function, "noinline") &&
+         !ir_has_tag(function, IR_ATTR_DEBUG) && !has_section(function) &&
+         function_size(function) <= MAX_SIZE && has_straight_loop_without_calls(function);
+}
+
+void specialize_functions(LLVMModuleRef module) {
+  bool any = false;
+  IR_FOR_FUNCTIONS (function, module) {
+    if (is_worth_copying(function))
+      any = true;
+    else if (!LLVMIsDeclaration(function))
+      ir_add_flag(function, "noduplicate");
+  }
+  if (any)
+    run_passes(module, "ipsccp<func-spec>");
+  IR_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function))
+      ir_remove_flag(function, "noduplicate");
+}
