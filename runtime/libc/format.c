@@ -8,7 +8,7 @@
 
 // NOLINTBEGIN(readability-redundant-declaration)
 __attribute__((weak)) __typeof__(__c2xx_put) __c2xx_put;
-__attribute__((weak)) __typeof__(__c2xx_format_float) __c2xx_format_float;
+__attribute__((weak)) __typeof__(__c2xx_format_real) __c2xx_format_real;
 // NOLINTEND(readability-redundant-declaration)
 
 enum { MOST_DIGITS = 22 }; /* of a long long in octal */
@@ -164,8 +164,8 @@ static void convert(struct formatter *f, struct source *source) {
   source->format++;
   if ((unsigned)((c | LOWER_CASE_BIT) - 'e') <= 'g' - 'e' || (c | LOWER_CASE_BIT) == 'a') {
     float value = va_arg(source->arguments, double);
-    if (__c2xx_format_float)
-      __c2xx_format_float(f, value);
+    if (__c2xx_format_real)
+      __c2xx_format_real(f, value);
     else
       __c2xx_format_put(f, '?');
     return;

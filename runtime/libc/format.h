@@ -43,8 +43,8 @@ void __c2xx_format_sign(struct formatter *f, bool negative);
 /* Writes what goes before `length` characters of a value: padding, the sign and the radix. */
 void __c2xx_format_start(struct formatter *f, int length);
 
-/* %e, %f and %g. The compiler asks for this wherever a float is a variable argument. */
-void __c2xx_format_float(struct formatter *f, float value);
+/* %e, %f and %g. */
+void __c2xx_format_real(struct formatter *f, float value);
 
 /* In the letter of a conversion. */
 enum { LOWER_CASE_BIT = 'a' - 'A' };

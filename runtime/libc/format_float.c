@@ -6,6 +6,11 @@
 #include "digits.h"
 #include "format.h"
 
+/* The compiler asks for this name wherever a float is a variable argument, which brings this file
+ * into the link. It is a mere number, so the code still stays only if printf does. */
+__asm__(" .def ___c2xx_format_float");
+__asm__("___c2xx_format_float .set 0");
+
 enum { DEFAULT_PRECISION = 6, MOST_DIGITS = 112 }; /* of any float */
 
 struct rounded {
@@ -83,7 +88,7 @@ static void put_not_finite(struct formatter *f, bool infinite) {
   put_letter(f, infinite ? 'F' : 'N');
 }
 
-void __c2xx_format_float(struct formatter *f, float value) {
+void __c2xx_format_real(struct formatter *f, float value) {
   uint32_t magnitude = magnitude_of(value);
   __c2xx_format_sign(f, sign_of(value) && magnitude <= INFINITY_BITS);
   if (magnitude >= INFINITY_BITS) {
