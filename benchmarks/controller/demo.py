@@ -5,15 +5,18 @@ import argparse
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 sys.dont_write_bytecode = True
 
-from firmware import TOOLS, Failure, Run, build, simulate
-from scenarios import check_measurements, normal_load, true_waves
+from firmware import FOLDER, TOOLS, Failure, Run, build, simulate
+from scenarios import PHASES, check_measurements, normal_load, true_waves
 
+MANUAL = FOLDER.parent.parent / "docs" / "controller.md"
 SCENARIO = "normal_load"
 
 
@@ -62,44 +65,53 @@ def measure(tools: Path, setting: Setting) -> Result:
 def print_measurements(run: Run) -> None:
     time_ms, measured = max(run.measurements.items())
     waves = true_waves(SCENARIO, time_ms)
-    print(f"The controller reports {measured.hertz} Hz, and these RMS values:\n")
+    print(f"The controller reports {measured.hertz} Hz, and these RMS volts and amperes:\n")
     print("channel ", *(f"{channel:5}" for channel in range(len(waves))))
-    print("true    ", *(f"{wave.rms:#5.4g}"[:5] for wave in waves))
-    print("reported", *(f"{rms:#5.4g}"[:5] for rms in measured.rms))
+    for title, values in (("true    ", [wave.rms for wave in waves]), ("reported", measured.rms)):
+        volts, amperes = values[:PHASES], values[PHASES:]
+        print(title, *(f"{rms:5.1f}" for rms in volts), *(f"{rms:5.2f}" for rms in amperes))
 
 
-def print_table(results: dict[Setting, Result]) -> None:
+def table(results: dict[Setting, Result]) -> Iterator[str]:
     row = "{:10} {:25} {:9} {:>6} {:>12} {:>9} {:>10}".format
-    print(row("device", "options", "DSP in", "words", "busy cycles", "CPU load", "RMS error"))
+    yield row("device", "options", "DSP in", "words", "busy cycles", "CPU load", "RMS error")
     for setting, result in results.items():
         stats = result.run.stats
         busy_cycles = stats["cycles"] - stats["startup_cycles"] - stats["idle_cycles"]
         language = "assembly" if setting.assembly else "C"
         figures = (f"{result.words:,}", f"{busy_cycles:,}", f"{result.load_percent:.2f}%")
-        print(row(setting.device, setting.options, language, *figures, f"{result.rms_error:.2%}"))
+        yield row(setting.device, setting.options, language, *figures, f"{result.rms_error:.2%}")
 
 
-def print_findings(results: dict[Setting, Result]) -> None:
+def findings(results: dict[Setting, Result]) -> Iterator[str]:
     before, after = results[UNPLACED].load_percent, results[PLACED].load_percent
-    print(f"Placement takes the load at -O2 -Otime from {before:.2f}% to {after:.2f}%.")
+    verb = "lowers" if after < before else "does not lower"
+    yield f"Placement {verb} the load at -O2 -Otime: {before:.2f}% without, {after:.2f}% with."
     for setting in WHOLE_PROGRAM:
         gap = results[setting].load_percent - results[setting._replace(assembly=True)].load_percent
-        print(f"At -O4 on {setting.device}, C less assembly is {gap:+.2f} points of load.")
+        yield f"At -O4 on {setting.device}, C in place of assembly costs {gap:.2f} points of load."
+
+
+def record(report: str) -> None:
+    head, begin, rest = MANUAL.read_text().partition("<!-- begin demo -->\n")
+    _, end, tail = rest.partition("<!-- end demo -->\n")
+    MANUAL.write_text(f"{head}{begin}```text\n{report}\n```\n{end}{tail}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tools", type=Path, default=TOOLS, help="where c2xx-cc and c2xx-sim are")
-    tools = parser.parse_args().tools
+    parser.add_argument("--record", action="store_true", help="also rewrite the manual's table")
+    arguments = parser.parse_args()
     print("A power-distribution controller samples 16 AC channels on a preemptive kernel.")
     print(f"Building it {len(SETTINGS)} ways, and simulating each at 40 MHz...\n", flush=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = dict(zip(SETTINGS, pool.map(lambda setting: measure(tools, setting), SETTINGS)))
+        results = dict(zip(SETTINGS, pool.map(partial(measure, arguments.tools), SETTINGS)))
     print_measurements(results[PLACED].run)
-    print()
-    print_table(results)
-    print()
-    print_findings(results)
+    report = "\n".join([*table(results), "", *findings(results)])
+    print(f"\n{report}")
+    if arguments.record:
+        record(report)
 
 
 if __name__ == "__main__":

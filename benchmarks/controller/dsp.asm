@@ -15,19 +15,17 @@ _dsp_store:
         MAR     *-
         LAR     AR2,*+
         SAR     AR0,*+
-        SPLK    #2048,*,AR2
+        SPLK    #2048,*
         LAR     AR0,#POINTS
         LDP     #RESULTS >> 7
         CLRC    SXM
         .eval   0,channel
         .loop   CHANNELS
         LACC    RESULTS+channel,12
-        MAR     *,AR1
         SUB     *,16,AR2
-        SACH    *0+
+        SACH    *0+,AR1
         .eval   channel+1,channel
         .endloop
-        MAR     *,AR1
         MAR     *-
         LAR     AR0,*
         RET

@@ -105,7 +105,7 @@ def over_current(run: Run) -> None:
 
 
 def frequency_drift(run: Run) -> None:
-    # A crossing is read when the next one comes, and then a whole period must lie before it.
+    # One period more than the 8 that the fault must last: a crossing is read when the next comes.
     expect_history(run, (150 + 9 * PERIOD_MS, Fault.FREQUENCY, 0))
     opened = Status(0, supply_faults=1 << Fault.FREQUENCY)
     expect_statuses(run, {0: Status(ALL), 180: opened, 280: Status(ALL)})
@@ -130,14 +130,9 @@ def broken_frame(run: Run) -> None:
 def failed_self_test(run: Run) -> None:
     sensors = ((25 + 10, Fault.SENSOR, 1), (65 + 10, Fault.SENSOR, 8))
     expect_history(run, (0, Fault.SELF_TEST, 0), *sensors, slack_ms=10)
-    expect_statuses(
-        run,
-        {
-            0: Status(ALL, failed_tests=1),
-            60: Status(ALL, failed_sensors=0x002, failed_tests=1),
-            100: Status(0xFEF, failed_sensors=0x102, failed_tests=1),
-        },
-    )
+    first = Status(ALL, failed_sensors=0x002, failed_tests=1)
+    second = Status(0xFEF, failed_sensors=0x102, failed_tests=1)
+    expect_statuses(run, {0: Status(ALL, failed_tests=1), 60: first, 100: second})
 
 
 SCENARIOS: tuple[Callable[[Run], None], ...] = (

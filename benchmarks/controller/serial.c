@@ -1,4 +1,4 @@
-/* The serial port, by interrupts, with a ring of bytes for each direction. Errors of the line are
+/* The serial port, by interrupts, with a ring of bytes for each direction. Damaged bytes are
  * left to the frames' CRC. */
 #include "controller.h"
 
@@ -61,13 +61,23 @@ void on_serial(void) {
   }
 }
 
+/* Only a reset of the port clears a line error, and it would cut a byte that is being sent. */
+static void clear_line_error(void) {
+  if (SCIRXST & SCIRXST_ERROR && SCICTL2 & SCICTL2_TX_EMPTY) {
+    SCICTL1 &= ~SCICTL1_RUN;
+    SCICTL1 |= SCICTL1_RUN;
+  }
+}
+
 void serial_put(unsigned byte) {
   while (is_full(&to_send))
     os_delay(1);
   unsigned state = __disable_interrupts();
   put(&to_send, byte);
-  if (!is_sending)
+  if (!is_sending) {
+    clear_line_error();
     send_next();
+  }
   __restore_interrupts(state);
 }
 
