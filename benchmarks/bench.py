@@ -37,7 +37,8 @@ def measure_all(tools: Path, benchmarks: list[Benchmark], settings: list[str]) -
     jobs = [(b, s) for b in benchmarks for s in (*settings, *(REFERENCES if b.is_kernel else ()))]
     results: Results = {benchmark.name: {} for benchmark in benchmarks}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for (benchmark, setting), figures in zip(jobs, pool.map(lambda j: measure(tools, *j), jobs)):
+        measured = pool.map(lambda job: measure(tools, *job), jobs)
+        for (benchmark, setting), figures in zip(jobs, measured):
             results[benchmark.name][setting] = figures
     return results
 
@@ -125,7 +126,7 @@ def read_json(path: Path) -> Results:
     try:
         stored = json.loads(path.read_text())
         if stored["version"] > FORMAT_VERSION:
-            raise Failure(f"{path} has version {stored['version']}, which is newer than this script")
+            raise Failure(f"{path} has version {stored['version']}, newer than this script")
         return dict(stored["benchmarks"])
     except (ValueError, KeyError, TypeError) as error:
         raise Failure(f"{path} does not hold recorded figures: {error}") from None
@@ -152,14 +153,14 @@ def regressions(results: Results, recorded: Results) -> Iterable[str]:
 
 
 def parse_arguments() -> argparse.Namespace:
-    formatter = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(description=__doc__, epilog=EXAMPLES, formatter_class=formatter)
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, epilog=EXAMPLES, formatter_class=layout)
     add = parser.add_argument
     add("names", nargs="*", help="only benchmarks with one of these in their name")
     add("--setting", action="append", metavar="OPTIONS", help="only these compiler options")
     add("--json", type=Path, metavar="FILE", help="also write the figures there")
     add("--check", action="store_true", help="fail if a figure is over 2%% above the recorded one")
-    add("--record", action="store_true", help="rewrite the recorded figures and the manual's tables")
+    add("--record", action="store_true", help="rewrite the recorded figures and the manual")
     add("--recorded", type=Path, metavar="FILE", default=BENCHMARKS / "recorded.json",
         help="where the recorded figures are")
     add("--host", action="store_true", help="only check the expected results with the host's cc")

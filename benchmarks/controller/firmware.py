@@ -76,8 +76,8 @@ def call(*command: str | Path) -> str:
 
 def build(tools: Path, image: Path, options: list[str], assembly: bool = False) -> int:
     """Returns the words of program memory."""
-    command = (tools / "c2xx-cc", *options, "--stack=128", "--print-size", *sources(assembly))
-    return int(call(*command, "-o", image).split()[1])
+    link = ("--stack=128", "--print-size", "-o", str(image))
+    return int(call(tools / "c2xx-cc", *options, *sources(assembly), *link).split()[1])
 
 
 def frames(line: bytes) -> list[tuple[Frame, tuple[int, ...]]]:
