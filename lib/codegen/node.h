@@ -74,6 +74,7 @@ struct node {
   const char *text;
   GArray *cases; /* of struct switch_case, in ascending order */
   struct facts facts;
+  const struct facts *bounds; /* of a counter, from the number of turns of its loop */
   struct source_line line;
   struct node *replacement;
   struct block *block; /* NULL for a leaf: CONST, SYMBOL, FRAME, UNDEFINED */

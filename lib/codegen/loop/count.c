@@ -137,6 +137,20 @@ struct node *find_last_turn(struct loop_job *job) {
   return last->words == 2 ? build1(&job->before, OP_LO, last) : last;
 }
 
+void bound_counters(struct loop_job *job) {
+  for (struct node *phi = job->loop->header->first_node; phi->op == OP_PHI; phi = phi->next) {
+    struct node *start = arg(phi, job->entry), *step = step_of_phi(job, phi);
+    if (!step || step->op != OP_CONST || start->op != OP_CONST)
+      continue;
+    int64_t first = signed_value(start),
+            last = first + (int64_t)signed_value(step) * unsigned_max(job->last);
+    uint32_t bits = start->value | step->value;
+    struct facts bounds = {MIN(first, last), MAX(first, last), (bits & -bits) - 1, 0};
+    if (ABS(last) <= mask_of(phi) / 2)
+      phi->bounds = arena_copy(job->fn->arena, &bounds, sizeof bounds);
+  }
+}
+
 void replace_exit_values(struct loop_job *job, bool always) {
   for (unsigned i = 0; i < job->escapes->len; i++) {
     struct use use = g_array_index(job->escapes, struct use, i);

@@ -53,6 +53,7 @@ struct node *affine_end(struct loop_job *job, const struct affine *value); /* on
 
 /* count.c */
 struct node *find_last_turn(struct loop_job *job);
+void bound_counters(struct loop_job *job);
 /* Computes before the loop what is used after it. With `always` false, only what is constant. */
 void replace_exit_values(struct loop_job *job, bool always);
 /* Ends the block of `b` with a COUNT to `header`, which makes `last` + 1 turns. */

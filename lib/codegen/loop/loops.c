@@ -73,6 +73,8 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
     loop->header->trip_count = job.last->value + 1;
   if (job.last && loop->exit_count == 1)
     replace_exit_values(&job, false);
+  if (job.last)
+    bound_counters(&job);
   walk_pointers(&job);
   if (job.last && !(is_one_block && unroll(&job)))
     count_down(&job);

@@ -48,9 +48,14 @@ static unsigned node_size(const struct loop_job *job, struct node *node) {
 
 static unsigned body_size(const struct loop_job *job) {
   unsigned size = 0;
-  FOR_LIST (struct node, node, job->loop->header->first_node)
-    size += node->is_volatile ? MAX_BODY_SIZE + 1 : node_size(job, node);
-  return size;
+  bool is_volatile = false, has_stream = false;
+  FOR_LIST (struct node, node, job->loop->header->first_node) {
+    size += node_size(job, node);
+    is_volatile |= node->is_volatile;
+    has_stream |= (node->op == OP_LOAD || node->op == OP_STORE) && !is_invariant(job, arg(node, 0));
+  }
+  /* A loop that goes back to the same volatile words may be there to take time. */
+  return is_volatile && !has_stream ? 0 : size;
 }
 
 static struct node *copy_of(GHashTable *copies, struct node *node) {

@@ -98,7 +98,8 @@ static struct facts arithmetic(struct node *node) {
       apply(node->op, signed_range(x), node->op == OP_SHL ? unsigned_range(y) : signed_range(y));
   struct range exact_unsigned = apply(node->op, unsigned_range(x), unsigned_range(y));
   unsigned wrap = node->promised_wrap | (is_within(exact, full) ? NO_SIGNED_WRAP : 0);
-  if (is_within(exact_unsigned, (struct range){0, mask_of(node)}))
+  bool never_carries = node->op == OP_ADD && (x->facts.zeros | y->facts.zeros) == mask_of(node);
+  if (never_carries || is_within(exact_unsigned, (struct range){0, mask_of(node)}))
     wrap |= NO_UNSIGNED_WRAP;
   if (wrap & NO_SIGNED_WRAP)
     exact =
@@ -148,7 +149,7 @@ static struct facts binary(struct node *node, struct node *x, struct node *y) {
   case OP_SAR:
     return shift_right(node, x, unsigned_range(y), node->op == OP_SAR);
   case OP_MULS:
-    return make_facts(node, product(a, b), 0);
+    return make_facts(node, (struct range){x == y ? 0 : product(a, b).min, product(a, b).max}, 0);
   case OP_MULU:
     return make_facts(node, product(unsigned_range(x), unsigned_range(y)), 0);
   case OP_SHLT:
@@ -261,6 +262,9 @@ void facts_analyze(struct function *fn) {
         struct facts old = node->facts;
         if (node->op != OP_PHI) {
           node->facts = facts_of(node);
+        } else if (node->bounds) {
+          node->facts = make_facts(node, (struct range){node->bounds->min, node->bounds->max},
+                                   node->bounds->zeros);
         } else if (!visited[node->id]) {
           node->facts = join(node, visited);
           changed = true;

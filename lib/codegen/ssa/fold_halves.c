@@ -42,6 +42,11 @@ static struct node *fold_shift_right(struct builder *b, enum op op, struct node 
   if (x->op == extension || x->op == OP_ZEXT)
     return build1(b, x->op, build_k(b, x->op == OP_SEXT ? OP_SAR : OP_SHR, arg(x, 0), count));
   unsigned exact = op == OP_SAR ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
+  /* As when a byte address is halved. */
+  if (x->op == OP_ADD && (x->facts.wrap & exact) && is_single_use(b->fn, x) &&
+      arg(x, 1)->op == OP_CONST && shifts_by_number(arg(x, 0), OP_SHL) &&
+      (arg(x, 0)->facts.wrap & exact) && arg(arg(x, 0), 1)->value >= count)
+    return build2(b, OP_ADD, build_k(b, op, arg(x, 0), count), build_k(b, op, arg(x, 1), count));
   if (shifts_by_number(x, OP_SHL) && (x->facts.wrap & exact)) {
     unsigned up = arg(x, 1)->value;
     return up >= count ? build_k(b, OP_SHL, arg(x, 0), up - count)

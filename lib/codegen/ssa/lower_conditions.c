@@ -2,6 +2,9 @@
  * a difference that cannot overflow. No simplify() may follow: it would undo the differences. */
 #include "passes.h"
 
+enum { MAX_GUARDS = 8 };
+static const double OTHER_SIGN_SHARE = 0.1;
+
 static struct node *raw(struct builder *b, enum op op, struct node *x, struct node *y) {
   return NODE_ADD(b, op, op_infos[op].words == LIKE_ARGUMENT ? x->words : op_infos[op].words, x, y);
 }
@@ -14,6 +17,7 @@ static struct block *branch_twice(struct function *fn, struct block *block, stru
   struct block *decided = successor(block, !outcome);
   struct block *next = block_split_before(fn, branch);
   struct builder b = {fn, block, NULL, branch->line};
+  next->dominator = block;
   end_with_branch(&b, first, decides ? decided : next, decides ? next : decided);
   for (struct node *phi = decided->first_node; phi->op == OP_PHI; phi = phi->next)
     phi_append_arg(fn, phi, arg(phi, predecessor_index(decided, next)));
@@ -45,23 +49,47 @@ static bool is_order(const struct node *node) {
   return has_trait(node, COMPARES) && node->op != OP_EQ && node->op != OP_NE;
 }
 
-/* Compares a long with a constant by its sign first; what is left cannot overflow. */
+static bool has_known_sign(const struct node *node) {
+  return node->facts.min >= 0 || (node->facts.max < 0 && node->facts.min > INT32_MIN);
+}
+
+/* Whether the tests on the way to `block` have shown that `x` is not negative. */
+static bool is_known_nonnegative(struct node *x, const struct block *block) {
+  for (unsigned i = 0; i < MAX_GUARDS && block->dominator; i++, block = block->dominator) {
+    struct node *branch = block->dominator->last_node;
+    if (block->predecessors->len != 1 || predecessor(block, 0) != block->dominator ||
+        branch->op != OP_BRANCH || !has_trait(arg(branch, 0), COMPARES))
+      continue;
+    struct node *test = arg(branch, 0);
+    enum op op = successor(block->dominator, 0) == block ? test->op : inverse_comparison(test->op);
+    if ((op == OP_GE && arg(test, 0) == x && is_nonnegative(arg(test, 1))) ||
+        (op == OP_LT && arg(test, 1) == x && is_nonnegative(arg(test, 0))))
+      return true;
+  }
+  return is_nonnegative(x);
+}
+
+/* Compares a long with one of known sign by its own sign first; what is left cannot overflow. */
 static bool split_by_sign(struct function *fn, struct block *block, struct node *test) {
-  bool constant_first = arg(test, 0)->op == OP_CONST,
+  bool known_first = has_known_sign(arg(test, 0)),
        is_signed = test->op == OP_LT || test->op == OP_GE;
-  struct node *k = arg(test, !constant_first), *x = arg(test, constant_first);
-  if (x->words != 2 || k->op != OP_CONST || !k->value || k->value == (uint32_t)INT32_MIN ||
-      (is_signed ? difference_fits(x, k) : is_one_operand(k->value) || is_nonnegative(x)))
+  struct node *y = arg(test, !known_first), *x = arg(test, known_first);
+  if (x->words != 2 || !has_known_sign(y) || is_number(y, 0) || has_known_sign(x) ||
+      (is_signed ? difference_fits(x, y) : y->op != OP_CONST || is_one_operand(y->value)))
     return false;
   struct builder b = builder_at_end(fn, block);
-  struct node *zero = constant_node(fn, 2, 0),
-              *difference = raw(&b, OP_ADD, x, constant_node(fn, 2, -k->value));
+  struct node *zero = constant_node(fn, 2, 0), *difference = build2(&b, OP_SUB, x, y);
   bool asks_less = test->op == OP_LT || test->op == OP_ULT;
-  struct node *rest = raw(&b, asks_less ? OP_LT : OP_GE, constant_first ? zero : difference,
-                          constant_first ? difference : zero);
-  bool x_is_less = is_nonnegative(k) == is_signed; /* when its sign is not that of k */
-  branch_twice(fn, block, raw(&b, OP_LT, x, zero), is_nonnegative(k),
-               (x_is_less != constant_first) == asks_less, rest);
+  struct node *rest = raw(&b, asks_less ? OP_LT : OP_GE, known_first ? zero : difference,
+                          known_first ? difference : zero);
+  bool x_is_less = is_nonnegative(y) == is_signed; /* when its sign is not that of y */
+  if (is_nonnegative(y) && is_known_nonnegative(x, block)) {
+    set_arg(block->last_node, 0, rest);
+    return true;
+  }
+  branch_twice(fn, block, raw(&b, OP_LT, x, zero), is_nonnegative(y),
+               (x_is_less != known_first) == asks_less, rest);
+  block->likelihood = is_nonnegative(y) ? OTHER_SIGN_SHARE : 0;
   return true;
 }
 
