@@ -167,6 +167,7 @@ void reconcile_debug_tags(LLVMModuleRef destination, LLVMModuleRef source);
 void pad_arrays(LLVMModuleRef module);
 void internalize(LLVMModuleRef module, const char *const *outside_names);
 void unstore_pointers(LLVMModuleRef module);
+bool may_forward_block_moves(LLVMValueRef function);
 void mark_device_accesses(LLVMModuleRef module);
 #define BARRIER_NAME "c2xx.barrier"
 void guard_polling_loops(LLVMModuleRef module);

@@ -29,7 +29,7 @@ static const char counter_passes[] = TIDY "," COMBINE ",loop(indvars,loop-deleti
 static const char unrolling_passes[] =
     "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>";
 static const char redundancy_passes[] =
-    "sroa," GVN ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,memcpyopt,dse,adce,"
+    "sroa," GVN ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,dse,adce,"
     "float2int," TIDY_WITH("hoist-common-insts") "," COMBINE;
 static const char sharing_passes[] = TIDY_WITH("sink-common-insts");
 static const char switch_table_passes[] = TIDY_WITH("switch-to-lookup");
@@ -87,6 +87,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   unstore_pointers(module);
   plan_unrolling(module, level);
   run_passes_on(module, is_optimized, unrolling_passes);
+  run_passes_on(module, may_forward_block_moves, "memcpyopt");
   run_passes_on(module, is_optimized, redundancy_passes);
   run_passes_on(module, is_for_space, sharing_passes);
   run_passes(module, "globalopt,globaldce,constmerge,function(" CLEAN ")");

@@ -93,3 +93,23 @@ void unstore_pointers(LLVMModuleRef module) {
       fold_casts(instruction);
   }
 }
+
+static bool is_cast_address(LLVMValueRef address) {
+  while (opcode_of(address) == LLVMGetElementPtr)
+    address = LLVMGetOperand(address, 0);
+  return opcode_of(address) == LLVMAddrSpaceCast;
+}
+
+/* LLVM's memcpyopt looks through casts, and would then copy through a stored pointer, which no
+ * longer says which memory it points into. */
+bool may_forward_block_moves(LLVMValueRef function) {
+  bool has_moves = false;
+  IR_FOR_CODE (move, function) {
+    if (!LLVMIsAMemIntrinsic(move))
+      continue;
+    if (is_cast_address(LLVMGetOperand(move, 0)) || is_cast_address(LLVMGetOperand(move, 1)))
+      return false;
+    has_moves = true;
+  }
+  return has_moves && is_optimized(function);
+}
