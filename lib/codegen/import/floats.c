@@ -86,7 +86,9 @@ static struct value to_integer(struct importer *im, struct value x, unsigned bit
   if (bits > LONG_BITS)
     x = call_runtime(im, is_signed ? "___float_to_s64" : "___float_to_u64", LONG_LONG_BITS, 1, &x);
   else
-    x = single(build_helper(&im->b, "F$$TOL", x.parts[0], NULL));
+    /* old firmware counts on an unsigned int stopping at its limits */
+    x = single(build_helper(&im->b, bits <= WORD_BITS && !is_signed ? "F$$TOU" : "F$$TOL",
+                            x.parts[0], NULL));
   return integer_resize(&im->b, x, bits, is_signed);
 }
 

@@ -185,32 +185,15 @@ static bool makes_calls(const struct loop *loop) {
   return false;
 }
 
-/* LLVM likes to test the old value of a counter, which then has to outlive the new one. */
-static void test_next_value(struct loop_job *job, struct node *branch) {
-  struct node *test = arg(branch, 0), *phi = arg(test, is_invariant(job, arg(test, 0)));
-  struct node *step = step_of_phi(job, phi);
-  struct affine next;
-  if (!step || job->last->op != OP_CONST || !affine_of(job, arg(phi, job->back), &next))
-    return;
-  struct node *end = affine_end(job, &next);
-  struct builder b = builder_at(job->fn, branch);
-  if (end->op == OP_CONST && (int64_t)job->last->value * ABS(signed_value(step)) <= UINT16_MAX)
-    set_arg(branch, 0,
-            build2(&b, successor(branch->block, 0) == job->loop->header ? OP_NE : OP_EQ,
-                   arg(phi, job->back), end));
-}
-
-void count_down(struct loop_job *job) {
+bool count_down(struct loop_job *job) {
   struct block *latch = job->loop->latch, *header = job->loop->header;
   struct node *branch = latch->last_node, *test = arg(branch, 0);
   bool frees_variable =
       test->uses == 1 && (only_counts(job, arg(test, 0)) || only_counts(job, arg(test, 1)));
   bool is_small = job->last->op == OP_CONST && !makes_calls(job->loop);
   /* A second counter is worth having only in a register. */
-  if (!frees_variable && (job->fn->prefers_size ? !is_small : makes_calls(job->loop))) {
-    test_next_value(job, branch);
-    return;
-  }
+  if (!frees_variable && (job->fn->prefers_size ? !is_small : makes_calls(job->loop)))
+    return false;
   struct builder b = builder_at(job->fn, branch);
   end_with_count(&job->before, &b, job->last);
   node_remove(branch);
@@ -218,4 +201,5 @@ void count_down(struct loop_job *job) {
     latch->successors->pdata[1] = successor(latch, 0);
     latch->successors->pdata[0] = header;
   }
+  return true;
 }

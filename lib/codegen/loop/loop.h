@@ -58,7 +58,11 @@ void bound_counters(struct loop_job *job);
 void replace_exit_values(struct loop_job *job, bool always);
 /* Ends the block of `b` with a COUNT to `header`, which makes `last` + 1 turns. */
 void end_with_count(struct builder *before, struct builder *b, struct node *last);
-void count_down(struct loop_job *job);
+/* Returns whether it has done so. */
+bool count_down(struct loop_job *job);
+
+/* exit_test.c */
+void test_next_value(struct loop_job *job);
 
 /* idioms.c: returns whether the loop is gone. */
 bool replace_idiom(struct loop_job *job);

@@ -76,8 +76,8 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
   if (job.last)
     bound_counters(&job);
   walk_pointers(&job);
-  if (job.last && !(is_one_block && unroll(&job)))
-    count_down(&job);
+  if (!job.last || !((is_one_block && unroll(&job)) || count_down(&job)))
+    test_next_value(&job);
 }
 
 /* Optimizing a loop makes new uses of the values before it, which the escapes of an earlier loop

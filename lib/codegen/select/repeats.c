@@ -10,9 +10,9 @@ struct repeat {
 
 /* With an unknown count the register is lost, so the pointer is a copy. */
 static struct operand select_walker(struct selector *s, struct node *address, bool is_lost) {
-  struct operand at = {.kind = OPERAND_POINTER, .variable = variable_new(s->fn, 1)};
-  if (!is_lost && address->op == OP_FRAME)
+  if (!is_lost && !is_link_constant(address))
     return select_into(s, address, PLACE_at);
+  struct operand at = {.kind = OPERAND_POINTER, .variable = variable_new(s->fn, 1)};
   select_store(s, address, variable_operand(at.variable));
   return at;
 }

@@ -269,7 +269,7 @@ static void delay_steps(struct function *fn) {
   }
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
-      if (node->op == OP_LOAD || node->op == OP_STORE)
+      if (node->op == OP_LOAD || (node->op >= OP_STORE && node->op <= OP_REDUCE))
         mark_pointer(arg(node, 0), MAX_DELAY);
     }
   }
