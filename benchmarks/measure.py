@@ -16,6 +16,8 @@ from typing import Any
 BENCHMARKS = Path(__file__).resolve().parent
 HARNESS = BENCHMARKS / "harness" / "harness.c"
 REFERENCES = {"fast reference": "-DFAST=1", "small reference": "-DFAST=0"}
+# All but the convention: a reference need not keep AR6 and AR7, just as C need not at -O4.
+REFERENCE_CHECKS = "unwritten,stack,hardware-stack,storm,corners"
 MAX_CYCLES = 100_000_000
 
 Figures = dict[str, int]  # "cycles" and "words"
@@ -93,8 +95,8 @@ def kernel_words(folder: Path, functions: list[Any]) -> int:
 def build_arguments(benchmark: Benchmark, setting: str) -> list[str | Path]:
     if setting not in REFERENCES:
         return [*setting.split(), *benchmark.sources]
-    assembly = benchmark.folder / "reference.asm"
-    return [REFERENCES[setting], HARNESS, benchmark.folder / "check.c", assembly]
+    own = (benchmark.folder / "check.c", benchmark.folder / "reference.asm")
+    return [REFERENCES[setting], "--reserve=AR6", "--reserve=AR7", HARNESS, *own]
 
 
 def measure(tools: Path, benchmark: Benchmark, setting: str) -> Figures:
@@ -103,7 +105,8 @@ def measure(tools: Path, benchmark: Benchmark, setting: str) -> Figures:
         folder = Path(scratch)
         link = ("--device=flat", "--spm=off", "--print-size", "-o", "a.out")
         sizes = call(folder, tools / "c2xx-cc", *build_arguments(benchmark, setting), *link)
-        run = [f"--max-cycles={MAX_CYCLES}", "--stats=stats", "--check=all"]
+        checks = REFERENCE_CHECKS if setting in REFERENCES else "all"
+        run = [f"--max-cycles={MAX_CYCLES}", "--stats=stats", f"--check={checks}"]
         run += ["--profile=profile", "--callgrind=calls"] * benchmark.is_kernel
         try:
             call(folder, tools / "c2xx-sim", *run, "a.out")

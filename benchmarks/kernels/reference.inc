@@ -2,7 +2,7 @@
 ; -DFAST=0 for the fewest words.
 ;
 ; A reference lays out its own data: in the order of declaration, in DARAM, and the first 128 words
-; within one data page.
+; within one data page. Its caller leaves AR6 and AR7 to it.
 
 RE      .set    0
 IM      .set    1

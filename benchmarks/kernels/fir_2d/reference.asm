@@ -32,26 +32,44 @@ pixel   .macro  next
         .endm
 
         kernel
+        LAR     AR3,#_filtered
+        LAR     AR7,#SIZE-1
+        .if     FAST
         SAR     AR0,*,AR2
         LDP     #_mask
         LAR     AR0,#PADDED
         LAR     AR2,#_image-2
-        LAR     AR3,#_filtered
-        LAR     AR4,#SIZE-1
         LT      _mask
 row     ADRK    #2
-        .if     FAST
         .loop   SIZE-1
         pixel   AR2
         .endloop
-        pixel   AR4
-        .else
-        LAR     AR5,#SIZE-1
-column  pixel   AR5
-        BANZ    column,*-,AR2
-        MAR     *,AR4
-        .endif
+        pixel   AR7
         BANZ    row,*-,AR2
         MAR     *,AR1
         LAR     AR0,*
+        .else
+        LAR     AR2,#_image-(PADDED-3)
+row     MAR     *,AR2
+        LAR     AR6,#SIZE-1
+column  LAR     AR4,#_mask
+        LAR     AR5,#2
+        LACL    #0
+line    ADRK    #PADDED-3
+        LT      *+,AR4
+        MPY     *+,AR2
+        LTA     *+,AR4
+        MPY     *+,AR2
+        LTA     *+,AR4
+        MPY     *+,AR5
+        APAC
+        BANZ    line,*-,AR2
+        SBRK    #3*PADDED-1
+        MAR     *,AR3
+        SACH    *+,1,AR6
+        BANZ    column,*-,AR2
+        ADRK    #2
+        MAR     *,AR7
+        BANZ    row,*-,AR1
+        .endif
         RET

@@ -49,14 +49,14 @@ row     LT      *+
         BANZ    row,*-,AR2
         MAR     *,AR1
         .else
-        SAR     AR6,*+
-        SAR     AR7,*,AR3
         LAR     AR2,#_a
         LAR     AR4,#_c
         LAR     AR7,#N-1
-row     LAR     AR3,#_b-N
+row     SAR     AR2,*
+        LAR     AR3,#_b-N
         LAR     AR6,#N-1
-cell    LAR     AR5,#N-1
+cell    LAR     AR2,*,AR3
+        LAR     AR5,#N-1
         LACL    #0
 term    ADRK    #N
         LT      *,AR2
@@ -64,17 +64,10 @@ term    ADRK    #N
         APAC
         BANZ    term,*-,AR3
         SBRK    #N*N-1
-        MAR     *,AR2
-        SBRK    #N
         MAR     *,AR4
         SACL    *+,AR6
-        BANZ    cell,*-,AR3
-        MAR     *,AR2
-        ADRK    #N
+        BANZ    cell,*-,AR1
         MAR     *,AR7
-        BANZ    row,*-,AR3
-        MAR     *,AR1
-        LAR     AR7,*-
-        LAR     AR6,*
+        BANZ    row,*-,AR1
         .endif
         RET

@@ -27,13 +27,13 @@ N       .set    16
         .eval   i+2,i
         .endloop
         .else
-        SAR     AR6,*,AR2
         LAR     AR2,#_a
         LAR     AR3,#_b
         LAR     AR4,#_c
         LAR     AR5,#_d
         LAR     AR6,#N-1
-next    LT      *+,AR3
+next    MAR     *,AR2
+        LT      *+,AR3
         MPY     *+,AR4
         LACL    *+,AR2
         LTA     *-,AR3
@@ -46,8 +46,6 @@ next    LT      *+,AR3
         MPY     *+,AR5
         APAC
         SACL    *+,AR6
-        BANZ    next,*-,AR2
-        MAR     *,AR1
-        LAR     AR6,*
+        BANZ    next,*-,AR1
         .endif
         RET
