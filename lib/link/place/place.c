@@ -159,7 +159,7 @@ static void choose_plan(struct placer *placer) {
     plans = make_plans(placer);
     best = best_of(placer, plans);
   }
-  placer->gap = best ? find_gap(plans, best) : 1;
+  placer->gap = best && !placer->remark ? find_gap(plans, best) : 1;
   if (!best || (cost_in_goal(placer, best->saving) <= 0 && !has_pins(placer)))
     best = empty_plan(placer, plans->pdata[0]);
   placer->plan = best;
