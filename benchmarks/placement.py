@@ -8,14 +8,19 @@ on the simulator, where it must give its right result.
 import argparse
 import json
 import statistics
+import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+sys.dont_write_bytecode = True
+
 from measure import BENCHMARKS, Failure, call, find_benchmarks
 
+CONTROLLER = BENCHMARKS / "controller"
+MANUAL = BENCHMARKS.parent / "docs" / "placement.md"
 SIZES_WORDS = (128, 256, 512, 1024, 2048, 2560)
 METHODS = {
     "first fit": ("--spm=static", "--spm-method=first-fit"),
@@ -29,8 +34,8 @@ METHODS = {
 class Program:
     name: str
     sources: tuple[Path, ...]
-    options: tuple[str, ...] = ()
-    simulator_options: tuple[str, ...] = ()
+    link_options: tuple[str, ...] = ()
+    stimulus: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,22 +57,29 @@ class Results:
     single_chip_gain: float | None  # None if the program does not fit the chip
 
 
+def controller() -> Program:
+    sources = (*sorted(CONTROLLER.glob("*.c")), CONTROLLER / "port.asm")
+    scenarios = (CONTROLLER / "scenarios" / f"{name}.stim" for name in ("mains", "normal_load"))
+    return Program("controller", sources, ("--stack=128",), "".join(map(Path.read_text, scenarios)))
+
+
 def find_programs() -> list[Program]:
     programs = [Program(b.name, tuple(b.sources)) for b in find_benchmarks()]
-    phases = sorted(BENCHMARKS.glob("phases/*.c"))
-    return programs + [Program(f"phases/{path.stem}", (path,)) for path in phases]
+    programs += [Program(f"phases/{p.stem}", (p,)) for p in sorted(BENCHMARKS.glob("phases/*.c"))]
+    return [*programs, controller()]
 
 
 class Bench:
     """One program, compiled into a scratch folder."""
 
     def __init__(self, tools: Path, level: str, program: Program, folder: Path) -> None:
-        self.compiler = (str(tools / "c2xx-cc"), level)
-        self.simulator = (str(tools / "c2xx-sim"), "--quiet", *program.simulator_options)
+        self.compiler = (str(tools / "c2xx-cc"), level, *program.link_options)
+        self.simulator = (str(tools / "c2xx-sim"), "--quiet", "--stimulus=a.stim", "--serial=none")
         self.folder = folder
         self.objects = [f"{number}.obj" for number in range(len(program.sources))]
+        (folder / "a.stim").write_text(program.stimulus)
         for source, target in zip(program.sources, self.objects):
-            call(self.folder, *self.compiler, *program.options, "-c", str(source), "-o", target)
+            call(folder, *self.compiler, "-c", source, "-o", target)
 
     def run(self, *options: str, device: str = "ezdsp2407", profile: bool = False) -> Run:
         link = (f"--device={device}", *options, "--spm-report=report.json")
@@ -108,10 +120,10 @@ def measure(tools: Path, level: str, program: Program) -> Results:
         return Results(program.name, unplaced, by_size, profiled, estimated, overlaid, chip_gain)
 
 
-def print_table(heading: list[str], rows: Iterable[list[str]]) -> None:
+def table(heading: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
     for row in [heading, ["---", *["--:"] * (len(heading) - 1)], *rows]:
-        print("|", " | ".join(row), "|")
-    print()
+        yield f"| {' | '.join(row)} |"
+    yield ""
 
 
 def size_row(all_results: list[Results], size: int) -> list[str]:
@@ -132,20 +144,24 @@ def estimate_share(results: Results) -> float:
     return saving(results, results.estimated) / saving(results, results.profiled)
 
 
+def prediction_error(results: Results) -> float:
+    return abs(results.profiled.predicted_cycles_saved / saving(results, results.profiled) - 1)
+
+
 def program_row(results: Results) -> list[str]:
     static = results.profiled
     return [
         results.name,
         f"{results.unplaced.cycles:,}",
         f"{static.cycles:,}",
-        f"{static.predicted_cycles_saved / saving(results, static) - 1:+.2%}",
+        f"{prediction_error(results):.2%}",
         f"{estimate_share(results):.1%}",
         f"{1 - results.overlaid.cycles / static.cycles:.1%}",
         "too large" if results.single_chip_gain is None else f"{results.single_chip_gain:.2%}",
     ]
 
 
-def print_claims(all_results: list[Results]) -> None:
+def findings(all_results: list[Results]) -> Iterator[str]:
     unproved, behind_greedy, overlay_slower = [], [], []
     for results in all_results:
         if not results.profiled.is_optimal:
@@ -157,10 +173,27 @@ def print_claims(all_results: list[Results]) -> None:
             behind_greedy += [where] * (static.cycles > greedy.cycles)
             overlay_slower += [where] * (overlay.cycles > static.cycles)
     mean_share = statistics.mean(map(estimate_share, all_results))
-    print(f"Mean saving without a profile: {mean_share:.1%} of that with one")
-    print("Static ILP not proved optimal:", ", ".join(unproved) or "nowhere")
-    print("Static ILP behind greedy:", ", ".join(behind_greedy) or "nowhere")
-    print("Overlay slower than static:", ", ".join(overlay_slower) or "nowhere")
+    worst = max(all_results, key=prediction_error)
+    yield f"- Largest error of prediction: {prediction_error(worst):.2%}, on {worst.name}."
+    yield f"- Saving without a profile: {mean_share:.1%} of that with one, as a mean."
+    yield f"- Static ILP not proved optimal: {', '.join(unproved) or 'nowhere'}."
+    yield f"- Static ILP behind greedy: {', '.join(behind_greedy) or 'nowhere'}."
+    yield f"- Overlay slower than static ILP: {', '.join(overlay_slower) or 'nowhere'}."
+
+
+def report(all_results: list[Results]) -> Iterator[str]:
+    yield from table(["words", "none", *METHODS], (size_row(all_results, s) for s in SIZES_WORDS))
+    heading = ["program", "cycles unplaced", "static ILP", "error of prediction"]
+    heading += ["saving without profile", "overlay gains", "gain on lf2407a"]
+    shown = (results for results in all_results if not results.name.startswith("kernels/"))
+    yield from table(heading, map(program_row, shown))
+    yield from findings(all_results)
+
+
+def record(text: str) -> None:
+    head, begin, rest = MANUAL.read_text().partition("<!-- begin tables -->\n")
+    _, end, tail = rest.partition("<!-- end tables -->\n")
+    MANUAL.write_text(f"{head}{begin}{text}\n{end}{tail}")
 
 
 def main() -> None:
@@ -169,6 +202,7 @@ def main() -> None:
     parser.add_argument("--tools", type=Path, default=BENCHMARKS.parent / "build" / "bin")
     parser.add_argument("-O", dest="level", default="2", help="optimization level (default: 2)")
     parser.add_argument("-j", dest="jobs", type=int, default=2, help="programs at a time")
+    parser.add_argument("--record", action="store_true", help="also rewrite the manual's tables")
     arguments = parser.parse_args()
     tools, level = arguments.tools.resolve(), f"-O{arguments.level}"
     programs = [p for p in find_programs() if any(part in p.name for part in arguments.names)]
@@ -176,12 +210,14 @@ def main() -> None:
         parser.error("there is no such program")
     with ThreadPoolExecutor(arguments.jobs) as pool:
         all_results = list(pool.map(lambda program: measure(tools, level, program), programs))
-    print_table(["words", "none", *METHODS], (size_row(all_results, size) for size in SIZES_WORDS))
-    heading = ["program", "cycles unplaced", "static ILP", "error of prediction"]
-    heading += ["saving without profile", "overlay gains", "gain on lf2407a"]
-    print_table(heading, map(program_row, all_results))
-    print_claims(all_results)
+    text = "\n".join(report(all_results))
+    print(text)
+    if arguments.record:
+        record(text)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (Failure, OSError) as error:
+        sys.exit(f"placement.py: error: {error}")
