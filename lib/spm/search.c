@@ -52,19 +52,52 @@ static void round_solution(struct search *search, bool has_shares) {
   draft_keep_better(search->best, draft);
 }
 
-/* Whether to place an object matters more than where, which is often a tie. */
+static double share_of(const struct search *search, unsigned object, uint32_t set) {
+  double share = 0;
+  for (unsigned choice = 0; choice < spm_object(search->dual->problem, object)->choice_count;
+       choice++)
+    share += in_set(set, choice) ? model_share(search->model, object, choice) : 0;
+  return share;
+}
+
+/* Keeps the division if the linear program straddles it with more at stake than so far. */
+static void weigh(const struct search *search, struct branch *best, uint32_t set, double stake) {
+  double share = share_of(search, best->object, set), score = stake * MIN(share, 1 - share);
+  if (score > best->score && MIN(share, 1 - share) > 1e-6)
+    *best = (struct branch){best->object, share > 0.5 ? set : ~set, score};
+}
+
+/* How far the tolls of the object's conflicts over `set` are from being all or nothing. */
+static double tolls_on(const struct search *search, unsigned object, uint32_t set) {
+  const struct draft *draft = search->best;
+  double tolls = 0;
+  for (unsigned i = draft->first_conflict[object]; i < draft->first_conflict[object + 1]; i++) {
+    const struct spm_conflict *conflict = spm_conflict(draft->problem, draft->conflicts[i]);
+    if (conflict->choices[conflict->objects[1] == object] == set)
+      tolls += MIN(search->dual->tolls[draft->conflicts[i]],
+                   (double)conflict->loss - search->dual->tolls[draft->conflicts[i]]);
+  }
+  return tolls;
+}
+
+/* A divided object evades a limit or some conflicts. The branch goes where it evades the most. */
 static struct branch branch_on(const struct search *search, unsigned object, bool has_shares) {
-  uint32_t allowed = search->dual->allowed[object];
-  unsigned choice = largest_share(search, object, has_shares);
-  unsigned home = draft_home(search->best, object);
-  double at_home =
-      has_shares && in_set(allowed, home) ? model_share(search->model, object, home) : 0;
-  double share = has_shares ? model_share(search->model, object, choice) : 1;
-  double words = spm_object(search->dual->problem, object)->size_words + 1;
-  if (at_home > 1e-6 && at_home < 1 - 1e-6)
-    return (struct branch){object, at_home > 0.5 ? 1U << home : allowed & ~(1U << home),
-                           1e6 * words * MIN(at_home, 1 - at_home)};
-  return (struct branch){object, 1U << choice, words * (1 - share + 1e-9)};
+  const struct dual *dual = search->dual;
+  const struct draft *draft = search->best;
+  unsigned largest = largest_share(search, object, has_shares);
+  struct branch best = {object, 1U << largest, 0};
+  if (!has_shares || model_share(search->model, object, largest) > 1 - 1e-6)
+    return best;
+  unsigned words = spm_object(dual->problem, object)->size_words;
+  weigh(search, &best, 1U << largest, 1e-6 * words);
+  for (unsigned i = 0; i < dual->limit_count; i++)
+    weigh(search, &best, dual->limits[i].choices[object], dual->limits[i].price * words);
+  for (unsigned i = draft->first_conflict[object]; i < draft->first_conflict[object + 1]; i++) {
+    const struct spm_conflict *conflict = spm_conflict(dual->problem, draft->conflicts[i]);
+    uint32_t set = conflict->choices[conflict->objects[1] == object];
+    weigh(search, &best, set, tolls_on(search, object, set));
+  }
+  return best;
 }
 
 /* The score is negative if no object has a choice left. */
