@@ -24,7 +24,7 @@ void merge_stack_adjustments(struct function *fn) {
         insn_remove(pending);
       }
       bool may_wait = insn->constant.value < 0 && insn->constant.value >= -MAX_DEFERRED_WORDS &&
-                      !fn->is_recursive;
+                      !insn->is_fixed && !fn->is_recursive;
       pending = may_wait ? insn : NULL;
     }
   }

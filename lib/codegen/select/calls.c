@@ -82,7 +82,7 @@ static void push_struct(struct selector *s, struct node *node) {
   select_into(s, address, PLACE_push);
   emit_move(&s->at, push, room, 1);
   emit_call_to(&s->at, runtime_function(fn->module, "___c2xx_move"));
-  emit_number(&s->at, PSEUDO_ADJUST_STACK, -3);
+  emit_number(&s->at, PSEUDO_ADJUST_STACK, -3)->is_fixed = true; /* more arguments may follow */
 }
 
 /* Returns the number of words pushed. */

@@ -43,26 +43,29 @@ static bool carry_is_used(const struct machine *m) {
   return false;
 }
 
-/* Whether ACC goes at once to a store of its high half alone, as in saturating 16-bit sums. */
-static bool only_high_half_is_stored(const struct machine *m) {
+/* Saturating 16-bit sums work in the high half alone, which these keep apart from the low. */
+static bool ignores_low_half(const struct isa_instruction *next) {
+  return passes_carry_on(next->op) || (next->op == ISA_SACH && next->shift == 0) ||
+         !(isa_reads(next) & ISA_RES_ACC);
+}
+
+static bool low_half_is_used(const struct machine *m) {
+  enum { MAX_INSTRUCTIONS = 16 };
   uint16_t address = m->cpu.pc;
   struct isa_instruction next;
-  bool stored = false;
-  while (read_ahead(m, &address, &next) && !(isa_writes(&next) & (ISA_RES_ACC | ISA_RES_PC))) {
-    if (next.op == ISA_SACH && next.shift == 0)
-      stored = true;
-    else if (isa_reads(&next) & ISA_RES_ACC)
+  for (unsigned i = 0; i < MAX_INSTRUCTIONS && read_ahead(m, &address, &next); i++) {
+    if (!ignores_low_half(&next))
+      return true;
+    if (!passes_carry_on(next.op) && isa_writes(&next) & (ISA_RES_ACC | ISA_RES_PC))
       return false;
-    if (address == m->cpu.pc)
-      break;
   }
-  return stored;
+  return false;
 }
 
 void corners_after_saturation(struct machine *machine) {
   if (has_looked_ahead(machine))
     return;
-  if (passes_carry_on(machine->step.instruction->op) && !only_high_half_is_stored(machine))
+  if (passes_carry_on(machine->step.instruction->op) && low_half_is_used(machine))
     machine_corner(
         machine,
         "the low half of ACC is not known after an ADD or SUB with a shift of 16 saturates");

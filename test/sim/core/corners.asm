@@ -22,6 +22,7 @@ _main:  SPLK    #8000h,60h
         SETC    OVM
         LACC    60h,16
         ADD     60h,16
+        ADD     60h,16
         SACH    61h             ; the high half is certain
         LACC    60h,16
         ADD     60h,16
