@@ -35,7 +35,7 @@ VARIATIONS = [
     ["", "", "", "", "-g"],
     ["", "", "", "", "", "", "--reserve=AR6 --reserve=AR7"],
 ]
-DEVICES = {"csmith": ["flat"], "arithmetic": ["flat"], "loops": ["flat", "lf2407a"]}
+DEVICES = {"csmith": ["flat"], "arithmetic": ["flat"], "calls": ["flat"], "loops": ["flat", "lf2407a"]}
 
 
 def parse_arguments():

@@ -1,4 +1,4 @@
-"""What our two generators share: types and operands, and the making of a program out of cases.
+"""What our generators share: types and operands, and the making of a program out of cases.
 
 A case is a piece of text that defines `void case@(void)`, and that ends each of its names at file
 scope in @, which becomes its number. It is drawn again until the model finds it defined.

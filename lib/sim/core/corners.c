@@ -43,10 +43,12 @@ static bool carry_is_used(const struct machine *m) {
   return false;
 }
 
-/* Saturating 16-bit sums work in the high half alone, which these keep apart from the low. */
-static bool ignores_low_half(const struct isa_instruction *next) {
-  return passes_carry_on(next->op) || (next->op == ISA_SACH && next->shift == 0) ||
-         !(isa_reads(next) & ISA_RES_ACC);
+/* Saturating 16-bit sums go on in the high half of ACC, where these let nothing in from the low. */
+static bool keeps_halves_apart(const struct isa_instruction *next) {
+  bool adds_constant = next->op == ISA_ADD_LONG || next->op == ISA_SUB_LONG;
+  return passes_carry_on(next->op) || next->op == ISA_OR_IMM_16 || next->op == ISA_XOR_IMM_16 ||
+         next->op == ISA_CMPL || next->op == ISA_SFR || (next->op == ISA_SACH && !next->shift) ||
+         (adds_constant && next->shift == 15);
 }
 
 static bool low_half_is_used(const struct machine *m) {
@@ -54,9 +56,14 @@ static bool low_half_is_used(const struct machine *m) {
   uint16_t address = m->cpu.pc;
   struct isa_instruction next;
   for (unsigned i = 0; i < MAX_INSTRUCTIONS && read_ahead(m, &address, &next); i++) {
-    if (!ignores_low_half(&next))
+    if (keeps_halves_apart(&next))
+      continue;
+    if (next.op == ISA_AND_IMM_16 || next.condition == ISA_COND_LT ||
+        next.condition == ISA_COND_GEQ)
+      return false;
+    if (isa_reads(&next) & ISA_RES_ACC)
       return true;
-    if (!passes_carry_on(next.op) && isa_writes(&next) & (ISA_RES_ACC | ISA_RES_PC))
+    if (isa_writes(&next) & (ISA_RES_ACC | ISA_RES_PC))
       return false;
   }
   return false;

@@ -7,6 +7,11 @@ int putchar(int);
 double fabs(double);
 
 #define NOINLINE __attribute__((noinline))
+#define INDIRECT(function)                                                                         \
+  ({                                                                                               \
+    __typeof__(function) *volatile pointer = function;                                             \
+    pointer;                                                                                       \
+  })
 
 extern __flash unsigned long expected[];
 static unsigned checks_made;

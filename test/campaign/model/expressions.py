@@ -8,7 +8,8 @@ from .values import (BOOL, FLOAT, INT, RANKED, VOID, WORD_BITS, Type, pointer_to
 
 TOKEN = re.compile(r"0x[\w.]+p[-+]?\w+|\w+|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S")
 MEANINGLESS = re.compile(
-    r"/\*.*?\*/|#pragma[^\n]*|\b(?:const|volatile|register|inline|__flash|NOINLINE)\b", re.DOTALL)
+    r"/\*.*?\*/|#pragma[^\n]*|INDIRECT\((\w+)\)"
+    r"|\b(?:const|volatile|register|inline|__flash|NOINLINE)\b", re.DOTALL)
 TYPE_WORDS = set("void _Bool char short int long signed unsigned float double struct union".split())
 LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
 PRECEDENCE = {op: level for level, ops in enumerate(LEVELS) for op in ops.split()}
@@ -27,7 +28,7 @@ def number(token):
 
 class ExpressionParser:
     def __init__(self, text, functions):
-        self.tokens = TOKEN.findall(MEANINGLESS.sub(" ", text))[::-1]
+        self.tokens = TOKEN.findall(MEANINGLESS.sub(r" \1 ", text))[::-1]
         self.scopes, self.records, self.functions = [{}], {}, functions
         self.may_wrap = True
 
