@@ -20,4 +20,8 @@ function(campaign family count)
   set_tests_properties(${family} PROPERTIES LABELS long)
 endfunction()
 campaign(csmith 100)
+campaign(arithmetic 27)
+campaign(loops 36)
+campaign(calls 9)
+
 add_subdirectory(fuzz)
