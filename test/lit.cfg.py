@@ -16,6 +16,8 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
 run_all_levels = os.path.join(config.test_source_root, "run_all_levels.sh")
+if os.path.exists("/dev/pts/ptmx"):  # a bare chroot has no pseudo-terminals
+    config.available_features.add("pty")
 if config.sanitize:
     # Sanitized commands are several times slower. A long test says "UNSUPPORTED: sanitizers".
     config.available_features.add("sanitizers")
