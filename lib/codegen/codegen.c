@@ -18,6 +18,7 @@ static const struct pass {
     {"selects", lower_selects, NULL},
     {"switches", lower_switches, NULL},
     {"conditions", lower_conditions, NULL},
+    {"hoist", hoist_to_operands, NULL},
     {"shape", shape_trees, NULL},
     {"sums", order_sums, NULL},
     /* On instructions with variables */

@@ -21,6 +21,7 @@ void lower_conditions(struct function *fn);
 void optimize_loops(struct function *fn);
 
 /* select/ */
+void hoist_to_operands(struct function *fn);
 void shape_trees(struct function *fn);
 void order_sums(struct function *fn);
 void select_instructions(struct function *fn);

@@ -64,6 +64,34 @@ static void reach_back(struct walk *w, GArray *ranges, struct block *block, unsi
     g_ptr_array_add(w->work, block);
 }
 
+/* The blocks that the word only passes through are many, and mostly in a row; they are joined before
+ * they become ranges. */
+static void spread(struct walk *w, GArray *ranges) {
+  unsigned first = UINT_MAX, end = 0;
+  FOR_EACH (struct block, block, w->work) {
+    FOR_EACH (struct block, from, block->predecessors) {
+      struct mark *mark = &w->marks[from->index];
+      if (mark->live_out == w->stamp)
+        continue;
+      mark->live_out = w->stamp;
+      if (mark->written == w->stamp) {
+        reach_back(w, ranges, from, w->live->blocks[from->index].end);
+      } else {
+        g_ptr_array_add(w->work, from);
+        first = MIN(first, from->index);
+        end = MAX(end, from->index + 1);
+      }
+    }
+  }
+  for (unsigned i = first, start = first; i <= end && first < end; i++) {
+    if (i < end && w->marks[i].live_out == w->stamp && w->marks[i].written != w->stamp)
+      continue;
+    if (start < i)
+      add_range(ranges, w->live->blocks[start].start, w->live->blocks[i - 1].end);
+    start = i + 1;
+  }
+}
+
 static GArray *ranges_of_word(struct walk *w, const GArray *references, unsigned word) {
   GArray *ranges = ranges_new(w->live->arena);
   w->stamp++;
@@ -80,13 +108,7 @@ static GArray *ranges_of_word(struct walk *w, const GArray *references, unsigned
       add_range(ranges, position + 1, position + 2);
     }
   }
-  FOR_EACH (struct block, block, w->work) {
-    FOR_EACH (struct block, from, block->predecessors) {
-      if (w->marks[from->index].live_out != w->stamp)
-        reach_back(w, ranges, from, w->live->blocks[from->index].end);
-      w->marks[from->index].live_out = w->stamp;
-    }
-  }
+  spread(w, ranges);
   ranges_normalize(ranges);
   return ranges;
 }
