@@ -64,8 +64,8 @@ static void reach_back(struct walk *w, GArray *ranges, struct block *block, unsi
     g_ptr_array_add(w->work, block);
 }
 
-/* The blocks that the word only passes through are many, and mostly in a row; they are joined before
- * they become ranges. */
+/* The blocks that the word only passes through are many, and mostly in a row; they are joined
+ * before they become ranges. */
 static void spread(struct walk *w, GArray *ranges) {
   unsigned first = UINT_MAX, end = 0;
   FOR_EACH (struct block, block, w->work) {

@@ -3,6 +3,7 @@
  * more often there. */
 #include "passes.h"
 
+enum { MIN_FOREIGN_TERMS = 3 };
 static const double SAME_FREQUENCY = 1.05;
 
 static void hoist(struct function *fn, struct node *node) {
@@ -17,9 +18,11 @@ static void hoist(struct function *fn, struct node *node) {
     freed_words += operand->uses == 1 ? operand->words : 0;
   }
   /* An extension or a product goes along so that the sum can follow. */
-  bool widens = node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU;
+  bool widens =
+      node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU;
   if (!latest || latest->block == node->block || latest->block->loop != node->block->loop ||
-      freed_words + widens < node->words || latest->block->frequency > node->block->frequency * SAME_FREQUENCY)
+      freed_words + widens < node->words ||
+      latest->block->frequency > node->block->frequency * SAME_FREQUENCY)
     return;
   struct builder b = builder_at_end(fn, latest->block);
   for (struct node *place = latest->block->last_node; place != latest; place = place->prev) {
@@ -34,11 +37,62 @@ static void hoist(struct function *fn, struct node *node) {
   node_move(node, &b);
 }
 
-void hoist_to_operands(struct function *fn) {
+static void hoist_all(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
-    FOR_LIST (struct node, node, fn->optimizes ? block->first_node : NULL) {
+    FOR_LIST (struct node, node, block->first_node) {
       if (node_is_pure(node) && !has_trait(node, COMPARES))
         hoist(fn, node);
     }
+  }
+}
+
+static int earliest_block_first(gconstpointer a_key, gconstpointer b_key) {
+  const struct block *a = (*(struct node *const *)a_key)->block,
+                     *b = (*(struct node *const *)b_key)->block;
+  return (int)(a ? a->index : INT_MAX) - (int)(b ? b->index : INT_MAX);
+}
+
+/* LLVM may gather a sum from many blocks in any order. In theirs, each step can be hoisted. */
+static void order_by_block(struct function *fn, struct node *top, bool *is_inner) {
+  g_autoptr(GPtrArray) links = g_ptr_array_new();
+  g_autoptr(GPtrArray) terms = g_ptr_array_new();
+  unsigned foreign = 0;
+  g_ptr_array_add(links, top);
+  FOR_EACH (struct node, link, links) {
+    for (unsigned i = 0; i < 2; i++) {
+      struct node *operand = arg(link, i);
+      is_inner[operand->id] =
+          operand->op == top->op && operand->block == top->block && operand->uses == 1;
+      g_ptr_array_add(is_inner[operand->id] ? links : terms, operand);
+      foreign += operand->block && operand->block != top->block && operand->uses == 1;
+    }
+  }
+  if (foreign < MIN_FOREIGN_TERMS)
+    return;
+  g_ptr_array_sort(terms, earliest_block_first);
+  struct builder b = builder_at(fn, top);
+  struct node *chain = NULL;
+  FOR_EACH (struct node, term, terms)
+    chain = chain ? NODE_ADD(&b, top->op, top->words, chain, term) : term;
+  node_replace(top, chain);
+}
+
+void hoist_to_operands(struct function *fn) {
+  if (!fn->optimizes)
+    return;
+  hoist_all(fn);
+  unsigned count = fn->node_count;
+  g_autofree bool *is_inner = g_new0(bool, count);
+  /* Users come first, so that no operand is a new node. */
+  FOR_EACH_REVERSE (struct block, block, fn->blocks) {
+    FOR_LIST_REVERSE (struct node, node, block->last_node) {
+      if ((node->op == OP_ADD || node->op == OP_XOR || node->op == OP_OR) && node->id < count &&
+          !is_inner[node->id])
+        order_by_block(fn, node, is_inner);
+    }
+  }
+  if (fn->node_count > count) {
+    nodes_sweep(fn);
+    hoist_all(fn);
   }
 }
