@@ -11,6 +11,8 @@
 
 enum {
   COST_PER_INSTRUCTION = 5,
+  NO_GROWTH = 1, /* the least threshold */
+  ENTRY_AND_EXIT_SIZE = 5,
   SEQUENCE_SIZE = 4, /* of a delay or a block move, in instructions */
   /* A function of more instructions is worth placing by itself, if it loops or is called once. */
   SMALL_SIZE = 60,
@@ -24,7 +26,6 @@ enum {
 
 enum heat { HEAT_ONCE, HEAT_LOOPED, HEAT_COUNT };
 
-static const unsigned space_threshold = 1;
 static const unsigned time_thresholds[][HEAT_COUNT] = {
     [2] = {15, 150},
     [3] = {60, 500},
@@ -36,7 +37,8 @@ static const unsigned hinted_threshold = 400;
 struct summary {
   unsigned size, frame_words; /* with the callees that will be expanded into it */
   double work;
-  bool has_loop;
+  unsigned calls;
+  bool has_loop, can_vanish;
   enum heat heat;
   struct loops *loops;
 };
@@ -60,6 +62,7 @@ static struct summary *summarize(struct arena *arena, LLVMValueRef function) {
     if (LLVMIsAAllocaInst(instruction))
       summary->frame_words +=
           size_in_words(LLVMGetGlobalParent(function), LLVMGetAllocatedType(instruction));
+  summary->can_vanish = is_local(function) && !is_address_taken(function);
   /* Handlers and callbacks run again and again. */
   if (ir_has_tag(function, IR_ATTR_HANDLER) || is_address_taken(function))
     summary->heat = HEAT_LOOPED;
@@ -76,13 +79,11 @@ static void spread_heat(const struct planner *planner, LLVMValueRef function, bo
     summary_of(planner, function)->heat = HEAT_LOOPED;
   IR_FOR_CODE (call, function) {
     struct summary *callee = summary_of(planner, callee_of(call));
-    if (callee)
+    if (callee) {
       callee->heat = MAX(callee->heat, heat_of(planner, call));
+      callee->calls++;
+    }
   }
-}
-
-static bool is_only_call(LLVMValueRef callee) {
-  return is_local(callee) && !LLVMGetNextUse(LLVMGetFirstUse(callee));
 }
 
 /* Code that is pinned to a section may have to run from there, as while flash is being written. */
@@ -109,10 +110,17 @@ static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
           is_worth_placing(inner, heat_of(planner, call)));
 }
 
+/* If every call is expanded, the function itself goes, and each call has its share of that gain.
+ * Half of the body is counted, because some calls may stay after all. */
+static unsigned space_threshold(const struct summary *callee) {
+  unsigned gain = callee->can_vanish ? callee->size / 2 + ENTRY_AND_EXIT_SIZE : 0;
+  return NO_GROWTH + gain * COST_PER_INSTRUCTION / callee->calls;
+}
+
 static unsigned threshold_of(const struct planner *planner, LLVMValueRef call) {
   LLVMValueRef callee = callee_of(call);
   if (is_for_space(function_of(call)) || ir_has_flag(callee, "cold"))
-    return space_threshold;
+    return space_threshold(summary_of(planner, callee));
   unsigned threshold = time_thresholds[planner->level][heat_of(planner, call)];
   return ir_has_flag(callee, "inlinehint") ? MAX(threshold, hinted_threshold) : threshold;
 }
@@ -142,14 +150,15 @@ static void plan_call(const struct planner *planner, LLVMValueRef call) {
   struct summary *caller = summary_of(planner, function_of(call));
   const struct summary *callee = summary_of(planner, callee_of(call));
   if (!callee) { /* it may turn out to be a call of a known function */
-    set_threshold(call, space_threshold);
+    set_threshold(call, NO_GROWTH);
   } else if (is_forbidden(planner, call)) {
     ir_add_flag(call, "noinline");
   } else {
 
     unsigned threshold = threshold_of(planner, call);
     set_threshold(call, threshold);
-    if (is_only_call(callee_of(call)) || callee->size * COST_PER_INSTRUCTION < threshold) {
+    if ((callee->can_vanish && callee->calls == 1) ||
+        callee->size * COST_PER_INSTRUCTION < threshold) {
       caller->size += callee->size;
       caller->work += callee->work;
       caller->frame_words += callee->frame_words;

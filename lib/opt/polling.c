@@ -116,7 +116,7 @@ static bool is_waiting(const struct loop *loop) {
     has_exit = true;
     an_exit_advances |= condition == CONDITION_ADVANCES;
   }
-  for (unsigned i = 0; i < loop->blocks->len && !an_exit_advances; i++)
+  for (unsigned i = 0; i < loop->blocks->len && has_exit && !an_exit_advances; i++)
     if (classify_branch(loop, loop->blocks->pdata[i]) == CONDITION_POLLS)
       return true;
   return !has_exit;
