@@ -3,6 +3,8 @@
  * subtracted, the difference within a section, and its page (`>> 7`). */
 #include "assembler.h"
 
+#include "c2xx/number.h"
+
 #include <limits.h>
 
 enum operation {
@@ -46,24 +48,7 @@ static const struct value unknown = {.unknown = true, .forward = true};
 static struct value parse_binary(struct assembler *as, int min_precedence, unsigned depth);
 
 unsigned as_parse_number(struct span token, uint64_t *number) {
-  const char *digit = token.start, *end = digit + token.length;
-  if (!token.length || !g_ascii_isdigit(*digit))
-    return 0;
-  char suffix = g_ascii_tolower(end[-1]);
-  unsigned base = suffix == 'h' ? 16 : suffix == 'q' ? 8 : suffix == 'b' ? 2 : 10;
-  if (token.length > 2 && !g_ascii_strncasecmp(digit, "0x", 2)) {
-    base = 16;
-    digit += 2;
-    end -= suffix == 'h';
-  } else if (base != 10) {
-    end--;
-  }
-  for (*number = 0; digit < end; digit++) {
-    if ((unsigned)g_ascii_xdigit_value(*digit) >= base)
-      return 0;
-    *number = MIN(*number * base + g_ascii_xdigit_value(*digit), UINT32_MAX + 1ULL);
-  }
-  return base;
+  return number_parse_ti(token.start, token.length, 10, number);
 }
 
 static struct value parse_number(struct assembler *as) {

@@ -1,6 +1,8 @@
 /* The table of formats, and the options that choose among them. */
 #include "convert.h"
 
+#include "c2xx/number.h"
+
 #include <string.h>
 
 const struct format hex_formats[HEX_FORMAT_COUNT] = {
@@ -44,12 +46,8 @@ bool hex_parse_unit(const char *text, enum hex_unit *unit, GError **error) {
 }
 
 bool hex_parse_number(const char *text, unsigned max, unsigned *number, GError **error) {
-  g_autofree char *digits = g_ascii_strdown(text, -1);
-  bool has_prefix = g_str_has_prefix(digits, "0x"), has_suffix = g_str_has_suffix(digits, "h");
-  digits[strlen(digits) - has_suffix] = '\0';
-  guint64 value;
-  if (!g_ascii_string_to_unsigned(digits + (has_prefix ? 2 : 0), has_prefix || has_suffix ? 16 : 10,
-                                  0, max, &value, NULL)) {
+  int64_t value;
+  if (!number_parse(text, 0, max, &value)) {
     g_autofree char *expected = g_strdup_printf("a number from 0 to 0x%X", max);
     return reject(error, text, expected);
   }

@@ -1,10 +1,9 @@
 /* The options of c2xx-sim, and its help. */
 #include "options.h"
 
-#include "number.h"
-
 #include "c2xx/command.h"
 #include "c2xx/files.h"
+#include "c2xx/number.h"
 
 #include <string.h>
 

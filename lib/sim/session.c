@@ -5,8 +5,8 @@
 #include "host/semihost.h"
 #include "host/stimulus.h"
 #include "host/terminal.h"
-#include "number.h"
 
+#include "c2xx/number.h"
 #include "c2xx/profile.h"
 
 #include <errno.h>

@@ -1,6 +1,8 @@
 /* The tokens of command files. Comments do not nest, and may hold any bytes. */
 #include "parser.h"
 
+#include "c2xx/number.h"
+
 #include <string.h>
 
 static bool is_name_character(char c) {
@@ -151,18 +153,9 @@ void script_descend(struct parser *parser) {
 }
 
 bool script_parse_number(const char *text, uint32_t *value) {
-  size_t length = strlen(text);
-  if (!g_ascii_isdigit(*text))
+  uint64_t number;
+  if (!number_parse_ti(text, strlen(text), *text == '0' ? 8 : 10, &number) || number > UINT32_MAX)
     return false;
-  char suffix = g_ascii_tolower(text[length - 1]);
-  size_t prefix_length = text[0] == '0' && g_ascii_tolower(text[1]) == 'x' ? 2 : 0;
-  bool has_suffix = suffix == 'h' || (!prefix_length && (suffix == 'q' || suffix == 'b'));
-  unsigned base = text[0] == '0' ? 8 : 10;
-  if (prefix_length || has_suffix)
-    base = prefix_length || suffix == 'h' ? 16 : suffix == 'q' ? 8 : 2;
-  g_autofree char *digits = g_strndup(text + prefix_length, length - prefix_length - has_suffix);
-  guint64 result = 0;
-  bool is_number = g_ascii_string_to_unsigned(digits, base, 0, UINT32_MAX, &result, NULL);
-  *value = (uint32_t)result;
-  return is_number;
+  *value = (uint32_t)number;
+  return true;
 }

@@ -4,7 +4,7 @@
  * into only then. A watchpoint is on the object that its expression named when it was set. */
 #include "debug/debug.h"
 
-#include "number.h"
+#include "c2xx/number.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,9 +1,8 @@
 /* Between the source and the code: places for breakpoints, listings and disassembly. */
 #include "debug/debug.h"
 
-#include "number.h"
-
 #include "c2xx/files.h"
+#include "c2xx/number.h"
 
 #include <string.h>
 
@@ -92,6 +91,11 @@ static struct source_line current_line(const struct debugger *d) {
                                      : program_line_in(main_function, main_function->address);
 }
 
+/* A function may be called `each`, which also reads as hexadecimal. */
+static bool parse_line_number(const char *text, int64_t *number) {
+  return g_ascii_isdigit(*text) && number_parse(text, 1, UINT_MAX, number);
+}
+
 GArray *source_find_places(struct debugger *debugger, const char *text) {
   GArray *places = arena_array(debugger->arena, sizeof(struct place));
   const char *colon = strrchr(text, ':'), *name = colon ? colon + 1 : text;
@@ -101,7 +105,7 @@ GArray *source_find_places(struct debugger *debugger, const char *text) {
     g_array_append_val(places,
                        ((struct place){NULL, debugger_integer(debugger, *text ? text + 1 : text,
                                                               debugger->scope.view->resumes_at)}));
-  else if (!number_parse(name, 1, UINT_MAX, &number))
+  else if (!parse_line_number(name, &number))
     find_name(debugger, places, file, name);
   else if (file || current_line(debugger).file)
     find_line(debugger, places, file ? file : current_line(debugger).file, number);
@@ -181,7 +185,7 @@ static struct source_line line_to_list(struct debugger *d, const char *arguments
   int64_t number;
   if (!*arguments)
     return current_line(d);
-  if (!colon && number_parse(arguments, 1, UINT_MAX, &number))
+  if (!colon && parse_line_number(arguments, &number))
     return (struct source_line){
         .file = d->next_listed.file ? d->next_listed.file : current_line(d).file, .line = number};
   const GArray *places = source_find_places(d, arguments);

@@ -3,9 +3,9 @@
  * Every quantity carries its unit, so that none can be misread. A line with an error is reported
  * and skipped. */
 #include "host/stimulus.h"
-#include "number.h"
 
 #include "c2xx/files.h"
+#include "c2xx/number.h"
 #include "c2xx/sim.h"
 
 #include <math.h>
