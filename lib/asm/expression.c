@@ -3,49 +3,14 @@
  * subtracted, the difference within a section, and its page (`>> 7`). */
 #include "assembler.h"
 
+#include "c2xx/infix.h"
 #include "c2xx/number.h"
 
 #include <limits.h>
 
-enum operation {
-  OR_ELSE,
-  AND_THEN,
-  OR,
-  XOR,
-  AND,
-  EQUAL,
-  UNEQUAL,
-  LESS,
-  GREATER,
-  AT_MOST,
-  AT_LEAST,
-  LEFT,
-  RIGHT,
-  ADD,
-  SUBTRACT,
-  MULTIPLY,
-  DIVIDE,
-  REMAINDER
-};
-
-static const struct binary {
-  char text[3];
-  enum operation operation;
-  int precedence;
-} binaries[] = {
-    /* the longer spellings first */
-    {"||", OR_ELSE, 1}, {"&&", AND_THEN, 2}, {"==", EQUAL, 6},    {"!=", UNEQUAL, 6},
-    {"<>", UNEQUAL, 6}, {"<=", AT_MOST, 7},  {">=", AT_LEAST, 7}, {"<<", LEFT, 8},
-    {">>", RIGHT, 8},   {"|", OR, 3},        {"^", XOR, 4},       {"&", AND, 5},
-    {"=", EQUAL, 6},    {"<", LESS, 7},      {">", GREATER, 7},   {"+", ADD, 9},
-    {"-", SUBTRACT, 9}, {"*", MULTIPLY, 10}, {"/", DIVIDE, 10},   {"%", REMAINDER, 10},
-};
-
-enum { VALUE_BITS = 32 };
-
 static const struct value unknown = {.unknown = true, .forward = true};
 
-static struct value parse_binary(struct assembler *as, int min_precedence, unsigned depth);
+static struct value parse_binary(struct assembler *as, unsigned min_precedence, unsigned depth);
 
 unsigned as_parse_number(struct span token, uint64_t *number) {
   return number_parse_ti(token.start, token.length, 10, number);
@@ -118,87 +83,62 @@ static struct value parse_unary(struct assembler *as, unsigned depth) {
   return unknown;
 }
 
-/* The result is wider than a value, so that nothing here overflows. */
-static int64_t compute(enum operation operation, int64_t a, int64_t b) {
-  bool shifts_all_out = b < 0 || b >= VALUE_BITS;
-  switch (operation) {
-  /* clang-format off */
-  case OR_ELSE:   return a || b;
-  case AND_THEN:  return a && b;
-  case OR:        return a | b;
-  case XOR:       return a ^ b;
-  case AND:       return a & b;
-  case EQUAL:     return a == b;
-  case UNEQUAL:   return a != b;
-  case LESS:      return a < b;
-  case GREATER:   return a > b;
-  case AT_MOST:   return a <= b;
-  case AT_LEAST:  return a >= b;
-  case LEFT:      return shifts_all_out ? 0 : (uint32_t)a << b;
-  case RIGHT:     return a >> (shifts_all_out ? VALUE_BITS : b);
-  case ADD:       return a + b;
-  case SUBTRACT:  return a - b;
-  case MULTIPLY:  return a * b;
-  case DIVIDE:    return b ? a / b : 0;
-  case REMAINDER: return b ? a % b : 0;
-    /* clang-format on */
-  }
-  g_assert_not_reached();
-}
-
 /* Makes `result` an address where the operation gives one. False if no relocation can express it.
  */
-static bool combine_addresses(enum operation operation, struct value a, struct value b,
+static bool combine_addresses(enum infix_operation operation, struct value a, struct value b,
                               struct value *result) {
   if (a.is_page || b.is_page)
     return false;
   if (is_address(a) && is_address(b)) {
     bool same_base = a.section == b.section && (a.section || a.symbol == b.symbol);
-    return same_base && (operation == SUBTRACT || (operation >= EQUAL && operation <= AT_LEAST));
+    return same_base && (operation == INFIX_SUBTRACT || infix_compares(operation));
   }
   result->section = is_address(a) ? a.section : b.section;
   result->symbol = is_address(a) ? a.symbol : b.symbol;
-  if (operation == RIGHT && is_address(a) && b.number == ISA_PAGE_BITS) {
+  if (operation == INFIX_SHIFT_RIGHT && is_address(a) && b.number == ISA_PAGE_BITS) {
     result->number = a.number;
     result->is_page = true;
     return true;
   }
-  return operation == ADD || (operation == SUBTRACT && is_address(a));
+  return operation == INFIX_ADD || (operation == INFIX_SUBTRACT && is_address(a));
 }
 
-static struct value apply_binary(struct assembler *as, const char *at, const struct binary *binary,
+static struct value apply_binary(struct assembler *as, const char *at, struct infix infix,
                                  struct value a, struct value b) {
   if (a.unknown || b.unknown)
     return unknown;
-  struct value result = {(int32_t)(uint32_t)compute(binary->operation, a.number, b.number),
+  struct value result = {infix_apply(infix.operation, a.number, b.number),
                          .forward = a.forward || b.forward};
-  if ((is_address(a) || is_address(b)) && !combine_addresses(binary->operation, a, b, &result)) {
+  if ((is_address(a) || is_address(b)) && !combine_addresses(infix.operation, a, b, &result)) {
     as_error(as, at, "'%s' cannot be applied to an address that only the linker will know",
-             binary->text);
+             infix.spelling);
     return unknown;
   }
-  if ((binary->operation == DIVIDE || binary->operation == REMAINDER) && !b.number)
+  if (infix_divides(infix.operation) && !b.number)
     as_error(as, at, "division by zero");
   return result;
 }
 
-static const struct binary *binary_at(struct assembler *as) {
+/* Beside C's operators there are `<>` and `=`. The spelling is NULL if none is next. */
+static struct infix infix_next(struct assembler *as) {
   if (as_at_operand_end(as) ||
       (*as->at == '/' && (as->at[1] == '/' || as->at[1] == '*'))) /* C's comments */
-    return NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS(binaries); i++)
-    if (!strncmp(as->at, binaries[i].text, strlen(binaries[i].text)))
-      return &binaries[i];
-  return NULL;
+    return (struct infix){0};
+  if (g_str_has_prefix(as->at, "<>"))
+    return (struct infix){"<>", INFIX_UNEQUAL, infix_operators[INFIX_UNEQUAL].precedence};
+  if (as->at[0] == '=' && as->at[1] != '=')
+    return (struct infix){"=", INFIX_EQUAL, infix_operators[INFIX_EQUAL].precedence};
+  const struct infix *infix = infix_at(as->at);
+  return infix ? *infix : (struct infix){0};
 }
 
-static struct value parse_binary(struct assembler *as, int min_precedence, unsigned depth) {
+static struct value parse_binary(struct assembler *as, unsigned min_precedence, unsigned depth) {
   struct value left = parse_unary(as, depth);
-  const struct binary *binary;
-  while ((binary = binary_at(as)) && binary->precedence >= min_precedence) {
+  struct infix infix;
+  while ((infix = infix_next(as)).spelling && infix.precedence >= min_precedence) {
     const char *at = as->at;
-    as->at += strlen(binary->text);
-    left = apply_binary(as, at, binary, left, parse_binary(as, binary->precedence + 1, depth));
+    as->at += strlen(infix.spelling);
+    left = apply_binary(as, at, infix, left, parse_binary(as, infix.precedence + 1, depth));
   }
   return left;
 }

@@ -3,21 +3,7 @@
 
 #include <string.h>
 
-enum { PRECEDENCE_ANY = 1, PRECEDENCE_ADDITIVE = 9, VALUE_BITS = 32 };
-
-/* A mark comes before any other that it starts with. */
-static const struct binary_operator {
-  const char *mark;
-  enum operation operation;
-  unsigned precedence;
-} binary_operators[] = {
-    {"||", OPERATION_EITHER, 1},   {"&&", OPERATION_BOTH, 2},     {"|", OPERATION_OR, 3},
-    {"^", OPERATION_XOR, 4},       {"&", OPERATION_AND, 5},       {"==", OPERATION_EQUAL, 6},
-    {"!=", OPERATION_UNEQUAL, 6},  {"<<", OPERATION_LEFT, 8},     {">>", OPERATION_RIGHT, 8},
-    {"<=", OPERATION_AT_MOST, 7},  {">=", OPERATION_AT_LEAST, 7}, {"<", OPERATION_LESS, 7},
-    {">", OPERATION_GREATER, 7},   {"+", OPERATION_ADD, 9},       {"-", OPERATION_SUBTRACT, 9},
-    {"*", OPERATION_MULTIPLY, 10}, {"/", OPERATION_DIVIDE, 10},   {"%", OPERATION_REMAINDER, 10},
-};
+enum { PRECEDENCE_ANY = 1 };
 
 static struct expression *parse_binary(struct parser *parser, unsigned min_precedence);
 
@@ -28,7 +14,7 @@ static struct expression *leaf(struct parser *parser, enum expression_kind kind,
   return expression;
 }
 
-static struct expression *combine(struct parser *parser, enum operation operation,
+static struct expression *combine(struct parser *parser, enum infix_operation operation,
                                   struct expression *left, struct expression *right) {
   struct expression *expression = leaf(parser, EXPRESSION_BINARY, right->where, 0);
   expression->operation = operation;
@@ -56,6 +42,13 @@ static struct expression *parse_parenthesized(struct parser *parser) {
   return expression;
 }
 
+static struct expression *parse_align(struct parser *parser, struct location where) {
+  struct expression *expression =
+      combine(parser, INFIX_DIVIDE, named(parser, ".", where), parse_parenthesized(parser));
+  expression->kind = EXPRESSION_ALIGN;
+  return expression;
+}
+
 static struct expression *parse_primary(struct parser *parser) {
   struct location where = scan_location(parser);
   if (scan_mark(parser, "("))
@@ -65,7 +58,7 @@ static struct expression *parse_primary(struct parser *parser) {
   if (!name)
     script_expected(parser, "a number or a symbol");
   else if (!g_ascii_strcasecmp(name, "align") && scan_mark(parser, "("))
-    return combine(parser, OPERATION_ALIGN, named(parser, ".", where), parse_parenthesized(parser));
+    return parse_align(parser, where);
   else if (!g_ascii_isdigit(*name))
     return named(parser, name, where);
   else if (!script_parse_number(name, &number))
@@ -78,11 +71,9 @@ static struct expression *parse_unary(struct parser *parser) {
   static const struct {
     const char *mark;
     int32_t left;
-    enum operation operation;
-  } operators[] = {{"+", 0, OPERATION_ADD},
-                   {"-", 0, OPERATION_SUBTRACT},
-                   {"~", -1, OPERATION_XOR},
-                   {"!", 0, OPERATION_EQUAL}};
+    enum infix_operation operation;
+  } operators[] = {
+      {"+", 0, INFIX_ADD}, {"-", 0, INFIX_SUBTRACT}, {"~", -1, INFIX_XOR}, {"!", 0, INFIX_EQUAL}};
   struct expression *result = NULL;
   script_descend(parser);
   struct location where = scan_location(parser);
@@ -98,50 +89,14 @@ static struct expression *parse_unary(struct parser *parser) {
   return result;
 }
 
-static const struct binary_operator *next_operator(const struct parser *parser) {
-  for (size_t i = 0; i < G_N_ELEMENTS(binary_operators); i++) {
-    if (!strncmp(parser->cursor.at, binary_operators[i].mark, strlen(binary_operators[i].mark)))
-      return &binary_operators[i];
-  }
-  return NULL;
-}
-
 static struct expression *parse_binary(struct parser *parser, unsigned min_precedence) {
   struct expression *left = parse_unary(parser);
-  const struct binary_operator *next;
-  while ((next = next_operator(parser)) && next->precedence >= min_precedence) {
-    scan_mark(parser, next->mark);
+  const struct infix *next;
+  while ((next = infix_at(parser->cursor.at)) && next->precedence >= min_precedence) {
+    scan_mark(parser, next->spelling);
     left = combine(parser, next->operation, left, parse_binary(parser, next->precedence + 1));
   }
   return left;
-}
-
-/* Division by zero has been ruled out. */
-static int64_t operate(enum operation operation, int64_t a, int64_t b) {
-  switch (operation) {
-    /* clang-format off */
-  case OPERATION_EITHER: return a || b;
-  case OPERATION_BOTH: return a && b;
-  case OPERATION_OR: return a | b;
-  case OPERATION_XOR: return a ^ b;
-  case OPERATION_AND: return a & b;
-  case OPERATION_EQUAL: return a == b;
-  case OPERATION_UNEQUAL: return a != b;
-  case OPERATION_LESS: return a < b;
-  case OPERATION_GREATER: return a > b;
-  case OPERATION_AT_MOST: return a <= b;
-  case OPERATION_AT_LEAST: return a >= b;
-  case OPERATION_LEFT: return (int64_t)((uint64_t)a << MIN((uint64_t)b, VALUE_BITS));
-  case OPERATION_RIGHT: return a >> MIN((uint64_t)b, VALUE_BITS);
-  case OPERATION_ADD: return a + b;
-  case OPERATION_SUBTRACT: return a - b;
-  case OPERATION_MULTIPLY: return a * b;
-  case OPERATION_DIVIDE: return a / b;
-  case OPERATION_REMAINDER: return a % b;
-  case OPERATION_ALIGN: return (a + b - 1) / b * b;
-    /* clang-format on */
-  }
-  internal_error("unknown operation %d", operation);
 }
 
 static bool evaluate_binary(const struct expression *expression,
@@ -151,18 +106,20 @@ static bool evaluate_binary(const struct expression *expression,
   if (!expression_evaluate(expression->left, environment, diag, &left) ||
       !expression_evaluate(expression->right, environment, diag, &right))
     return false;
-  if (expression->operation >= OPERATION_DIVIDE && !right) {
+  if (infix_divides(expression->operation) && !right) {
     diag_error(diag, expression->where, "division by zero");
     return false;
   }
-  *value = (int32_t)operate(expression->operation, left, right);
+  *value = expression->kind == EXPRESSION_ALIGN
+               ? (int32_t)(((int64_t)left + right - 1) / right * right)
+               : infix_apply(expression->operation, left, right);
   return true;
 }
 
 bool expression_evaluate(const struct expression *expression, const struct environment *environment,
                          struct diagnostics *diag, int32_t *value) {
   *value = expression->number;
-  if (expression->kind == EXPRESSION_BINARY)
+  if (expression->kind == EXPRESSION_BINARY || expression->kind == EXPRESSION_ALIGN)
     return evaluate_binary(expression, environment, diag, value);
   if (expression->kind == EXPRESSION_SYMBOL &&
       !environment->find_symbol(environment->context, expression->name, value)) {
@@ -193,7 +150,7 @@ static bool evaluate_constant(struct script *script, struct diagnostics *diag,
 }
 
 static int32_t parse_value(struct parser *parser) {
-  const struct expression *expression = parse_binary(parser, PRECEDENCE_ADDITIVE);
+  const struct expression *expression = parse_binary(parser, infix_operators[INFIX_ADD].precedence);
   int32_t value = 0;
   if (!parser->failed && !evaluate_constant(parser->script, parser->diag, expression, &value)) {
     parser->failed = true;
@@ -227,8 +184,8 @@ struct assignment *script_parse_assignment(struct parser *parser) {
   struct cursor start = parser->cursor;
   struct location where = scan_location(parser);
   const char *name = scan_name(parser);
-  const struct binary_operator *compound = next_operator(parser);
-  if (!name || (compound && !scan_mark(parser, compound->mark)) || !scan_mark(parser, "=")) {
+  const struct infix *compound = infix_at(parser->cursor.at);
+  if (!name || (compound && !scan_mark(parser, compound->spelling)) || !scan_mark(parser, "=")) {
     parser->cursor = start;
     return NULL;
   }

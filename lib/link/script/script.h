@@ -4,6 +4,7 @@
 
 #include "c2xx/arena.h"
 #include "c2xx/diag.h"
+#include "c2xx/infix.h"
 
 #include <stdint.h>
 
@@ -30,28 +31,7 @@ enum expression_kind {
   EXPRESSION_SYMBOL,
   EXPRESSION_DOT, /* the run address reached in an output section */
   EXPRESSION_BINARY,
-};
-
-enum operation {
-  OPERATION_EITHER,
-  OPERATION_BOTH,
-  OPERATION_OR,
-  OPERATION_XOR,
-  OPERATION_AND,
-  OPERATION_EQUAL,
-  OPERATION_UNEQUAL,
-  OPERATION_LESS,
-  OPERATION_GREATER,
-  OPERATION_AT_MOST,
-  OPERATION_AT_LEAST,
-  OPERATION_LEFT,
-  OPERATION_RIGHT,
-  OPERATION_ADD,
-  OPERATION_SUBTRACT,
-  OPERATION_MULTIPLY,
-  OPERATION_DIVIDE, /* this and the rest divide by the right operand */
-  OPERATION_REMAINDER,
-  OPERATION_ALIGN,
+  EXPRESSION_ALIGN, /* the left operand, raised to a multiple of the right one */
 };
 
 struct expression {
@@ -59,7 +39,7 @@ struct expression {
   struct location where;
   int32_t number;
   const char *name;
-  enum operation operation;
+  enum infix_operation operation;
   struct expression *left, *right;
   unsigned depth; /* of the tree below */
 };

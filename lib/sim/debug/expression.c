@@ -4,6 +4,8 @@
  * calculator should. As in GDB, `$name` is a register and `object@n` an array of n such objects. */
 #include "debug/values.h"
 
+#include "c2xx/infix.h"
+
 #include <string.h>
 
 enum { MAX_NESTING = 200 };
@@ -13,43 +15,6 @@ struct parser {
   const char *rest;
   unsigned nesting;
   bool is_skipped; /* the right side of && or || that the left has decided */
-};
-
-enum operation {
-  OP_OR_ELSE,
-  OP_AND_THEN,
-  OP_EQUAL,
-  OP_UNEQUAL,
-  OP_AT_MOST,
-  OP_AT_LEAST,
-  OP_SHIFT_LEFT,
-  OP_SHIFT_RIGHT,
-  OP_LESS,
-  OP_GREATER,
-  OP_OR,
-  OP_XOR,
-  OP_AND,
-  OP_REPEAT,
-  OP_ADD,
-  OP_SUBTRACT,
-  OP_MULTIPLY,
-  OP_DIVIDE,
-  OP_REMAINDER,
-  OP_COUNT
-};
-
-/* A spelling comes before any that it starts with. */
-static const struct {
-  const char *spelling;
-  unsigned precedence;
-} operators[OP_COUNT] = {
-    [OP_OR_ELSE] = {"||", 1},    [OP_AND_THEN] = {"&&", 2},    [OP_EQUAL] = {"==", 6},
-    [OP_UNEQUAL] = {"!=", 6},    [OP_AT_MOST] = {"<=", 7},     [OP_AT_LEAST] = {">=", 7},
-    [OP_SHIFT_LEFT] = {"<<", 8}, [OP_SHIFT_RIGHT] = {">>", 8}, [OP_LESS] = {"<", 7},
-    [OP_GREATER] = {">", 7},     [OP_OR] = {"|", 3},           [OP_XOR] = {"^", 4},
-    [OP_AND] = {"&", 5},         [OP_REPEAT] = {"@", 9},       [OP_ADD] = {"+", 10},
-    [OP_SUBTRACT] = {"-", 10},   [OP_MULTIPLY] = {"*", 11},    [OP_DIVIDE] = {"/", 11},
-    [OP_REMAINDER] = {"%", 11},
 };
 
 static struct value parse_assignment(struct parser *p);
@@ -176,44 +141,45 @@ static struct value select_member(struct parser *p, struct value record) {
 
 /* Operators */
 
-static int64_t divide(struct parser *p, enum operation operation, int64_t a, int64_t b) {
+static int64_t divide(struct parser *p, enum infix_operation operation, int64_t a, int64_t b) {
   if (b == 0 && !p->is_skipped)
     scope_fail(p->scope, "division by zero");
   if (b == 0 || b == -1)
-    return operation == OP_DIVIDE ? (int64_t)((uint64_t)a * b) : 0;
-  return operation == OP_DIVIDE ? a / b : a % b;
+    return operation == INFIX_DIVIDE ? (int64_t)((uint64_t)a * b) : 0;
+  return operation == INFIX_DIVIDE ? a / b : a % b;
 }
 
-static int64_t integer_result(struct parser *p, enum operation operation, uint64_t a, uint64_t b) {
+static int64_t integer_result(struct parser *p, enum infix_operation operation, uint64_t a,
+                              uint64_t b) {
   switch (operation) {
-  case OP_SHIFT_LEFT:
+  case INFIX_SHIFT_LEFT:
     return (int64_t)(a << b % 64);
-  case OP_SHIFT_RIGHT:
+  case INFIX_SHIFT_RIGHT:
     return (int64_t)a >> b % 64;
-  case OP_OR:
+  case INFIX_OR:
     return (int64_t)(a | b);
-  case OP_XOR:
+  case INFIX_XOR:
     return (int64_t)(a ^ b);
-  case OP_AND:
+  case INFIX_AND:
     return (int64_t)(a & b);
-  case OP_ADD:
+  case INFIX_ADD:
     return (int64_t)(a + b);
-  case OP_SUBTRACT:
+  case INFIX_SUBTRACT:
     return (int64_t)(a - b);
-  case OP_MULTIPLY:
+  case INFIX_MULTIPLY:
     return (int64_t)(a * b);
   default:
     return divide(p, operation, (int64_t)a, (int64_t)b);
   }
 }
 
-static double real_result(struct parser *p, enum operation operation, double a, double b) {
-  if (operation < OP_ADD || operation == OP_REMAINDER)
-    scope_fail(p->scope, "%s needs integers", operators[operation].spelling);
-  return operation == OP_ADD        ? a + b
-         : operation == OP_SUBTRACT ? a - b
-         : operation == OP_MULTIPLY ? a * b
-                                    : a / b;
+static double real_result(struct parser *p, enum infix_operation operation, double a, double b) {
+  if (operation < INFIX_ADD || operation == INFIX_REMAINDER)
+    scope_fail(p->scope, "%s needs integers", infix_operators[operation].spelling);
+  return operation == INFIX_ADD        ? a + b
+         : operation == INFIX_SUBTRACT ? a - b
+         : operation == INFIX_MULTIPLY ? a * b
+                                       : a / b;
 }
 
 static long double magnitude(struct value value) {
@@ -229,11 +195,11 @@ static struct value pointer_sum(struct value pointer, struct value other, bool s
   return pointer;
 }
 
-static struct value arithmetic(struct parser *p, enum operation operation, struct value a,
+static struct value arithmetic(struct parser *p, enum infix_operation operation, struct value a,
                                struct value b) {
-  if (a.type->kind == TYPE_POINTER && (operation == OP_ADD || operation == OP_SUBTRACT))
-    return pointer_sum(a, b, operation == OP_SUBTRACT);
-  if (b.type->kind == TYPE_POINTER && operation == OP_ADD)
+  if (a.type->kind == TYPE_POINTER && (operation == INFIX_ADD || operation == INFIX_SUBTRACT))
+    return pointer_sum(a, b, operation == INFIX_SUBTRACT);
+  if (b.type->kind == TYPE_POINTER && operation == INFIX_ADD)
     return pointer_sum(b, a, false);
   if (a.type->kind == TYPE_FLOAT || b.type->kind == TYPE_FLOAT)
     return (struct value){
@@ -250,25 +216,23 @@ static struct value repeat(struct parser *p, struct value first, struct value co
   return first;
 }
 
-static struct value apply(struct parser *p, enum operation operation, struct value left,
+static struct value apply(struct parser *p, enum infix_operation operation, struct value left,
                           struct value right) {
   right = value_fetch(p->scope, right);
-  if (operation == OP_REPEAT)
-    return repeat(p, left, right);
   left = value_fetch(p->scope, left);
   long double a = magnitude(left), b = magnitude(right);
   switch (operation) {
-  case OP_EQUAL:
+  case INFIX_EQUAL:
     return truth(a == b);
-  case OP_UNEQUAL:
+  case INFIX_UNEQUAL:
     return truth(a != b);
-  case OP_AT_MOST:
+  case INFIX_AT_MOST:
     return truth(a <= b);
-  case OP_AT_LEAST:
+  case INFIX_AT_LEAST:
     return truth(a >= b);
-  case OP_LESS:
+  case INFIX_LESS:
     return truth(a < b);
-  case OP_GREATER:
+  case INFIX_GREATER:
     return truth(a > b);
   default:
     return arithmetic(p, operation, left, right);
@@ -283,7 +247,7 @@ static struct value parse_postfix(struct parser *p) {
     } else if (accept(p, "[")) {
       if (!value.type->target)
         scope_fail(p->scope, "a value of type %s cannot be indexed", value.type->name);
-      value = value_pointed_to(p->scope, apply(p, OP_ADD, value, parse_assignment(p)));
+      value = value_pointed_to(p->scope, apply(p, INFIX_ADD, value, parse_assignment(p)));
       expect(p, "]");
     } else {
       return value;
@@ -311,9 +275,9 @@ static struct value parse_prefixed(struct parser *p) {
   if (type)
     return value_convert(scope, parse_unary(p), type);
   if (accept(p, "-"))
-    return apply(p, OP_MULTIPLY, number(-1), parse_unary(p));
+    return apply(p, INFIX_MULTIPLY, number(-1), parse_unary(p));
   if (accept(p, "~"))
-    return apply(p, OP_XOR, number(-1), parse_unary(p));
+    return apply(p, INFIX_XOR, number(-1), parse_unary(p));
   if (accept(p, "!"))
     return truth(!value_is_true(scope, parse_unary(p)));
   if (accept(p, "*"))
@@ -341,28 +305,32 @@ static struct value parse_unary(struct parser *p) {
 
 static struct value parse_binary(struct parser *p, unsigned min_precedence);
 
-static struct value parse_logical(struct parser *p, enum operation operation, struct value left) {
-  bool was_skipped = p->is_skipped, deciding = operation == OP_OR_ELSE;
+static struct value parse_logical(struct parser *p, enum infix_operation operation,
+                                  struct value left) {
+  bool was_skipped = p->is_skipped, deciding = operation == INFIX_OR_ELSE;
   p->is_skipped = was_skipped || value_is_true(p->scope, left) == deciding;
-  struct value right = parse_binary(p, operators[operation].precedence + 1);
+  struct value right = parse_binary(p, infix_operators[operation].precedence + 1);
   bool result = p->is_skipped ? deciding : value_is_true(p->scope, right);
   p->is_skipped = was_skipped;
   return truth(result);
 }
 
 static struct value parse_binary(struct parser *p, unsigned min_precedence) {
+  unsigned additive = infix_operators[INFIX_ADD].precedence; /* `@` comes just below */
   struct value left = parse_unary(p);
   for (;;) {
-    enum operation operation = 0;
-    while (operation < OP_COUNT && !looks_at(p, operators[operation].spelling))
-      operation++;
-    if (operation == OP_COUNT || operators[operation].precedence < min_precedence)
+    if (min_precedence < additive && accept(p, "@")) {
+      left = repeat(p, left, value_fetch(p->scope, parse_binary(p, additive)));
+      continue;
+    }
+    const struct infix *infix = looks_at(p, "") ? infix_at(p->rest) : NULL;
+    if (!infix || infix->precedence < min_precedence)
       return left;
-    accept(p, operators[operation].spelling);
-    if (operation == OP_OR_ELSE || operation == OP_AND_THEN)
-      left = parse_logical(p, operation, left);
+    accept(p, infix->spelling);
+    if (infix->operation == INFIX_OR_ELSE || infix->operation == INFIX_AND_THEN)
+      left = parse_logical(p, infix->operation, left);
     else
-      left = apply(p, operation, left, parse_binary(p, operators[operation].precedence + 1));
+      left = apply(p, infix->operation, left, parse_binary(p, infix->precedence + 1));
   }
 }
 
