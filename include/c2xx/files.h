@@ -34,6 +34,15 @@ char *file_find_moved(const char *folder, const char *name);
  * added if it has none, and as much of it as exists is spelled as on disk. The caller frees it. */
 char *file_dos_path(const char *name, const char *extension);
 
+/* The last part of a name written with either kind of slash, and its extension (".obj", or "").
+ * Both point into `name`. */
+const char *file_base_name(const char *name);
+const char *file_extension(const char *name);
+
+/* The folders in an environment variable of TI's tools, such as A_DIR, which has ';' between them.
+ * The caller frees the list. */
+char **file_folders_in_variable(const char *variable);
+
 /* `path` with `extension` (".obj") in place of its own, if it has one. The caller frees it. */
 char *file_with_extension(const char *path, const char *extension);
 

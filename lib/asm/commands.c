@@ -184,9 +184,9 @@ static const char *const *finish_defines(struct ti_line *line) {
 }
 
 static const char *const *finish_folders(struct ti_line *line, struct arena *arena) {
-  char **folders = g_strsplit(g_getenv("A_DIR") ? g_getenv("A_DIR") : "", ";", -1);
+  char **folders = file_folders_in_variable("A_DIR");
   for (arena_own(arena, folders, (GDestroyNotify)g_strfreev); *folders; folders++)
-    g_ptr_array_add(line->folders, g_strstrip(*folders));
+    g_ptr_array_add(line->folders, *folders);
   g_ptr_array_add(line->folders, NULL);
   return (const char *const *)line->folders->pdata;
 }

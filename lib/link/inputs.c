@@ -21,13 +21,12 @@ struct reader {
 static void read_items(struct reader *reader, GPtrArray *items, const char *near);
 
 static bool has_extension(const char *name, const char *extension) {
-  const char *dot = strrchr(path_base_name(name), '.');
-  return dot && !g_ascii_strcasecmp(dot, extension);
+  return !g_ascii_strcasecmp(file_extension(name), extension);
 }
 
 /* Whether `written`, which may have folders and wildcards and lack `extension`, means the file. */
 static bool name_matches(const char *written, const char *file_name, const char *extension) {
-  g_autofree char *pattern = g_ascii_strdown(path_base_name(written), -1);
+  g_autofree char *pattern = g_ascii_strdown(file_base_name(written), -1);
   g_autofree char *extended = g_strconcat(pattern, extension, NULL);
   g_autofree char *name = g_ascii_strdown(file_name, -1);
   return g_pattern_match_simple(pattern, name) || g_pattern_match_simple(extended, name);
@@ -71,7 +70,7 @@ static void read_contents(struct reader *reader, const char *path, GBytes *conte
     struct coff_object *coff = coff_parse(link->diag, path, data, size);
     if (coff)
       g_ptr_array_add(reader->objects,
-                      object_new(link, coff, contents, path_base_name(path), NULL));
+                      object_new(link, coff, contents, file_base_name(path), NULL));
   } else {
     char *text = is_in_memory ? g_strndup(size ? data : "", size)
                               : file_read_text(link->diag, NOWHERE, path);
@@ -99,7 +98,7 @@ static void read_path(struct reader *reader, const char *path, struct location w
 }
 
 static char *lower_base_name(struct link *link, const char *name) {
-  return arena_own(link->arena, g_ascii_strdown(path_base_name(name), -1), g_free);
+  return arena_own(link->arena, g_ascii_strdown(file_base_name(name), -1), g_free);
 }
 
 /* Whether the name is taken care of without a file. */
@@ -168,7 +167,7 @@ static bool step_file_is_read(const struct reader *reader, const struct step *st
       return true;
   }
   FOR_EACH (coff_archive, archive, reader->link->libraries) {
-    if (name_matches(step->file, path_base_name(archive->name), ".lib"))
+    if (name_matches(step->file, file_base_name(archive->name), ".lib"))
       return true;
   }
   return strpbrk(step->file, "*?") != NULL;

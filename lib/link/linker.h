@@ -184,8 +184,6 @@ struct link *link_open(const struct link_request *request, struct diagnostics *d
 
 /* paths.c */
 
-/* The last part of a path written with either kind of slash. */
-const char *path_base_name(const char *path);
 /* The existing file that `name` means, or NULL. `near` is the command file that names it, if any.
  */
 const char *path_find_input(struct link *link, const char *name, const char *near);

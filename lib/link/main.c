@@ -3,6 +3,7 @@
 #include "linker.h"
 
 #include "c2xx/command.h"
+#include "c2xx/files.h"
 #include "c2xx/place.h"
 
 #include <stdlib.h>
@@ -122,10 +123,9 @@ static void take_argument(struct command *command, char ***argument) {
 }
 
 static void add_folders_from(struct command *command, const char *variable) {
-  const char *list = g_getenv(variable);
-  g_auto(GStrv) folders = g_strsplit(list ? list : "", ";", -1);
+  g_auto(GStrv) folders = file_folders_in_variable(variable);
   for (char **folder = folders; *folder; folder++)
-    g_ptr_array_add(command->search_folders, arena_strdup(command->arena, g_strstrip(*folder)));
+    g_ptr_array_add(command->search_folders, arena_strdup(command->arena, *folder));
 }
 
 static void run(struct command *command, char **arguments) {

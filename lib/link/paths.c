@@ -7,13 +7,6 @@
 
 #include <string.h>
 
-const char *path_base_name(const char *path) {
-  const char *name = path + strlen(path);
-  while (name > path && !strchr("/\\", name[-1]))
-    name--;
-  return name;
-}
-
 /* `name` without its drive or first folder, or NULL if it has neither. */
 static const char *shorter_tail(const char *name) {
   const char *end = file_name_has_drive(name) ? name + 1 : strpbrk(name, "/\\");
@@ -58,7 +51,7 @@ const char *path_find_input(struct link *link, const char *name, const char *nea
 }
 
 const char *path_for_output(struct link *link, const char *name) {
-  const char *base_name = path_base_name(name);
+  const char *base_name = file_base_name(name);
   char *written = arena_strndup(link->arena, name, base_name - name);
   const char *folder = find_folder(link, written);
   const char *base_folder = link->request->base_folder;

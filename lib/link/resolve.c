@@ -5,6 +5,7 @@
 #include "linker.h"
 
 #include "c2xx/boot_tables.h"
+#include "c2xx/files.h"
 
 #include <string.h>
 
@@ -81,7 +82,7 @@ static bool pull_member(struct link *link, const struct symbol *symbol, GHashTab
     struct coff_object *coff = coff_archive_load(link->diag, archive, member);
     if (coff)
       object_add(link,
-                 object_new(link, coff, member->data, member->name, path_base_name(archive->name)));
+                 object_new(link, coff, member->data, member->name, file_base_name(archive->name)));
     return true;
   }
   return false;

@@ -140,14 +140,29 @@ char *file_find_moved(const char *folder, const char *name) {
   return found;
 }
 
-static const char *extension_of(const char *path) {
-  const char *dot = strrchr(path, '.');
-  return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+const char *file_base_name(const char *name) {
+  const char *part = name + strlen(name);
+  while (part > name && !strchr("/\\", part[-1]))
+    part--;
+  return part;
+}
+
+const char *file_extension(const char *name) {
+  const char *dot = strrchr(file_base_name(name), '.');
+  return dot ? dot : name + strlen(name);
+}
+
+char **file_folders_in_variable(const char *variable) {
+  const char *list = g_getenv(variable);
+  char **folders = g_strsplit(list ? list : "", ";", -1);
+  for (char **folder = folders; *folder; folder++)
+    g_strstrip(*folder);
+  return folders;
 }
 
 char *file_dos_path(const char *name, const char *extension) {
   g_autofree char *plain = g_strdelimit(g_strdup(name), "\\", '/');
-  g_autofree char *whole = g_strconcat(plain, *extension_of(plain) ? "" : extension, NULL);
+  g_autofree char *whole = g_strconcat(plain, *file_extension(plain) ? "" : extension, NULL);
   char *found = file_find(NULL, whole);
   if (found)
     return found;
@@ -157,7 +172,7 @@ char *file_dos_path(const char *name, const char *extension) {
 }
 
 char *file_with_extension(const char *path, const char *extension) {
-  return g_strdup_printf("%.*s%s", (int)(extension_of(path) - path), path, extension);
+  return g_strdup_printf("%.*s%s", (int)(file_extension(path) - path), path, extension);
 }
 
 bool file_is_same(const char *path, const char *other_path) {
