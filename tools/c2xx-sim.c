@@ -2,8 +2,7 @@
 #include "c2xx/command.h"
 #include "c2xx/sim.h"
 
-int main(int argc, char **argv) {
+int main(G_GNUC_UNUSED int argc, char **argv) {
   command_start("c2xx-sim");
-  (void)argc;
   return sim_command(argv);
 }

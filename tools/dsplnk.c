@@ -2,7 +2,7 @@
 #include "c2xx/command.h"
 #include "c2xx/link.h"
 
-int main(int argc, char **argv) {
+int main(G_GNUC_UNUSED int argc, char **argv) {
   command_start("dsplnk");
-  return link_main(LINK_DIALECT_TI, argc, argv);
+  return link_ti_command(argv);
 }

@@ -81,8 +81,8 @@ struct link_survey {
 const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,
                                       struct arena *arena);
 
-/* The commands c2xx-ld and dsplnk. They return the exit status. */
-enum link_dialect { LINK_DIALECT_C2XX, LINK_DIALECT_TI };
-int link_main(enum link_dialect dialect, int argc, char **argv);
+/* The commands c2xx-ld and dsplnk. Each returns its exit status. */
+int link_command(char **argv);
+int link_ti_command(char **argv);
 
 #endif

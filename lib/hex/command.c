@@ -6,6 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char summary[] =
+    "Converts a linked program for a device programmer. Without --format, the output's\n"
+    "extension decides: .hex (also the default), .srec, .tag, .tek, .txt or .bin.";
+
+static const char examples[] =
+    "Examples:\n"
+    "  c2xx-hex motor.out -o motor.hex\n"
+    "  c2xx-hex motor.out --format=motorola --addresses=words -o motor.s19\n"
+    "  c2xx-hex motor.out --range=0-0x7FFF --order=high -o flash.bin\n"
+    "  c2xx-hex motor.out --width=8 -o low.hex -o high.hex\n";
+
 struct texts {
   char *format, *order, *addresses, *fill, *range;
   char **outputs, **sections;
@@ -123,17 +134,7 @@ int hex_command(char **argv) {
        "Only this section; may be repeated", "NAME"},
       {0},
   };
-  const struct command_usage usage = {
-      "PROGRAM.out",
-      "Converts a linked program for a device programmer. Without --format, the output's "
-      "extension\n"
-      "decides: .hex (also the default), .srec, .tag, .tek, .txt or .bin.",
-      "Examples:\n"
-      "  c2xx-hex motor.out -o motor.hex\n"
-      "  c2xx-hex motor.out --format=motorola --addresses=words -o motor.s19\n"
-      "  c2xx-hex motor.out --range=0-0x7FFF --order=high -o flash.bin\n"
-      "  c2xx-hex motor.out --width=8 -o low.hex -o high.hex\n",
-      .entries = entries};
+  const struct command_usage usage = {"PROGRAM.out", summary, examples, .entries = entries};
   int status;
   g_auto(GStrv) inputs = command_parse(&usage, argv, &status);
   struct arena *arena = arena_new();

@@ -7,6 +7,15 @@
 
 #include <stdlib.h>
 
+static const char summary[] =
+    "Shows COFF objects, executables and archives, and hex or raw images. The default is -h -d.";
+
+static const char examples[] =
+    "Examples:\n"
+    "  c2xx-objdump -d motor.out\n"
+    "  c2xx-objdump -t -r fir.obj\n"
+    "  c2xx-objdump --format=binary --order=high --assembly flash.dump > flash.asm\n";
+
 struct dump {
   struct diagnostics diag;
   struct view view;
@@ -133,14 +142,8 @@ int objdump_command(char **argv) {
        "Only this section; may be repeated", "NAME"},
       {0},
   };
-  const struct command_usage usage = {
-      "FILE...",
-      "Shows COFF objects, executables and archives, and hex or raw images. The default is -h -d.",
-      "Examples:\n"
-      "  c2xx-objdump -d motor.out\n"
-      "  c2xx-objdump -t -r fir.obj\n"
-      "  c2xx-objdump --format=binary --order=high --assembly flash.dump > flash.asm\n",
-      entries, hex_read_option_group(&dump.options)};
+  const struct command_usage usage = {"FILE...", summary, examples, entries,
+                                      hex_read_option_group(&dump.options)};
   int status;
   g_auto(GStrv) paths = command_parse(&usage, argv, &status);
   if (paths && !*paths)

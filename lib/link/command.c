@@ -35,7 +35,7 @@ static const char options_help[] =
     "  -a, -b, -q, -x, -v2 are accepted, and change nothing\n";
 
 struct command {
-  enum link_dialect dialect;
+  bool is_ti; /* dsplnk, whose -o and -L are as in a command file */
   struct diagnostics diag;
   struct arena *arena;
   struct link_request request;
@@ -93,7 +93,7 @@ static const char *value_of(char ***argument, const char *name) {
 static bool take_synonym(struct command *command, char ***argument) {
   static const char *const synonyms[][2] = {
       {"--stack", "-stack"}, {"--heap", "-heap"}, {"--entry", "-e"}, {"-L", "-i"}};
-  size_t count = G_N_ELEMENTS(synonyms) - (command->dialect == LINK_DIALECT_TI);
+  size_t count = G_N_ELEMENTS(synonyms) - command->is_ti;
   for (size_t i = 0; i < count; i++) {
     const char *value = value_of(argument, synonyms[i][0]);
     if (value) {
@@ -111,7 +111,7 @@ static void take_argument(struct command *command, char ***argument) {
     command->device_name = value;
   else if ((value = value_of(argument, "--map")))
     command->request.map_path = value;
-  else if (command->dialect == LINK_DIALECT_C2XX && (value = value_of(argument, "-o")))
+  else if (!command->is_ti && (value = value_of(argument, "-o")))
     command->request.output_path = value;
   else if (!strcmp(**argument, "--no-runtime"))
     command->request.no_runtime = true;
@@ -134,7 +134,7 @@ static void run(struct command *command, char **arguments) {
       return;
     take_argument(command, &argument);
   }
-  if (command->dialect == LINK_DIALECT_TI) {
+  if (command->is_ti) {
     add_folders_from(command, "C_DIR");
     add_folders_from(command, "A_DIR");
   }
@@ -151,12 +151,20 @@ static void run(struct command *command, char **arguments) {
   device_free(device);
 }
 
-int link_main(enum link_dialect dialect, int argc, char **argv) {
-  struct command command = {.dialect = dialect, .arena = arena_new()};
+static int obey(bool is_ti, char **argv) {
+  struct command command = {.is_ti = is_ti, .arena = arena_new()};
   command.inputs = arena_array(command.arena, sizeof(struct link_input));
   command.search_folders = arena_ptr_array(command.arena);
-  run(&command, argv + (argc > 0));
+  run(&command, argv + 1);
   place_options_clear(&command.placement);
   arena_free(command.arena);
   return command.diag.errors ? EXIT_BAD_INPUT : EXIT_SUCCESS;
+}
+
+int link_command(char **argv) {
+  return obey(false, argv);
+}
+
+int link_ti_command(char **argv) {
+  return obey(true, argv);
 }
