@@ -96,8 +96,8 @@ void assignment_perform(struct link *link, struct diagnostics *diag,
                         const struct assignment *assignment, struct output_section *output,
                         unsigned *dot) {
   int32_t value;
-  if (!expression_evaluate(assignment->value, &(struct environment){find_symbol, link, dot}, diag,
-                           &value))
+  if (!script_evaluate(assignment->value, &(struct environment){find_symbol, link, dot}, diag,
+                       &value))
     return;
   if (assignment->name) {
     struct symbol *symbol = symbol_find(link, assignment->name);

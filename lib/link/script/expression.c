@@ -103,8 +103,8 @@ static bool evaluate_binary(const struct expression *expression,
                             const struct environment *environment, struct diagnostics *diag,
                             int32_t *value) {
   int32_t left, right;
-  if (!expression_evaluate(expression->left, environment, diag, &left) ||
-      !expression_evaluate(expression->right, environment, diag, &right))
+  if (!script_evaluate(expression->left, environment, diag, &left) ||
+      !script_evaluate(expression->right, environment, diag, &right))
     return false;
   if (infix_divides(expression->operation) && !right) {
     diag_error(diag, expression->where, "division by zero");
@@ -116,8 +116,8 @@ static bool evaluate_binary(const struct expression *expression,
   return true;
 }
 
-bool expression_evaluate(const struct expression *expression, const struct environment *environment,
-                         struct diagnostics *diag, int32_t *value) {
+bool script_evaluate(const struct expression *expression, const struct environment *environment,
+                     struct diagnostics *diag, int32_t *value) {
   *value = expression->number;
   if (expression->kind == EXPRESSION_BINARY || expression->kind == EXPRESSION_ALIGN)
     return evaluate_binary(expression, environment, diag, value);
@@ -145,8 +145,8 @@ static bool find_constant(void *context, const char *name, int32_t *value) {
 
 static bool evaluate_constant(struct script *script, struct diagnostics *diag,
                               const struct expression *expression, int32_t *value) {
-  return expression_evaluate(expression, &(struct environment){find_constant, script, NULL}, diag,
-                             value);
+  return script_evaluate(expression, &(struct environment){find_constant, script, NULL}, diag,
+                         value);
 }
 
 static int32_t parse_value(struct parser *parser) {

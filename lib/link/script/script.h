@@ -153,7 +153,7 @@ struct environment {
 };
 
 /* Returns false after reporting why there is no value. Arithmetic wraps at 32 bits. */
-bool expression_evaluate(const struct expression *expression, const struct environment *environment,
-                         struct diagnostics *diag, int32_t *value);
+bool script_evaluate(const struct expression *expression, const struct environment *environment,
+                     struct diagnostics *diag, int32_t *value);
 
 #endif

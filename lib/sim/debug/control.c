@@ -143,14 +143,14 @@ static bool resume(struct debugger *d) {
   return !stopped;
 }
 
-void command_continue(struct debugger *debugger, const char *arguments) {
+void do_continue(struct debugger *debugger, const char *arguments) {
   if (*arguments)
     scope_fail(&debugger->scope, "`continue` takes no count; use `ignore`");
   else
     resume(debugger);
 }
 
-void command_run(struct debugger *debugger, const char *arguments) {
+void do_run(struct debugger *debugger, const char *arguments) {
   (void)arguments;
   if (debugger_machine(debugger)->cycles || debugger->has_ended) {
     session_close(debugger->session);
@@ -166,13 +166,13 @@ void command_run(struct debugger *debugger, const char *arguments) {
     resume(debugger);
 }
 
-void command_start_program(struct debugger *debugger, const char *arguments) {
+void do_start(struct debugger *debugger, const char *arguments) {
   points_add_breakpoint(debugger, "main", true, true);
   if (!debugger->scope.error)
-    command_run(debugger, arguments);
+    do_run(debugger, arguments);
 }
 
-void command_advance(struct debugger *debugger, const char *arguments) {
+void do_advance(struct debugger *debugger, const char *arguments) {
   points_add_breakpoint(debugger, arguments, true, false);
   if (!debugger->scope.error)
     resume(debugger);
@@ -197,16 +197,16 @@ static void step_times(struct debugger *d, enum goal goal, const char *count) {
   }
 }
 
-void command_step(struct debugger *debugger, const char *arguments) {
+void do_step(struct debugger *debugger, const char *arguments) {
   step_times(debugger, GOAL_LINE, arguments);
 }
-void command_next(struct debugger *debugger, const char *arguments) {
+void do_next(struct debugger *debugger, const char *arguments) {
   step_times(debugger, GOAL_LINE_OVER, arguments);
 }
-void command_stepi(struct debugger *debugger, const char *arguments) {
+void do_stepi(struct debugger *debugger, const char *arguments) {
   step_times(debugger, GOAL_INSTRUCTION, arguments);
 }
-void command_nexti(struct debugger *debugger, const char *arguments) {
+void do_nexti(struct debugger *debugger, const char *arguments) {
   step_times(debugger, GOAL_INSTRUCTION_OVER, arguments);
 }
 
@@ -225,7 +225,7 @@ static void print_result(struct debugger *d, const struct extent *function,
                         value_at(type->target, SPACE_DATA, hidden_argument), 0);
 }
 
-void command_finish(struct debugger *debugger, const char *arguments) {
+void do_finish(struct debugger *debugger, const char *arguments) {
   const struct view *view = debugger->scope.view;
   const struct extent *function = view->function;
   const struct frame *frame = task_frame(debugger->task, view->frame_depth);

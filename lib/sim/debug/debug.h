@@ -109,8 +109,8 @@ int64_t debugger_integer(struct debugger *debugger, const char *expression, int6
 /* control.c */
 
 bool control_open_session(struct debugger *debugger);
-command_function command_run, command_start_program, command_continue, command_step, command_next,
-    command_stepi, command_nexti, command_finish, command_advance;
+command_function do_run, do_start, do_continue, do_step, do_next, do_stepi, do_nexti, do_finish,
+    do_advance;
 
 /* points.c */
 
@@ -125,9 +125,8 @@ void points_free(void *item);
 void points_refresh(struct debugger *debugger);
 void points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
                            bool announces);
-command_function command_break, command_tbreak, command_watch, command_rwatch, command_awatch,
-    command_delete, command_enable, command_disable, command_condition, command_ignore,
-    command_commands, info_breakpoints;
+command_function do_break, do_tbreak, do_watch, do_rwatch, do_awatch, do_delete, do_enable,
+    do_disable, do_condition, do_ignore, do_commands, info_breakpoints;
 
 /* frames.c */
 
@@ -135,8 +134,8 @@ command_function command_break, command_tbreak, command_watch, command_rwatch, c
 void frames_look_at(struct debugger *debugger, const struct task *task);
 /* The function with its arguments, then its line of source. */
 void frames_print_selected(struct debugger *debugger, bool with_number);
-command_function command_backtrace, command_frame, command_up, command_down, command_thread,
-    info_threads, info_locals, info_args;
+command_function do_backtrace, do_frame, do_up, do_down, do_thread, info_threads, info_locals,
+    info_args;
 
 /* source.c */
 
@@ -148,14 +147,14 @@ GArray *source_find_places(struct debugger *debugger, const char *text);
 void source_print_current(struct debugger *debugger);
 /* Returns its length in words. */
 unsigned source_print_instruction(struct debugger *debugger, uint16_t address);
-command_function command_list, command_directory, command_disassemble, info_line;
+command_function do_list, do_directory, do_disassemble, info_line;
 
 /* inspect.c */
 
 void inspect_print_value(struct debugger *debugger, const char *prefix, struct value value,
                          char format);
 void inspect_show_displays(struct debugger *debugger);
-command_function command_print, command_output, command_set, command_examine, command_display,
-    command_undisplay, command_whatis, command_ptype, info_registers, info_pins;
+command_function do_print, do_output, do_set, do_examine, do_display, do_undisplay, do_whatis,
+    do_ptype, info_registers, info_pins;
 
 #endif

@@ -344,7 +344,7 @@ static struct value parse_assignment(struct parser *p) {
   return left;
 }
 
-struct value expression_evaluate(struct scope *scope, const char *text) {
+struct value scope_evaluate(struct scope *scope, const char *text) {
   struct parser p = {.scope = scope, .rest = text};
   struct value value = parse_assignment(&p);
   looks_at(&p, "");

@@ -127,7 +127,7 @@ void info_args(struct debugger *debugger, const char *arguments) {
   print_variables(debugger->scope, true, "");
 }
 
-void command_backtrace(struct debugger *debugger, const char *arguments) {
+void do_backtrace(struct debugger *debugger, const char *arguments) {
   bool is_full = g_str_equal(arguments, "full");
   int64_t limit = debugger_integer(debugger, is_full ? "" : arguments, INT64_MAX);
   for (unsigned i = 0; i < debugger->views->len && i < limit && !debugger->scope.error; i++) {
@@ -149,21 +149,21 @@ static void go_to_frame(struct debugger *d, int64_t number) {
   frames_print_selected(d, true);
 }
 
-void command_frame(struct debugger *debugger, const char *arguments) {
+void do_frame(struct debugger *debugger, const char *arguments) {
   go_to_frame(debugger, debugger_integer(debugger, arguments, debugger->selected_view));
 }
 
-void command_up(struct debugger *debugger, const char *arguments) {
+void do_up(struct debugger *debugger, const char *arguments) {
   go_to_frame(debugger,
               (int64_t)debugger->selected_view + (int32_t)debugger_integer(debugger, arguments, 1));
 }
 
-void command_down(struct debugger *debugger, const char *arguments) {
+void do_down(struct debugger *debugger, const char *arguments) {
   go_to_frame(debugger,
               (int64_t)debugger->selected_view - (int32_t)debugger_integer(debugger, arguments, 1));
 }
 
-void command_thread(struct debugger *debugger, const char *arguments) {
+void do_thread(struct debugger *debugger, const char *arguments) {
   const GPtrArray *tasks = debugger->session->calls->tasks;
   int64_t number = debugger_integer(debugger, arguments, 0);
   if (number < 1 || number > tasks->len ||

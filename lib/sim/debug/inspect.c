@@ -54,25 +54,25 @@ void inspect_print_value(struct debugger *debugger, const char *prefix, struct v
 /* The program may have been changed: PC, say. */
 static struct value evaluate(struct debugger *d, const char *expression) {
   uint16_t pc = debugger_machine(d)->cpu.pc;
-  struct value value = expression_evaluate(&d->scope, expression);
+  struct value value = scope_evaluate(&d->scope, expression);
   if (pc != debugger_machine(d)->cpu.pc)
     frames_look_at(d, d->session->calls->task);
   return value;
 }
 
-void command_print(struct debugger *debugger, const char *arguments) {
+void do_print(struct debugger *debugger, const char *arguments) {
   char format = take_format(debugger, &arguments);
   inspect_print_value(debugger, "", evaluate(debugger, *arguments ? arguments : "$"), format);
 }
 
-void command_output(struct debugger *debugger, const char *arguments) {
+void do_output(struct debugger *debugger, const char *arguments) {
   char format = take_format(debugger, &arguments);
   const char *text = value_text(&debugger->scope, evaluate(debugger, arguments), format);
   if (!debugger->scope.error)
     fputs(text, stdout);
 }
 
-void command_set(struct debugger *debugger, const char *arguments) {
+void do_set(struct debugger *debugger, const char *arguments) {
   static const char *const prefixes[] = {"var ", "variable "};
   static const char *const without_effect[] = {"pagination ", "confirm ", "height ",
                                                "width "}; /* common in scripts */
@@ -96,7 +96,7 @@ static void print_address(const struct debugger *d, enum space space, uint16_t a
 static void examine_words(struct debugger *d, struct layout layout, uint16_t address) {
   enum { WORDS_A_LINE = 8 };
   for (unsigned i = 0; i < layout.count && !d->scope.error; i++, address++) {
-    struct value word = value_fetch(&d->scope, value_at(&type_unsigned, layout.space, address));
+    struct value word = value_fetch(&d->scope, value_at(&type_unsigned_int, layout.space, address));
     if (i % WORDS_A_LINE == 0)
       print_address(d, layout.space, address);
     if (!d->scope.error && (!layout.format || layout.format == 'x'))
@@ -108,10 +108,10 @@ static void examine_words(struct debugger *d, struct layout layout, uint16_t add
   }
 }
 
-void command_examine(struct debugger *debugger, const char *arguments) {
+void do_examine(struct debugger *debugger, const char *arguments) {
   struct scope *scope = &debugger->scope;
   struct layout layout = take_layout(debugger, &arguments, "xduotcasiPI");
-  struct value start = value_pointed_to(scope, expression_evaluate(scope, arguments));
+  struct value start = value_pointed_to(scope, scope_evaluate(scope, arguments));
   layout.space = layout.names_space ? layout.space : start.space;
   if (scope->error)
     return;
@@ -128,8 +128,7 @@ void command_examine(struct debugger *debugger, const char *arguments) {
 
 /* One that means nothing here is left out. */
 static bool show_display(struct scope *scope, const struct display *display) {
-  const char *text =
-      value_text(scope, expression_evaluate(scope, display->expression), display->format);
+  const char *text = value_text(scope, scope_evaluate(scope, display->expression), display->format);
   if (!scope->error)
     printf("%u: %s = %s\n", display->number, display->expression, text);
   return !scope->error;
@@ -141,7 +140,7 @@ void inspect_show_displays(struct debugger *debugger) {
                  &g_array_index(debugger->displays, struct display, i));
 }
 
-void command_display(struct debugger *debugger, const char *arguments) {
+void do_display(struct debugger *debugger, const char *arguments) {
   struct display display = {.number = debugger->last_display_number + 1,
                             .format = take_format(debugger, &arguments)};
   display.expression = arena_strdup(debugger->arena, arguments);
@@ -153,7 +152,7 @@ void command_display(struct debugger *debugger, const char *arguments) {
   }
 }
 
-void command_undisplay(struct debugger *debugger, const char *arguments) {
+void do_undisplay(struct debugger *debugger, const char *arguments) {
   int64_t number = debugger_integer(debugger, arguments, 0);
   for (unsigned i = debugger->displays->len; i-- > 0 && !debugger->scope.error;)
     if (!*arguments || g_array_index(debugger->displays, struct display, i).number == number)
@@ -162,10 +161,10 @@ void command_undisplay(struct debugger *debugger, const char *arguments) {
 
 static const struct type *type_meant_by(struct scope *scope, const char *text) {
   const struct type *type = type_named(scope, text);
-  return type ? type : expression_evaluate(scope, text).type;
+  return type ? type : scope_evaluate(scope, text).type;
 }
 
-void command_whatis(struct debugger *debugger, const char *arguments) {
+void do_whatis(struct debugger *debugger, const char *arguments) {
   const struct type *type = type_meant_by(&debugger->scope, arguments);
   if (!debugger->scope.error)
     printf("type = %s\n", type_spelling(debugger->scope.arena, type, ""));
@@ -184,7 +183,7 @@ static void append_member(GString *body, struct arena *arena, const struct coff_
                            type_spelling(arena, type_of_symbol(arena, member), name));
 }
 
-void command_ptype(struct debugger *debugger, const char *arguments) {
+void do_ptype(struct debugger *debugger, const char *arguments) {
   struct arena *arena = debugger->scope.arena;
   const struct type *type = type_meant_by(&debugger->scope, arguments), *base = type;
   while (base->target)

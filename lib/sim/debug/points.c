@@ -123,8 +123,7 @@ static bool is_triggered(struct debugger *d, const struct point *point) {
 
 /* A condition that cannot be evaluated stops the program, with its error. */
 static bool takes_effect(struct debugger *d, struct point *point) {
-  if (point->condition &&
-      !value_is_true(&d->scope, expression_evaluate(&d->scope, point->condition)) &&
+  if (point->condition && !value_is_true(&d->scope, scope_evaluate(&d->scope, point->condition)) &&
       !d->scope.error)
     return false;
   point->hits++;
@@ -232,16 +231,16 @@ void points_add_breakpoint(struct debugger *debugger, const char *text, bool is_
   puts(".");
 }
 
-void command_break(struct debugger *debugger, const char *arguments) {
+void do_break(struct debugger *debugger, const char *arguments) {
   points_add_breakpoint(debugger, arguments, false, true);
 }
-void command_tbreak(struct debugger *debugger, const char *arguments) {
+void do_tbreak(struct debugger *debugger, const char *arguments) {
   points_add_breakpoint(debugger, arguments, true, true);
 }
 
 static void add_watchpoint(struct debugger *d, enum point_kind kind, const char *text) {
   struct point *point = new_point(d, kind, text);
-  point->object = expression_evaluate(&d->scope, point->expression);
+  point->object = scope_evaluate(&d->scope, point->expression);
   if (point->object.home != HOME_MEMORY || point->object.space != SPACE_DATA)
     scope_fail(&d->scope, "only an object in data memory can be watched");
   else
@@ -255,13 +254,13 @@ static void add_watchpoint(struct debugger *d, enum point_kind kind, const char 
   printf("%s %u: %s\n", name_of(point), point->number, point->expression);
 }
 
-void command_watch(struct debugger *debugger, const char *arguments) {
+void do_watch(struct debugger *debugger, const char *arguments) {
   add_watchpoint(debugger, POINT_WATCH, arguments);
 }
-void command_rwatch(struct debugger *debugger, const char *arguments) {
+void do_rwatch(struct debugger *debugger, const char *arguments) {
   add_watchpoint(debugger, POINT_READ_WATCH, arguments);
 }
-void command_awatch(struct debugger *debugger, const char *arguments) {
+void do_awatch(struct debugger *debugger, const char *arguments) {
   add_watchpoint(debugger, POINT_ACCESS_WATCH, arguments);
 }
 
@@ -289,7 +288,7 @@ static GPtrArray *take_points(struct debugger *d, const char *text) {
   return points;
 }
 
-void command_delete(struct debugger *debugger, const char *arguments) {
+void do_delete(struct debugger *debugger, const char *arguments) {
   const GPtrArray *points = take_points(debugger, arguments);
   for (unsigned i = 0; i < points->len; i++)
     g_ptr_array_remove(debugger->points, points->pdata[i]);
@@ -300,27 +299,27 @@ static void set_enabled(const GPtrArray *points, bool is_enabled) {
     ((struct point *)points->pdata[i])->is_enabled = is_enabled;
 }
 
-void command_enable(struct debugger *debugger, const char *arguments) {
+void do_enable(struct debugger *debugger, const char *arguments) {
   set_enabled(take_points(debugger, arguments), true);
 }
-void command_disable(struct debugger *debugger, const char *arguments) {
+void do_disable(struct debugger *debugger, const char *arguments) {
   set_enabled(take_points(debugger, arguments), false);
 }
 
-void command_condition(struct debugger *debugger, const char *arguments) {
+void do_condition(struct debugger *debugger, const char *arguments) {
   struct point *point = take_point(debugger, &arguments);
   if (point)
     point->condition = *arguments ? arena_strdup(debugger->arena, arguments) : NULL;
 }
 
-void command_ignore(struct debugger *debugger, const char *arguments) {
+void do_ignore(struct debugger *debugger, const char *arguments) {
   struct point *point = take_point(debugger, &arguments);
   int64_t count = debugger_integer(debugger, arguments, 0);
   if (point)
     point->ignore_count = MAX(count, 0);
 }
 
-void command_commands(struct debugger *debugger, const char *arguments) {
+void do_commands(struct debugger *debugger, const char *arguments) {
   struct point *point = take_point(debugger, &arguments);
   GPtrArray *lines = arena_ptr_array(debugger->arena);
   for (char *line;

@@ -53,7 +53,7 @@ bool register_find(const char *name, struct value *value) {
   for (unsigned i = 0; cpu_registers[i].name; i++)
     if (g_ascii_strcasecmp(cpu_registers[i].name, name) == 0) {
       *value = (struct value){.home = HOME_REGISTER, .address = i};
-      value->type = cpu_registers[i].bits > ISA_WORD_BITS ? &type_long : &type_unsigned;
+      value->type = cpu_registers[i].bits > ISA_WORD_BITS ? &type_long : &type_unsigned_int;
       return true;
     }
   return false;

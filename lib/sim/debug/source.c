@@ -163,7 +163,7 @@ static const GPtrArray *text_of(struct debugger *d, const char *file) {
   return lines;
 }
 
-void command_directory(struct debugger *debugger, const char *arguments) {
+void do_directory(struct debugger *debugger, const char *arguments) {
   g_ptr_array_add(debugger->source_folders, arena_strdup(debugger->arena, arguments));
   g_hash_table_remove_all(debugger->sources);
 }
@@ -193,7 +193,7 @@ static struct source_line line_to_list(struct debugger *d, const char *arguments
                      : (struct source_line){0};
 }
 
-void command_list(struct debugger *debugger, const char *arguments) {
+void do_list(struct debugger *debugger, const char *arguments) {
   struct source_line from = debugger->next_listed;
   if (*arguments || !from.file) {
     from = line_to_list(debugger, arguments);
@@ -222,7 +222,7 @@ unsigned source_print_instruction(struct debugger *debugger, uint16_t address) {
   return words;
 }
 
-void command_disassemble(struct debugger *debugger, const char *arguments) {
+void do_disassemble(struct debugger *debugger, const char *arguments) {
   g_auto(GStrv) bounds = g_strsplit(arguments, ",", 2);
   uint16_t first = debugger_integer(debugger, bounds[0] ? bounds[0] : "", debugger->scope.view->pc);
   const struct extent *function = program_function_at(debugger->setup->program, first);

@@ -13,7 +13,7 @@
 
 const struct type type_void = {.kind = TYPE_VOID, .name = "void", .size_words = 1};
 const struct type type_int = INTEGER("int", 1, true);
-const struct type type_unsigned = INTEGER("unsigned int", 1, false);
+const struct type type_unsigned_int = INTEGER("unsigned int", 1, false);
 const struct type type_long = INTEGER("long", 2, true);
 const struct type type_unsigned_long = INTEGER("unsigned long", 2, false);
 const struct type type_long_long = INTEGER("long long", 4, true);
@@ -32,7 +32,7 @@ static const struct type *const base_types[1 << COFF_BASE_TYPE_BITS] = {
         &(const struct type){.kind = TYPE_FLOAT, .name = "double", .size_words = 2},
     [COFF_TYPE_UCHAR] = &(const struct type)CHARACTER("unsigned char", false),
     [COFF_TYPE_USHORT] = &(const struct type)INTEGER("unsigned short", 1, false),
-    [COFF_TYPE_UINT] = &type_unsigned,
+    [COFF_TYPE_UINT] = &type_unsigned_int,
     [COFF_TYPE_ULONG] = &type_unsigned_long,
 };
 
@@ -120,7 +120,7 @@ static const struct type *type_declared_by(struct arena *arena, const struct cof
 
 const struct type *type_named(struct scope *scope, const char *name) {
   if (g_str_equal(name, "unsigned"))
-    return &type_unsigned;
+    return &type_unsigned_int;
   if (g_str_has_suffix(name, "long long"))
     return g_str_has_prefix(name, "unsigned") ? &unsigned_long_long : &type_long_long;
   for (unsigned i = 0; i < G_N_ELEMENTS(base_types); i++)

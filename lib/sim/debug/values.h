@@ -63,7 +63,7 @@ void scope_fail(struct scope *scope, const char *format, ...) G_GNUC_PRINTF(2, 3
 
 /* types.c */
 
-extern const struct type type_void, type_int, type_unsigned, type_long, type_unsigned_long,
+extern const struct type type_void, type_int, type_unsigned_int, type_long, type_unsigned_long,
     type_long_long, type_float;
 
 const struct type *type_of_symbol(struct arena *arena, const struct coff_symbol *symbol);
@@ -130,6 +130,6 @@ const char *string_text(struct scope *scope, enum space space, uint16_t address,
 
 /* expression.c */
 
-struct value expression_evaluate(struct scope *scope, const char *text);
+struct value scope_evaluate(struct scope *scope, const char *text);
 
 #endif

@@ -80,7 +80,7 @@ struct value variable_value(struct scope *scope, const struct coff_symbol *symbo
     return value_at(type, in_program ? SPACE_PROGRAM : SPACE_DATA, symbol->value);
   }
   if (coff_symbol_is_global(symbol)) /* a constant of the linker or assembler */
-    return value_of_integer(&type_unsigned, symbol->value);
+    return value_of_integer(&type_unsigned_int, symbol->value);
   scope->has_used_locals = true;
   if (is_in_register(symbol))
     return register_variable(scope, type, (unsigned)symbol->value % ISA_AR_COUNT);
@@ -123,7 +123,7 @@ bool variable_find(struct scope *scope, const char *name, struct value *value) {
   if (symbol)
     *value = variable_value(scope, symbol);
   else if (board_find_register(scope->board, name, &address))
-    *value = value_at(&type_unsigned, SPACE_DATA, address);
+    *value = value_at(&type_unsigned_int, SPACE_DATA, address);
   else
     return false;
   return true;

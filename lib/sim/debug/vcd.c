@@ -143,7 +143,7 @@ static void add_signal(struct vcd *vcd, const char *name) {
     add_pin(vcd, pin, name);
     return;
   }
-  struct value object = expression_evaluate(&vcd->scope, name);
+  struct value object = scope_evaluate(&vcd->scope, name);
   if (object.home != HOME_MEMORY || object.space != SPACE_DATA)
     scope_fail(&vcd->scope, "it is neither a pin nor an object in data memory");
   else
