@@ -25,7 +25,8 @@ const struct type *type_basic(enum type_kind kind) {
   return &basics[kind].type;
 }
 
-const struct type *type_underlying(const struct type *type) {
+/* An enum's underlying type; any other as it is. */
+static const struct type *type_underlying(const struct type *type) {
   return type->kind == TYPE_ENUM ? type->tag->underlying : type;
 }
 
@@ -142,8 +143,8 @@ const struct type *type_function(struct arena *arena, const struct type *result,
   return derive(arena, result, shape);
 }
 
-const struct type *type_with_qualifiers(struct arena *arena, const struct type *type,
-                                        unsigned qualifiers) {
+static const struct type *type_with_qualifiers(struct arena *arena, const struct type *type,
+                                               unsigned qualifiers) {
   if (type->qualifiers == qualifiers || type->kind == TYPE_FUNCTION || type->kind == TYPE_ERROR)
     return type;
   if (!qualifiers && !type->base && !type->tag)

@@ -8,8 +8,6 @@
 unsigned type_width_bits(const struct type *type);
 bool type_is_pointer(const struct type *type);
 bool type_is_function_pointer(const struct type *type);
-/* An enum's underlying type; any other as it is. */
-const struct type *type_underlying(const struct type *type);
 /* The integer promotions (C11 6.3.1.1), and the usual arithmetic conversions (6.3.1.8). */
 const struct type *type_promoted(const struct type *type);
 const struct type *type_common(const struct type *a, const struct type *b);
@@ -21,8 +19,6 @@ const struct type *type_pointer(struct arena *arena, const struct type *base);
 const struct type *type_array(struct arena *arena, const struct type *element, long length);
 /* Copies `shape`, whose parameters are in the arena, and gives it a result. */
 const struct type *type_function(struct arena *arena, const struct type *result, struct type shape);
-const struct type *type_with_qualifiers(struct arena *arena, const struct type *type,
-                                        unsigned qualifiers);
 const struct type *type_qualified(struct arena *arena, const struct type *type, unsigned more);
 const struct type *type_unqualified(struct arena *arena, const struct type *type);
 

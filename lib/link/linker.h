@@ -290,8 +290,6 @@ void resolve_sections(struct link *link);
 /* Reports each undefined symbol that is needed, and points relocations at their sections. */
 void resolve_relocations(struct link *link);
 bool link_has_vectors(const struct link *link);
-/* The section that the first record of a .cinit:NAME section points into, or NULL. */
-struct input_section *cinit_target(const struct input_section *section);
 
 /* defaults.c */
 

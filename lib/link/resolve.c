@@ -14,7 +14,8 @@ static struct input_section *target_of(const struct relocation *relocation) {
                                                     : relocation->symbol->section;
 }
 
-struct input_section *cinit_target(const struct input_section *section) {
+/* The section that the first record of a .cinit:NAME section points into, or NULL. */
+static struct input_section *cinit_target(const struct input_section *section) {
   enum { ADDRESS_OFFSET_WORDS = 1 };
   const struct relocation *relocation = g_str_has_prefix(section->name, ".cinit:")
                                             ? relocation_find(section, ADDRESS_OFFSET_WORDS)

@@ -42,7 +42,8 @@ static const char *default_section(const struct parser *p, const struct symbol *
                                                               : p->defaults.zidata_section;
 }
 
-void define_static(struct parser *p, struct symbol *symbol) {
+/* Gives a static variable its size and section, once its initializer is known. */
+static void define_static(struct parser *p, struct symbol *symbol) {
   symbol->is_defined = true;
   symbol->size_words = MAX(symbol->size_words, type_size_words(symbol->type));
   const char *section = default_section(p, symbol);

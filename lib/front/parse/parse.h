@@ -260,8 +260,6 @@ void parse_declaration(struct parser *p, struct block *block);
 void parse_static_assert(struct parser *p);
 bool check_complete(struct parser *p, const struct token *at, const struct type *type,
                     const char *what);
-/* Gives a static variable its size and section, once its initializer is known. */
-void define_static(struct parser *p, struct symbol *symbol);
 struct symbol *declare_linked(struct parser *p, const struct specifiers *specifiers,
                               const struct declarator *declarator);
 /* The function that a call means if none of this name is in scope. */

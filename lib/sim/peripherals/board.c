@@ -88,6 +88,13 @@ static struct peripheral *owner_of(const struct board *board, enum space space, 
   return space == SPACE_DATA && index < REGISTERS_WORDS ? board->slots[index].owner : NULL;
 }
 
+static const char *board_register_name(const struct board *board, uint16_t address) {
+  if (address < G_N_ELEMENTS(core_register_names))
+    return core_register_names[address];
+  const struct peripheral *p = owner_of(board, SPACE_DATA, address);
+  return p ? board->slots[address - REGISTERS_ORIGIN].row->names[p->type->unit] : NULL;
+}
+
 static void explain_stopped_clock(struct peripheral *p, uint16_t address) {
   machine_warn(p->machine, "%s does not work: the clock of its peripheral is off (bit %d of SCSR1)",
                board_register_name(p->board, address), g_bit_nth_lsf(p->type->clock_bit, -1));
@@ -322,13 +329,6 @@ void board_send_can(struct board *board, const struct can_frame *frame) {
 }
 
 /* Names */
-
-const char *board_register_name(const struct board *board, uint16_t address) {
-  if (address < G_N_ELEMENTS(core_register_names))
-    return core_register_names[address];
-  const struct peripheral *p = owner_of(board, SPACE_DATA, address);
-  return p ? board->slots[address - REGISTERS_ORIGIN].row->names[p->type->unit] : NULL;
-}
 
 bool board_find_register(const struct board *board, const char *name, uint16_t *address) {
   for (*address = 0; *address < REGISTERS_ORIGIN + REGISTERS_WORDS; ++*address)

@@ -102,7 +102,6 @@ const char *pin_function_name(enum pin pin);
 bool pin_find(const char *name, enum pin *pin);
 
 /* Registers of the core and of the modelled peripherals, in data space. */
-const char *board_register_name(const struct board *board, uint16_t address);
 bool board_find_register(const struct board *board, const char *name, uint16_t *address);
 
 #endif
