@@ -8,7 +8,7 @@
 
 static const char summary[] =
     "Converts a linked program for a device programmer. Without --format, the output's\n"
-    "extension decides: .hex (also the default), .srec, .tag, .tek, .txt or .bin.";
+    "extension decides: .hex (also the default), .srec or .s19, .tag, .tek, .txt or .bin.";
 
 static const char examples[] =
     "Examples:\n"
@@ -26,11 +26,12 @@ struct texts {
 
 /* Without --format, the output's extension decides, and failing that Intel's format. */
 static enum hex_format format_of_path(const char *path) {
-  g_autofree char *lower = g_ascii_strdown(path ? path : "", -1);
+  static const char *const motorola_extensions[] = {".s19", ".s28", ".s37", ".mot", NULL};
+  g_autofree char *extension = g_ascii_strdown(file_extension(path ? path : ""), -1);
   for (enum hex_format format = HEX_INTEL; format < HEX_FORMAT_COUNT; format++)
-    if (g_str_has_suffix(lower, hex_formats[format].extension))
+    if (g_str_equal(extension, hex_formats[format].extension))
       return format;
-  return HEX_INTEL;
+  return g_strv_contains(motorola_extensions, extension) ? HEX_MOTOROLA : HEX_INTEL;
 }
 
 static bool parse_range(const char *text, struct rom *rom, GError **error) {

@@ -22,8 +22,7 @@ struct loader {
 };
 
 static enum hex_format detect_format(const char *name, const char *text, const char *end) {
-  g_autofree char *lower_name = g_ascii_strdown(name, -1);
-  if (g_str_has_suffix(lower_name, hex_formats[HEX_BINARY].extension))
+  if (!g_ascii_strcasecmp(file_extension(name), hex_formats[HEX_BINARY].extension))
     return HEX_BINARY;
   while (text < end && g_ascii_isspace(*text))
     text++;

@@ -137,13 +137,10 @@ void info_line(struct debugger *debugger, const char *arguments) {
 /* Source text */
 
 static char *find_source(const struct debugger *d, const char *file) {
-  const char *base = file + strlen(file);
-  while (base > file && base[-1] != '/' && base[-1] != '\\')
-    base--;
   char *path = NULL;
   for (unsigned i = d->source_folders->len; i-- > 0 && !path;)
     if (!(path = file_find(d->source_folders->pdata[i], file)))
-      path = file_find(d->source_folders->pdata[i], base);
+      path = file_find(d->source_folders->pdata[i], file_base_name(file));
   return path;
 }
 
