@@ -79,15 +79,18 @@ static void pass_on(struct command *command, const char *argument) {
   g_array_append_vals(command->inputs, &(struct link_input){LINK_ARGUMENT, argument, NULL}, 1);
 }
 
-/* The value of "NAME=VALUE" or "NAME VALUE" (a short name needs no "="), or NULL if it is neither.
- */
-static const char *value_of(char ***argument, const char *name) {
+/* The value of "NAME=VALUE" or "NAME VALUE", or NULL if the argument is neither. A short name needs
+ * no "=". */
+static const char *value_of(struct command *command, char ***argument, const char *name) {
   if (!g_str_has_prefix(**argument, name))
     return NULL;
   const char *rest = **argument + strlen(name);
-  if (!*rest)
-    return (*argument)[1] ? *++*argument : NULL;
-  return !g_str_has_prefix(name, "--") ? rest : *rest == '=' ? rest + 1 : NULL;
+  if (*rest)
+    return !g_str_has_prefix(name, "--") ? rest : *rest == '=' ? rest + 1 : NULL;
+  if ((*argument)[1])
+    return *++*argument;
+  diag_error(&command->diag, NOWHERE, "%s needs a value", name);
+  return "";
 }
 
 static bool take_synonym(struct command *command, char ***argument) {
@@ -95,7 +98,7 @@ static bool take_synonym(struct command *command, char ***argument) {
       {"--stack", "-stack"}, {"--heap", "-heap"}, {"--entry", "-e"}, {"-L", "-i"}};
   size_t count = G_N_ELEMENTS(synonyms) - command->is_ti;
   for (size_t i = 0; i < count; i++) {
-    const char *value = value_of(argument, synonyms[i][0]);
+    const char *value = value_of(command, argument, synonyms[i][0]);
     if (value) {
       pass_on(command, synonyms[i][1]);
       pass_on(command, value);
@@ -107,11 +110,11 @@ static bool take_synonym(struct command *command, char ***argument) {
 
 static void take_argument(struct command *command, char ***argument) {
   const char *value;
-  if ((value = value_of(argument, "--device")))
+  if ((value = value_of(command, argument, "--device")))
     command->device_name = value;
-  else if ((value = value_of(argument, "--map")))
+  else if ((value = value_of(command, argument, "--map")))
     command->request.map_path = value;
-  else if (!command->is_ti && (value = value_of(argument, "-o")))
+  else if (!command->is_ti && (value = value_of(command, argument, "-o")))
     command->request.output_path = value;
   else if (!strcmp(**argument, "--no-runtime"))
     command->request.no_runtime = true;
@@ -134,6 +137,8 @@ static void run(struct command *command, char **arguments) {
       return;
     take_argument(command, &argument);
   }
+  if (command->diag.errors)
+    return;
   if (command->is_ti) {
     add_folders_from(command, "C_DIR");
     add_folders_from(command, "A_DIR");

@@ -71,6 +71,8 @@ static void read_contents(struct reader *reader, const char *path, GBytes *conte
     if (coff)
       g_ptr_array_add(reader->objects,
                       object_new(link, coff, contents, file_base_name(path), NULL));
+  } else if (has_extension(path, ".c") || has_extension(path, ".asm")) {
+    diag_error(link->diag, IN_FILE(path), "this is a source file; c2xx-cc translates and links it");
   } else {
     char *text = is_in_memory ? g_strndup(size ? data : "", size)
                               : file_read_text(link->diag, NOWHERE, path);
