@@ -21,13 +21,12 @@ struct command {
   bool repeats;
 };
 
-static command_function command_info, command_help, command_source, command_echo, command_quit,
-    command_silent;
+static command_function do_info, do_help, do_source, do_echo, do_quit, do_silent;
 
 /* clang-format off */
 static const struct command commands[] = {
   {"run",         "r",     do_run,           "",                 "start the program from the beginning", false},
-  {"start",       NULL,    do_start, "",                 "the same, as far as main", false},
+  {"start",       NULL,    do_start,         "",                 "the same, as far as main", false},
   {"continue",    "c",     do_continue,      "",                 "go on", true},
   {"step",        "s",     do_step,          "[N]",              "run to the next line, into calls", true},
   {"next",        "n",     do_next,          "[N]",              "run to the next line, over calls", true},
@@ -46,7 +45,7 @@ static const struct command commands[] = {
   {"condition",   NULL,    do_condition,     "N [EXPR]",         "stop only if an expression is true", false},
   {"ignore",      NULL,    do_ignore,        "N COUNT",          "pass a breakpoint so many times", false},
   {"commands",    NULL,    do_commands,      "[N]",              "run the lines up to `end` at each stop there", false},
-  {"silent",      NULL,    command_silent,        "",                 "as the first of those lines: do not announce the stop", false},
+  {"silent",      NULL,    do_silent,        "",                 "as the first of those lines: do not announce the stop", false},
   {"backtrace",   "bt",    do_backtrace,     "[N|full]",         "show the calls in progress", false},
   {"where",       NULL,    do_backtrace,     "[N|full]",         "the same", false},
   {"frame",       "f",     do_frame,         "[N]",              "select one of them", false},
@@ -64,22 +63,22 @@ static const struct command commands[] = {
   {"list",        "l",     do_list,          "[PLACE]",          "show source lines", false},
   {"directory",   NULL,    do_directory,     "FOLDER",           "look for sources there too", false},
   {"disassemble", NULL,    do_disassemble,   "[ADDRESS[,END]]",  "show the instructions of a function or range", false},
-  {"info",        "i",     command_info,          "TOPIC",            "see below", false},
-  {"echo",        NULL,    command_echo,          "TEXT",             "print text, with C's escapes", false},
-  {"source",      NULL,    command_source,        "FILE",             "run the commands in a file", false},
-  {"help",        "h",     command_help,          "",                 "show this", false},
-  {"quit",        "q",     command_quit,          "",                 "leave", false},
+  {"info",        "i",     do_info,          "TOPIC",            "see below", false},
+  {"echo",        NULL,    do_echo,          "TEXT",             "print text, with C's escapes", false},
+  {"source",      NULL,    do_source,        "FILE",             "run the commands in a file", false},
+  {"help",        "h",     do_help,          "",                 "show this", false},
+  {"quit",        "q",     do_quit,          "",                 "leave", false},
   {0},
 };
 
 static const struct command topics[] = {
-  {"args",        NULL,    info_args,             "",                 "the arguments of the selected function", false},
-  {"locals",      NULL,    info_locals,           "",                 "its other variables", false},
-  {"registers",   NULL,    info_registers,        "[NAME...]",        "the core's registers, and the count of cycles", false},
-  {"breakpoints", NULL,    info_breakpoints,      "[N...]",           "breakpoints and watchpoints", false},
-  {"line",        NULL,    info_line,             "[PLACE]",          "the line and address of a place", false},
-  {"threads",     NULL,    info_threads,          "",                 "the tasks of a kernel", false},
-  {"pins",        NULL,    info_pins,             "",                 "the level of each pin", false},
+  {"args",        NULL,    info_args,        "",                 "the arguments of the selected function", false},
+  {"locals",      NULL,    info_locals,      "",                 "its other variables", false},
+  {"registers",   NULL,    info_registers,   "[NAME...]",        "the core's registers, and the count of cycles", false},
+  {"breakpoints", NULL,    info_breakpoints, "[N...]",           "breakpoints and watchpoints", false},
+  {"line",        NULL,    info_line,        "[PLACE]",          "the line and address of a place", false},
+  {"threads",     NULL,    info_threads,     "",                 "the tasks of a kernel", false},
+  {"pins",        NULL,    info_pins,        "",                 "the level of each pin", false},
   {0},
 };
 /* clang-format on */
@@ -114,7 +113,7 @@ static const struct command *take_command(struct debugger *d, const struct comma
   return matches == 1 ? found : NULL;
 }
 
-static void command_info(struct debugger *debugger, const char *arguments) {
+static void do_info(struct debugger *debugger, const char *arguments) {
   const struct command *topic = take_command(debugger, topics, &arguments);
   if (topic)
     topic->run(debugger, arguments);
@@ -129,25 +128,25 @@ static void list_commands(const char *prefix, const struct command *table) {
   }
 }
 
-static void command_help(struct debugger *debugger, const char *arguments) {
+static void do_help(struct debugger *debugger, const char *arguments) {
   (void)debugger, (void)arguments;
   list_commands("", commands);
   list_commands("info ", topics);
 }
 
-static void command_echo(struct debugger *debugger, const char *arguments) {
+static void do_echo(struct debugger *debugger, const char *arguments) {
   (void)debugger;
   g_autofree char *padded = g_strconcat(arguments, " ", NULL); /* a last backslash means a blank */
   g_autofree char *text = g_strcompress(padded);
   printf("%.*s", (int)strlen(text) - !g_str_has_suffix(arguments, "\\"), text);
 }
 
-static void command_quit(struct debugger *debugger, const char *arguments) {
+static void do_quit(struct debugger *debugger, const char *arguments) {
   (void)arguments;
   debugger->quits = true;
 }
 
-static void command_silent(struct debugger *debugger, const char *arguments) {
+static void do_silent(struct debugger *debugger, const char *arguments) {
   (void)debugger, (void)arguments;
 }
 
@@ -246,7 +245,7 @@ static bool run_script(struct debugger *d, const char *path) {
   return succeeded;
 }
 
-static void command_source(struct debugger *debugger, const char *arguments) {
+static void do_source(struct debugger *debugger, const char *arguments) {
   if (debugger->script_depth == MAX_SCRIPT_DEPTH)
     scope_fail(&debugger->scope, "scripts nest more than %d deep", MAX_SCRIPT_DEPTH);
   else
