@@ -53,7 +53,7 @@ static float match_operation(const struct pattern *pattern, struct tree *tree,
 /* The cost of the pattern's leaves, which are added to `match`; infinite if it does not fit. */
 static float match_pattern(const struct pattern *pattern, struct tree *tree, struct match *match) {
   const struct node *node = tree->node;
-  if (pattern->holds && !pattern->holds(node))
+  if ((pattern->is_leaf && !pattern->is_leaf(node)) || (pattern->holds && !pattern->holds(node)))
     return INFINITY;
   if (pattern->kind == PATTERN_OP)
     return match_operation(pattern, tree, match);

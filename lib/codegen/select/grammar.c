@@ -109,7 +109,7 @@ static void read_pattern_name(struct reader *r, struct pattern *pattern) {
     pattern->kind = PATTERN_VALUE;
   } else {
     *pattern = (struct pattern){.kind = PATTERN_LEAF,
-                                .holds = predicates[require(r, FIND(predicates, word))].holds};
+                                .is_leaf = predicates[require(r, FIND(predicates, word))].holds};
   }
 }
 

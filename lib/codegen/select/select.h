@@ -10,10 +10,11 @@
 #define PLACES(X)                                                                                  \
   X(stmt, 0, IN_ACC)                                                                               \
   X(acc, 2, IN_ACC)                                                                                \
-  X(low, 1, IN_ACC) X(high, 1, IN_ACC) X(sext, 1, IN_ACC) X(zext, 1, IN_ACC) X(test, 1, IN_ACC)    \
-      X(flag, 1, IN_ACC) X(p, 2, BESIDE_ACC) X(t, 1, BESIDE_ACC) X(push, 0, BEFORE_ACC)            \
-          X(mem, 1, AHEAD) X(slot, 1, AHEAD) X(mem32, 2, AHEAD) X(slot32, 2, AHEAD)                \
-              X(ptr, 1, AHEAD) X(at, 1, AHEAD) X(word, 1, ON_REQUEST) X(long, 2, ON_REQUEST)
+  X(low, 1, IN_ACC)                                                                                \
+  X(high, 1, IN_ACC) X(sext, 1, IN_ACC) X(zext, 1, IN_ACC) X(test, 1, IN_ACC) X(flag, 1, IN_ACC)   \
+      X(p, 2, BESIDE_ACC) X(t, 1, BESIDE_ACC) X(push, 0, BEFORE_ACC) X(mem, 1, AHEAD)              \
+          X(slot, 1, AHEAD) X(mem32, 2, AHEAD) X(slot32, 2, AHEAD) X(ptr, 1, AHEAD)                \
+              X(at, 1, AHEAD) X(word, 1, ON_REQUEST) X(long, 2, ON_REQUEST)
 
 enum place {
 #define X(name, words, timing) PLACE_##name,
@@ -48,7 +49,7 @@ struct tree {
 struct pattern {
   enum { PATTERN_OP, PATTERN_PLACE, PATTERN_VALUE, PATTERN_LEAF, PATTERN_RANGE } kind;
   unsigned what; /* the operation or place */
-  bool (*holds)(const struct node *node);
+  bool (*is_leaf)(const struct node *node), (*holds)(const struct node *node);
   uint32_t first, last;
   bool is_literal; /* a number that the code has no use for */
   struct pattern *kids[2];
