@@ -34,11 +34,11 @@ static struct node *multiply_longs(struct builder *b, struct node *x, struct nod
   if (fits_unsigned(x, WORD_BITS) || fits_unsigned(y, WORD_BITS))
     return fits_unsigned(y, WORD_BITS) ? multiply_by_word(b, x, low(b, y), false)
                                        : multiply_by_word(b, y, low(b, x), false);
-  if (b->fn->prefers_size)
-    return build_helper(b, "L$$MUL", x, y);
   if (fits_signed(x, WORD_BITS) || fits_signed(y, WORD_BITS))
     return fits_signed(y, WORD_BITS) ? multiply_by_word(b, x, low(b, y), true)
                                      : multiply_by_word(b, y, low(b, x), true);
+  if (b->fn->prefers_size)
+    return build_helper(b, "L$$MUL", x, y);
   struct node *cross = build2(b, OP_ADD, multiply_words(b, high(b, x), low(b, y)),
                               multiply_words(b, low(b, x), high(b, y)));
   return build2(b, OP_ADD, times_65536(b, cross), build2(b, OP_MULU, low(b, x), low(b, y)));
@@ -89,7 +89,8 @@ static struct node *quotient_by_constant(struct builder *b, bool is_signed, stru
   uint32_t size = is_signed ? ABS((int64_t)signed_value(y)) : y->value;
   if (!is_signed && is_power_of_two(size))
     return build_k(b, OP_SHR, x, __builtin_ctz(size));
-  if (!size || size > mask_of(x) / 2 || !b->fn->optimizes || b->fn->prefers_size)
+  if (!size || size > mask_of(x) / 2 || !b->fn->optimizes ||
+      (b->fn->prefers_size && !is_power_of_two(size)))
     return NULL;
   if (!is_signed)
     return x->words == 1 ? divide_unsigned_word(b, x, size) : NULL;
