@@ -115,6 +115,16 @@ static void protect_inputs(const struct options *options, struct diagnostics *di
         diag_error(diag, NOWHERE, "'%s' is an input, and cannot also be an output", inputs[j]);
 }
 
+/* Reports are written at the end, and a long run should not be lost to a misspelled folder. */
+static void check_report_folders(const struct options *options, struct diagnostics *diag) {
+  const char *reports[] = {options->stats, options->profile, options->callgrind};
+  for (unsigned i = 0; i < G_N_ELEMENTS(reports); i++) {
+    g_autofree char *folder = reports[i] ? g_path_get_dirname(reports[i]) : NULL;
+    if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+      diag_error(diag, NOWHERE, "cannot write '%s': there is no folder '%s'", reports[i], folder);
+  }
+}
+
 #define ONE(name, variable, text, what)                                                            \
   { name, 0, 0, G_OPTION_ARG_FILENAME, &(variable), text, what }
 #define MANY(name, letter, variable, text, what)                                                   \
@@ -177,6 +187,7 @@ bool options_parse(struct options *options, struct arena *arena, struct diagnost
                operands[0] ? "more than one program" : "no program to run");
   understand(options, diag, &texts);
   protect_inputs(options, diag);
+  check_report_folders(options, diag);
   *status = EXIT_BAD_INPUT;
   return diag->errors == 0;
 }
