@@ -205,6 +205,8 @@ struct variable *variable_new(struct function *fn, unsigned words);
 struct function *known_function(const struct symbol *symbol);
 /* The effects of calling `callee`, which is NULL for a call through a pointer. */
 struct call_effects effects_of_call(const struct symbol *callee);
+/* The address registers that the callers of `fn` count on finding unchanged. */
+unsigned preserved_registers(const struct function *fn);
 /* Asks for a variable to be in DARAM, where alone DMOV is sure to work. Returns whether it will. */
 bool claim_daram_for(struct module *module, struct symbol *symbol);
 /* The price of code in `block`. -Otime and -Ospace differ in these weights. */

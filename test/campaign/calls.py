@@ -15,6 +15,7 @@ from generated import (BOOL, FLOAT, INT, LLONG, LONG, ULONG, UNSIGNED, from_text
 __all__ = ["from_text", "make", "reducible_text"]
 
 CASES = 5
+ROWS = 7
 
 
 class Record(NamedTuple):
@@ -85,6 +86,16 @@ class Body:
                        f"put@({name} + {size - 1}, {self.value(INT)});"]
         self.operands += [(f"{name}[0]", INT), (f"{name}[{size - 1}]", INT)]
 
+    def add_loop(self):
+        """It wants many registers, or with a call in it those that calls preserve."""
+        dice, name = self.dice, f"v{len(self.lines)}"
+        terms = [f"row{row}@[i]" for row in range(dice.randint(1, ROWS))]
+        callees = [f for f in self.case.functions[:4] if f.result in (INT, UNSIGNED, LONG)]
+        terms += [self.call(dice.choice(callees), 0)] if callees and dice.chance(0.5) else []
+        self.lines += [f"int {name} = 0;", f"for (int i = 0; i <= ((int){self.value(INT)} & 2); i++)",
+                       f"{name} += {' ^ '.join(terms)};"]
+        self.learn(name, INT)
+
     def change_parameter(self):
         if self.wholes:
             name, type_ = self.dice.choice(self.wholes)
@@ -107,6 +118,7 @@ class CallCase:
                                  [INT, LONG, LLONG, FLOAT])
         self.globals = [("g@", INT)]
         self.lines = [f"int g@ = {dice.literal(INT)};", "static NOINLINE void put@(int *at, int x) { *at = x; }"]
+        self.lines += [f"int row{i}@[3] = {{{', '.join(dice.literal(INT) for _ in range(3))}}};" for i in range(ROWS)]
         self.types = self.scalars * 2 + [self.new_record(f"of{i}@") for i in range(dice.pick(0, 0, 1, 2))]
 
     def new_record(self, tag):
@@ -130,7 +142,8 @@ class CallCase:
             signature = Signature(name, dice.choice(self.types), dice.choices(self.types, k=dice.pick(0, 1, 1, 2, 2, 3, 4, 7)))
         body = Body(self, signature.parameters)
         for _ in range(dice.pick(0, 1) if forwards else dice.randint(1, 4)):
-            dice.pick(*[body.add_result] * 4 * bool(self.functions), body.add_variable, body.add_array, body.change_parameter)()
+            dice.pick(*[body.add_result] * 4 * bool(self.functions), body.add_variable, body.add_array,
+                      body.add_loop, body.change_parameter)()
         if signature.parameters[:1] == [INT] and not forwards and dice.chance(0.3):
             arguments = ", ".join(["depth - 1", *map(body.value, signature.parameters[1:])])
             body.lines = ["int depth = p0;", *body.lines, dice.pick(
@@ -151,6 +164,7 @@ class CallCase:
         for _ in range(self.dice.randint(2, 11)):
             self.add_function()
         body = Body(self, [])
+        body.lines = [f"put@(row{i}@ + 1, {i});" for i in range(ROWS)]  # or they would be constants
         for callee in self.functions + self.functions[-2:]:
             name = f"v{len(body.lines)}"
             body.lines.append(f"{callee.result.name} {name} = {body.call(callee)};\ng@ += 12345;")

@@ -133,10 +133,8 @@ static struct plan make_plan(struct function *fn) {
       (fn->stride = choose_stride(fn)))
     plan.written |= 1u << FRAME_POINTER;
   bool has_caller = !fn->is_handler && !fn->is_reset;
-  /* The callers of a private function know what it changes, unless they are compiled before it. */
-  unsigned preserved = fn->is_private && !fn->is_recursive ? 1u << FRAME_POINTER : CALLEE_SAVED;
   if (has_caller && plan.returns)
-    plan.saved = plan.written & preserved & ~fn->reserved_registers;
+    plan.saved = plan.written & preserved_registers(fn) & ~fn->reserved_registers;
   plan.pops_return_address = has_caller && (fn->has_fixed_frame || plan.levels >= MAX_HELD_LEVELS);
   return plan;
 }
