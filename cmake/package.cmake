@@ -4,7 +4,7 @@
 function(c2xx_share folder name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${folder}
     ${PROJECT_SOURCE_DIR}/${folder}/*)
-  list(FILTER files EXCLUDE REGEX "__pycache__|^package.cmake$")
+  list(FILTER files EXCLUDE REGEX "__pycache__|[.]py$|^package.cmake$")
   foreach(file IN LISTS files)
     configure_file(${folder}/${file} ${C2XX_DATA_DIR}/${name}/${file} COPYONLY)
   endforeach()

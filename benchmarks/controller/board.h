@@ -2,7 +2,7 @@
 #ifndef BOARD_H
 #define BOARD_H
 
-#include "../../runtime/starter/lf2407a.h"
+#include "lf2407a.h"
 
 #include <stdbool.h>
 

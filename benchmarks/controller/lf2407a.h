@@ -1,0 +1,1 @@
+../../runtime/starter/lf2407a.h
