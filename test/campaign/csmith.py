@@ -82,7 +82,10 @@ def run_on_msp430(work):
     if code > MAX_CODE_BYTES or data + bss > MAX_DATA_BYTES:
         raise Unusable("too large")
     run(work, *CLANG, "-w", "-c", "-O1", INPUTS / "msp430_runtime.c")
-    run(work, "ld.lld-19", "-T", INPUTS / "msp430.ld", "prog.o", "msp430_runtime.o", "-o", "elf")
+    try:
+        run(work, "ld.lld-19", "-T", INPUTS / "msp430.ld", "prog.o", "msp430_runtime.o", "-o", "elf")
+    except ToolError as error:
+        raise Unusable("too large") if re.search("overlaps|out of range", str(error)) else error
     run(work, "mspdebug", "-q", "-n", "sim", "prog elf", f"step {MAX_INSTRUCTIONS}",
         "save_raw console 32 console.bin")
     console = (work / "console.bin").read_text(errors="replace")
