@@ -10,6 +10,9 @@
  * After optimizing, the barrier goes, and the loads that poll become volatile for the back end. */
 #include "optimizer.h"
 
+/* A condition is traced through this many instructions, which keeps the time linear. */
+enum { MAX_SLICE = 48 };
+
 /* Whether a turn can bring the header's `phi` back unchanged. */
 static bool may_stay(const struct loop *loop, LLVMValueRef phi) {
   g_autoptr(GPtrArray) merges = g_ptr_array_new();
@@ -57,12 +60,12 @@ static bool may_change_unseen(LLVMValueRef load) {
          !(variable && LLVMIsGlobalConstant(variable));
 }
 
-/* `last`, then the instructions of the loop that it is computed from, in this turn or before. */
+/* `last`, then the instructions of the loop that it is computed from, nearest first. */
 static GPtrArray *slice_of(const struct loop *loop, LLVMValueRef last) {
   GPtrArray *slice = g_ptr_array_new();
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_ptr_array_add(slice, last);
-  for (unsigned i = 0; i < slice->len; i++) {
+  for (unsigned i = 0; i < slice->len && slice->len < MAX_SLICE; i++) {
     for (int j = 0; j < LLVMGetNumOperands(slice->pdata[i]); j++) {
       LLVMValueRef operand = LLVMGetOperand(slice->pdata[i], j);
       if (loop_computes(loop, operand) && g_hash_table_add(seen, operand))
@@ -87,7 +90,7 @@ static bool advances(const struct loop *loop, LLVMValueRef value) {
 enum condition { CONDITION_FIXED, CONDITION_POLLS, CONDITION_ADVANCES };
 
 static enum condition classify(const struct loop *loop, const GPtrArray *slice) {
-  enum condition condition = CONDITION_FIXED;
+  enum condition condition = slice->len < MAX_SLICE ? CONDITION_FIXED : CONDITION_POLLS;
   for (unsigned i = 0; i < slice->len; i++) {
     LLVMValueRef value = slice->pdata[i];
     if (advances(loop, value))
