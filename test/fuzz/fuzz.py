@@ -21,7 +21,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD, FUZZ_BUILD = ROOT / "build", ROOT / "build-fuzz"
 SUFFIXES = {"c": ".c", "assembly": ".asm", "commands": ".cmd", "coff": ".obj", "archive": ".lib",
             "profile": ".prof", "hex": ".hex", "project": ".pjt", "stimulus": ".stim"}
-FLAGS = "-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
+# GLib's custom is to call a destructor as if it took a void pointer.
+FLAGS = ("-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=function "
+         "-fno-sanitize-recover=all")
 MAX_INPUT_BYTES = 4096
 # The parsers limit their work to a few seconds, which instrumentation makes far longer.
 TIMEOUT_S = 180
@@ -57,7 +59,7 @@ def make_binary_seeds(seeds):
     tool(seeds, "c2xx-cc", "-c", "-g", "library.c", "-o", "with_debug_information.obj")
     tool(seeds, "c2xx-cc", "-S", "-g", "library.c")
     for version in "01":
-        tool(seeds, "c2xx-as", f"--coff={version}", "library.asm", "-o", f"coff{version}.obj")
+        tool(seeds, "c2xx-as", f"--coff={version}", "start.asm", "-o", f"coff{version}.obj")
     tool(seeds, "c2xx-ar", "r", "short.lib", "library.obj", "start.obj")
     tool(seeds, "c2xx-ar", "r", "long.lib", "with_debug_information.obj")
     tool(seeds, "c2xx-cc", "program.obj", "library.obj", "-o", "program.out")
