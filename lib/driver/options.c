@@ -7,6 +7,7 @@
 
 #include "c2xx/codegen.h"
 #include "c2xx/front.h"
+#include "c2xx/number.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -50,15 +51,9 @@ static void add_text(const struct option_use *use) {
   g_ptr_array_add(*(GPtrArray **)use->field, (char *)use->value);
 }
 
-/* Decimal, 0x1FF or TI's 1FFh. */
 static void set_number(const struct option_use *use) {
-  g_autofree char *digits = g_ascii_strdown(use->value, -1);
-  bool has_prefix = g_str_has_prefix(digits, "0x"), has_suffix = g_str_has_suffix(digits, "h");
-  if (has_suffix)
-    digits[strlen(digits) - 1] = '\0';
-  guint64 number;
-  if (g_ascii_string_to_unsigned(digits + (has_prefix ? 2 : 0), has_prefix || has_suffix ? 16 : 10,
-                                 0, use->option->constant, &number, NULL))
+  int64_t number;
+  if (number_parse(use->value, 0, use->option->constant, &number))
     *(unsigned *)use->field = number;
   else
     refuse_value(use, arena_printf(use->plan->arena, "a number up to %u", use->option->constant));
@@ -329,7 +324,7 @@ void cc_options_parse(struct plan *plan, struct settings *settings, const char *
       continue;
     if (word[0] == '-' && word[1])
       diag_error(&plan->diag, NOWHERE, "unknown option '%s' (--help lists the options)", word);
-    else if (!plan->project_path && !g_ascii_strcasecmp(path_extension(word), ".pjt"))
+    else if (!plan->project_path && !g_ascii_strcasecmp(file_extension(word), ".pjt"))
       plan->project_path = word;
     else
       plan_add_input(plan, plan->next_kind, word, settings);

@@ -2,7 +2,6 @@
 #include "plan.h"
 
 #include "c2xx/command.h"
-#include "c2xx/files.h"
 
 #include <errno.h>
 #include <string.h>

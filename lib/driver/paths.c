@@ -2,31 +2,13 @@
  * and a drive and folders that exist only on the machine that they were written on. */
 #include "plan.h"
 
-#include "c2xx/files.h"
-
-#include <string.h>
-
-static const char separators[] = "/\\";
-
-static const char *last_part(const char *name) {
-  const char *part = name + strlen(name);
-  while (part > name && !strchr(separators, part[-1]))
-    part--;
-  return part;
-}
-
-const char *path_extension(const char *name) {
-  const char *dot = strrchr(last_part(name), '.');
-  return dot ? dot : name + strlen(name);
-}
-
 const char *path_with_extension(struct plan *plan, const char *path, const char *extension) {
   return arena_own(plan->arena, file_with_extension(path, extension), g_free);
 }
 
 const char *path_derive(struct plan *plan, const char *folder, const char *name,
                         const char *extension) {
-  const char *file = path_with_extension(plan, last_part(name), extension);
+  const char *file = path_with_extension(plan, file_base_name(name), extension);
   return arena_own(plan->arena, g_build_filename(folder ? folder : "", file, NULL), g_free);
 }
 
@@ -38,7 +20,7 @@ const char *path_to_create(struct plan *plan, const char *name) {
   const char *found = path_find(plan, name);
   if (found)
     return found;
-  const char *last = last_part(name);
+  const char *last = file_base_name(name);
   const char *parent = plan->link.base_folder ? plan->link.base_folder : "";
   if (last > name) {
     const char *head = arena_strndup(plan->arena, name, MAX(last - name - 1, 1));

@@ -62,7 +62,7 @@ static enum input_kind kind_by_extension(const struct plan *plan, const char *na
     enum input_kind kind;
   } kinds[] = {{".c", INPUT_C},   {".i", INPUT_C},          {".h", INPUT_C},
                {".ll", INPUT_IR}, {".asm", INPUT_ASSEMBLY}, {".s", INPUT_ASSEMBLY}};
-  const char *extension = path_extension(name);
+  const char *extension = file_extension(name);
   if (!g_ascii_strcasecmp(extension, plan->assembly_extension))
     return INPUT_ASSEMBLY;
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)

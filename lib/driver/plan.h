@@ -6,6 +6,7 @@
 #define C2XX_DRIVER_PLAN_H
 
 #include "c2xx/coff.h"
+#include "c2xx/files.h"
 #include "c2xx/link.h"
 #include "c2xx/place.h"
 
@@ -146,7 +147,6 @@ GArray *project_file_parse(struct arena *arena, struct diagnostics *diag, const 
 void project_load(struct plan *plan);
 
 /* paths.c: the results live in the plan. */
-const char *path_extension(const char *name);
 /* `name` without its folder and extension, in `folder` (NULL: the current one), as a new file. */
 const char *path_derive(struct plan *plan, const char *folder, const char *name,
                         const char *extension);

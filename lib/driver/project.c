@@ -5,8 +5,6 @@
  * With -o, nothing is written into the project's folder. */
 #include "plan.h"
 
-#include "c2xx/files.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -203,7 +201,7 @@ static int compare_members(const void *a, const void *b) {
 /* Headers are listed for the editor's sake, and so are scripts and notes. */
 static bool is_built(const struct project *project, const char *name) {
   return g_ascii_strcasecmp(value_of(find_setting(project, name, "ExcludeFromBuild")), "true") &&
-         g_regex_match_simple("^\\.(c|asm|s\\d*|obj|o\\d*|lib|l\\d+|a|cmd)$", path_extension(name),
+         g_regex_match_simple("^\\.(c|asm|s\\d*|obj|o\\d*|lib|l\\d+|a|cmd)$", file_extension(name),
                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
@@ -215,7 +213,7 @@ static GArray *list_members(const struct project *project) {
     if (!is_built(project, line->value))
       continue;
     const struct project_line *order = find_setting(project, line->value, "LinkOrder");
-    bool is_library = !g_ascii_strcasecmp(path_extension(line->value), ".lib");
+    bool is_library = !g_ascii_strcasecmp(file_extension(line->value), ".lib");
     struct member member = {line->value,
                             order ? strtoul(order->value, NULL, 10) : G_MAXUINT - !is_library,
                             members->len};

@@ -212,7 +212,7 @@ static unsigned parse_option_word(struct ti_parser *parser, const char *const *w
 
 /* A name without an extension is a C file, and any extension in 's' means assembly. */
 static void add_file(struct ti_parser *parser, const char *name) {
-  const char *extension = path_extension(name);
+  const char *extension = file_extension(name);
   if (!*extension)
     add_c(parser, arena_printf(parser->plan->arena, "%s.c", name));
   else if (g_ascii_tolower(extension[1]) == 's')
@@ -257,10 +257,10 @@ static void parse_arguments(struct ti_parser *parser, const char *const *argumen
 
 /* The folders of C_DIR and A_DIR are separated by ';', or by blanks if they exist only so. */
 static void add_folders(struct plan *plan, const char *variable) {
-  g_auto(GStrv) names = g_strsplit(g_getenv(variable) ? g_getenv(variable) : "", ";", -1);
+  g_auto(GStrv) names = file_folders_in_variable(variable);
   for (char **name = names; *name; name++) {
     GPtrArray *folders = string_list_new(plan);
-    if (path_find(plan, g_strstrip(*name)))
+    if (path_find(plan, *name))
       g_ptr_array_add(folders, *name);
     else
       words_split(plan, *name, folders);

@@ -6,7 +6,6 @@
 #include "c2xx/codegen.h"
 #include "c2xx/command.h"
 #include "c2xx/estimate.h"
-#include "c2xx/files.h"
 #include "c2xx/front.h"
 #include "c2xx/ir.h"
 #include "c2xx/irgen.h"

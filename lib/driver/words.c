@@ -4,8 +4,6 @@
  * -fr"a b\Debug", and a backslash is part of a path. */
 #include "plan.h"
 
-#include "c2xx/files.h"
-
 #include <string.h>
 
 enum { MAX_FILE_NESTING = 16, MAX_WORDS = 100000 };
