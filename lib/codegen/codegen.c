@@ -19,7 +19,10 @@ static const struct pass {
     {"switches", lower_switches, NULL},
     {"conditions", lower_conditions, NULL},
     {"hoist", hoist_to_operands, NULL},
-    {"shape", shape_trees, NULL},
+    {"lifetimes", end_old_values, NULL},
+    {"shape", shape_operands, NULL},
+    {"unshare", unshare_values, NULL},
+    {"delay", delay_steps, NULL},
     {"sums", order_sums, NULL},
     /* On instructions with variables */
     {"select", select_instructions, NULL},

@@ -183,6 +183,11 @@ static inline bool is_link_constant(const struct node *node) {
   return node->op == OP_CONST || node->op == OP_SYMBOL;
 }
 
+/* A word plus a number. */
+static inline bool is_offset(struct node *node) {
+  return node->op == OP_ADD && node->words == 1 && arg(node, 1)->op == OP_CONST;
+}
+
 static inline bool is_power_of_two(uint32_t value) {
   return value && !(value & (value - 1));
 }

@@ -22,7 +22,10 @@ void optimize_loops(struct function *fn);
 
 /* select/ */
 void hoist_to_operands(struct function *fn);
-void shape_trees(struct function *fn);
+void end_old_values(struct function *fn);
+void shape_operands(struct function *fn);
+void unshare_values(struct function *fn);
+void delay_steps(struct function *fn);
 void order_sums(struct function *fn);
 void select_instructions(struct function *fn);
 
@@ -62,6 +65,9 @@ static inline unsigned max_repeat(const struct function *fn) {
  * empty. */
 double cost_of_adding(const struct function *fn, const struct block *block, double words,
                       double cycles);
+
+/* alloc/stride.c: 0 if none is worth AR0. */
+int choose_stride(const struct function *fn);
 
 /* alloc/frame.c: from AR0 in TI's frame, else from AR1 on entry. */
 int frame_offset(const struct function *fn, const struct variable *variable);

@@ -2,8 +2,6 @@
  * constants are integer work. */
 #include "import.h"
 
-enum { LONG_LONG_BITS = 64 };
-
 static const uint32_t SIGN_BIT = 0x80000000, INFINITY_BITS = 0x7F800000;
 
 /* LLVM's predicates are sets of these outcomes. */

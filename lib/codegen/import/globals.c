@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { BYTE_BITS = 8 };
-
 unsigned size_words_of(struct importer *im, LLVMTypeRef type) {
   unsigned long long bytes = LLVMTypeIsSized(type) ? LLVMABISizeOfType(im->layout, type) : 0;
   return MIN((bytes + IR_BYTES_PER_WORD - 1) / IR_BYTES_PER_WORD, 2 * ISA_SPACE_WORDS);
@@ -210,7 +208,7 @@ static GPtrArray *all_globals(LLVMModuleRef source) {
   return globals;
 }
 
-void import_globals(struct importer *im, LLVMModuleRef source) {
+static void import_globals(struct importer *im, LLVMModuleRef source) {
   g_autoptr(GPtrArray) globals = all_globals(source);
   /* External names first: if a local one has to be changed, it must give way. */
   for (int local = 0; local < 2; local++) {

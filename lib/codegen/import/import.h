@@ -9,7 +9,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
-enum { MAX_PARTS = 8 };
+enum { MAX_PARTS = 8, BYTE_BITS = 8, LONG_LONG_BITS = 64 };
 
 /* The parts of an integer come low first, and the bits above its width are zero. A pointer is its
  * word address. A struct is the parts of its members. */
@@ -33,7 +33,7 @@ struct importer {
 };
 
 /* globals.c */
-void import_globals(struct importer *im, LLVMModuleRef source);
+
 struct symbol *symbol_of(struct importer *im, LLVMValueRef global);
 unsigned size_words_of(struct importer *im, LLVMTypeRef type);
 /* String `index` of the metadata `kind` on a global or an instruction; "" if the node is shorter,
@@ -47,6 +47,13 @@ LLVMTypeRef byval_type(LLVMValueRef function_or_call, unsigned parameter);
 
 /* functions.c */
 void import_function(struct importer *im, LLVMValueRef source);
+void bind_value(struct importer *im, LLVMValueRef source, struct value value);
+
+/* frame_objects.c */
+void import_parameters(struct importer *im, LLVMValueRef source);
+LLVMValueRef adopt_parameter(struct importer *im, LLVMValueRef parameter, LLVMBasicBlockRef entry);
+void import_alloca(struct importer *im, LLVMValueRef alloca);
+void check_frame_size(struct function *fn);
 
 /* values.c */
 /* The value of an instruction that has been imported, an argument or a constant. */

@@ -2,8 +2,6 @@
  * bits remove the masks that do not matter. Wider ones are computed long by long. */
 #include "import.h"
 
-enum { LONG_LONG_BITS = 64 };
-
 static unsigned container_bits(unsigned bits) {
   return bits <= WORD_BITS ? WORD_BITS : (bits + LONG_BITS - 1) / LONG_BITS * LONG_BITS;
 }

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { BYTE_BITS = 8 };
-
 struct intrinsic {
   const char *name;
   struct value (*import)(struct importer *im, LLVMValueRef call, const struct intrinsic *self);

@@ -1,0 +1,122 @@
+/* Moves nodes so that an old value is dead by the time that its successor is made, and both can
+ * have the same word or register. */
+#include "passes.h"
+
+enum { MAX_SCANNED_NODES = 64, MAX_DELAY = 256 };
+
+/* A store of what was loaded earlier moves ahead of the store that overwrites the original, so that
+ * no third word is needed. */
+static void hasten_copy(struct function *fn, struct node *store) {
+  struct node *address = arg(store, 0), *load = arg(store, 1), *clobber = NULL, *node = store->prev;
+  struct node *base = is_offset(address) ? arg(address, 0) : address;
+  if (load->op != OP_LOAD || load->block != store->block || load->is_volatile || store->is_volatile)
+    return;
+  for (unsigned i = 0; i < MAX_SCANNED_NODES && node != load && node != base && !node->is_volatile;
+       i++, node = node->prev) {
+    if (may_clobber(node, address, load->words) ||
+        (has_trait(node, READS_MEMORY) &&
+         (node->op != OP_LOAD || may_clobber(store, arg(node, 0), node->words))))
+      break;
+    clobber = may_clobber(node, arg(load, 0), load->words) ? node : clobber;
+  }
+  if (!clobber)
+    return;
+  struct builder b = builder_at(fn, clobber);
+  build_store(&b, base == address ? address : node_clone(&b, address, NULL), load);
+  node_remove(store);
+}
+
+static void mark_pointer(struct node *node, unsigned depth) {
+  if (!node->block || node->is_pointer)
+    return;
+  node->is_pointer = true;
+  for (unsigned i = 0; depth && i < (node->op == OP_PHI ? node->argument_count : is_offset(node));
+       i++)
+    mark_pointer(arg(node, i), depth - 1);
+}
+
+static bool uses(struct node *user, const struct node *node) {
+  for (unsigned i = 0; i < user->argument_count; i++) {
+    if (arg(user, i) == node)
+      return true;
+  }
+  return false;
+}
+
+/* A pointer or a recurrence steps as late as it can, so that its old and new values can share a
+ * variable.  */
+static void delay_step(struct function *fn, struct node *next) {
+  struct node *old = arg(next, 0), *place = next->next;
+  const struct loop *loop = old->op == OP_PHI ? old->block->loop : NULL;
+  bool recurs = loop && loop->latch && loop->header == old->block &&
+                arg(old, predecessor_index(loop->header, loop->latch)) == next;
+  if (!recurs && !old->is_pointer)
+    return;
+  if (recurs && next->uses == 1 && next->block->loop == loop)
+    place = loop->latch->last_node;
+  for (unsigned i = 0; i < MAX_DELAY && place->next && !uses(place, next); i++)
+    place = place->next;
+  struct builder b = builder_at(fn, place);
+  node_move(next, &b);
+}
+
+/* The next value of `phi`, if it is a constant step further and at hand at `block`, after its loop.
+ */
+static struct node *next_value_at(struct node *phi, const struct block *block) {
+  const struct loop *loop = phi->op == OP_PHI ? phi->block->loop : NULL;
+  if (!loop || loop->header != phi->block || !loop->latch || loop_contains(loop, block))
+    return NULL;
+  struct node *next = arg(phi, predecessor_index(loop->header, loop->latch));
+  return is_offset(next) && arg(next, 0) == phi && dominates(loop->latch, block) ? next : NULL;
+}
+
+/* After its loop, a recurrence is taken from its next value, so that the old one need not be kept.
+ */
+static void use_next_values(struct function *fn, struct node *user) {
+  for (unsigned i = 0; i < user->argument_count; i++) {
+    struct block *block = user->op == OP_PHI ? predecessor(user->block, i) : user->block;
+    struct node *next = next_value_at(arg(user, i), block);
+    if (!next)
+      continue;
+    struct builder b = user->op == OP_PHI ? builder_at_end(fn, block) : builder_at(fn, user);
+    bool absorbs = is_offset(user);
+    struct node *back =
+        constant_node(fn, 1, (absorbs ? arg(user, 1)->value : 0) - arg(next, 1)->value);
+    struct node *value = back->value ? NODE_ADD(&b, OP_ADD, 1, next, back) : next;
+    if (absorbs) {
+      node_replace(user, value);
+      return;
+    }
+    set_arg(user, i, value);
+  }
+}
+
+void delay_steps(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node)
+      node->is_pointer = false;
+  }
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_LOAD || (node->op >= OP_STORE && node->op <= OP_REDUCE))
+        mark_pointer(arg(node, 0), MAX_DELAY);
+    }
+  }
+  FOR_EACH_REVERSE (struct block, block, fn->blocks) {
+    FOR_LIST_REVERSE (struct node, node, block->last_node) {
+      if (is_offset(node))
+        delay_step(fn, node);
+    }
+  }
+}
+
+void end_old_values(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_STORE && fn->optimizes)
+        hasten_copy(fn, node);
+      if (node->block)
+        use_next_values(fn, node);
+    }
+  }
+}
