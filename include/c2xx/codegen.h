@@ -9,8 +9,6 @@
 enum { CODEGEN_DEFAULT_MAX_REPEAT = 256 };
 
 struct codegen_options {
-  /* The module is the whole program (-O4), apart from assembly and libraries. */
-  bool whole_program;
   /* Unrolls small counted loops in functions whose goal is time (-O3 and up). */
   bool unroll_loops;
   /* Gives each variable a section of its own, so that none shares a data page by design. */

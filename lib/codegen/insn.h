@@ -182,6 +182,6 @@ struct insn *emit_load_as(struct cursor *at, struct operand from, enum form form
 
 /* print.c */
 void constant_print(GString *out, struct constant constant);
-void function_print(const struct function *fn, const char *title, FILE *out);
+void function_print(const struct function *fn, const char *title, FILE *stream);
 
 #endif

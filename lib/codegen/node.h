@@ -152,7 +152,7 @@ void nodes_sweep(struct function *fn);
 bool node_is_pinned(const struct node *node);
 /* Its value depends on its arguments alone. */
 bool node_is_pure(const struct node *node);
-guint node_hash(gconstpointer node);
+guint node_hash(gconstpointer key);
 gboolean node_equal(gconstpointer a, gconstpointer b);
 
 static inline bool has_trait(const struct node *node, unsigned traits) {

@@ -153,7 +153,7 @@ const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
                                   const struct translation *translation) {
   const struct settings *settings = translation->settings;
   struct codegen_options options = {
-      .whole_program = translation->outside_names,
+
       .unroll_loops = translation->level >= LEVEL_ONE_UNIT,
       .split_sections = settings->split_sections,
       .interleave_source = settings->interleave_source,

@@ -179,8 +179,10 @@ static GPtrArray *import_graph(struct importer *im, LLVMValueRef function) {
 
 void import_function(struct importer *im, LLVMValueRef source) {
   struct function *fn = module_add_function(im->module, symbol_of(im, source));
-  g_autoptr(GHashTable) values = im->values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  g_autoptr(GHashTable) blocks = im->blocks = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
+  im->values = values;
+  im->blocks = blocks;
   g_autoptr(GHashTable) left_out = g_hash_table_new(NULL, NULL);
   im->result_address = im->returned = NULL;
   im->static_words = 0;

@@ -95,7 +95,7 @@ struct node *float_compare(struct builder *b, LLVMRealPredicate predicate, struc
 struct value import_call(struct importer *im, LLVMValueRef call);
 /* Calls a C function of the runtime, whose result has `bits` bits. */
 struct value call_runtime(struct importer *im, const char *name, unsigned bits, unsigned count,
-                          const struct value *arguments);
+                          const struct value *values);
 
 /* intrinsics.c */
 struct value import_intrinsic(struct importer *im, LLVMValueRef call, const char *name);

@@ -117,7 +117,7 @@ static void step_register(struct function *fn, int reg) {
 /* How far the nearest access through the same register, in one direction, is from `offset`. */
 static int gap_to_neighbour(const struct insn *pair, int offset, bool forwards) {
   const struct insn *insn = pair;
-  int reg = pair->operand.reg;
+  int reg = operand_register(&pair->operand);
   for (unsigned i = 0; i < MAX_LOOKAHEAD && (insn = forwards ? insn->next : insn->prev); i++) {
     int need;
     if (insn->op == PSEUDO_STEP && insn->reg == reg)
