@@ -1,14 +1,14 @@
 /* The stored form of a profile: JSON, with sites and alternations as rows of numbers. */
 #include "c2xx/profile.h"
 
+#include "c2xx/isa.h"
+
 #include <jansson.h>
 
 #define FORMAT_NAME "c2xx-profile"
 
-enum { SPACE_WORDS = 0x10000 };
-
 /* Overlays and windows share addresses, but nothing real comes near this. */
-enum { MAX_TOTAL_WORDS = 64 * SPACE_WORDS };
+enum { MAX_TOTAL_WORDS = 64 * ISA_SPACE_WORDS };
 
 struct profile *profile_new(void) {
   struct profile *profile = g_new0(struct profile, 1);
@@ -105,8 +105,8 @@ static bool parse_object(struct profile *profile, json_t *json) {
                   "words", &words, "checksum", &checksum, "program", &in_program, "address",
                   &address, "loaded_at", &loaded_at, "entries", &entries) != 0)
     return false;
-  if (address < 0 || address >= SPACE_WORDS || words < 0 || words > SPACE_WORDS - address ||
-      loaded_at < PROFILE_NONE || loaded_at >= SPACE_WORDS || !is_count(entries))
+  if (address < 0 || address >= ISA_SPACE_WORDS || words < 0 || words > ISA_SPACE_WORDS - address ||
+      loaded_at < PROFILE_NONE || loaded_at >= ISA_SPACE_WORDS || !is_count(entries))
     return false;
   object.size_words = words;
   object.checksum = checksum;

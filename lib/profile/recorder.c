@@ -5,9 +5,8 @@
  * in most-recently-used order, which gives how often two functions alternate (the temporal
  * relationship graph of Gloy and Smith, TOPLAS 1999), and so how often an overlay would reload. */
 #include "c2xx/files.h"
+#include "c2xx/isa.h"
 #include "c2xx/profile.h"
-
-enum { SPACE_WORDS = 0x10000 };
 
 struct chained_site {
   struct profile_site site;
@@ -16,9 +15,9 @@ struct chained_site {
 
 struct profile_recorder {
   struct profile *profile;
-  int32_t program_objects[SPACE_WORDS], data_objects[SPACE_WORDS];
-  bool loads_overlay[SPACE_WORDS];
-  struct chained_site *sites[SPACE_WORDS];
+  int32_t program_objects[ISA_SPACE_WORDS], data_objects[ISA_SPACE_WORDS];
+  bool loads_overlay[ISA_SPACE_WORDS];
+  struct chained_site *sites[ISA_SPACE_WORDS];
   int32_t running;
   GArray *recent;          /* entered objects, the latest first */
   uint64_t **alternations; /* [entered][other]; a row is made when first needed */
@@ -45,7 +44,7 @@ static struct profile *whole_spaces(void) {
   for (int in_program = 1; in_program >= 0; in_program--)
     profile_add_object(profile, &(struct profile_object){.name = in_program ? "program" : "data",
                                                          .file = "",
-                                                         .size_words = SPACE_WORDS,
+                                                         .size_words = ISA_SPACE_WORDS,
                                                          .in_program = in_program,
                                                          .loaded_at = PROFILE_NONE});
   return profile;
@@ -62,7 +61,7 @@ struct profile_recorder *profile_recorder_new(struct diagnostics *diag, const ch
   recorder->running = PROFILE_NONE;
   recorder->recent = g_array_new(false, false, sizeof(int32_t));
   recorder->alternations = g_new0(uint64_t *, profile->objects->len);
-  for (unsigned address = 0; address < SPACE_WORDS; address++)
+  for (unsigned address = 0; address < ISA_SPACE_WORDS; address++)
     recorder->program_objects[address] = recorder->data_objects[address] = PROFILE_NONE;
   map_objects(recorder, PROFILE_NONE);
   for (guint i = 0; i < profile->objects->len; i++)
@@ -74,7 +73,7 @@ struct profile_recorder *profile_recorder_new(struct diagnostics *diag, const ch
 void profile_recorder_free(struct profile_recorder *recorder) {
   if (!recorder)
     return;
-  for (unsigned address = 0; address < SPACE_WORDS; address++)
+  for (unsigned address = 0; address < ISA_SPACE_WORDS; address++)
     for (struct chained_site *site = recorder->sites[address], *next; site; site = next) {
       next = site->next;
       g_free(site);
@@ -161,7 +160,7 @@ bool profile_recorder_write(struct profile_recorder *recorder, struct diagnostic
   struct profile *profile = recorder->profile;
   profile->cycles = cycles;
   g_array_set_size(profile->sites, 0);
-  for (unsigned address = 0; address < SPACE_WORDS; address++)
+  for (unsigned address = 0; address < ISA_SPACE_WORDS; address++)
     for (const struct chained_site *site = recorder->sites[address]; site; site = site->next)
       g_array_append_val(profile->sites, site->site);
   collect_alternations(recorder);

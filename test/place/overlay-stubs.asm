@@ -1,6 +1,7 @@
 ; A stub changes no register, and takes no level of the hardware stack: main calls each phase with
 ; seven levels in use, and with values in ACC, AR2, DP, TC and ARP that the phase must find.
-; RUN: %measure %s -- --spm=overlay --spm-size=130 | FileCheck %s
+; RUN: %measure %s --map=%t.map -- --spm=overlay --spm-size=130 | FileCheck %s
+; RUN: grep -F 'LOAD$$1$' %t.map
 ; CHECK: prediction: within 5%
 ; CHECK: phases: down up.
 ; CHECK: down: overlaid in SARAM

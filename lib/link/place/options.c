@@ -1,7 +1,8 @@
 /* The command-line options of placement, shared by the compiler driver and the linker. */
 #include "c2xx/place.h"
 
-enum { SPACE_WORDS = 0x10000 };
+#include "c2xx/device.h"
+#include "c2xx/number.h"
 
 const char place_options_help[] =
     "  --spm=off|static|overlay  move hot code and data to fast RAM (static at -O4, else off)\n"
@@ -26,10 +27,8 @@ static unsigned parse_choice(struct diagnostics *diag, const char *name, const c
 }
 
 static void parse_size(struct place_options *options, struct diagnostics *diag, const char *value) {
-  bool is_hex = g_ascii_strncasecmp(value, "0x", 2) == 0;
-  guint64 words = 0;
-  if (!g_ascii_string_to_unsigned(is_hex ? value + 2 : value, is_hex ? 16 : 10, 0, SPACE_WORDS,
-                                  &words, NULL))
+  int64_t words = 0;
+  if (!number_parse(value, 0, SPACE_WORDS, &words))
     diag_error(diag, NOWHERE, "--spm-size takes a number of words from 0 to %d, not '%s'",
                SPACE_WORDS, value);
   options->has_size_limit = true;

@@ -151,6 +151,17 @@ static void hold_all_but_variables(struct placer *placer) {
     }
 }
 
+/* So that maps, profilers and debuggers do not take a stub for part of the function before it. */
+static void name_stubs(struct placer *placer) {
+  FOR_EACH (phase, phase, placer->plan->phases) {
+    const char *name =
+        arena_printf(placer->arena, "LOAD$$%u$%s", phase_index + 1, phase->entry->name);
+    symbol_define(placer->link, &(struct symbol){.name = name,
+                                                 .strength = DEFINED_WEAKLY,
+                                                 .section = placer->plan->stubs[phase_index]});
+  }
+}
+
 static void choose_plan(struct placer *placer) {
   GPtrArray *plans = make_plans(placer);
   struct plan *best = best_of(placer, plans);
@@ -165,6 +176,7 @@ static void choose_plan(struct placer *placer) {
   placer->plan = best;
   if (!apply_plan(placer, best))
     internal_error("a placement that fitted no longer does");
+  name_stubs(placer);
 }
 
 static bool is_on(const struct place_options *options) {
