@@ -146,8 +146,9 @@ struct limit_set {
   uint32_t members;
 };
 
-#define FOR_BITS(bit, set)                                                                         \
-  for (int bit = g_bit_nth_lsf(set, -1); (bit) >= 0; (bit) = g_bit_nth_lsf(set, bit))
+static int next_member(struct limit_set limits, int after) {
+  return g_bit_nth_lsf(limits.members, after);
+}
 
 /* What the objects would pay to be within the limits. Objects that must be there are left out, and
  * so are their words from `room_words`. */
@@ -156,7 +157,7 @@ static GArray *list_bids(const struct dual *dual, struct limit_set limits, doubl
   GArray *bids = g_array_sized_new(false, false, sizeof(struct knapsack_item), object_count);
   g_autofree uint32_t *sets = g_new0(uint32_t, object_count);
   *room_words = 0;
-  FOR_BITS (i, limits.members) {
+  for (int i = next_member(limits, -1); i >= 0; i = next_member(limits, i)) {
     *room_words += limits.first[i].words;
     for (unsigned object = 0; object < object_count; object++)
       sets[object] |= limits.first[i].choices[object];
@@ -174,14 +175,14 @@ static GArray *list_bids(const struct dual *dual, struct limit_set limits, doubl
 }
 
 static void raise_prices(struct dual *dual, struct limit_set limits, double rise) {
-  FOR_BITS (i, limits.members)
+  for (int i = next_member(limits, -1); i >= 0; i = next_member(limits, i))
     dual_set_price(dual, &limits.first[i], limits.first[i].price + rise);
 }
 
 /* Moves the prices together, to where demand meets supply. */
 static void adjust_prices(struct dual *dual, struct limit_set limits) {
   double lowest = INFINITY, room_words;
-  FOR_BITS (i, limits.members)
+  for (int i = next_member(limits, -1); i >= 0; i = next_member(limits, i))
     lowest = MIN(lowest, limits.first[i].price);
   raise_prices(dual, limits, -lowest);
   g_autoptr(GArray) bids = list_bids(dual, limits, &room_words);
