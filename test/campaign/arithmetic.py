@@ -18,7 +18,7 @@ ROWS = 24
 
 def operand(dice, type_, constants):
     if constants and type_.bits and dice.chance(0.4):
-        return type_.literal(dice.choice(constants) + dice.pick(-1, 0, 0, 1))
+        return type_.literal(dice.choice(constants) * dice.pick(1, 1, 1, 1, -1, -3, 2) + dice.pick(-1, 0, 0, 1))
     return dice.literal(type_)
 
 

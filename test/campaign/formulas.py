@@ -137,8 +137,8 @@ class Formulas:
         operands = {name: f"(({type_.name}){self.integer(min(depth, 2))})"
                     for name in "xyz" if f"{{{name}}}" in text}
         limits = sorted(dice.number(type_) for _ in range(2))
-        self.constants += limits
         count = dice.randrange(1, type_.bits)
+        self.constants += [number for name, number in zip("kln", [*limits, 1 << count]) if f"{{{name}}}" in text]
         return text.format(
             **operands, T=type_.name, U={16: UNSIGNED, 32: ULONG, 64: ULLONG}[type_.bits].name,
             k=type_.literal(limits[0]), l=type_.literal(limits[1]), m=type_.literal(type_.most),
