@@ -43,27 +43,19 @@ static bool carry_is_used(const struct machine *m) {
   return false;
 }
 
-/* Saturating 16-bit sums go on in the high half of ACC, where these let nothing in from the low. */
-static bool keeps_halves_apart(const struct isa_instruction *next) {
-  bool adds_constant = next->op == ISA_ADD_LONG || next->op == ISA_SUB_LONG;
-  return passes_carry_on(next->op) || next->op == ISA_OR_IMM_16 || next->op == ISA_XOR_IMM_16 ||
-         next->op == ISA_CMPL || next->op == ISA_SFR || (next->op == ISA_SACH && !next->shift) ||
-         (adds_constant && next->shift == 15);
-}
-
+/* Whether the low half of ACC is stored or tested before it is replaced. Saturating 16-bit sums go
+ * on in the high half alone, and arithmetic merely passes the doubt on. */
 static bool low_half_is_used(const struct machine *m) {
   enum { MAX_INSTRUCTIONS = 16 };
   uint16_t address = m->cpu.pc;
   struct isa_instruction next;
   for (unsigned i = 0; i < MAX_INSTRUCTIONS && read_ahead(m, &address, &next); i++) {
-    if (keeps_halves_apart(&next))
-      continue;
-    if (next.op == ISA_AND_IMM_16 || next.condition == ISA_COND_LT ||
-        next.condition == ISA_COND_GEQ)
-      return false;
-    if (isa_reads(&next) & ISA_RES_ACC)
+    bool reads = isa_reads(&next) & ISA_RES_ACC, writes = isa_writes(&next) & ISA_RES_ACC;
+    bool takes_high_half = (next.op == ISA_SACH && !next.shift) || next.condition == ISA_COND_LT ||
+                           next.condition == ISA_COND_GEQ;
+    if (reads && !writes && !takes_high_half)
       return true;
-    if (isa_writes(&next) & (ISA_RES_ACC | ISA_RES_PC))
+    if ((writes && !reads) || next.op == ISA_AND_IMM_16 || isa_writes(&next) & ISA_RES_PC)
       return false;
   }
   return false;
