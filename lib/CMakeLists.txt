@@ -35,7 +35,7 @@ c2xx_library(hex c2xx_coff)
 
 c2xx_library(objdump c2xx_asm c2xx_hex)
 
-c2xx_library(profile c2xx_support PkgConfig::Jansson)
+c2xx_library(profile c2xx_support c2xx_isa PkgConfig::Jansson)
 
 c2xx_library(spm PkgConfig::GLib lpsolve)
 

@@ -7,16 +7,14 @@
 #include "passes.h"
 
 /* name, words (0: either, or none), when it is computed */
+/* clang-format off */
 #define PLACES(X)                                                                                  \
-  X(stmt, 0, IN_ACC)                                                                               \
-  X(acc, 2, IN_ACC)                                                                                \
-  X(low, 1, IN_ACC)                                                                                \
-  X(high, 1, IN_ACC)                                                                               \
-  X(sext, 1, IN_ACC)                                                                               \
-  X(zext, 1, IN_ACC) X(test, 1, IN_ACC) X(flag, 1, IN_ACC) X(p, 2, BESIDE_ACC) X(t, 1, BESIDE_ACC) \
-      X(push, 0, BEFORE_ACC) X(mem, 1, AHEAD) X(slot, 1, AHEAD) X(mem32, 2, AHEAD)                 \
-          X(slot32, 2, AHEAD) X(ptr, 1, AHEAD) X(at, 1, AHEAD) X(word, 1, ON_REQUEST)              \
-              X(long, 2, ON_REQUEST)
+  X(stmt, 0, IN_ACC)    X(acc, 2, IN_ACC)    X(low, 1, IN_ACC)    X(high, 1, IN_ACC)               \
+  X(sext, 1, IN_ACC)    X(zext, 1, IN_ACC)   X(test, 1, IN_ACC)   X(flag, 1, IN_ACC)               \
+  X(p, 2, BESIDE_ACC)   X(t, 1, BESIDE_ACC)  X(push, 0, BEFORE_ACC)                                \
+  X(mem, 1, AHEAD)      X(slot, 1, AHEAD)    X(mem32, 2, AHEAD)   X(slot32, 2, AHEAD)              \
+  X(ptr, 1, AHEAD)      X(at, 1, AHEAD)      X(word, 1, ON_REQUEST) X(long, 2, ON_REQUEST)
+/* clang-format on */
 
 enum place {
 #define X(name, words, timing) PLACE_##name,
