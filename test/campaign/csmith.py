@@ -84,10 +84,12 @@ def run_on_msp430(work):
     run(work, *CLANG, "-w", "-c", "-O1", INPUTS / "msp430_runtime.c")
     try:
         run(work, "ld.lld-19", "-T", INPUTS / "msp430.ld", "prog.o", "msp430_runtime.o", "-o", "elf")
+        run(work, "mspdebug", "-q", "-n", "sim", "prog elf", f"step {MAX_INSTRUCTIONS}",
+            "save_raw console 32 console.bin")
     except ToolError as error:
-        raise Unusable("too large") if re.search("overlaps|out of range", str(error)) else error
-    run(work, "mspdebug", "-q", "-n", "sim", "prog elf", f"step {MAX_INSTRUCTIONS}",
-        "save_raw console 32 console.bin")
+        # An image that nearly fills the memory links, but its stack then overwrites its code.
+        is_too_large = re.search("overlaps|out of range|unknown .* opcode", str(error))
+        raise Unusable("too large") if is_too_large else error
     console = (work / "console.bin").read_text(errors="replace")
     result = RESULT.match(console)
     if "!" in console or not result:
