@@ -10,7 +10,7 @@ function(c2xx_share folder name)
   endforeach()
 endfunction()
 
-c2xx_share(cmake cmake)
+c2xx_share(tools/cmake cmake)
 c2xx_share(runtime/starter starter)
 c2xx_share(benchmarks/controller controller)
 
