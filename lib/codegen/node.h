@@ -211,6 +211,15 @@ struct node *build_store(struct builder *b, struct node *address, struct node *v
 struct node *build_helper(struct builder *b, const char *name, struct node *x, struct node *y);
 enum op inverse_comparison(enum op op);
 
+static inline bool is_inverted(enum op op) {
+  return op == OP_NE || op == OP_GE || op == OP_UGE;
+}
+
+/* EQ, LT or ULT for its inverse; any other operation as it is. */
+static inline enum op uninverted(enum op op) {
+  return is_inverted(op) ? inverse_comparison(op) : op;
+}
+
 /* ssa/fold*.c: a simpler node with the same value, built at `b`, or NULL. */
 struct node *fold(struct builder *b, struct node *node);
 struct node *fold_numbers(struct function *fn, struct node *node);

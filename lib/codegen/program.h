@@ -212,6 +212,12 @@ bool claim_daram_for(struct module *module, struct symbol *symbol);
 /* The price of code in `block`. -Otime and -Ospace differ in these weights. */
 double code_cost(const struct function *fn, const struct block *block, double words, double cycles);
 
+/* What a word of a variable or constant holds at the start. */
+static inline struct constant initial_word(const struct symbol *symbol, unsigned index) {
+  bool is_given = symbol->image && index < symbol->image->len;
+  return is_given ? g_array_index(symbol->image, struct constant, index) : (struct constant){0};
+}
+
 /* A static frame holds the arguments of a private function, then the other variables. */
 static inline unsigned static_argument_words(const struct function *fn) {
   return fn->is_private ? fn->argument_words : 0;

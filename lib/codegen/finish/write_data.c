@@ -6,21 +6,15 @@ enum {
   RECORD_HEADER_WORDS = 2,
 };
 
-static struct constant word_of(const struct symbol *symbol, unsigned index) {
-  return symbol->image && index < symbol->image->len
-             ? g_array_index(symbol->image, struct constant, index)
-             : (struct constant){0};
-}
-
 static bool is_zero(const struct symbol *symbol, unsigned index) {
-  return !word_of(symbol, index).symbol && !word_of(symbol, index).value;
+  return !initial_word(symbol, index).symbol && !initial_word(symbol, index).value;
 }
 
 static void write_words(struct writer *w, const struct symbol *symbol, unsigned first,
                         unsigned end) {
   for (unsigned i = first; i < end; i++) {
     g_string_append(w->out, (i - first) % WORDS_A_LINE ? "," : "\t.word\t");
-    constant_print(w->out, word_of(symbol, i));
+    constant_print(w->out, initial_word(symbol, i));
     if (i + 1 == end || (i + 1 - first) % WORDS_A_LINE == 0)
       g_string_append_c(w->out, '\n');
   }

@@ -9,11 +9,6 @@ bool claim_daram(struct function *fn, struct node *address) {
   return object && object->symbol && claim_daram_for(fn->module, object->symbol);
 }
 
-static struct constant table_word(const struct symbol *table, unsigned index) {
-  return index < table->image->len ? g_array_index(table->image, struct constant, index)
-                                   : (struct constant){0};
-}
-
 struct node *reversed_table(struct function *fn, struct node *table, unsigned words) {
   const struct symbol *source = table->symbol;
   if (!source->image || source->is_weak || table->value + words > source->size_words)
@@ -24,7 +19,7 @@ struct node *reversed_table(struct function *fn, struct node *table, unsigned wo
   copy->size_words = words;
   copy->image = arena_array(fn->arena, sizeof(struct constant));
   while (words--) {
-    struct constant word = table_word(source, table->value + words);
+    struct constant word = initial_word(source, table->value + words);
     g_array_append_val(copy->image, word);
   }
   return symbol_node(fn, copy, 0);
@@ -43,7 +38,7 @@ static bool has_known_numbers(const struct node *table, unsigned words) {
   const struct symbol *symbol = table->symbol;
   bool is_known = symbol->image && !symbol->is_weak && table->value + words <= symbol->size_words;
   for (unsigned i = 0; is_known && i < words; i++)
-    is_known = !table_word(symbol, table->value + i).symbol;
+    is_known = !initial_word(symbol, table->value + i).symbol;
   return is_known;
 }
 
@@ -66,7 +61,7 @@ static bool read_filter(struct builder *b, struct node *sum, struct node *line,
 static struct node *tap(struct builder *b, const struct filter *filter, unsigned index,
                         struct node *sample) {
   unsigned position = filter->table->value + (filter->is_crossed ? filter->last - index : index);
-  return build_k(b, OP_MULS, sample, table_word(filter->table->symbol, position).value);
+  return build_k(b, OP_MULS, sample, initial_word(filter->table->symbol, position).value);
 }
 
 /* MACD over the lowest `count` samples, of which the highest meets coefficient `index`. */

@@ -22,11 +22,6 @@ struct operand leaf_operand(struct selector *s, struct node *node) {
                           .offset = signed_value(node)};
 }
 
-static enum op matching_op(const struct node *node) {
-  return node->op == OP_NE || node->op == OP_GE || node->op == OP_UGE ? inverse_comparison(node->op)
-                                                                      : node->op;
-}
-
 static float match_pattern(const struct pattern *pattern, struct tree *tree, struct match *match);
 
 static float match_kids(const struct pattern *pattern, struct tree *first, struct tree *second,
@@ -37,7 +32,7 @@ static float match_kids(const struct pattern *pattern, struct tree *first, struc
 
 static float match_operation(const struct pattern *pattern, struct tree *tree,
                              struct match *match) {
-  if (!tree->kids[0] || matching_op(tree->node) != pattern->what ||
+  if (!tree->kids[0] || uninverted(tree->node->op) != pattern->what ||
       !pattern->kids[1] != !tree->kids[1])
     return INFINITY;
   struct match swapped = *match;
@@ -115,7 +110,7 @@ struct tree *cover(struct selector *s, struct node *node, bool is_top) {
     tree->costs[place] = INFINITY;
   for (unsigned i = 0; !tree->is_value && i < node->argument_count; i++)
     tree->kids[i] = cover(s, arg(node, i), false);
-  try_rules(s, tree, tree->kids[0] ? s->grammar->by_op[matching_op(node)] : s->grammar->leaves);
+  try_rules(s, tree, tree->kids[0] ? s->grammar->by_op[uninverted(node->op)] : s->grammar->leaves);
   while (try_rules(s, tree, s->grammar->chains))
     continue;
   return tree;

@@ -88,8 +88,7 @@ static void expand_helper(struct expansion *e, const struct operand *a) {
 static void expand_if(struct expansion *e, const struct operand *a) {
   if (is_pricing(e))
     return;
-  enum op op = e->tree->node->op;
-  bool is_inverse = !e->tree->is_value && (op == OP_NE || op == OP_GE || op == OP_UGE);
+  bool is_inverse = !e->tree->is_value && is_inverted(e->tree->node->op);
   e->selector->condition = is_inverse ? inverse_condition(a[0].offset) : a[0].offset;
 }
 

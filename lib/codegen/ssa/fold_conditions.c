@@ -1,10 +1,6 @@
 /* Folding comparisons and selects. The chip tests ACC against zero for free. */
 #include "node.h"
 
-static bool is_inverted(enum op op) {
-  return op == OP_NE || op == OP_GE || op == OP_UGE;
-}
-
 /* Builds `op`, inverted if `like` is. */
 static struct node *compare(struct builder *b, enum op like, enum op op, struct node *x,
                             struct node *y) {
@@ -85,7 +81,7 @@ static struct node *narrowed(struct builder *b, enum op op, struct node *x, stru
 
 struct node *fold_comparison(struct builder *b, struct node *node) {
   struct node *x = arg(node, 0), *y = arg(node, 1);
-  enum op plain = is_inverted(node->op) ? inverse_comparison(node->op) : node->op;
+  enum op plain = uninverted(node->op);
   if (x == y)
     return truth(b, node->op, plain == OP_EQ);
   struct node *narrow = x->words == 2 ? narrowed(b, node->op, x, y) : NULL;
