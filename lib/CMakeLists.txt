@@ -10,12 +10,12 @@ function(c2xx_library folder)
   target_link_libraries(c2xx_${folder} PUBLIC ${ARGN})
 endfunction()
 
-c2xx_library(support PkgConfig::GLib)
+c2xx_library(support PkgConfig::GLib PkgConfig::Jansson)
 target_compile_definitions(c2xx_support PRIVATE C2XX_VERSION="${PROJECT_VERSION}")
 
 c2xx_library(isa)
 
-c2xx_library(device c2xx_support PkgConfig::Jansson)
+c2xx_library(device c2xx_support)
 
 c2xx_library(coff c2xx_support)
 
@@ -35,7 +35,7 @@ c2xx_library(hex c2xx_coff)
 
 c2xx_library(objdump c2xx_asm c2xx_hex)
 
-c2xx_library(profile c2xx_support c2xx_isa PkgConfig::Jansson)
+c2xx_library(profile c2xx_support c2xx_isa)
 
 c2xx_library(spm PkgConfig::GLib lpsolve)
 
@@ -45,4 +45,4 @@ c2xx_library(sim c2xx_isa c2xx_device c2xx_coff c2xx_hex c2xx_profile m)
 
 c2xx_library(driver c2xx_irgen c2xx_opt c2xx_codegen c2xx_asm c2xx_link c2xx_coff llvm)
 
-c2xx_library(compare c2xx_support PkgConfig::Jansson m)
+c2xx_library(compare c2xx_support m)

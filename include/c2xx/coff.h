@@ -8,10 +8,11 @@
 
 #include "c2xx/arena.h"
 #include "c2xx/diag.h"
+#include "c2xx/isa_sizes.h"
 
 #include <stdint.h>
 
-enum { COFF_MAX_SECTIONS = INT16_MAX, COFF_MAX_SECTION_WORDS = 1 << 16 };
+enum { COFF_MAX_SECTIONS = INT16_MAX, COFF_MAX_SECTION_WORDS = ISA_SPACE_WORDS };
 
 enum coff_page { COFF_PAGE_PROGRAM, COFF_PAGE_DATA, COFF_PAGE_IO };
 
@@ -191,6 +192,12 @@ bool coff_symbol_is_global(const struct coff_symbol *symbol);
 bool coff_symbol_is_address(const struct coff_symbol *symbol);
 /* Has words that a loader puts into memory. */
 bool coff_section_is_loaded(const struct coff_section *section);
+
+/* A section named BASE:NAME holds the one function or variable NAME, and goes where BASE goes.
+ * Whether `name` is `base`, or that and a colon and more. */
+bool coff_section_name_matches(const char *name, const char *base);
+/* The NAME after the last colon, or NULL if there is none. */
+const char *coff_section_subject(const char *name);
 
 /* Puts `address` (the target's, plus the addend) into the field that starts at `words`. Returns
  * false if it does not fit, which only COFF_RELBYTE and COFF_REL13 can find. */

@@ -4,12 +4,13 @@
 #define C2XX_DEVICE_H
 
 #include "c2xx/diag.h"
+#include "c2xx/isa_sizes.h"
 
 #include <stdint.h>
 
 #define DEVICE_DEFAULT_NAME "lf2407a"
 
-enum { DEVICE_FORMAT_VERSION = 1, SPACE_WORDS = 0x10000 };
+enum { DEVICE_FORMAT_VERSION = 1 };
 
 /* The values are COFF's page numbers. */
 enum space { SPACE_PROGRAM, SPACE_DATA, SPACE_IO, SPACE_COUNT };

@@ -2,15 +2,13 @@
 #ifndef C2XX_ISA_H
 #define C2XX_ISA_H
 
+#include "c2xx/isa_sizes.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum {
-  ISA_WORD_BITS = 16,
-  ISA_SPACE_WORDS = 1 << 16, /* of program, data or I/O space */
-  ISA_PAGE_BITS = 7,
-  ISA_PAGE_WORDS = 1 << ISA_PAGE_BITS,
   ISA_AR_COUNT = 8,
   ISA_STACK_LEVELS = 8,
   ISA_MAX_WORDS = 2,        /* of one instruction */

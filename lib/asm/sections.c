@@ -12,7 +12,7 @@ static uint32_t round_up(uint32_t words, uint32_t multiple) {
 }
 
 static struct section *new_section(struct assembler *as, const char *name, bool is_initialized) {
-  bool is_text = !strcmp(name, ".text") || g_str_has_prefix(name, ".text:");
+  bool is_text = coff_section_name_matches(name, ".text");
   struct section *section = ARENA_NEW(as->arena, struct section);
   section->coff = coff_add_section(as->object, name,
                                    !is_initialized ? COFF_BSS

@@ -57,7 +57,7 @@ GByteArray *coff_blob_pack(const struct coff_blob *blob) {
   coff_put_field(out, blob->size_bytes, 4);
   coff_put_string(out, blob->name);
   g_byte_array_append(out, blob->data, blob->size_bytes);
-  coff_put_field(out, 0, out->len % WORD_BYTES);
+  coff_put_field(out, 0, out->len % ISA_WORD_BYTES);
   return out;
 }
 

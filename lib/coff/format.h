@@ -26,7 +26,6 @@ enum {
   SECTION_DEBUG = -2,
   SYMBOL_OWN_SECTION = -1, /* a relocation's symbol index */
 
-  WORD_BYTES = 2,
   NAME_BYTES = 8,
   AUXILIARY_NAME_BYTES = 14,
   OPTIONAL_HEADER_BYTES = 28,

@@ -108,17 +108,17 @@ static bool read_words(struct reader *reader, struct coff_section *section, uint
   if (!at || !section->size_words)
     return true;
   struct cursor data;
-  if (!claim(reader, "section data", at, section->size_words * WORD_BYTES, &data))
+  if (!claim(reader, "section data", at, section->size_words * ISA_WORD_BYTES, &data))
     return false;
   section->words = ARENA_ARRAY(reader->object->arena, uint16_t, section->size_words);
   for (uint32_t i = 0; i < section->size_words; i++)
-    section->words[i] = coff_take(&data, WORD_BYTES);
+    section->words[i] = coff_take(&data, ISA_WORD_BYTES);
   return true;
 }
 
 static bool read_blob(struct reader *reader, const struct coff_section *header, uint32_t at) {
   struct cursor data;
-  return claim(reader, "section data", at, (uint64_t)header->size_words * WORD_BYTES, &data) &&
+  return claim(reader, "section data", at, (uint64_t)header->size_words * ISA_WORD_BYTES, &data) &&
          (coff_blob_unpack(reader->object, data) ||
           damaged(reader, "section '%s' has no valid header", header->name));
 }

@@ -1,8 +1,6 @@
 /* The fields that relocations fill in. */
 #include "format.h"
 
-enum { WORD_BITS = 16 };
-
 struct field {
   enum coff_relocation_type type;
   unsigned bits;    /* from bit 0 of the word */
@@ -29,15 +27,15 @@ static const struct field *field_of(enum coff_relocation_type type) {
 
 unsigned coff_relocation_words(enum coff_relocation_type type) {
   const struct field *field = field_of(type);
-  return !field ? 0 : field->bits > WORD_BITS ? 2 : 1;
+  return !field ? 0 : field->bits > ISA_WORD_BITS ? 2 : 1;
 }
 
 bool coff_relocate(enum coff_relocation_type type, uint16_t *words, int32_t address) {
   const struct field *field = field_of(type);
-  unsigned mask = (1U << MIN(field->bits, WORD_BITS)) - 1;
+  unsigned mask = (1U << MIN(field->bits, ISA_WORD_BITS)) - 1;
   words[0] = (words[0] & ~mask) | ((uint16_t)address >> field->dropped & mask);
-  if (field->bits > WORD_BITS)
-    words[1] = (uint32_t)address >> WORD_BITS;
+  if (field->bits > ISA_WORD_BITS)
+    words[1] = (uint32_t)address >> ISA_WORD_BITS;
   return field->min == field->max ||
          ((int16_t)address >= field->min && (int16_t)address <= field->max);
 }
@@ -47,8 +45,8 @@ int32_t coff_stored_addend(enum coff_relocation_type type, const uint16_t *words
   const struct field *field = field_of(type);
   if (field->displaced)
     return displacement;
-  if (field->bits > WORD_BITS)
-    return (int32_t)((uint32_t)words[1] << WORD_BITS | words[0]);
+  if (field->bits > ISA_WORD_BITS)
+    return (int32_t)((uint32_t)words[1] << ISA_WORD_BITS | words[0]);
   int32_t size = 1 << field->bits, addend = words[0] % size;
   if (displacement && displacement % size == addend)
     return displacement;
@@ -59,5 +57,5 @@ int32_t coff_stored_addend(enum coff_relocation_type type, const uint16_t *words
 uint16_t coff_store_addend(enum coff_relocation_type type, uint16_t *words, int32_t addend) {
   const struct field *field = field_of(type);
   coff_relocate(type, words, field->dropped ? 0 : addend); /* TI leaves a page field zero */
-  return field->bits < WORD_BITS ? addend : 0;
+  return field->bits < ISA_WORD_BITS ? addend : 0;
 }

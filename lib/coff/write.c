@@ -54,7 +54,7 @@ static void plan_sections(struct writer *writer) {
     struct section_plan *plan = &writer->sections[sections->len + i];
     plan->blob = own_bytes(writer, coff_blob_pack(blob));
     struct coff_section header = {
-        .name = blob->name, .size_words = plan->blob->len / WORD_BYTES, .flags = COFF_COPY};
+        .name = blob->name, .size_words = plan->blob->len / ISA_WORD_BYTES, .flags = COFF_COPY};
     plan->section = arena_copy(writer->arena, &header, sizeof header);
   }
 }
@@ -174,7 +174,7 @@ static void plan_offsets(struct writer *writer) {
   struct section_plan *end = writer->sections + writer->section_count;
   for (struct section_plan *plan = writer->sections; plan < end; plan++)
     if (plan->blob || plan->section->words)
-      plan->data_at = reserve(&at, plan->section->size_words * WORD_BYTES);
+      plan->data_at = reserve(&at, plan->section->size_words * ISA_WORD_BYTES);
   for (struct section_plan *plan = writer->sections; plan < end; plan++)
     plan->relocations_at = reserve(&at, relocation_count(plan) * writer->format->relocation);
   for (struct section_plan *plan = writer->sections; plan < end; plan++)
@@ -303,7 +303,7 @@ static void put_contents(struct writer *writer, const struct section_plan *plan,
                      &g_array_index(section->relocations, struct coff_relocation, i), words,
                      relocations);
     for (uint32_t i = 0; i < section->size_words; i++)
-      coff_put_field(writer->out, words[i], WORD_BYTES);
+      coff_put_field(writer->out, words[i], ISA_WORD_BYTES);
   }
 }
 

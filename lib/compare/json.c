@@ -2,6 +2,7 @@
 #include "comparison.h"
 
 #include "c2xx/compare.h"
+#include "c2xx/json_text.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -42,8 +43,6 @@ void json_append(GString *out, const struct comparison *comparison) {
     json_array_append_new(runs, run_json(comparison, &comparison->runs[i]));
   json_t *root = json_pack("{si ss so}", "version", COMPARE_JSON_VERSION, "program",
                            comparison->title, "runs", runs);
-  char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-  g_string_append_printf(out, "%s\n", text);
-  free(text);
+  json_text_append(out, root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
   json_decref(root);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_MEMORIES = 64, MAX_WINDOWS = 256, MAX_WAIT_STATES = 255, WORD_BITS = 16 };
+enum { MAX_MEMORIES = 64, MAX_WINDOWS = 256, MAX_WAIT_STATES = 255 };
 
 struct reader {
   struct diagnostics *diag;
@@ -162,10 +162,10 @@ static void read_memory(struct reader *reader, json_t *json, struct device_memor
   check_keys(reader, json,
              "!kind !words !windows block_words wait_states wait_shift wait_bits read_nj write_nj");
   memory->kind = choice(reader, json, "kind", kind_names);
-  memory->size_words = number(reader, json, "words", 1, 1, SPACE_WORDS);
-  memory->block_words = number(reader, json, "block_words", memory->size_words, 1, SPACE_WORDS);
+  memory->size_words = number(reader, json, "words", 1, 1, ISA_SPACE_WORDS);
+  memory->block_words = number(reader, json, "block_words", memory->size_words, 1, ISA_SPACE_WORDS);
   memory->wait_states = number(reader, json, "wait_states", 0, 0, MAX_WAIT_STATES);
-  memory->wait_shift = number(reader, json, "wait_shift", 0, 0, WORD_BITS - 1);
+  memory->wait_shift = number(reader, json, "wait_shift", 0, 0, ISA_WORD_BITS - 1);
   memory->wait_bits = number(reader, json, "wait_bits", 0, 0, g_bit_storage(MAX_WAIT_STATES));
   memory->read_nj = energy(reader, json, "read_nj");
   memory->write_nj = energy(reader, json, "write_nj");
@@ -188,7 +188,7 @@ static struct device_window read_window(struct reader *reader, json_t *json,
   window.needs_on = switches(reader, json, "on");
   window.needs_off = switches(reader, json, "off");
   window.is_alias = json_is_true(member(json, "alias"));
-  if (window.origin + window.size_words > SPACE_WORDS)
+  if (window.origin + window.size_words > ISA_SPACE_WORDS)
     complain(reader, "windows", "runs past address 0xFFFF");
   return window;
 }
@@ -252,7 +252,7 @@ static void read_registers(struct reader *reader, const json_t *root) {
   device->wait_register_reset = word(reader, wait_register, "reset");
   device->password_origin = word(reader, password, "origin");
   device->password_words =
-      number(reader, password, "words", 0, 0, SPACE_WORDS - device->password_origin);
+      number(reader, password, "words", 0, 0, ISA_SPACE_WORDS - device->password_origin);
   read_boot_writes(reader, root);
 }
 

@@ -79,7 +79,7 @@ unsigned type_size_words(const struct type *type) {
 }
 
 unsigned type_width_bits(const struct type *type) {
-  return type_size_words(type) * AST_WORD_BITS;
+  return type_size_words(type) * ISA_WORD_BITS;
 }
 
 unsigned type_align_words(const struct type *type) {

@@ -36,7 +36,7 @@ static enum hex_format format_of_path(const char *path) {
 
 static bool parse_range(const char *text, struct rom *rom, GError **error) {
   g_auto(GStrv) ends = g_strsplit(text, "-", 2);
-  unsigned last = 0, cells_per_word = WORD_BITS / rom->memory_bits;
+  unsigned last = 0, cells_per_word = ISA_WORD_BITS / rom->memory_bits;
   if (g_strv_length(ends) == 2 && hex_parse_number(ends[0], UINT16_MAX, &rom->origin, NULL) &&
       hex_parse_number(ends[1], UINT16_MAX, &last, NULL) && last >= rom->origin) {
     rom->length = (last + 1 - rom->origin) * cells_per_word;
@@ -59,7 +59,7 @@ static bool parse_texts(const struct texts *texts, struct conversion *conversion
     return false;
   bool counts_words = unit == HEX_WORD_ADDRESSES ||
                       (unit == HEX_UNIT_DEFAULT && conversion->format == HEX_TI_TAGGED);
-  rom->memory_bits = counts_words || texts->width_bits == BYTE_BITS ? WORD_BITS : BYTE_BITS;
+  rom->memory_bits = counts_words || texts->width_bits == BYTE_BITS ? ISA_WORD_BITS : BYTE_BITS;
   rom->file_bits = texts->width_bits == BYTE_BITS ? BYTE_BITS : rom->memory_bits;
   return !texts->range || parse_range(texts->range, rom, error);
 }
@@ -68,7 +68,7 @@ static bool plan(const struct texts *texts, const char *input, struct conversion
                  struct rom *rom) {
   struct diagnostics *diag = conversion->diag;
   g_autoptr(GError) error = NULL;
-  if (texts->width_bits != BYTE_BITS && texts->width_bits != WORD_BITS)
+  if (texts->width_bits != BYTE_BITS && texts->width_bits != ISA_WORD_BITS)
     diag_error(diag, NOWHERE, "--width must be 8 or 16");
   else if (texts->page < 0 || texts->page >= PAGE_COUNT)
     diag_error(diag, NOWHERE, "--page must be 0 (program), 1 (data) or 2 (I/O)");
@@ -112,7 +112,7 @@ static bool run(const struct texts *texts, char **inputs, struct arena *arena) {
 }
 
 int hex_command(char **argv) {
-  struct texts texts = {.width_bits = WORD_BITS};
+  struct texts texts = {.width_bits = ISA_WORD_BITS};
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &texts.outputs,
        "Write here (default: NAME.hex and so on)", "FILE"},

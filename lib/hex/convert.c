@@ -46,7 +46,7 @@ static uint64_t address_of(const struct conversion *conversion, const struct rom
   const struct selection *selection = find_selection(conversion, section->name);
   return selection && selection->has_address
              ? selection->address
-             : (uint64_t)section->load_address * (WORD_BITS / rom->memory_bits);
+             : (uint64_t)section->load_address * (ISA_WORD_BITS / rom->memory_bits);
 }
 
 static bool takes_page(const struct conversion *conversion, const struct rom *rom, unsigned page) {
@@ -57,7 +57,7 @@ static bool takes_page(const struct conversion *conversion, const struct rom *ro
 static int32_t part_of(const struct memory *memory, uint16_t word, unsigned index) {
   if (memory->cells_per_word == 1)
     return word;
-  bool is_high = index % WORD_BYTES != (memory->conversion->order == HEX_HIGH_FIRST);
+  bool is_high = index % ISA_WORD_BYTES != (memory->conversion->order == HEX_HIGH_FIRST);
   return is_high ? word >> BYTE_BITS : (uint8_t)word;
 }
 
@@ -65,7 +65,7 @@ static bool lay_section(struct memory *memory, const struct coff_object *image,
                         const struct coff_section *section) {
   uint64_t first = address_of(memory->conversion, memory->rom, section);
   for (unsigned i = 0; i < section->size_words * memory->cells_per_word; i++) {
-    bool is_outside = first + i >= PAGE_WORDS * memory->cells_per_word;
+    bool is_outside = first + i >= ISA_SPACE_WORDS * memory->cells_per_word;
     if (is_outside || memory->cells[first + i] != EMPTY) {
       diag_error(memory->conversion->diag, IN_FILE(image->name), "section '%s' %s", section->name,
                  is_outside ? "goes beyond the end of memory" : "overlaps another");
@@ -110,7 +110,7 @@ static uint32_t file_address(const struct memory *memory, unsigned cell) {
   const struct conversion *conversion = memory->conversion;
   uint32_t address = cell - (conversion->from_zero ? memory->rom->origin : 0);
   address *= conversion->counts_bytes ? memory->rom->file_bits / BYTE_BITS : 1;
-  return address + (conversion->joins_pages ? memory->page * PAGE_WORDS : 0);
+  return address + (conversion->joins_pages ? memory->page * ISA_SPACE_WORDS : 0);
 }
 
 /* A record never crosses a multiple of 64K, where Intel's format needs a new base. */
@@ -123,13 +123,13 @@ static unsigned cut_record(const struct memory *memory, unsigned first, unsigned
   bool is_low_first = conversion->order == HEX_LOW_FIRST;
   do {
     unsigned value = (unsigned)memory->cells[cell] >> part * BYTE_BITS;
-    if (memory->rom->file_bits == WORD_BITS) {
+    if (memory->rom->file_bits == ISA_WORD_BITS) {
       bytes[record.count++] = is_low_first ? value : value >> BYTE_BITS;
       value >>= is_low_first ? BYTE_BITS : 0;
     }
     bytes[record.count++] = value;
   } while (++cell < memory->end && memory->cells[cell] != EMPTY && record.count < capacity &&
-           file_address(memory, cell) % PAGE_WORDS);
+           file_address(memory, cell) % ISA_SPACE_WORDS);
   g_array_append_val(records->list, record);
   return cell;
 }
@@ -172,7 +172,7 @@ static void describe(const struct conversion *conversion, const struct rom *rom,
   for (unsigned i = 0; i < image->sections->len; i++) {
     const struct coff_section *section = image->sections->pdata[i];
     uint64_t first = address_of(conversion, rom, section),
-             end = first + section->size_words * (WORD_BITS / rom->memory_bits);
+             end = first + section->size_words * (ISA_WORD_BITS / rom->memory_bits);
     first = MAX(first, rom->origin);
     end = rom->length ? MIN(end, rom->origin + rom->length) : end;
     if (takes_page(conversion, rom, section->page) && hex_is_converted(conversion, section) &&
@@ -192,7 +192,8 @@ static bool convert_rom(const struct conversion *conversion, const struct rom *r
   }
   g_autofree int32_t *cells = g_new(int32_t, MAX_ADDRESSES);
   for (unsigned page = rom->page; takes_page(conversion, rom, page); page++) {
-    struct memory memory = {conversion, rom, page, WORD_BITS / rom->memory_bits, .cells = cells};
+    struct memory memory = {conversion, rom, page, ISA_WORD_BITS / rom->memory_bits,
+                            .cells = cells};
     if (!convert_page(&memory, image,
                       &g_array_index(outputs, struct output, outputs->len - hex_file_count(rom))))
       return false;
@@ -207,7 +208,7 @@ static bool is_in_a_range(const struct conversion *conversion, const struct coff
   for (unsigned i = 0; i < conversion->roms->len; i++) {
     const struct rom *rom = conversion->roms->pdata[i];
     uint64_t address =
-        address_of(conversion, rom, section) + offset_words * (WORD_BITS / rom->memory_bits);
+        address_of(conversion, rom, section) + offset_words * (ISA_WORD_BITS / rom->memory_bits);
     if (takes_page(conversion, rom, section->page) && address >= rom->origin &&
         (!rom->length || address - rom->origin < rom->length))
       return true;

@@ -9,10 +9,7 @@
 
 enum {
   BYTE_BITS = 8,
-  WORD_BITS = 16,
-  WORD_BYTES = 2,
-  PAGE_WORDS = 1 << 16,
-  MAX_ADDRESSES = PAGE_WORDS * WORD_BYTES, /* of one page, in memory of any width */
+  MAX_ADDRESSES = ISA_SPACE_WORDS * ISA_WORD_BYTES, /* of one page, in memory of any width */
   PAGE_COUNT = 3,
   ERASED_WORD = 0xFFFF,
 };
@@ -134,7 +131,7 @@ bool hex_convert(const struct conversion *conversion, const struct coff_object *
 /* ti_options.c */
 
 /* In a range that the request has not been completed for; its widths are then 0. */
-enum { FILL_NOT_GIVEN = 1 << WORD_BITS };
+enum { FILL_NOT_GIVEN = 1 << ISA_WORD_BITS };
 
 /* What dsphex is told, by its command line and its command files. */
 struct ti_request {

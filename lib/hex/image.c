@@ -10,8 +10,8 @@
 enum { JUMP_HIGH_BYTE = 0x79, BOTH_BYTES = 3 };
 
 struct cell {
-  uint8_t bytes[WORD_BYTES]; /* in the file's order */
-  uint8_t present;           /* one bit for each */
+  uint8_t bytes[ISA_WORD_BYTES]; /* in the file's order */
+  uint8_t present;               /* one bit for each */
 };
 
 struct loader {
@@ -37,10 +37,10 @@ static enum hex_unit detect_unit(enum hex_format format, const GArray *records) 
   bool splits_words = false; /* if its addresses were to count bytes */
   for (unsigned i = 0; i < records->len; i++) {
     const struct record *record = &g_array_index(records, struct record, i);
-    if (record->count % WORD_BYTES)
+    if (record->count % ISA_WORD_BYTES)
       return HEX_BYTE_ADDRESSES;
-    splits_words |= record->address % WORD_BYTES;
-    word_steps += i && record->address == record[-1].address + record[-1].count / WORD_BYTES;
+    splits_words |= record->address % ISA_WORD_BYTES;
+    word_steps += i && record->address == record[-1].address + record[-1].count / ISA_WORD_BYTES;
     byte_steps += i && record->address == record[-1].address + record[-1].count;
   }
   bool counts_words = word_steps || splits_words || (format == HEX_TI_TAGGED && !byte_steps);
@@ -52,16 +52,16 @@ static bool load_record(struct loader *loader, const struct record *record) {
   struct location where = {.file = loader->name, .line = record->line};
   bool counts_words = loader->options.unit == HEX_WORD_ADDRESSES;
   unsigned pages = counts_words && loader->options.format == HEX_MOTOROLA ? PAGE_COUNT : 1;
-  uint64_t first = (uint64_t)record->address * (counts_words ? WORD_BYTES : 1) +
-                   loader->options.origin * WORD_BYTES;
+  uint64_t first = (uint64_t)record->address * (counts_words ? ISA_WORD_BYTES : 1) +
+                   loader->options.origin * ISA_WORD_BYTES;
   if (first + record->count > pages * MAX_ADDRESSES) {
     diag_error(loader->diag, where, "the data goes beyond the %d words that the chip can address",
-               PAGE_WORDS);
+               ISA_SPACE_WORDS);
     return false;
   }
   for (unsigned i = 0; i < record->count; i++) {
-    struct cell *cell = &loader->cells[(first + i) / WORD_BYTES];
-    unsigned half = (first + i) % WORD_BYTES;
+    struct cell *cell = &loader->cells[(first + i) / ISA_WORD_BYTES];
+    unsigned half = (first + i) % ISA_WORD_BYTES;
     if (cell->present >> half & 1 && cell->bytes[half] != record->bytes[i]) {
       diag_error(loader->diag, where,
                  "word 0x%04tX is given twice, with different values; see --addresses",
@@ -83,8 +83,8 @@ static void add_section(const struct loader *loader, struct coff_object *image, 
                         unsigned end) {
   g_autofree char *name = g_strdup_printf(".image%u", image->sections->len + 1);
   struct coff_section *section = coff_add_section(image, name, COFF_DATA);
-  section->page = section->run_page = first / PAGE_WORDS;
-  section->load_address = section->run_address = first % PAGE_WORDS;
+  section->page = section->run_page = first / ISA_SPACE_WORDS;
+  section->load_address = section->run_address = first % ISA_SPACE_WORDS;
   section->size_words = end - first;
   section->words = ARENA_ARRAY(image->arena, uint16_t, section->size_words);
   for (unsigned i = first; i < end; i++)
@@ -94,8 +94,8 @@ static void add_section(const struct loader *loader, struct coff_object *image, 
 static struct coff_object *make_image(const struct loader *loader) {
   g_autoptr(coff_object) image = coff_object_new(loader->name);
   image->executable = true;
-  for (unsigned first = 0, end; first < PAGE_COUNT * PAGE_WORDS; first = MAX(end, first + 1)) {
-    unsigned page_end = (first / PAGE_WORDS + 1) * PAGE_WORDS;
+  for (unsigned first = 0, end; first < PAGE_COUNT * ISA_SPACE_WORDS; first = MAX(end, first + 1)) {
+    unsigned page_end = (first / ISA_SPACE_WORDS + 1) * ISA_SPACE_WORDS;
     for (end = first; end < page_end && loader->cells[end].present == BOTH_BYTES;)
       end++;
     if (end > first) {
@@ -164,7 +164,7 @@ struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, 
                                  1,
                                  .records = arena_array(arena, sizeof(struct record))};
   hex_formats[*format].parse(&parser);
-  loader.cells = ARENA_ARRAY(arena, struct cell, PAGE_COUNT * PAGE_WORDS);
+  loader.cells = ARENA_ARRAY(arena, struct cell, PAGE_COUNT * ISA_SPACE_WORDS);
   struct coff_object *image = parser.failed ? NULL : load(&loader, parser.records);
   arena_free(arena);
   return image;

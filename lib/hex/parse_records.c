@@ -86,7 +86,7 @@ void hex_parse_intel(struct record_parser *parser) {
       add(parser, base + big_endian(bytes + ADDRESS, 2), bytes + DATA, count);
     else if (bytes[TYPE] == INTEL_SEGMENT || bytes[TYPE] == INTEL_LINEAR)
       base = big_endian(bytes + DATA, count)
-             << (bytes[TYPE] == INTEL_LINEAR ? WORD_BITS : SEGMENT_SHIFT);
+             << (bytes[TYPE] == INTEL_LINEAR ? ISA_WORD_BITS : SEGMENT_SHIFT);
     else if (bytes[TYPE] > INTEL_LINEAR_START)
       fail(parser, "the record has an unknown type");
   }
@@ -169,7 +169,7 @@ static void take_tag(struct record_parser *parser, struct stream *stream, char t
                      const char *line) {
   enum { FIELD_DIGITS = 4, HEADER_NAME_BYTES = 8 };
   if (tag == 'B' || tag == '*') {
-    take_stream_bytes(parser, stream, tag == 'B' ? WORD_BYTES : 1);
+    take_stream_bytes(parser, stream, tag == 'B' ? ISA_WORD_BYTES : 1);
     return;
   }
   unsigned sum = tag == '7' ? hex_byte_sum(line, parser->at - line) : 0;

@@ -29,7 +29,7 @@ static struct ti_request new_request(struct diagnostics *diag, struct arena *are
   return (struct ti_request){
       .conversion = {diag, arena, HEX_TEKTRONIX, .roms = arena_ptr_array(arena),
                      .selections = arena_array(arena, sizeof(struct selection))},
-      .defaults = {.memory_bits = WORD_BITS},
+      .defaults = {.memory_bits = ISA_WORD_BITS},
       .output_paths = arena_ptr_array(arena),
       .ignored_options = arena_table(arena, g_str_hash, g_str_equal),
   };
@@ -49,7 +49,8 @@ static bool has_page(const struct conversion *conversion, const struct coff_obje
 static void add_default_roms(struct ti_request *request, const struct coff_object *image) {
   struct conversion *conversion = &request->conversion;
   conversion->joins_pages = conversion->format == HEX_MOTOROLA && conversion->address_bytes > 2 &&
-                            request->defaults.memory_bits == WORD_BITS && !conversion->counts_bytes;
+                            request->defaults.memory_bits == ISA_WORD_BITS &&
+                            !conversion->counts_bytes;
   for (unsigned page = 0; page < PAGE_COUNT; page++) {
     struct rom rom = {
         .page = page, .fill = FILL_NOT_GIVEN, .paths = arena_ptr_array(conversion->arena)};
@@ -63,7 +64,7 @@ static void complete_rom(const struct ti_request *request, struct rom *rom) {
   rom->memory_bits = rom->memory_bits ? rom->memory_bits : defaults->memory_bits;
   rom->file_bits = rom->file_bits ? rom->file_bits : defaults->file_bits;
   if (!rom->file_bits)
-    rom->file_bits = request->conversion.format == HEX_TI_TAGGED ? WORD_BITS : BYTE_BITS;
+    rom->file_bits = request->conversion.format == HEX_TI_TAGGED ? ISA_WORD_BITS : BYTE_BITS;
   rom->file_bits = MIN(rom->file_bits, rom->memory_bits);
   rom->is_filled = defaults->is_filled;
   rom->fill = rom->fill == FILL_NOT_GIVEN ? defaults->fill : rom->fill;

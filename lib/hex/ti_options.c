@@ -60,7 +60,7 @@ static unsigned take_number(struct parser *parser, unsigned max) {
 
 static unsigned take_width(struct parser *parser) {
   unsigned bits = take_number(parser, UINT16_MAX);
-  if (bits != BYTE_BITS && bits != WORD_BITS && !diag_of(parser)->errors)
+  if (bits != BYTE_BITS && bits != ISA_WORD_BITS && !diag_of(parser)->errors)
     diag_error(diag_of(parser), parser->next[-1].where, "a width must be 8 or 16");
   return bits;
 }

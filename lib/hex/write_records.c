@@ -47,8 +47,8 @@ void hex_write_intel(GString *out, const struct records *records) {
   uint8_t upper[2] = {0};
   for (unsigned i = 0; i < records->list->len; i++) {
     const struct record *record = record_at(records, i);
-    if (record->address >> WORD_BITS != upper[1]) {
-      upper[1] = record->address >> WORD_BITS;
+    if (record->address >> ISA_WORD_BITS != upper[1]) {
+      upper[1] = record->address >> ISA_WORD_BITS;
       put_intel(out, INTEL_LINEAR, &(struct record){.bytes = upper, .count = sizeof upper});
     }
     put_intel(out, INTEL_DATA, record);
@@ -93,9 +93,10 @@ void hex_write_ti_tagged(GString *out, const struct records *records) {
     const struct record *record = record_at(records, i);
     start = out->len;
     put_number(g_string_append_c(out, '9'), record->address, 2);
-    for (unsigned k = 0; k < record->count; k += WORD_BYTES) {
-      unsigned count = MIN(record->count - k, WORD_BYTES);
-      put_bytes(g_string_append_c(out, count == WORD_BYTES ? 'B' : '*'), record->bytes + k, count);
+    for (unsigned k = 0; k < record->count; k += ISA_WORD_BYTES) {
+      unsigned count = MIN(record->count - k, ISA_WORD_BYTES);
+      put_bytes(g_string_append_c(out, count == ISA_WORD_BYTES ? 'B' : '*'), record->bytes + k,
+                count);
     }
     end_tagged_line(out, start);
   }

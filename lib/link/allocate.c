@@ -84,8 +84,8 @@ static void claim_fixed(struct allocator *allocator, struct claim new) {
   unsigned last = new.start.word + new.size_words - 1;
   if (!new.size_words || !takes_memory(new.output))
     return;
-  if (last >= SPACE_WORDS || (new.output->is_listed && !allocator->link->has_default_memory &&
-                              !lies_in_ranges(allocator->link, new.start, new.size_words))) {
+  if (last >= ISA_SPACE_WORDS || (new.output->is_listed && !allocator->link->has_default_memory &&
+                                  !lies_in_ranges(allocator->link, new.start, new.size_words))) {
     diag_error(allocator->diag, rule->where,
                "'%s' at 0x%04X-0x%04X is outside the memory of page %u", rule->name, new.start.word,
                last, new.start.page);

@@ -55,7 +55,7 @@ static bool put(struct packer *packer, struct input_section *input, bool may_fil
   unsigned start = section_next_start(input, packer->dot);
   if (start + input->size_words > limit)
     return false;
-  if (may_fill_gap && start > packer->dot && start < SPACE_WORDS)
+  if (may_fill_gap && start > packer->dot && start < ISA_SPACE_WORDS)
     g_array_append_vals(packer->gaps, &(struct span){packer->dot, start}, 1);
   record(packer, input, start);
   packer->dot = MIN(start + input->size_words, ADDRESS_CEILING);

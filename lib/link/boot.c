@@ -141,7 +141,7 @@ static void emit_write(struct emitter *emitter, const struct device_write *write
 }
 
 static void note_windows(struct emitter *emitter, struct address at, unsigned size_words) {
-  unsigned end = MIN(at.word + size_words, SPACE_WORDS);
+  unsigned end = MIN(at.word + size_words, ISA_SPACE_WORDS);
   for (unsigned run_words; at.word < end; at.word += run_words) {
     const struct device_window *window =
         memory_run_at(emitter->link, at, end - at.word, &run_words);
@@ -276,7 +276,8 @@ static void emit_copies(struct emitter *emitter) {
     if (!boot_copies(emitter->link, segment))
       continue;
     struct job job = {segment->run.page == SPACE_DATA ? JOB_COPY_TO_DATA : JOB_COPY_TO_PROGRAM,
-                      segment->load.word, segment->run.word, MIN(segment->size_words, SPACE_WORDS)};
+                      segment->load.word, segment->run.word,
+                      MIN(segment->size_words, ISA_SPACE_WORDS)};
     if (job.kind == JOB_COPY_TO_PROGRAM)
       redirect_to_data(emitter->link, &job);
     emit_job(emitter, &job);
@@ -318,7 +319,7 @@ static bool copies_are_better(const struct link *link) {
 static void emit_records_and_return(struct emitter *emitter) {
   const struct link *link = emitter->link;
   if (link->cinit && !link->settings.loader_initializes && !copies_are_better(link)) {
-    emit_record_loop(emitter, MIN(link->cinit->segment->size_words, SPACE_WORDS));
+    emit_record_loop(emitter, MIN(link->cinit->segment->size_words, ISA_SPACE_WORDS));
     return;
   }
   for (guint i = 0; i < link->cinit_records->len; i++) {

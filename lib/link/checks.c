@@ -153,7 +153,7 @@ static void check_loading(struct link *link) {
 
 static void check_delay_lines(struct link *link) {
   FOR_EACH (input_section, section, link->sections) {
-    if (!section->output || !section_name_matches(section->name, ".bss:daram"))
+    if (!section->output || !section_is(section, ".bss:daram"))
       continue;
     struct address first = section_run_address(section), last = first;
     last.word += MAX(section->size_words, 1) - 1;

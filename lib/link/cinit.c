@@ -21,8 +21,8 @@ enum use {
 };
 
 struct picture {
-  uint8_t use[SPACE_WORDS];
-  uint16_t value[SPACE_WORDS];
+  uint8_t use[ISA_SPACE_WORDS];
+  uint16_t value[ISA_SPACE_WORDS];
 };
 
 /* Whether it is nothing but whole records. */
@@ -37,7 +37,7 @@ static bool may_rewrite(const struct link *link) {
   FOR_EACH (input_section, section, link->sections) {
     for (guint i = 0; section->is_kept && i < section->relocations->len; i++) {
       const struct input_section *target = relocation_at(section, i)->section;
-      if (target && section_name_matches(target->name, ".cinit"))
+      if (target && section_is(target, ".cinit"))
         return false;
     }
   }
@@ -50,7 +50,7 @@ static bool may_rewrite(const struct link *link) {
 
 void cinit_prepare(struct link *link) {
   FOR_EACH (input_section, section, link->sections) {
-    if (section->is_kept && section->words && section_name_matches(section->name, ".cinit"))
+    if (section->is_kept && section->words && section_is(section, ".cinit"))
       g_ptr_array_add(link->cinit_sources, section);
   }
   if (!link->cinit_sources->len)
@@ -68,21 +68,21 @@ void cinit_leave_to_loader(struct link *link) {
     return;
   struct output_section *output = link->cinit->home;
   output->type_flags = COFF_COPY;
-  if (!section_name_matches(output->rule->name, ".cinit"))
+  if (!coff_section_name_matches(output->rule->name, ".cinit"))
     diag_error(link->diag, output_location(output), "with -cr, .cinit cannot be part of '%s'",
                output->rule->name);
 }
 
 static void paint(struct picture *picture, unsigned start, unsigned size_words, enum use use) {
-  for (unsigned word = start; word < MIN(start + size_words, SPACE_WORDS); word++)
+  for (unsigned word = start; word < MIN(start + size_words, ISA_SPACE_WORDS); word++)
     picture->use[word] = use;
 }
 
 /* A variable may have been laid over registers, for its address. */
 static void protect_registers(const struct link *link, struct picture *picture) {
-  for (unsigned word = 0, run_words; word < SPACE_WORDS; word += run_words) {
+  for (unsigned word = 0, run_words; word < ISA_SPACE_WORDS; word += run_words) {
     const struct device_window *window =
-        memory_run_at(link, (struct address){SPACE_DATA, word}, SPACE_WORDS - word, &run_words);
+        memory_run_at(link, (struct address){SPACE_DATA, word}, ISA_SPACE_WORDS - word, &run_words);
     if (window && window->memory->kind == MEMORY_REGISTERS)
       paint(picture, word, run_words, USE_FOREIGN);
   }
@@ -121,7 +121,7 @@ static void add_record(struct link *link, GArray *table, unsigned address, const
 
 static bool is_all_variables(const struct picture *picture, unsigned start, unsigned size_words) {
   for (unsigned word = start; word < start + size_words; word++) {
-    if (word >= SPACE_WORDS || picture->use[word] < USE_ZERO)
+    if (word >= ISA_SPACE_WORDS || picture->use[word] < USE_ZERO)
       return false;
   }
   return true;
@@ -158,10 +158,10 @@ static void paint_records(struct link *link, struct picture *picture, GArray *ta
  * at a time, none of them foreign. It is empty at the end of memory. */
 static struct span next_run(const struct picture *picture, unsigned from, enum use use,
                             unsigned max_gap_words, unsigned max_words) {
-  while (from < SPACE_WORDS && picture->use[from] != use)
+  while (from < ISA_SPACE_WORDS && picture->use[from] != use)
     from++;
   struct span run = {from, from};
-  for (unsigned word = from; word < MIN(from + max_words, SPACE_WORDS) &&
+  for (unsigned word = from; word < MIN(from + max_words, ISA_SPACE_WORDS) &&
                              picture->use[word] != USE_FOREIGN && word - run.end <= max_gap_words;
        word++) {
     if (picture->use[word] == use)
@@ -197,7 +197,7 @@ GArray *cinit_build(struct link *link) {
   /* Zeroing a word twice costs one cycle, and a second fill four words. */
   enum { MAX_REZEROED_WORDS = 256 };
   struct span run = {0, 0};
-  while (run = next_run(picture, run.end, USE_ZERO, MAX_REZEROED_WORDS, SPACE_WORDS),
+  while (run = next_run(picture, run.end, USE_ZERO, MAX_REZEROED_WORDS, ISA_SPACE_WORDS),
          run.start < run.end)
     g_array_append_val(zero_spans, run);
   return zero_spans;

@@ -90,7 +90,7 @@ static struct elastic add_elastic(struct link *link, const char *name, long opti
   struct elastic elastic = {.may_shrink = option_words < 0};
   bool is_present = false;
   FOR_EACH (input_section, section, link->sections) {
-    if (section->is_kept && section_name_matches(section->name, name)) {
+    if (section->is_kept && section_is(section, name)) {
       is_present = true;
       elastic.other_words += section->size_words;
     }

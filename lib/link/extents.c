@@ -11,7 +11,7 @@ static void apply_extent(struct link *link, const char *note) {
   g_auto(GStrv) parts = g_strsplit(note, " ", -1);
   guint64 words;
   if (g_strv_length(parts) != 3 ||
-      !g_ascii_string_to_unsigned(parts[2], 10, 0, SPACE_WORDS, &words, NULL))
+      !g_ascii_string_to_unsigned(parts[2], 10, 0, ISA_SPACE_WORDS, &words, NULL))
     return;
   const struct symbol *symbol = symbol_find(link, parts[1]);
   struct input_section *section = symbol ? symbol->section : NULL;

@@ -29,7 +29,7 @@ static struct coff_section *add_section(struct coff_object *image, const char *n
 static uint32_t flags_of(const struct segment *segment) {
   bool is_text = false;
   FOR_EACH (input_section, input, segment->inputs)
-    is_text |= input->size_words && section_name_matches(input->name, ".text");
+    is_text |= input->size_words && section_is(input, ".text");
   uint32_t kind = !segment->is_initialized ? COFF_BSS : is_text ? COFF_TEXT : COFF_DATA;
   return (segment->inputs->len || segment->size_words ? kind : 0) | segment->output->type_flags;
 }

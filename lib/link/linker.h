@@ -225,10 +225,11 @@ struct object *object_new(struct link *link, struct coff_object *coff, GBytes *c
 /* Adds the object's sections and symbols to the link. */
 void object_add(struct link *link, struct object *object);
 
-/* Whether `name` is BASE or BASE:anything. */
-bool section_name_matches(const char *name, const char *base);
 /* A new, empty and kept input section of the linker's own object, in no output section yet. */
 struct input_section *section_new(struct link *link, const char *name);
+static inline bool section_is(const struct input_section *section, const char *base) {
+  return coff_section_name_matches(section->name, base);
+}
 bool section_is_vectors(const struct input_section *section);
 
 static inline struct address section_run_address(const struct input_section *section) {

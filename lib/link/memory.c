@@ -22,7 +22,7 @@ static void subtract(GArray *spans, struct span taken) {
 }
 
 static void fill_with_ranges(const struct link *link, GArray *spans, unsigned page) {
-  const struct span everything = {0, SPACE_WORDS};
+  const struct span everything = {0, ISA_SPACE_WORDS};
   g_autoptr(GArray) outside = g_array_new(FALSE, FALSE, sizeof(struct span));
   g_array_append_val(outside, everything);
   FOR_EACH (range, range, link->script->ranges) {
@@ -107,7 +107,7 @@ static void claim_other_views(struct link *link, const struct device_window *win
     struct span offsets = {words.start - window->origin + window->offset_words,
                            words.end - window->origin + window->offset_words};
     if (windows_exclude_each_other(window, view))
-      offsets = (struct span){0, SPACE_WORDS};
+      offsets = (struct span){0, ISA_SPACE_WORDS};
     offsets.start = MAX(offsets.start, view->offset_words);
     offsets.end = MIN(offsets.end, view->offset_words + view->size_words);
     struct span seen = {view->origin + offsets.start - view->offset_words,

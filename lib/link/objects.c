@@ -3,15 +3,11 @@
 
 #include <string.h>
 
-bool section_name_matches(const char *name, const char *base) {
-  size_t length = strlen(base);
-  return !strncmp(name, base, length) && (!name[length] || name[length] == ':');
-}
-
 bool section_is_vectors(const struct input_section *section) {
   static const char *const names[] = {"vectors", "vector", "vecs", "intvecs"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-    if (section->words && section_name_matches(section->name + (*section->name == '.'), names[i]))
+    if (section->words &&
+        coff_section_name_matches(section->name + (*section->name == '.'), names[i]))
       return true;
   }
   return false;
@@ -68,10 +64,10 @@ static void add_sections(struct link *link, struct object *object) {
     section->words = coff->words;
     section->is_blocked = coff->flags & COFF_BLOCKED;
     section->is_discardable = coff->flags & COFF_CLINK;
-    section->is_zeroed = !coff->words && (section_name_matches(coff->name, ".bss") ||
+    section->is_zeroed = !coff->words && (coff_section_name_matches(coff->name, ".bss") ||
                                           has_note(notes, "zero", coff->name));
-    section->is_data = section_name_matches(coff->name, ".const") ||
-                       section_name_matches(coff->name, ".data") ||
+    section->is_data = coff_section_name_matches(coff->name, ".const") ||
+                       coff_section_name_matches(coff->name, ".data") ||
                        has_note(notes, "data", coff->name);
   }
 }
@@ -125,7 +121,7 @@ static struct relocation convert_relocation(struct input_section *section,
       .offset_words = coff->offset_words, .type = coff->type, .addend = coff->addend};
   if (coff->section) {
     struct input_section *target = object->sections->pdata[coff->section->index];
-    if (target != section && !coff->addend && !section_name_matches(section->name, ".cinit"))
+    if (target != section && !coff->addend && !section_is(section, ".cinit"))
       relocation.symbol = leaders[coff->section->index];
     relocation.section = relocation.symbol ? NULL : target;
   } else if (object->symbols[coff->symbol->index]) {

@@ -76,7 +76,7 @@ GPtrArray *output_inputs(const struct output_section *output) {
 
 static bool pattern_matches(const char *pattern, const struct input_section *section) {
   return strpbrk(pattern, "*?") ? g_pattern_match_simple(pattern, section->name)
-                                : section_name_matches(section->name, pattern);
+                                : section_is(section, pattern);
 }
 
 static bool step_takes(const struct step *step, const struct input_section *section) {
@@ -88,8 +88,7 @@ static bool step_takes(const struct step *step, const struct input_section *sect
 
 static bool any_rule_is_named_for(const GPtrArray *rules, const struct input_section *section) {
   FOR_EACH (rule, rule, rules) {
-    if (section_name_matches(section->name, rule->name) ||
-        any_rule_is_named_for(rule->members, section))
+    if (section_is(section, rule->name) || any_rule_is_named_for(rule->members, section))
       return true;
   }
   return false;
@@ -110,13 +109,12 @@ static void take_by_step(struct link *link, struct output_section *output, guint
   FOR_EACH (input_section, section, link->sections) {
     is_object_found = is_object_found || step_names_object(step, section->object);
     if (!section->is_kept || section->home || !step_takes(step, section) ||
-        (!names_file && !step->section_names->len &&
-         !section_name_matches(section->name, output->rule->name)))
+        (!names_file && !step->section_names->len && !section_is(section, output->rule->name)))
       continue;
     settle(output, output->taken[step_index], section);
     section->placed_by_user =
         names_file ||
-        (strchr(section->name, ':') &&
+        (coff_section_subject(section->name) &&
          g_ptr_array_find_with_equal_func(step->section_names, section->name, g_str_equal, NULL));
   }
   if (!is_object_found && !step->is_library && !step->member && !strpbrk(step->file, "*?"))
@@ -162,7 +160,7 @@ static struct rule *rule_for_unlisted(struct link *link, const struct input_sect
   struct rule *rule = script_new_rule(link->script, name, NOWHERE);
   bool is_code = (section->words || !strcmp(name, ".text")) && !section->is_data;
   bool is_ram_code = link->has_default_memory && link->boot_table &&
-                     section_name_matches(name + (*name == '.'), "ramfuncs");
+                     coff_section_name_matches(name + (*name == '.'), "ramfuncs");
   if (is_code || (section->words && link->boot_table)) {
     rule->load = anywhere(&rule->load, SPACE_PROGRAM, RANGE_INITIALIZE);
     borrow_ranges(link, &rule->load, ".text");
@@ -216,7 +214,7 @@ static void add_daram_output(struct link *link) {
 
 static struct output_section *provide_output(struct link *link,
                                              const struct input_section *section) {
-  if (section_name_matches(section->name, daram_name))
+  if (section_is(section, daram_name))
     add_daram_output(link);
   if (!output_named_for(link, section->name))
     add_unlisted_output(link, section);
@@ -251,7 +249,7 @@ static void separate_start_up(struct link *link) {
 }
 
 static bool is_packed(const struct output_section *output) {
-  if (section_name_matches(output->rule->name, ".bss"))
+  if (coff_section_name_matches(output->rule->name, ".bss"))
     return true;
   FOR_EACH (input_section, input, output->rest) {
     if (input->size_words && !g_str_has_prefix(input->name, ".const:"))
@@ -297,7 +295,7 @@ void outputs_gather(struct link *link) {
       continue;
     struct output_section *output = provide_output(link, section);
     settle(output, output->rest, section);
-    section->placed_by_user = output->is_listed && strchr(output->rule->name, ':');
+    section->placed_by_user = output->is_listed && coff_section_subject(output->rule->name);
   }
   lead_with_start_up(link);
   separate_start_up(link);

@@ -6,12 +6,12 @@
 enum { LARGEST_SHOWN = 5 };
 
 const char *section_title(const struct link *link, const struct input_section *section) {
-  const char *colon = strrchr(section->name, ':');
+  const char *subject = coff_section_subject(section->name);
   if (section == link->stack.filler || section == link->heap.filler)
     return section == link->stack.filler ? "the stack" : "the heap";
   if (section->object == link->own_object)
-    return colon ? colon + 1 : section->name;
-  return arena_printf(link->arena, "%s in %s", colon ? colon + 1 : section->name,
+    return subject ? subject : section->name;
+  return arena_printf(link->arena, "%s in %s", subject ? subject : section->name,
                       section->object->name);
 }
 

@@ -59,9 +59,8 @@ static const struct input_section *password_intruder(const struct link *link) {
     unsigned end = start.word + section->size_words;
     if (start.page != SPACE_PROGRAM || MAX(start.word, password.start) >= MIN(end, password.end))
       continue;
-    bool is_standard = section_name_matches(section->name, ".text") ||
-                       section_name_matches(section->name, ".cinit") ||
-                       section_name_matches(section->name, ".switch");
+    bool is_standard = section_is(section, ".text") || section_is(section, ".cinit") ||
+                       section_is(section, ".switch");
     bool is_meant = end <= password.end && !is_standard &&
                     !holds_address(section, start.word, password) &&
                     (start.word >= password.start || (!start.word && end == password.end));

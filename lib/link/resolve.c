@@ -38,7 +38,7 @@ static bool is_root(const struct link *link, const struct input_section *section
     return true;
   static const char *const standard[] = {".bss", ".const", ".stack", ".sysmem"};
   for (size_t i = 0; i < G_N_ELEMENTS(standard); i++) {
-    if (section_name_matches(section->name, standard[i]))
+    if (section_is(section, standard[i]))
       return false;
   }
   return (!section->words || section->is_data) && rules_list_section(link, section);
@@ -168,9 +168,9 @@ void resolve_sections(struct link *link) {
 
 static void report_undefined(struct link *link, const struct input_section *section,
                              const struct symbol *symbol) {
-  const char *colon = strrchr(section->name, ':');
+  const char *subject = coff_section_subject(section->name);
   diag_error(link->diag, IN_FILE(section->object->name), "undefined symbol '%s', used %s %s",
-             symbol->name, colon ? "by" : "in", colon ? colon + 1 : section->name);
+             symbol->name, subject ? "by" : "in", subject ? subject : section->name);
   const char *c_name = arena_printf(link->arena, "_%s", symbol->name);
   const struct symbol *other =
       symbol_find_defined(link, *symbol->name == '_' ? c_name + 2 : c_name);

@@ -84,7 +84,7 @@ int32_t cinit_address(const struct link *link) {
   const struct input_section *first =
       link->rewrites_cinit ? link->cinit : link->cinit_sources->pdata[0];
   FOR_EACH (input_section, section, first->segment->inputs) {
-    if (section->size_words && section_name_matches(section->name, ".cinit"))
+    if (section->size_words && section_is(section, ".cinit"))
       return (int32_t)section_load_address(section).word;
   }
   return -1;

@@ -61,8 +61,9 @@ static int implied_page(const struct link *link, const struct output_section *ou
   bool is_variables = true;
   FOR_EACH (input_section, input, inputs)
     is_variables &= !input->words;
-  bool is_copied_data = target == &rule->run && section_name_matches(rule->name, ".const");
-  bool is_data = (is_variables && !section_name_matches(rule->name, ".text")) || is_copied_data;
+  bool is_copied_data = target == &rule->run && coff_section_name_matches(rule->name, ".const");
+  bool is_data =
+      (is_variables && !coff_section_name_matches(rule->name, ".text")) || is_copied_data;
   if (target->has_address && !range_at(link, (struct address){SPACE_PROGRAM, target->address}))
     is_data = is_data || range_at(link, (struct address){SPACE_DATA, target->address});
   int page = is_data ? SPACE_DATA : SPACE_PROGRAM;

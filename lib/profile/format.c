@@ -2,6 +2,7 @@
 #include "c2xx/profile.h"
 
 #include "c2xx/isa.h"
+#include "c2xx/json_text.h"
 
 #include <jansson.h>
 
@@ -77,11 +78,10 @@ char *profile_format(const struct profile *profile) {
   json_t *root = json_pack("{ss si sI so so so}", "format", FORMAT_NAME, "version", PROFILE_VERSION,
                            "cycles", (json_int_t)profile->cycles, "objects", objects, "sites",
                            sites, "alternations", alternations);
-  char *dumped = json_dumps(root, JSON_COMPACT);
-  char *text = g_strconcat(dumped, "\n", NULL);
-  free(dumped);
+  GString *text = g_string_new(NULL);
+  json_text_append(text, root, JSON_COMPACT);
   json_decref(root);
-  return text;
+  return g_string_free(text, FALSE);
 }
 
 /* Counts stay far enough below 2^63 that cycles and energy can be summed from them. */

@@ -37,13 +37,13 @@ static enum rank rank_of(const struct coff_symbol *symbol) {
 
 /* The section ".text:_f" is named for its function. */
 static const char *name_from_section(const char *section_name) {
-  const char *colon = strrchr(section_name, ':');
-  return colon ? program_c_name(colon + 1) : section_name;
+  const char *subject = coff_section_subject(section_name);
+  return subject ? program_c_name(subject) : section_name;
 }
 
 static void add_start(GArray *starts, struct extent extent, enum rank rank) {
   const struct coff_section *section = extent.section;
-  if (!(section->flags & (COFF_DSECT | COFF_COPY)) && extent.address < SPACE_WORDS &&
+  if (!(section->flags & (COFF_DSECT | COFF_COPY)) && extent.address < ISA_SPACE_WORDS &&
       extent.address - section->run_address < section->size_words)
     g_array_append_val(starts, ((struct start){extent, rank}));
 }
@@ -101,7 +101,8 @@ static void add_extent(GArray *extents, const struct start *start) {
       last->size_words = extent.address - last->address;
   }
   extent.index = extents->len;
-  extent.size_words = MIN(section->run_address + section->size_words, SPACE_WORDS) - extent.address;
+  extent.size_words =
+      MIN(section->run_address + section->size_words, ISA_SPACE_WORDS) - extent.address;
   if (extent.index <= UINT16_MAX)
     g_array_append_val(extents, extent);
 }

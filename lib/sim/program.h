@@ -24,9 +24,9 @@ struct source_line {
 
 struct program {
   struct coff_object *image;
-  GArray *functions, *variables;     /* of struct extent; function 0 stands for unknown code */
-  uint16_t function_at[SPACE_WORDS]; /* of overlaid functions, the one last entered */
-  const struct coff_section *stack;  /* NULL if there is no .stack, or it is empty */
+  GArray *functions, *variables;         /* of struct extent; function 0 stands for unknown code */
+  uint16_t function_at[ISA_SPACE_WORDS]; /* of overlaid functions, the one last entered */
+  const struct coff_section *stack;      /* NULL if there is no .stack, or it is empty */
 };
 
 /* Takes over `image`. */

@@ -46,9 +46,9 @@ struct expr *expr_convert(struct parser *p, struct expr *value, const struct typ
 
 const struct type *promoted_type_of(const struct expr *value) {
   const struct member *field = bit_field_of(value);
-  if (!field || field->width_bits > AST_WORD_BITS)
+  if (!field || field->width_bits > ISA_WORD_BITS)
     return type_promoted(value->type);
-  bool fits_int = field->width_bits < AST_WORD_BITS || type_is_signed(value->type);
+  bool fits_int = field->width_bits < ISA_WORD_BITS || type_is_signed(value->type);
   return type_basic(fits_int ? TYPE_INT : TYPE_UNSIGNED_INT);
 }
 

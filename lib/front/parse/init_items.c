@@ -34,7 +34,7 @@ static void append(struct item_list *list, struct entry entry) {
 }
 
 static struct entry entry_for(struct subobject part, struct expr *value) {
-  return (struct entry){part.offset_words * AST_WORD_BITS + part.offset_bits,
+  return (struct entry){part.offset_words * ISA_WORD_BITS + part.offset_bits,
                         part.width_bits ? part.width_bits : type_width_bits(part.type),
                         part.width_bits > 0, value};
 }
@@ -103,7 +103,7 @@ void items_repeat(struct parser *p, struct item_list *list, unsigned first, unsi
     if (entry.value && entry.value->has_side_effects)
       entry.value = entry_at(list, i)->value = expr_save(p, entry.value, &list->setup);
     for (unsigned copy = 0; copy < count; copy++) {
-      entry.start_bits -= stride_words * AST_WORD_BITS;
+      entry.start_bits -= stride_words * ISA_WORD_BITS;
       append(list, entry);
     }
   }
@@ -112,11 +112,11 @@ void items_repeat(struct parser *p, struct item_list *list, unsigned first, unsi
 /* Marks the entry's bits in `taken`, one mask a word. Returns whether any was marked before. */
 static bool take_bits(GArray *taken, const struct entry *entry) {
   bool was_taken = false;
-  unsigned end_bits = MIN(entry->start_bits + entry->size_bits, taken->len * AST_WORD_BITS);
+  unsigned end_bits = MIN(entry->start_bits + entry->size_bits, taken->len * ISA_WORD_BITS);
   for (unsigned at = entry->start_bits, count; at < end_bits; at += count) {
-    count = MIN(end_bits - at, AST_WORD_BITS - at % AST_WORD_BITS);
-    unsigned mask = ((1U << count) - 1) << at % AST_WORD_BITS;
-    uint16_t *word = &g_array_index(taken, uint16_t, at / AST_WORD_BITS);
+    count = MIN(end_bits - at, ISA_WORD_BITS - at % ISA_WORD_BITS);
+    unsigned mask = ((1U << count) - 1) << at % ISA_WORD_BITS;
+    uint16_t *word = &g_array_index(taken, uint16_t, at / ISA_WORD_BITS);
     was_taken |= (*word & mask) != 0;
     *word |= mask;
   }
@@ -129,10 +129,10 @@ static int compare_entries(gconstpointer a, gconstpointer b) {
 
 static void drop_overridden(struct parser *p, struct item_list *list) {
   g_autoptr(GArray) taken = g_array_new(FALSE, TRUE, sizeof(uint16_t));
-  g_array_set_size(taken, list->end_bits / AST_WORD_BITS + 1);
+  g_array_set_size(taken, list->end_bits / ISA_WORD_BITS + 1);
   for (unsigned i = list->entries->len; i-- > 0 && !p->context->has_stopped;) {
     struct entry *entry = entry_at(list, i);
-    items_spend(p, p->previous, entry->size_bits / (AST_WORD_BITS * AST_WORD_BITS));
+    items_spend(p, p->previous, entry->size_bits / (ISA_WORD_BITS * ISA_WORD_BITS));
     if (take_bits(taken, entry))
       entry->value = NULL;
   }
@@ -148,7 +148,7 @@ struct initializer *items_finish(struct parser *p, struct item_list *list) {
     const struct entry *entry = entry_at(list, i);
     if (entry->value)
       initializer->items[initializer->count++] =
-          (struct init_item){entry->start_bits / AST_WORD_BITS, entry->start_bits % AST_WORD_BITS,
+          (struct init_item){entry->start_bits / ISA_WORD_BITS, entry->start_bits % ISA_WORD_BITS,
                              entry->is_bit_field ? entry->size_bits : 0, entry->value};
   }
   if (initializer->count)

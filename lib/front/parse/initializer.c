@@ -260,7 +260,7 @@ static void finish(struct parser *p, struct symbol *symbol, struct item_list *it
   const struct type *type = symbol->type;
   if (type->kind == TYPE_ARRAY && !type_is_complete(type))
     symbol->type = type_array(p->arena, type->base, length);
-  symbol->size_words = (items->end_bits + AST_WORD_BITS - 1) / AST_WORD_BITS;
+  symbol->size_words = (items->end_bits + ISA_WORD_BITS - 1) / ISA_WORD_BITS;
   if (!items->is_static && symbol->size_words > type_size_words(symbol->type))
     ERROR(p, entity_of(symbol)->token,
           "only a static object can initialize a flexible array member");

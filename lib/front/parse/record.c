@@ -5,7 +5,7 @@
  * struct any bit-field may touch four. */
 #include "parse.h"
 
-enum { MAX_PACKED_BITS = 4 * AST_WORD_BITS };
+enum { MAX_PACKED_BITS = 4 * ISA_WORD_BITS };
 
 static const struct type *new_tag(struct parser *p, enum type_kind kind, const struct token *name) {
   struct record *record = ARENA_NEW(p->arena, struct record);
@@ -141,8 +141,8 @@ static uint64_t field_start_bits(const struct field *field, uint64_t end_bits, u
                                  bool is_packed) {
   unsigned room_bits = is_packed ? MAX_PACKED_BITS : type_width_bits(field->type);
   bool shares_word = field->width_bits > 0 && !field->attributes.align_words &&
-                     end_bits % AST_WORD_BITS + field->width_bits <= room_bits;
-  return shares_word ? end_bits : round_up(end_bits, (uint64_t)align_words * AST_WORD_BITS);
+                     end_bits % ISA_WORD_BITS + field->width_bits <= room_bits;
+  return shares_word ? end_bits : round_up(end_bits, (uint64_t)align_words * ISA_WORD_BITS);
 }
 
 /* Enters `name`, or all names within an anonymous struct, as ways to the member `direct`. */
@@ -162,8 +162,8 @@ static struct member *add_member(struct parser *p, struct record *record, const 
   *member = (struct member){.name = field->name ? field->name->text : NULL,
                             .type = field->type,
                             .where = token_location(field->at),
-                            .offset_words = MIN(start_bits / AST_WORD_BITS, AST_MAX_OBJECT_WORDS),
-                            .offset_bits = start_bits % AST_WORD_BITS,
+                            .offset_words = MIN(start_bits / ISA_WORD_BITS, AST_MAX_OBJECT_WORDS),
+                            .offset_bits = start_bits % ISA_WORD_BITS,
                             .width_bits = MAX(field->width_bits, 0)};
   index_member(p, record, member, member, field->at);
   const struct type *element = field->type;
@@ -203,7 +203,7 @@ static uint64_t lay_out(struct parser *p, const struct type *type, const GArray 
       tail = &(*tail)->next;
     }
   }
-  return round_up(end_bits, (uint64_t)type->tag->align_words * AST_WORD_BITS);
+  return round_up(end_bits, (uint64_t)type->tag->align_words * ISA_WORD_BITS);
 }
 
 const struct type *parse_record(struct parser *p) {
@@ -221,7 +221,7 @@ const struct type *parse_record(struct parser *p) {
 
   record_of(type)->members = arena_table(p->arena, NULL, NULL);
   type->tag->align_words = MAX(attributes.align_words, 1);
-  uint64_t size_words = lay_out(p, type, fields, attributes.flags) / AST_WORD_BITS;
+  uint64_t size_words = lay_out(p, type, fields, attributes.flags) / ISA_WORD_BITS;
   if (size_words > AST_MAX_OBJECT_WORDS)
     ERROR(p, keyword, "'%s' has %" G_GUINT64_FORMAT " words, but an object has at most %d",
           type_text(p, type), size_words, AST_MAX_OBJECT_WORDS);

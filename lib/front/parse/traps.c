@@ -33,7 +33,7 @@ static unsigned magnitude_bits(const struct expr *value, int depth) {
 static bool can_lose_bits(const struct expr *value) {
   enum { DEPTH = 4 };
   const struct expr *right = value->right;
-  unsigned room_bits = AST_WORD_BITS - type_is_signed(value->type);
+  unsigned room_bits = ISA_WORD_BITS - type_is_signed(value->type);
   if (value->kind == EXPR_MULTIPLY)
     return magnitude_bits(value->left, DEPTH) + magnitude_bits(right, DEPTH) > room_bits &&
            magnitude_bits(value->left, DEPTH) > 1 && magnitude_bits(right, DEPTH) > 1;

@@ -12,7 +12,7 @@ static struct timing_place timing_place_of(struct spot spot) {
                                : kind == MEMORY_SARAM  ? TIMING_SARAM
                                                        : TIMING_ON_CHIP,
                                spot.memory->wait_states,
-                               spot.memory->index * SPACE_WORDS + spot.block};
+                               spot.memory->index * ISA_SPACE_WORDS + spot.block};
 }
 
 static double access_nj(struct spot spot, bool is_read, bool is_write) {

@@ -52,7 +52,7 @@ void count_use(struct placer *placer, struct use use, double passes) {
   if (!(use.count > 0))
     return;
   use.op = representative(use.op);
-  use.passes = (unsigned)MIN(passes, SPACE_WORDS);
+  use.passes = (unsigned)MIN(passes, ISA_SPACE_WORDS);
   struct use *entry = g_hash_table_lookup(placer->use_table, &use);
   if (!entry) {
     entry = arena_copy(placer->arena, &use, sizeof use);

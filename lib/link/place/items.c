@@ -150,15 +150,15 @@ static int by_offset(gconstpointer left, gconstpointer right) {
 }
 
 static const char *fallback_name(struct placer *placer, const struct place_item *item) {
-  const char *name = item->section->name, *colon = strrchr(name, ':');
+  const char *name = item->section->name, *subject = coff_section_subject(name);
   if (item->kind == ITEM_FRAMES)
     return strstr(name, "$_")
                ? arena_printf(placer->arena, "(frames of %s)", strstr(name, "$_") + 2)
                : "(frames)";
-  if (colon && colon[1] == '_' && !section_name_matches(name, ".switch") &&
-      !section_name_matches(name, ".cinit"))
-    return c_name(placer->arena, colon + 1);
-  if (colon || !item->section->object->coff)
+  if (subject && subject[1] == '_' && !coff_section_name_matches(name, ".switch") &&
+      !coff_section_name_matches(name, ".cinit"))
+    return c_name(placer->arena, subject);
+  if (subject || !item->section->object->coff)
     return name;
   return arena_printf(placer->arena, "%s(%s)", item->section->object->file_name, name);
 }

@@ -35,7 +35,7 @@ static void add_to_layout(struct profile *layout, const struct place_item *item,
   object.address = section_run_address(section).word;
   if (item->kind == ITEM_STACK)
     object.size_words = section->segment->size_words;
-  object.size_words = MIN(object.size_words, (unsigned)SPACE_WORDS - object.address);
+  object.size_words = MIN(object.size_words, (unsigned)ISA_SPACE_WORDS - object.address);
   if (stub)
     object.loaded_at = (int32_t)section_run_address(stub).word;
   profile_add_object(layout, &object);
@@ -100,7 +100,7 @@ static const struct profile_object *object_at(const struct reading *reading, uns
 static struct match find_match(const struct reading *reading, const struct profile_object *object) {
   const GPtrArray *namesakes = g_hash_table_lookup(reading->items_by_name, object->name);
   struct match best = {0};
-  int best_score = strchr(object->name, ':') ? -1 : 0;
+  int best_score = coff_section_subject(object->name) ? -1 : 0;
   for (unsigned i = 0; namesakes && i < namesakes->len; i++) {
     struct profile_object now = describe(namesakes->pdata[i]);
     bool is_unchanged = now.size_words == object->size_words && now.checksum == object->checksum;

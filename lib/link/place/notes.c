@@ -23,10 +23,9 @@ bool notes_exist(const struct object *object) {
 
 static void index_names(struct reader *reader) {
   FOR_EACH (input_section, section, reader->object->sections) {
-    const char *colon = strrchr(section->name, ':');
-    if (colon && !section_name_matches(section->name, ".cinit") &&
-        !section_name_matches(section->name, ".switch"))
-      g_hash_table_insert(reader->own_items, (char *)colon + 1, item_of(reader->placer, section));
+    const char *subject = coff_section_subject(section->name);
+    if (subject && !section_is(section, ".cinit") && !section_is(section, ".switch"))
+      g_hash_table_insert(reader->own_items, (char *)subject, item_of(reader->placer, section));
   }
   FOR_EACH (coff_symbol, symbol, reader->object->coff->symbols)
     if (coff_symbol_is_global(symbol))

@@ -28,9 +28,9 @@ static unsigned parse_choice(struct diagnostics *diag, const char *name, const c
 
 static void parse_size(struct place_options *options, struct diagnostics *diag, const char *value) {
   int64_t words = 0;
-  if (!number_parse(value, 0, SPACE_WORDS, &words))
+  if (!number_parse(value, 0, ISA_SPACE_WORDS, &words))
     diag_error(diag, NOWHERE, "--spm-size takes a number of words from 0 to %d, not '%s'",
-               SPACE_WORDS, value);
+               ISA_SPACE_WORDS, value);
   options->has_size_limit = true;
   options->size_limit_words = words;
 }

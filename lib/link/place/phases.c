@@ -104,7 +104,7 @@ static GPtrArray *data_of(const struct placer *placer, const struct place_item *
 static void find_escapes(struct phase_finder *finder) {
   FOR_EACH (place_item, item, finder->placer->items) {
     finder->escapes[item->index] |= item->is_address_taken;
-    if (section_name_matches(item->section->name, ".cinit"))
+    if (section_is(item->section, ".cinit"))
       continue;
     g_autoptr(GPtrArray) referred = data_of(finder->placer, item);
     FOR_EACH (place_item, data, referred)
@@ -117,7 +117,7 @@ static bool find_foreign(struct phase_finder *finder) {
   const struct placer *placer = finder->placer;
   const struct place_item *boot_table = item_of(placer, placer->link->boot_table);
   FOR_EACH (place_item, item, placer->items)
-    finder->is_foreign[item->index] = !section_name_matches(item->section->name, ".cinit") &&
+    finder->is_foreign[item->index] = !section_is(item->section, ".cinit") &&
                                       (!phases_reach(finder, placer->main, item) ||
                                        (item->is_address_taken && item->kind == ITEM_CODE));
   /* A host watches these addresses, so no other code may come to lie there. */
@@ -239,7 +239,7 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
     unsigned i = item->index;
     if (!phases_reach(finder, entry, item) || finder->is_foreign[i])
       continue;
-    bool is_code = item->kind == ITEM_CODE || section_name_matches(item->section->name, ".switch");
+    bool is_code = item->kind == ITEM_CODE || section_is(item->section, ".switch");
     phase->is_inside[i] = is_code && !is_outside[i];
     phase->may_overlay[i] = item->kind == ITEM_CODE
                                 ? !is_outside[i] && item->section->is_discardable

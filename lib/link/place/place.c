@@ -3,6 +3,7 @@
  * Each plan is tried on the link itself, which gives its exact cost at start-up and shows whether
  * it fits. Leaving all as it is counts as a plan, so placement cannot make a link fail. */
 #include "c2xx/files.h"
+#include "c2xx/json_text.h"
 #include "placer.h"
 
 /* Code in B0 is a second problem to solve, and a harder one. */
@@ -202,9 +203,7 @@ static void write_report(struct diagnostics *diag, const json_t *report, const c
   g_autoptr(GString) text = g_string_new(NULL);
   g_autofree char *lower_path = g_ascii_strdown(path, -1);
   if (g_str_has_suffix(lower_path, ".json")) {
-    char *dumped = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-    g_string_printf(text, "%s\n", dumped);
-    free(dumped);
+    json_text_append(text, report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
   } else if (g_str_has_suffix(lower_path, ".html") || g_str_has_suffix(lower_path, ".htm")) {
     report_html(report, text);
   } else {

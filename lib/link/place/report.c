@@ -92,8 +92,7 @@ static json_t *describe_objects(struct reporter *reporter) {
   g_autoptr(GPtrArray) items = g_ptr_array_new();
   const struct placer *placer = reporter->placer;
   FOR_EACH (place_item, item, placer->items)
-    if (!section_name_matches(item->section->name, ".cinit") &&
-        item->section != placer->link->boot_table)
+    if (!section_is(item->section, ".cinit") && item->section != placer->link->boot_table)
       g_ptr_array_add(items, item);
   g_ptr_array_sort_with_data(items, by_merit, reporter);
   json_t *objects = json_array();

@@ -44,7 +44,7 @@ void rules_check_store(struct placer *placer, unsigned data_address, uint16_t ze
 
 static bool has_movable_name(const struct input_section *section) {
   for (size_t i = 0; i < G_N_ELEMENTS(movable_sections); i++)
-    if (section_name_matches(section->name, movable_sections[i]))
+    if (section_is(section, movable_sections[i]))
       return g_str_equal(section->home->rule->name, movable_sections[i]);
   return false;
 }
@@ -67,18 +67,18 @@ static void hold_by_commands(struct placer *placer, struct place_item *item) {
   const struct input_section *section = item->section;
   if (section->object == placer->link->own_object && item != placer->stack && item != placer->heap)
     item_hold(item, "start-up reads it");
-  else if (section_name_matches(section->name, ".bss:daram"))
+  else if (section_is(section, ".bss:daram"))
     item_hold(item, "it is a delay line, and in DARAM already");
   else if (!has_movable_name(section))
-    item_hold(item, section_name_matches(section->name, ".cinit") ? "start-up reads it"
-                                                                  : "it has a section of its own");
+    item_hold(item,
+              section_is(section, ".cinit") ? "start-up reads it" : "it has a section of its own");
   else if (is_specially_placed(item))
     item_hold(item, "the command file places it");
   else if (section->words && !placer->link->boot_table)
     item_hold(item, "start-up code would not copy it");
   else if (!item->home.memory)
     item_hold(item, "the device has no memory at its address");
-  else if (item->in_program && section_name_matches(section->name, ".const"))
+  else if (item->in_program && section_is(section, ".const"))
     item_hold(item, "the command file leaves it in program space");
 }
 

@@ -92,7 +92,7 @@ static bool takes_part(const struct berth *berth, const struct phase *phase, enu
 
 static void emit_pass(struct emitter *emitter, const struct plan *plan, const struct phase *phase,
                       enum pass pass) {
-  unsigned walker = SPACE_WORDS;
+  unsigned walker = ISA_SPACE_WORDS;
   FOR_EACH (berth, berth, plan->berths) {
     if (!takes_part(berth, phase, pass))
       continue;

@@ -85,7 +85,7 @@ static void add_cases_from(struct tracer *tracer, unsigned from, const struct pl
 static void add_cases(struct tracer *tracer, unsigned from, struct registers registers) {
   for (unsigned offset = step_at(tracer, from)->offset_words; offset-- > 0;) {
     const struct place_item *table = item_target(tracer->placer, tracer->item, offset);
-    if (table && section_name_matches(table->section->name, ".switch")) {
+    if (table && coff_section_name_matches(table->section->name, ".switch")) {
       add_cases_from(tracer, from, table, registers);
       return;
     }
@@ -198,8 +198,8 @@ static void find_vectors(struct placer *placer, struct place_item *item) {
   for (unsigned offset = 0; offset + 1 < item->size_words; offset++)
     if (item_target(placer, item, offset + 1) && !item->is_jump_target_word[offset + 1] &&
         !item->relocation_at[offset] && item_decode(item, offset, &instruction) &&
-        instruction.op == ISA_B && !section_name_matches(item->section->name, ".text") &&
-        !section_name_matches(item->section->name, ".cinit"))
+        instruction.op == ISA_B && !section_is(item->section, ".text") &&
+        !section_is(item->section, ".cinit"))
       routine_at(placer, item, (int)offset)->is_vector = true;
 }
 
@@ -207,7 +207,7 @@ static void find_vectors(struct placer *placer, struct place_item *item) {
 static void take_address(struct placer *placer, const struct place_item *from,
                          struct place_item *target, int offset_words) {
   bool is_own_label =
-      from && (from == target || section_name_matches(from->section->name, ".switch"));
+      from && (from == target || coff_section_name_matches(from->section->name, ".switch"));
   if (!target || (target->notes && offset_words && is_own_label))
     return;
   bool is_code = target->notes ? offset_words == 0
@@ -220,8 +220,7 @@ static void take_address(struct placer *placer, const struct place_item *from,
 }
 
 static void find_addresses(struct placer *placer, const struct place_item *item) {
-  if (item->section->object == placer->link->own_object ||
-      section_name_matches(item->section->name, ".cinit"))
+  if (item->section->object == placer->link->own_object || section_is(item->section, ".cinit"))
     return;
   for (unsigned offset = 0; offset < item->size_words; offset++)
     if (item_target(placer, item, offset) && !item->is_jump_target_word[offset])

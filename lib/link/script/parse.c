@@ -58,7 +58,7 @@ static void parse_range_values(struct parser *parser, struct range *range) {
   bool has_origin = false, has_length = false;
   for (;; scan_mark(parser, ",")) {
     if (scan_key(parser, (const char *[3]){"origin", "org", "o"})) {
-      range->origin = script_parse_constant(parser, "an origin", SPACE_WORDS - 1);
+      range->origin = script_parse_constant(parser, "an origin", ISA_SPACE_WORDS - 1);
       has_origin = true;
     } else if (scan_key(parser, (const char *[3]){"length", "len", "l"})) {
       range->size_words = script_parse_constant(parser, "a length", INT32_MAX);
@@ -75,10 +75,10 @@ static void parse_range_values(struct parser *parser, struct range *range) {
 }
 
 static void check_range(struct parser *parser, struct range *range) {
-  if (range->origin + range->size_words > SPACE_WORDS) {
+  if (range->origin + range->size_words > ISA_SPACE_WORDS) {
     diag_warning(parser->diag, range->where, "range %s runs past address 0xFFFF; it ends there",
                  range->name);
-    range->size_words = SPACE_WORDS - range->origin;
+    range->size_words = ISA_SPACE_WORDS - range->origin;
   }
   if (parser->script->ranges->len == SCRIPT_MAX_RANGES)
     script_error(parser, range->where, "more than %d memory ranges", SCRIPT_MAX_RANGES);

@@ -94,7 +94,8 @@ static bool address_is_next(struct parser *parser) {
 
 static void parse_address(struct reading *reading) {
   reading->target->is_given = reading->target->has_address = true;
-  reading->target->address = script_parse_constant(reading->parser, "an address", SPACE_WORDS - 1);
+  reading->target->address =
+      script_parse_constant(reading->parser, "an address", ISA_SPACE_WORDS - 1);
 }
 
 static bool parse_qualifier(struct reading *reading);
@@ -137,7 +138,7 @@ static bool scan_property(struct parser *parser, const char *keyword) {
 static unsigned parse_power_of_two(struct parser *parser, const char *what) {
   scan_mark(parser, "=");
   struct location where = scan_location(parser);
-  unsigned words = script_parse_constant(parser, what, SPACE_WORDS / 2);
+  unsigned words = script_parse_constant(parser, what, ISA_SPACE_WORDS / 2);
   if (!words || words & (words - 1))
     script_error(parser, where, "%s must be a power of two, not %u", what, words);
   return words;

@@ -21,7 +21,7 @@ static GPtrArray *walk_taken(struct analysis *analysis) {
     struct function *function = function_walk(analysis, entry, STACK_POINTER);
     if (function->looks_like_data &&
         !(label && coff_outer_derivation(label->type) == COFF_FUNCTION_OF)) {
-      bool is_compiled = strchr(entry.section->name, ':');
+      bool is_compiled = coff_section_subject(entry.section->name);
       analysis->any_for_runtime->is_guessed = analysis->any_for_program->is_guessed |= !is_compiled;
       continue;
     }

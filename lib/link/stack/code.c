@@ -92,9 +92,9 @@ const char *code_name(const struct analysis *analysis, struct position at) {
   if (!at.section)
     return "(a pointer)";
   const struct coff_symbol *label = g_hash_table_lookup(analysis->labels, position_key(at));
-  const char *colon = strrchr(at.section->name, ':');
-  if (label || (colon && !at.offset_words))
-    return label ? label->name : colon + 1;
+  const char *subject = coff_section_subject(at.section->name);
+  if (label || (subject && !at.offset_words))
+    return label ? label->name : subject;
   return arena_printf(analysis->arena, "0x%04X",
                       section_run_address(at.section).word + at.offset_words);
 }
@@ -119,7 +119,7 @@ static void index_labels(struct analysis *analysis, const struct object *object)
 static bool is_direct_use(const struct input_section *section, unsigned offset_words) {
   struct position before = {section, offset_words - 1};
   struct isa_instruction instruction;
-  if (!offset_words || section_name_matches(section->name, ".cinit") ||
+  if (!offset_words || section_is(section, ".cinit") ||
       relocation_find(section, before.offset_words) || code_decode(before, &instruction) != 2)
     return false;
   const struct isa_form *form = &isa_forms[instruction.op];
@@ -131,13 +131,13 @@ static void index_references(struct analysis *analysis, const struct input_secti
     unsigned offset_words = relocation_at(section, i)->offset_words;
     struct position target = code_referred_by((struct position){section, offset_words});
     if (!is_program_word(target) || is_direct_use(section, offset_words) ||
-        section_name_matches(section->name, ".switch"))
+        section_is(section, ".switch"))
       continue;
     void *key = position_key(target);
     bool is_labelled = g_hash_table_contains(analysis->labels, key) ||
-                       (!target.offset_words && strchr(target.section->name, ':'));
+                       (!target.offset_words && coff_section_subject(target.section->name));
     if (g_hash_table_add(analysis->referred, key) && is_labelled &&
-        !section_name_matches(target.section->name, ".switch"))
+        !section_is(target.section, ".switch"))
       g_array_append_val(analysis->taken, target);
     if (!code_is_runtime((struct position){section, 0}))
       g_hash_table_add(analysis->referred_by_program, key);

@@ -60,7 +60,7 @@ static void add_handler(struct report *report, unsigned vector, struct position 
 static void add_handlers(struct report *report, struct position start) {
   const struct link *link = report->analysis->link;
   const struct input_section *vectors = code_at_address(link, 0).section;
-  bool has_vectors = vectors && !section_name_matches(vectors->name, ".text");
+  bool has_vectors = vectors && !coff_section_name_matches(vectors->name, ".text");
   for (unsigned vector = 1; has_vectors && vector <= NMI_VECTOR; vector++) {
     if (vector <= INTERRUPT_LEVELS || vector == NMI_VECTOR)
       add_handler(report, vector, start);

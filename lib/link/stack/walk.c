@@ -147,7 +147,7 @@ static void load_stack_pointer(struct walker *walker, struct state *state,
     return;
   }
   state->shape.is_parked = instruction->op != ISA_LAR_LONG || !stack.section ||
-                           !section_name_matches(stack.section->name, ".stack");
+                           !coff_section_name_matches(stack.section->name, ".stack");
   if (state->shape.is_parked)
     walker->function->is_guessed = true;
   else
@@ -331,7 +331,7 @@ static bool leave_section(struct walker *walker, const struct state *state) {
   const struct input_section *section = state->shape.at.section;
   if (state->shape.at.offset_words != section->size_words)
     return false;
-  if (strchr(section->name, ':'))
+  if (coff_section_subject(section->name))
     return walker->function->calls->len > 0;
   walker->function->looks_like_data = true;
   go_to(walker, *state,

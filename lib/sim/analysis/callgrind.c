@@ -61,7 +61,7 @@ static void append_function(struct writer *writer, const struct extent *function
   append_name(writer->out, "fl", writer->files, function->file);
   append_name(writer->out, "fn", writer->functions, function->name);
   writer->file = function->file;
-  for (unsigned i = 0; i < (function->section ? function->size_words : SPACE_WORDS); i++)
+  for (unsigned i = 0; i < (function->section ? function->size_words : ISA_SPACE_WORDS); i++)
     if (costs[i].cycles || costs[i].instructions) {
       unsigned line = go_to_line(writer, function, function->address + i);
       g_string_append_printf(writer->out, "0x%04x %u", function->address + i, line);

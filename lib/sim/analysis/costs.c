@@ -24,7 +24,7 @@ static void charge_address(struct costs *costs, uint16_t address, struct cost co
   struct cost **row = &costs->by_address[function->index];
   if (!*row)
     *row = ARENA_ARRAY(costs->arena, struct cost,
-                       function->section ? function->size_words : SPACE_WORDS);
+                       function->section ? function->size_words : ISA_SPACE_WORDS);
   add_cost(&(*row)[address - function->address], cost);
 }
 

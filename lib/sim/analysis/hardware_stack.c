@@ -74,7 +74,7 @@ struct hardware_stack *hardware_stack_new(struct arena *arena, struct calls *cal
   struct hardware_stack *stack = ARENA_NEW(arena, struct hardware_stack);
   stack->machine = calls->machine;
   stack->checks = checks;
-  stack->saved = arena_own(arena, g_new0(struct saved_level, SPACE_WORDS), g_free);
+  stack->saved = arena_own(arena, g_new0(struct saved_level, ISA_SPACE_WORDS), g_free);
   machine_observe_landmarks(calls->machine, observe, stack);
   calls_listen(calls, (struct call_listener){.context = stack, .lost_track = lost_track});
   return stack;

@@ -2,6 +2,7 @@
 #include "analysis/analysis.h"
 
 #include "c2xx/files.h"
+#include "c2xx/json_text.h"
 #include "c2xx/sim.h"
 
 #include <jansson.h>
@@ -100,9 +101,8 @@ bool stats_write(const char *path, const struct costs *costs, const struct softw
     json_object_set_new(root, "exit_status", count(m->exit_status));
   add_stacks(root, software, hardware);
   json_object_set_new(root, "functions", function_list(costs));
-  char *dumped = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
-  g_autofree char *contents = g_strconcat(dumped, "\n", NULL);
-  free(dumped);
+  g_autoptr(GString) text = g_string_new(NULL);
+  json_text_append(text, root, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
   json_decref(root);
-  return file_write(m->diag, path, contents, strlen(contents));
+  return file_write(m->diag, path, text->str, text->len);
 }

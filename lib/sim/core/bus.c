@@ -10,7 +10,7 @@
 
 /* Where a memory's words start among the cells. Illegal addresses get the first 64K. */
 static unsigned first_cell_of(const struct device *device, unsigned memory_index) {
-  unsigned cell = SPACE_WORDS;
+  unsigned cell = ISA_SPACE_WORDS;
   for (unsigned i = 0; i < memory_index; i++)
     cell += device->memories[i].size_words;
   return cell;
@@ -72,7 +72,7 @@ bool bus_init(struct machine *machine) {
   bus->cell_count = first_cell_of(device, device->memory_count);
   bus->cells = g_new0(uint16_t, bus->cell_count);
   bus->regions[bus->region_count++] =
-      (struct region){.words = bus->cells, .size_words = SPACE_WORDS};
+      (struct region){.words = bus->cells, .size_words = ISA_SPACE_WORDS};
   for (unsigned i = 0; i < device->window_count; i++)
     for (unsigned done = 0; done < device->windows[i].size_words;) {
       if (bus->region_count == BUS_MAX_REGIONS) {

@@ -8,7 +8,7 @@
 static bool load_words(struct machine *m, const struct coff_section *section, enum space space,
                        uint32_t address, const uint16_t *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i++, address++) {
-    if (address >= SPACE_WORDS || !bus_region(&m->bus, space, address)->window) {
+    if (address >= ISA_SPACE_WORDS || !bus_region(&m->bus, space, address)->window) {
       diag_error(m->diag, IN_FILE(m->program->image->name),
                  "section %s loads a word at %s address 0x%04x, where %s has no memory; "
                  "--device names another chip",
@@ -91,7 +91,7 @@ struct machine *machine_new(struct diagnostics *diag, const struct device *devic
   machine->warned = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_destroy);
   machine->alarms = g_ptr_array_new();
   machine->observers = g_array_new(false, false, sizeof(struct observer));
-  machine->slots = g_new0(struct slot, SPACE_WORDS);
+  machine->slots = g_new0(struct slot, ISA_SPACE_WORDS);
   machine->costed_addresses = g_array_new(false, false, sizeof(uint16_t));
   set_traps(machine);
   if (bus_init(machine))

@@ -92,7 +92,7 @@ struct region {
 enum { BUS_MAX_REGIONS = UINT8_MAX + 1 };
 
 struct bus {
-  uint8_t region_at[SPACE_COUNT][SPACE_WORDS];
+  uint8_t region_at[SPACE_COUNT][ISA_SPACE_WORDS];
   struct region regions[BUS_MAX_REGIONS]; /* the first is that of illegal addresses */
   unsigned region_count;
   uint16_t *cells; /* all memories, one after the other */
@@ -174,7 +174,7 @@ struct machine {
   bool shows_every_step;
   struct slot *slots;       /* by program address */
   GArray *costed_addresses; /* of uint16_t: those whose slots have figures */
-  uint8_t traps[SPACE_WORDS];
+  uint8_t traps[ISA_SPACE_WORDS];
   struct bus bus;
 };
 

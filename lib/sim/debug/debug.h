@@ -72,7 +72,7 @@ struct debugger {
 
   GPtrArray *points;
   unsigned last_point_number;
-  bool has_breakpoint[SPACE_WORDS], is_watched[SPACE_WORDS];
+  bool has_breakpoint[ISA_SPACE_WORDS], is_watched[ISA_SPACE_WORDS];
   const GPtrArray *due_commands; /* of the point that has just stopped the program */
 
   enum goal goal;

@@ -209,7 +209,7 @@ static struct value arithmetic(struct parser *p, enum infix_operation operation,
 }
 
 static struct value repeat(struct parser *p, struct value first, struct value count) {
-  if (first.home != HOME_MEMORY || count.integer < 1 || count.integer > SPACE_WORDS)
+  if (first.home != HOME_MEMORY || count.integer < 1 || count.integer > ISA_SPACE_WORDS)
     scope_fail(p->scope, "@ needs an object in memory and a positive count");
   else
     first.type = type_derived(p->scope->arena, TYPE_ARRAY, first.type, count.integer);

@@ -88,8 +88,9 @@ static void append_pointer(struct printer *printer, struct value pointer) {
   else
     append_address(printer, target.space, target.address);
   if (target.type->is_character && pointer.integer != 0)
-    g_string_append_printf(printer->out, " %s",
-                           string_text(printer->scope, target.space, target.address, SPACE_WORDS));
+    g_string_append_printf(
+        printer->out, " %s",
+        string_text(printer->scope, target.space, target.address, ISA_SPACE_WORDS));
 }
 
 static void append_scalar(struct printer *printer, struct value value) {

@@ -18,7 +18,7 @@ static struct layout take_layout(struct debugger *d, const char **text, const ch
     return layout;
   char *c = (char *)*text + 1;
   if (g_ascii_isdigit(*c))
-    layout.count = g_ascii_strtoull(c, &c, 10) % (SPACE_WORDS + 1);
+    layout.count = g_ascii_strtoull(c, &c, 10) % (ISA_SPACE_WORDS + 1);
   for (; *c && !g_ascii_isspace(*c); c++)
     if (!strchr(formats, *c)) {
       scope_fail(&d->scope, "the letters after / are %s, not '%c'", formats, *c);
@@ -120,7 +120,7 @@ void do_examine(struct debugger *debugger, const char *arguments) {
       start.address += source_print_instruction(debugger, start.address);
   } else if (layout.format == 's') {
     print_address(debugger, layout.space, start.address);
-    printf("\t%s\n", string_text(scope, layout.space, start.address, SPACE_WORDS));
+    printf("\t%s\n", string_text(scope, layout.space, start.address, ISA_SPACE_WORDS));
   } else {
     examine_words(debugger, layout, start.address);
   }

@@ -233,6 +233,6 @@ void do_disassemble(struct debugger *debugger, const char *arguments) {
   } else {
     scope_fail(&debugger->scope, "no function holds address 0x%04x; give START,END", first);
   }
-  for (unsigned address = first; address < MIN(end, SPACE_WORDS) && !debugger->scope.error;)
+  for (unsigned address = first; address < MIN(end, ISA_SPACE_WORDS) && !debugger->scope.error;)
     address += source_print_instruction(debugger, address);
 }

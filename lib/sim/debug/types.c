@@ -52,7 +52,7 @@ static const struct type *tagged_type(struct arena *arena, unsigned base,
       .name = arena_printf(arena, "%s %s", keyword_of(base),
                            tag && tag->name[0] != '.' ? program_c_name(tag->name) : "{...}"),
       .size_words = is_enum ? 1
-                    : tag   ? MIN(tag->size_bits / ISA_WORD_BITS, SPACE_WORDS)
+                    : tag   ? MIN(tag->size_bits / ISA_WORD_BITS, ISA_SPACE_WORDS)
                             : 0,
       .is_signed = true,
       .tag = tag,
@@ -65,7 +65,7 @@ const struct type *type_derived(struct arena *arena, enum type_kind kind, const 
   struct type *type = ARENA_NEW(arena, struct type);
   *type = (struct type){.kind = kind, .target = target, .count = count};
   type->size_words =
-      kind == TYPE_ARRAY ? MIN((uint64_t)count * target->size_words, SPACE_WORDS) : 1;
+      kind == TYPE_ARRAY ? MIN((uint64_t)count * target->size_words, ISA_SPACE_WORDS) : 1;
   return type;
 }
 

@@ -27,7 +27,7 @@ struct vcd {
   FILE *stream;
   GArray *signals;
   unsigned signal_of_pin[PIN_COUNT]; /* its number, from 1; or 0 */
-  bool is_traced[SPACE_WORDS];       /* by data address */
+  bool is_traced[ISA_SPACE_WORDS];   /* by data address */
   bool has_variables;
   uint64_t time_ns;
 };
