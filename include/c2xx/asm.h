@@ -9,15 +9,16 @@
 struct asm_options {
   /* Where .include, .copy and .mlib look, after the folder of the file that names them. */
   const char *const *include_folders;
-  const char *const *defines; /* "NAME" (which is 1), "NAME=CONSTANT" or "NAME=TEXT" */
-  bool line_numbers;          /* -g: records the lines of a source that has no debug directives */
-  bool keep_labels;           /* -s: local labels go into the symbol table too */
-  bool ignore_case;           /* -c: symbols are in upper case */
-  bool port;                  /* -p: as if the source began with .port */
-  bool pipeline_warnings;     /* -w of TI's assembler */
-  bool cross_reference;       /* ends the listing with a table of symbols */
-  GString *listing;           /* if set, the listing is appended, also after errors */
-  GPtrArray *files_read;      /* if set, gets a g_strdup of the path of each included file */
+  const char *const *forced_includes; /* files to read before the source, as by .copy */
+  const char *const *defines;         /* "NAME" (which is 1), "NAME=CONSTANT" or "NAME=TEXT" */
+  bool line_numbers;      /* -g: records the lines of a source that has no debug directives */
+  bool keep_labels;       /* -s: local labels go into the symbol table too */
+  bool ignore_case;       /* -c: symbols are in upper case */
+  bool port;              /* -p: as if the source began with .port */
+  bool pipeline_warnings; /* -w of TI's assembler */
+  bool cross_reference;   /* ends the listing with a table of symbols */
+  GString *listing;       /* if set, the listing is appended, also after errors */
+  GPtrArray *files_read;  /* if set, gets a g_strdup of the path of each included file */
 };
 
 /* Assembles `text`, which is as file_read_text() returns it. `name` is its path, for messages and

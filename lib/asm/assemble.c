@@ -1,6 +1,11 @@
 /* The passes over the source. Two are enough, unless a symbol is set to one that is defined below
  * it: then silent passes are added for as long as they resolve more such symbols. */
-#include "assembler.h"
+#include "instruction.h"
+#include "listing.h"
+#include "sections.h"
+#include "source.h"
+#include "substitution.h"
+
 #include "c2xx/files.h"
 
 enum { MAX_SILENT_PASSES = 16 };
@@ -31,6 +36,12 @@ static void set_up(struct assembler *as) {
   as_index_spellings(as);
 }
 
+static void run_file(struct assembler *as, struct text file) {
+  as_push(as, FRAME_FILE, file)->is_listed = true;
+  while (as_next_line(as))
+    as_run_line(as);
+}
+
 static void run_pass(struct assembler *as, struct text source, bool is_final) {
   g_autoptr(GHashTable) substitutions = as_new_substitutions();
   g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
@@ -42,14 +53,15 @@ static void run_pass(struct assembler *as, struct text source, bool is_final) {
       .port = as->options->port,
   };
   as_start_sections(as);
-  if (is_final) {
+  if (is_final)
     as_start_listing(as, source.file);
-  }
   for (const char *const *define = as->options->defines; define && *define; define++)
     as_define_from_option(as, *define);
-  as_push(as, FRAME_FILE, source)->is_listed = true;
-  while (as_next_line(as))
-    as_run_line(as);
+  struct text included;
+  for (const char *const *name = as->options->forced_includes; name && *name; name++)
+    if (as_read_forced_include(as, *name, &included))
+      run_file(as, included);
+  run_file(as, source);
 }
 
 static void run_passes(struct assembler *as, struct text source) {

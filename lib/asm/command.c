@@ -75,9 +75,14 @@ int asm_command(char **argv) {
 
   struct job job = {
       .diag = {.no_warnings = quiet},
-      .options = {(const char *const *)folders, (const char *const *)defines, .line_numbers = lines,
-                  .keep_labels = labels, .ignore_case = any_case, .port = port,
-                  .pipeline_warnings = pipeline, .cross_reference = cross_reference},
+      .options = {.include_folders = (const char *const *)folders,
+                  .defines = (const char *const *)defines,
+                  .line_numbers = lines,
+                  .keep_labels = labels,
+                  .ignore_case = any_case,
+                  .port = port,
+                  .pipeline_warnings = pipeline,
+                  .cross_reference = cross_reference},
       .listing = listing,
       .coff_version = version,
   };

@@ -1,6 +1,7 @@
 /* Conditional assembly: .if, .elseif, .else and .endif, which must pair up within one file, macro
  * or loop. */
-#include "assembler.h"
+#include "source.h"
+#include "values.h"
 
 enum branch_state { TAKING, SEARCHING, DONE };
 enum branch { BRANCH_ELSEIF, BRANCH_ELSE, BRANCH_ENDIF };

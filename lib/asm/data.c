@@ -1,6 +1,7 @@
 /* The directives that put constants into a section. Between .struct and .endstruct the same ones
  * declare members, and their operand is a count. */
-#include "assembler.h"
+#include "listing.h"
+#include "sections.h"
 
 #include <limits.h>
 #include <math.h>

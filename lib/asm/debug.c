@@ -1,7 +1,8 @@
 /* The debug directives of TI's compiler, turned into COFF symbols in the order in which they come;
  * and under -g, one pseudo-function for each section, to hold the lines of the assembly itself.
  * All of this happens in the final pass. */
-#include "assembler.h"
+#include "sections.h"
+#include "source.h"
 
 enum { FUNCTION_TYPE = COFF_FUNCTION_OF << COFF_BASE_TYPE_BITS };
 
@@ -289,7 +290,7 @@ void as_record_line(struct assembler *as) {
   const struct frame *frame = as_frame(as);
   while (frame->expansion)
     frame--;
-  bool is_included = frame->rest.file != g_array_index(as->frames, struct frame, 0).rest.file;
+  bool is_included = strcmp(frame->rest.file, as->object->name) != 0;
   struct coff_line line = {section->size_words, frame->rest.line,
                            is_included ? arena_strdup(as->object->arena, frame->rest.file) : NULL};
   if (!section->lines)

@@ -1,7 +1,7 @@
 /* Expressions, evaluated as they are parsed, by precedence climbing. Arithmetic is signed, 32 bits
  * wide, and wraps. An address allows only what a relocation can express: a constant added or
  * subtracted, the difference within a section, and its page (`>> 7`). */
-#include "assembler.h"
+#include "sections.h"
 
 #include "c2xx/infix.h"
 #include "c2xx/number.h"

@@ -1,7 +1,10 @@
 /* Where lines come from: a stack of files, macro bodies and loop bodies. Each is a slice of a
  * source that stays in memory, so nothing is copied and every line knows its true place. */
-#include "assembler.h"
+#include "source.h"
+
 #include "c2xx/files.h"
+
+#include <limits.h>
 
 struct text as_whole_text(const char *file, const char *contents) {
   return (struct text){contents, contents + strlen(contents), file, 0};
@@ -114,7 +117,7 @@ static char *find_beside(const char *file, const char *name) {
 }
 
 static char *search(struct assembler *as, const char *name) {
-  char *path = find_beside(as_frame(as)->rest.file, name);
+  char *path = as->frames->len ? find_beside(as_frame(as)->rest.file, name) : file_find(NULL, name);
   for (const char *const *folder = as->options->include_folders; !path && folder && *folder;
        folder++) {
     g_autofree char *found_folder = file_find(NULL, *folder);
@@ -126,18 +129,18 @@ static char *search(struct assembler *as, const char *name) {
 
 /* A path with a drive letter is from another machine, so ever shorter tails of it are tried. */
 static char *search_tails(struct assembler *as, const char *name) {
-  bool has_drive = g_ascii_isalpha(name[0]) && name[1] == ':';
   char *path = search(as, name);
-  for (const char *tail = name; !path && has_drive && (tail = strpbrk(tail, ":/\\"));)
+  for (const char *tail = name;
+       !path && file_name_has_drive(name) && (tail = strpbrk(tail, ":/\\"));)
     path = search(as, ++tail);
   return path;
 }
 
-const char *as_scan_path(struct assembler *as) {
+/* NULL after an error. */
+static const char *find_file(struct assembler *as, const char *at, const char *name) {
   enum { LOOKUP_COST_LINES = 100 }; /* the file system is much slower than a line */
-  const char *at = skip_blanks(as->at);
-  g_autofree char *name = as_scan_text(as, " \t");
-  g_autofree char *path = as_spend(as, LOOKUP_COST_LINES, 0) ? search_tails(as, name) : NULL;
+  bool may_exist = strlen(name) < PATH_MAX && as_spend(as, LOOKUP_COST_LINES, 0);
+  g_autofree char *path = may_exist ? search_tails(as, name) : NULL;
   if (!path) {
     as_stop(as, at, "cannot find '%s'", name);
     return NULL;
@@ -148,20 +151,40 @@ const char *as_scan_path(struct assembler *as) {
   return arena_strdup(as->arena, path);
 }
 
-/* .copy FILE, and .include FILE, which the listing leaves out */
-static void run_include(struct assembler *as, int is_listed) {
-  const char *at = skip_blanks(as->at), *path = as_scan_path(as);
-  if (!path)
-    return;
+const char *as_scan_path(struct assembler *as) {
+  const char *at = skip_blanks(as->at);
+  g_autofree char *name = as_scan_text(as, " \t");
+  return find_file(as, at, name);
+}
+
+/* A file is read once, for all passes. NULL after an error. */
+static const char *contents_of(struct assembler *as, const char *at, const char *path) {
   char *contents = g_hash_table_lookup(as->files, path);
   if (!contents) {
     contents = arena_own(as->arena, file_read_text(as->diag, as_location(as, at), path), g_free);
     g_hash_table_insert(as->files, (char *)path, contents);
   }
   as->stopped |= !contents;
+  return contents;
+}
+
+bool as_read_forced_include(struct assembler *as, const char *name, struct text *text) {
+  const char *path = find_file(as, NULL, name);
+  const char *contents = path ? contents_of(as, NULL, path) : NULL;
+  if (contents)
+    *text = as_whole_text(path, contents);
+  return contents;
+}
+
+/* .copy FILE, and .include FILE, which the listing leaves out */
+static void run_include(struct assembler *as, int is_listed) {
+  const char *at = skip_blanks(as->at), *path = as_scan_path(as);
+  const char *contents = path ? contents_of(as, at, path) : NULL;
+  if (!contents)
+    return;
   as_expect_end(as);
   as_skip_rest(as);
-  struct frame *frame = contents ? as_push(as, FRAME_FILE, as_whole_text(path, contents)) : NULL;
+  struct frame *frame = as_push(as, FRAME_FILE, as_whole_text(path, contents));
   if (frame)
     frame->is_listed &= is_listed;
   as->pass.local_block++;

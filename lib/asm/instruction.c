@@ -1,6 +1,7 @@
 /* From a mnemonic and its operands to words. An operand with a bad value is reported and the words
  * are still emitted, so that the labels below stay where the earlier passes put them. */
-#include "assembler.h"
+#include "instruction.h"
+#include "sections.h"
 
 enum { NORM_DELAY_WORDS = 2 };
 

@@ -2,7 +2,9 @@
  *
  * A word that the linker will change is marked as TI marks it: ! external, ' .text, " .data,
  * - uninitialized, + any other section. */
-#include "assembler.h"
+#include "listing.h"
+#include "sections.h"
+#include "source.h"
 
 enum { DEFAULT_TAB_COLUMNS = 8, MIN_PAGE_LINES = 4, MIN_WIDTH_COLUMNS = 40, MAX_SETTING = 32767 };
 

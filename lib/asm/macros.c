@@ -1,5 +1,8 @@
 /* Macros, macro libraries and loops. A macro's parameters are substitution symbols of its frame. */
-#include "assembler.h"
+#include "source.h"
+#include "substitution.h"
+#include "values.h"
+
 #include "c2xx/files.h"
 
 enum { DEFAULT_LOOP_TURNS = 1024 };

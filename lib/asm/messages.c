@@ -1,5 +1,6 @@
 /* Errors and warnings, each with the chain of macros and includes that led to its line. */
-#include "assembler.h"
+#include "listing.h"
+#include "source.h"
 
 enum { MAX_WARNINGS = 200, MAX_CHAIN_NOTES = 5 };
 

@@ -1,6 +1,6 @@
 /* An instruction's operands: scanned once, then matched against the syntax of each spelling.
  * Matching looks at their kinds alone, where it can; instruction.c checks their values. */
-#include "assembler.h"
+#include "instruction.h"
 
 /* The update mode after a star. Blanks may follow the star, unless a comment does. */
 static enum isa_update scan_update(struct assembler *as) {

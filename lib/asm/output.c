@@ -1,6 +1,6 @@
 /* After the final pass: sections, symbols and relocations go into the COFF object. The order of the
  * symbols is TI's: debug symbols, one symbol for each section, then the rest. */
-#include "assembler.h"
+#include "sections.h"
 
 void as_place_symbol(struct coff_symbol *symbol, struct value value) {
   symbol->place = value.section ? COFF_IN_SECTION : value.symbol ? COFF_UNDEFINED : COFF_ABSOLUTE;

@@ -1,5 +1,6 @@
 /* Sections: selecting them, filling them with words, and reserving space in uninitialized ones. */
-#include "assembler.h"
+#include "sections.h"
+#include "listing.h"
 
 enum { MAX_ALIGNMENT_WORDS = 1 << 15, EVEN_WORDS = 2 };
 

@@ -3,7 +3,7 @@
  *
  * Of the spellings of one mnemonic, the first whose operands match and whose constant fits is used.
  * That is how ADDK 1050 silently becomes the two-word ADD. */
-#include "assembler.h"
+#include "instruction.h"
 
 #define SPELLING(name, op, syntax)                                                                 \
   { name, ISA_##op, syntax, ISA_COND_ALWAYS }

@@ -2,7 +2,11 @@
  *
  * The line is split before substitution, to see whether its directive allows any, and again after
  * each step that changes it: a substitution symbol may stand for any part of a statement. */
-#include "assembler.h"
+#include "instruction.h"
+#include "listing.h"
+#include "sections.h"
+#include "source.h"
+#include "substitution.h"
 
 /* .port: the source was written for the C2x */
 static void run_port(struct assembler *as, G_GNUC_UNUSED int variant) {

@@ -2,7 +2,9 @@
  *
  * An argument is a string in either kind of quotes, a substitution symbol, which stands for its
  * text, or any other text, which stands for itself. */
-#include "assembler.h"
+#include "source.h"
+#include "substitution.h"
+#include "values.h"
 
 enum { MAX_ARGUMENTS = 2 };
 

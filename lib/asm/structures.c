@@ -1,6 +1,12 @@
 /* .struct names offsets and takes no memory. The members of `tag .struct` are `tag.member`, and
  * after `label .tag tag` also `label.member`. Without a tag they are plain constants. */
-#include "assembler.h"
+#include "listing.h"
+#include "source.h"
+
+struct member {
+  int32_t offset_words;
+  const struct structure *structure;
+};
 
 static void declare_member(struct assembler *as, int32_t offset_words,
                            const struct structure *type) {

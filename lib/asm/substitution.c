@@ -3,7 +3,9 @@
  * A line is rewritten in two steps. First `:name:` is replaced wherever it stands, even within a
  * word or a string. Then each whole name outside strings is, and its text is rewritten in turn,
  * except for names that are being replaced already. `name(start[,length])` is part of the text. */
-#include "assembler.h"
+#include "substitution.h"
+#include "source.h"
+#include "values.h"
 
 /* What one replacement counts against the limit of expansion, beside its text. */
 enum { SUBSTITUTION_COST_BYTES = 16 };

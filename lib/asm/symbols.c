@@ -2,7 +2,9 @@
  *
  * A local label ($1, or name? outside a macro) is entered under its name and the number of its
  * block, which .newblock, a change of section and an include advance. */
-#include "assembler.h"
+#include "listing.h"
+#include "sections.h"
+#include "substitution.h"
 
 enum linkage { LINKAGE_GLOBAL, LINKAGE_DEFINED, LINKAGE_WEAK, LINKAGE_NEEDED };
 enum { PORT_NAMES = 16 };
@@ -259,6 +261,9 @@ static void run_linkage(struct assembler *as, int linkage) {
                  symbol->name);
     else if (symbol->pass && !symbol->value.section && symbol->value.symbol)
       as_error(as, name.start, "'%s' stands for an external symbol, so it cannot be global",
+               symbol->name);
+    else if (symbol->value.is_page)
+      as_error(as, name.start, "'%s' stands for the page of an address, so it cannot be global",
                symbol->name);
     symbol->is_global = !symbol->is_local;
     symbol->is_weak |= linkage == LINKAGE_WEAK;

@@ -202,22 +202,6 @@ static struct coff_object *assemble_generated(struct plan *plan, const char *tex
   return object;
 }
 
-/* With --asm-include, a text that copies those files and then the source, so that the lines of each
- * keep their numbers. The caller frees it. */
-static char *assembly_text(struct plan *plan, const struct input *source) {
-  const GPtrArray *includes = source->settings->assembler_includes;
-  if (!includes->len)
-    return file_read_text(&plan->diag, NOWHERE, source->path);
-  GString *text = g_string_new(NULL);
-  for (unsigned i = 0; i <= includes->len; i++) {
-    const char *name = i < includes->len ? includes->pdata[i] : source->path;
-    g_autofree char *path = g_canonicalize_filename(name, NULL);
-    g_string_append_printf(text, " .copy \"%s\"\n",
-                           g_file_test(path, G_FILE_TEST_EXISTS) ? path : name);
-  }
-  return g_string_free(text, FALSE);
-}
-
 /* A -D with a number, or with no value, holds for assembly too; but not for TI's old projects. */
 static const char *const *assembler_macros(struct plan *plan, const struct settings *settings) {
   GPtrArray *macros = string_list_new(plan);
@@ -232,11 +216,12 @@ static const char *const *assembler_macros(struct plan *plan, const struct setti
 
 static struct coff_object *assemble_source(struct plan *plan, const struct input *source) {
   const struct settings *settings = source->settings;
-  g_autofree char *text = assembly_text(plan, source);
+  g_autofree char *text = file_read_text(&plan->diag, NOWHERE, source->path);
   if (!text)
     return NULL;
   g_ptr_array_add(plan->files_read, g_strdup(source->path));
   struct asm_options options = {
+      .forced_includes = string_list(settings->assembler_includes),
       .defines = assembler_macros(plan, settings),
       .line_numbers = settings->debug,
       .ignore_case = settings->ignore_case,

@@ -23,6 +23,8 @@ SFL     far                     ; CHECK: :[[#@LINE]]:1: error: 'SFL' in column 1
         .wrod   1               ; CHECK: :[[#@LINE]]:9: error: unknown directive '.wrod'
         .word   far*2           ; CHECK: :[[#@LINE]]:20: error: '*' cannot be applied to an address
         .word   far>>7          ; CHECK: :[[#@LINE]]:17: error: only LDP can take the page
+page    .set    $>>7
+        .def    page            ; CHECK: :[[#@LINE]]:17: error: 'page' stands for the page of an address
         .word   1/0             ; CHECK: :[[#@LINE]]:18: error: division by zero
         .word   (1              ; CHECK: :[[#@LINE]]:33: error: expected ')'
         .float  1e39            ; CHECK: :[[#@LINE]]:17: error: the constant is too large for a float
