@@ -17,14 +17,15 @@ set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(C2XX_DATA_DIR ${PROJECT_BINARY_DIR}/share/c2xx)
 
+include(lib/dependencies.cmake)
+
 add_compile_options(-Wall -Wextra -Werror)
-add_link_options(-fuse-ld=lld -B/usr/lib/llvm-19/bin -Wl,--gc-sections)
+add_link_options(-fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR} -Wl,--gc-sections)
 if(C2XX_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-include(lib/dependencies.cmake)
 enable_testing()
 add_subdirectory(lib)
 add_subdirectory(tools)

@@ -1,10 +1,6 @@
 # c2xx_library(FOLDER DEPENDENCY...) makes the target c2xx_FOLDER from the C files below FOLDER.
 function(c2xx_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-  if(NOT sources)
-    add_library(c2xx_${folder} INTERFACE)
-    return()
-  endif()
   add_library(c2xx_${folder} STATIC ${sources})
   target_include_directories(c2xx_${folder} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${folder})
   target_link_libraries(c2xx_${folder} PUBLIC ${ARGN})

@@ -8,7 +8,8 @@ endfunction()
 # Compiler
 c2xx_command(c2xx-compare c2xx_compare)
 c2xx_command(c2xx-cc c2xx_driver)
-c2xx_command(dspcl c2xx_driver)
+c2xx_command(dspcl c2xx_support)
+add_dependencies(dspcl c2xx-cc)
 
 # Assembler and object files
 c2xx_command(c2xx-as c2xx_asm)

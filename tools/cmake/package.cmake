@@ -15,7 +15,7 @@ c2xx_share(runtime/starter starter)
 c2xx_share(benchmarks/controller controller)
 
 install(DIRECTORY ${C2XX_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS)
-install(FILES README.md LICENSE DESTINATION share/doc/c2xx OPTIONAL)
+install(FILES README.md LICENSE DESTINATION share/doc/c2xx)
 install(FILES LICENSE DESTINATION share/doc/c2xx RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/c2xx)
 
