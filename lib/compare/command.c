@@ -86,13 +86,19 @@ static void write_report(const struct comparison *comparison, struct diagnostics
 static void present(struct comparison *comparison, struct diagnostics *diag,
                     const struct options *options) {
   comparison_summarize(comparison);
-  write_report(comparison, diag, options->json_path, json_append);
-  write_report(comparison, diag, options->html_path, page_append);
+  write_report(comparison, diag, options->json_path, comparison_append_json);
+  write_report(comparison, diag, options->html_path, comparison_append_page);
   if (!g_strcmp0(options->json_path, "-") || !g_strcmp0(options->html_path, "-"))
     return;
   g_autoptr(GString) table = g_string_new(NULL);
-  table_append(table, comparison, options->max_functions);
+  comparison_append_table(table, comparison, options->max_functions);
   file_write(diag, "-", table->str, table->len);
+}
+
+static void check_report(struct diagnostics *diag, const char *path, char **arguments) {
+  for (; path && *arguments; arguments++)
+    if (file_is_same(path, *arguments))
+      diag_error(diag, NOWHERE, "'%s' is an input, and would be overwritten", path);
 }
 
 static int compare(struct diagnostics *diag, const struct options *options, char **arguments) {
@@ -100,6 +106,8 @@ static int compare(struct diagnostics *diag, const struct options *options, char
     diag_error(diag, NOWHERE, "no input files (--help shows how to call it)");
   if (options->max_cycles <= 0 || options->max_functions < 0)
     diag_error(diag, NOWHERE, "--max-cycles must be above 0, and --functions at least 0");
+  check_report(diag, options->json_path, arguments);
+  check_report(diag, options->html_path, arguments);
   if (diag->errors)
     return EXIT_BAD_INPUT;
   struct comparison comparison = {.arena = arena_new()};

@@ -66,10 +66,11 @@ const char *format_figure(const struct comparison *comparison, double figure);
 const char *format_change(const struct comparison *comparison, unsigned run, enum metric metric);
 
 /* table.c, json.c, page.c and plot.c */
-void table_append(GString *out, const struct comparison *comparison, unsigned max_functions);
-void json_append(GString *out, const struct comparison *comparison);
-void page_append(GString *out, const struct comparison *comparison);
-void plot_append(GString *out, const struct comparison *comparison);
+void comparison_append_table(GString *out, const struct comparison *comparison,
+                             unsigned max_functions);
+void comparison_append_json(GString *out, const struct comparison *comparison);
+void comparison_append_page(GString *out, const struct comparison *comparison);
+void comparison_append_plot(GString *out, const struct comparison *comparison);
 
 /* Formats as g_markup_printf_escaped does, so that the arguments stay text. */
 void markup_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -37,7 +37,7 @@ static json_t *run_json(const struct comparison *comparison, const struct run *r
   return entry;
 }
 
-void json_append(GString *out, const struct comparison *comparison) {
+void comparison_append_json(GString *out, const struct comparison *comparison) {
   json_t *runs = json_array();
   for (unsigned i = 0; i < comparison->run_count; i++)
     json_array_append_new(runs, run_json(comparison, &comparison->runs[i]));

@@ -5,6 +5,8 @@
 #include "c2xx/command.h"
 #include "c2xx/files.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
@@ -25,18 +27,29 @@ static GStrvBuilder *new_command(const char *name) {
   return command;
 }
 
-/* Returns the exit status. The command's messages go to our standard error. */
+/* Returns the exit status. The command's messages go to our standard error. Its output goes to a
+ * file, since a program may send any bytes, and is NULL if it could not be run. */
 static int run_command(const struct measurement *measurement, GStrvBuilder *command,
-                       char **output) {
+                       GString **output) {
   g_auto(GStrv) arguments = g_strv_builder_end(command);
   g_autoptr(GError) error = NULL;
-  int status;
-  if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, output, NULL, &status,
-                    &error)) {
-    diag_error(measurement->diag, NOWHERE, "%s", error->message);
-    return EXIT_BAD_INPUT;
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INTERNAL_ERROR;
+  g_autofree char *path = g_build_filename(measurement->folder, "output", NULL), *bytes = NULL;
+  int file = g_creat(path, S_IRUSR | S_IWUSR), status = 0;
+  GPid child;
+  gsize size_bytes;
+  bool has_run = file >= 0 &&
+                 g_spawn_async_with_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+                                        NULL, &child, -1, file, -1, &error) &&
+                 waitpid(child, &status, 0) == child &&
+                 g_file_get_contents(path, &bytes, &size_bytes, &error);
+  if (has_run)
+    *output = g_string_new_len(bytes, (gssize)size_bytes);
+  else
+    diag_error(measurement->diag, NOWHERE, "cannot run '%s': %s", arguments[0],
+               error ? error->message : g_strerror(errno));
+  if (file >= 0)
+    g_close(file, NULL);
+  return !has_run ? EXIT_BAD_INPUT : WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INTERNAL_ERROR;
 }
 
 static int build(const struct measurement *measurement, bool shows_warnings) {
@@ -55,10 +68,12 @@ static int build(const struct measurement *measurement, bool shows_warnings) {
   if (measurement->recipe->wants_assembly)
     g_strv_builder_add_many(command, "--keep-asm", "--interleave", "--asm-folder",
                             measurement->folder, NULL);
-  g_autofree char *sizes = NULL;
+  g_autoptr(GString) sizes = NULL;
   int status = run_command(measurement, command, &sizes);
-  if (!status && sscanf(sizes, "program: %lf words data: %lf", &run->figures[METRIC_WORDS],
-                        &run->figures[METRIC_DATA_WORDS]) == 2)
+  const char *totals = sizes ? g_strrstr(sizes->str, "program: ") : NULL; /* after any report */
+  if (!status && totals &&
+      sscanf(totals, "program: %lf words data: %lf", &run->figures[METRIC_WORDS],
+             &run->figures[METRIC_DATA_WORDS]) == 2)
     return 0;
   diag_error(measurement->diag, NOWHERE, "no image was built at %s", run->setting);
   return status ? status : EXIT_BAD_INPUT;
@@ -100,16 +115,17 @@ static int simulate(const struct measurement *measurement) {
   g_autoptr(GStrvBuilder) command = new_command("c2xx-sim");
   g_strv_builder_addv(command, (const char **)measurement->recipe->simulator_arguments);
   g_strv_builder_add_many(command, "--stats", measurement->stats, measurement->image, NULL);
-  g_autofree char *output = NULL;
+  g_autoptr(GString) output = NULL;
   run->exit_status = run_command(measurement, command, &output);
   json_t *stats = json_load_file(measurement->stats, 0, NULL);
   const char *ending = json_string_value(json_object_get(stats, "ended_by"));
   run->reached_limit = !g_strcmp0(ending, "max-cycles");
-  bool has_run = ending && g_strv_contains(good_endings, ending);
+  bool has_run = output && ending && g_strv_contains(good_endings, ending);
   if (has_run) {
     read_stats(measurement, stats);
-    run->output_checksum = arena_own(
-        measurement->arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, output, -1), g_free);
+    char *checksum =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, output->str, (gssize)output->len);
+    run->output_checksum = arena_own(measurement->arena, checksum, g_free);
   } else {
     diag_error(measurement->diag, NOWHERE, "the run failed at %s", run->setting);
   }

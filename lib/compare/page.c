@@ -143,7 +143,7 @@ static void append_assembly(GString *out, const struct comparison *comparison) {
   }
 }
 
-void page_append(GString *out, const struct comparison *comparison) {
+void comparison_append_page(GString *out, const struct comparison *comparison) {
   markup_append(out,
                 "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
                 "<meta name=viewport content='width=device-width'>\n"
@@ -155,7 +155,7 @@ void page_append(GString *out, const struct comparison *comparison) {
     markup_append(out, "<p class=remark>%s</p>\n", (const char *)comparison->remarks->pdata[i]);
   append_totals(out, comparison);
   g_string_append(out, "<h2>Size against speed</h2>\n");
-  plot_append(out, comparison);
+  comparison_append_plot(out, comparison);
   append_functions(out, comparison);
   append_assembly(out, comparison);
   g_string_append(out, "</html>\n");

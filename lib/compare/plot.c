@@ -110,7 +110,7 @@ static void append_points(GString *out, const struct comparison *comparison,
   }
 }
 
-void plot_append(GString *out, const struct comparison *comparison) {
+void comparison_append_plot(GString *out, const struct comparison *comparison) {
   bool idles = comparison_shows(comparison, METRIC_BUSY_CYCLES);
   struct axis size = axis_for(comparison, METRIC_WORDS, LEFT, RIGHT);
   struct axis speed = axis_for(comparison, idles ? METRIC_BUSY_CYCLES : METRIC_CYCLES, BOTTOM, TOP);

@@ -47,7 +47,8 @@ static void append_function(GString *out, const struct comparison *comparison, c
   end_line(out);
 }
 
-void table_append(GString *out, const struct comparison *comparison, unsigned max_functions) {
+void comparison_append_table(GString *out, const struct comparison *comparison,
+                             unsigned max_functions) {
   append_heading(out, comparison, "in total");
   for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
     if (comparison_shows(comparison, metric))
