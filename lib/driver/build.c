@@ -16,23 +16,34 @@ static const char *unit_text(struct plan *plan, LLVMModuleRef module,
                    (GDestroyNotify)LLVMDisposeMessage);
 }
 
+struct destination {
+  const char *folder, *extension;
+};
+
+/* Where the product of a source goes without -o. */
+static struct destination destination_of(const struct plan *plan, const struct input *source) {
+  if (plan->stage == STAGE_OBJECT)
+    return (struct destination){source->settings->object_folder, plan->object_extension};
+  if (plan->stage == STAGE_ASSEMBLY)
+    return (struct destination){source->settings->assembly_folder, plan->assembly_extension};
+  return (struct destination){NULL, ".ll"};
+}
+
+static const char *default_product(struct plan *plan, const struct input *source) {
+  struct destination to = destination_of(plan, source);
+  return path_derive(plan, to.folder, source->name, to.extension);
+}
+
 static void write_product(struct plan *plan, const struct input *source, const void *data,
                           size_t size_bytes) {
-  const char *folder = NULL, *extension = ".ll";
-  if (plan->stage == STAGE_OBJECT) {
-    folder = source->settings->object_folder;
-    extension = plan->object_extension;
-  } else if (plan->stage == STAGE_ASSEMBLY) {
-    folder = source->settings->assembly_folder;
-    extension = plan->assembly_extension;
-  }
+  struct destination to = destination_of(plan, source);
   const char *path = plan->output_path;
-  if (!(path ? output_write(plan, path, data, size_bytes)
-             : output_keep(plan, folder, source->name, extension, data, size_bytes)))
-    return;
+  bool is_written =
+      path ? output_write(plan, path, data, size_bytes)
+           : output_keep(plan, to.folder, source->name, to.extension, data, size_bytes);
   bool is_file = path && strcmp(path, "-") != 0;
-  output_write_dependencies(plan,
-                            is_file ? path : path_derive(plan, folder, source->name, extension));
+  if (is_written)
+    output_write_dependencies(plan, is_file ? path : default_product(plan, source));
 }
 
 static void write_object(struct plan *plan, const struct input *source, GBytes *object) {
@@ -117,6 +128,19 @@ static bool can_be_one_unit(const struct plan *plan, const GPtrArray *sources) {
   return plan->whole_program || plan->settings->level >= LEVEL_ONE_UNIT;
 }
 
+static void warn_of_shared_products(struct plan *plan, const GPtrArray *sources) {
+  g_autoptr(GHashTable) makers = g_hash_table_new(g_str_hash, g_str_equal);
+  for (unsigned i = 0; i < sources->len; i++) {
+    struct input *source = sources->pdata[i];
+    const char *product = default_product(plan, source);
+    const struct input *earlier = g_hash_table_lookup(makers, product);
+    if (earlier)
+      diag_warning(&plan->diag, IN_FILE(source->name), "its output '%s' replaces that of '%s'",
+                   product, earlier->name);
+    g_hash_table_insert(makers, (char *)product, source);
+  }
+}
+
 static void build_sources(struct plan *plan, const GPtrArray *sources) {
   struct input *const *each = (struct input *const *)sources->pdata;
   if (sources->len > 1 && (plan->output_path || plan->whole_program)) {
@@ -128,6 +152,7 @@ static void build_sources(struct plan *plan, const GPtrArray *sources) {
                  sources->len);
     return;
   }
+  warn_of_shared_products(plan, sources);
   for (unsigned i = 0; i < sources->len; i++) {
     g_ptr_array_set_size(plan->files_read, 0);
     plan_begin_step(plan, each[i]->settings);
@@ -143,10 +168,7 @@ static bool check_plan(struct plan *plan) {
     diag_error(&plan->diag, NOWHERE, "no input files (--help shows how to call it)");
   if (plan->whole_program && plan->stage == STAGE_OBJECT)
     diag_error(&plan->diag, NOWHERE, "--whole-program makes no object; use -O4 -c, then link");
-  if (plan->output_path)
-    output_is_allowed(plan, plan->output_path);
-  if (plan->link.map_path)
-    output_is_allowed(plan, plan->link.map_path);
+  output_check_names(plan);
   if (plan->device_name || plan->stage == STAGE_IMAGE)
     plan->link.device = arena_own(plan->arena, device_load(&plan->diag, plan->device_name),
                                   (GDestroyNotify)device_free);

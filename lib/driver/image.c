@@ -54,14 +54,15 @@ static struct link_input linker_input(struct plan *plan, const struct input *inp
 /* The level of link-time compilation. With no level given, objects that carry IR ask for it. */
 static unsigned link_level(const struct plan *plan) {
   unsigned level = plan->settings->level;
+  bool may_meet_ir = false;
   for (unsigned i = 0; i < plan->inputs->len; i++) {
     const struct input *input = plan->inputs->pdata[i];
     if (input_has_ir(input))
       level = MAX(level, input->settings->level);
-    else if (!input_is_source(input) && !plan->settings->level_is_given)
-      level = LEVEL_WHOLE_PROGRAM;
+    may_meet_ir |= !input_is_source(input);
   }
-  return level;
+  bool is_given = plan->settings->level_is_given || level >= LEVEL_ONE_UNIT;
+  return may_meet_ir && !is_given ? LEVEL_WHOLE_PROGRAM : level;
 }
 
 static bool survey_lists(const struct link_survey *survey, GBytes *contents) {

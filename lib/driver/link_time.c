@@ -53,7 +53,7 @@ GBytes *link_time_placeholder(struct plan *plan, LLVMModuleRef module, const cha
     add_symbol(object, a);
   g_autoptr(GBytes) bitcode = opt_write_bitcode(module);
   link_time_store_ir(object, bitcode);
-  return object_bytes(plan, object);
+  return translate_to_bytes(plan, object);
 }
 
 GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, unsigned level) {

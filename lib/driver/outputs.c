@@ -6,16 +6,50 @@
 #include <errno.h>
 #include <string.h>
 
-bool output_is_allowed(struct plan *plan, const char *path) {
-  bool is_input = plan->project_path && file_is_same(path, plan->project_path);
-  for (unsigned i = 0; i < plan->inputs->len && !is_input; i++) {
+static bool is_input(const struct plan *plan, const char *path) {
+  for (unsigned i = 0; i < plan->inputs->len; i++) {
     const struct input *input = plan->inputs->pdata[i];
-    is_input = (input_is_source(input) || input->kind == INPUT_LINKER_FILE) &&
-               file_is_same(path, input->path);
+    if ((input_is_source(input) || input->kind == INPUT_LINKER_FILE) &&
+        file_is_same(path, input->path))
+      return true;
   }
-  if (is_input)
-    diag_error(&plan->diag, NOWHERE, "'%s' is an input, and would be overwritten", path);
-  return !is_input;
+  const GPtrArray *profiles = plan->placement.profiles;
+  for (unsigned i = 0; profiles && i < profiles->len; i++)
+    if (file_is_same(path, profiles->pdata[i]))
+      return true;
+  return (plan->project_path && file_is_same(path, plan->project_path)) ||
+         (plan->device_name && file_is_same(path, plan->device_name));
+}
+
+static bool is_allowed(struct plan *plan, const char *path) {
+  if (!is_input(plan, path))
+    return true;
+  diag_error(&plan->diag, NOWHERE, "'%s' is an input, and would be overwritten", path);
+  return false;
+}
+
+/* Standard output, and the likes of /dev/null, may take several outputs. */
+static bool is_plain_file(const char *path) {
+  return strcmp(path, "-") != 0 &&
+         (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS));
+}
+
+static void check_named(struct plan *plan, GHashTable *named, const char *path) {
+  if (path && is_allowed(plan, path) && is_plain_file(path) &&
+      !g_hash_table_add(named, g_canonicalize_filename(path, NULL)))
+    diag_error(&plan->diag, NOWHERE, "'%s' is named for two outputs", path);
+}
+
+void output_check_names(struct plan *plan) {
+  g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  check_named(plan, named, plan->output_path);
+  check_named(plan, named, plan->link.map_path);
+  check_named(plan, named, plan->placement.model_path);
+  if (plan->stage != STAGE_DEPENDENCIES) /* where -MF stands in for -o */
+    check_named(plan, named, plan->dependencies.path);
+  const GPtrArray *reports = plan->placement.reports;
+  for (unsigned i = 0; reports && i < reports->len; i++)
+    check_named(plan, named, reports->pdata[i]);
 }
 
 bool output_make_folder(struct plan *plan, const char *folder) {
@@ -26,7 +60,7 @@ bool output_make_folder(struct plan *plan, const char *folder) {
 }
 
 bool output_write(struct plan *plan, const char *path, const void *data, size_t size_bytes) {
-  return output_is_allowed(plan, path) && file_write(&plan->diag, path, data, size_bytes);
+  return is_allowed(plan, path) && file_write(&plan->diag, path, data, size_bytes);
 }
 
 bool output_write_text(struct plan *plan, const char *path, const char *text) {
@@ -35,8 +69,9 @@ bool output_write_text(struct plan *plan, const char *path, const char *text) {
 
 bool output_keep(struct plan *plan, const char *folder, const char *name, const char *extension,
                  const void *data, size_t size_bytes) {
-  /* An older file of that name in other letters is replaced, or a later step might read it. */
-  g_autofree char *older = file_find(folder, path_derive(plan, NULL, name, extension));
+  /* A later step that ignores letter case might read an older file, so that is replaced. */
+  g_autofree char *older =
+      plan->has_dos_names ? file_find(folder, path_derive(plan, NULL, name, extension)) : NULL;
   const char *path = older ? older : path_derive(plan, folder, name, extension);
   return output_make_folder(plan, folder) && output_write(plan, path, data, size_bytes);
 }

@@ -2,6 +2,9 @@
  * and a drive and folders that exist only on the machine that they were written on. */
 #include "plan.h"
 
+#include <limits.h>
+#include <string.h>
+
 const char *path_with_extension(struct plan *plan, const char *path, const char *extension) {
   return arena_own(plan->arena, file_with_extension(path, extension), g_free);
 }
@@ -13,13 +16,15 @@ const char *path_derive(struct plan *plan, const char *folder, const char *name,
 }
 
 const char *path_find(struct plan *plan, const char *name) {
+  if (strlen(name) >= PATH_MAX)
+    return NULL;
   return arena_own(plan->arena, file_find_moved(plan->link.base_folder, name), g_free);
 }
 
 const char *path_to_create(struct plan *plan, const char *name) {
   const char *found = path_find(plan, name);
-  if (found)
-    return found;
+  if (found || strlen(name) >= PATH_MAX)
+    return found ? found : name;
   const char *last = file_base_name(name);
   const char *parent = plan->link.base_folder ? plan->link.base_folder : "";
   if (last > name) {

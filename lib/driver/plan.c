@@ -71,8 +71,8 @@ static enum input_kind kind_by_extension(const struct plan *plan, const char *na
   return strcmp(name, "-") ? INPUT_LINKER_FILE : INPUT_C;
 }
 
-void plan_add_input(struct plan *plan, enum input_kind kind, const char *name,
-                    const struct settings *settings) {
+const struct input *plan_add_input(struct plan *plan, enum input_kind kind, const char *name,
+                                   const struct settings *settings) {
   struct input *input = ARENA_NEW(plan->arena, struct input);
   *input = (struct input){kind ? kind : kind_by_extension(plan, name), name, name, settings};
   if (input_is_source(input)) {
@@ -80,6 +80,7 @@ void plan_add_input(struct plan *plan, enum input_kind kind, const char *name,
     input->path = found ? found : name;
   }
   g_ptr_array_add(plan->inputs, input);
+  return input;
 }
 
 bool input_has_ir(const struct input *input) {

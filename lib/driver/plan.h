@@ -83,6 +83,7 @@ struct plan {
   GPtrArray *settings_words; /* the options that went into `settings` */
   const char *output_path;
   const char *assembly_extension, *object_extension, *preprocessed_extension;
+  bool has_dos_names; /* dspcl or a project: the letter case of an output does not matter */
   bool whole_program; /* --whole-program */
   struct dependency_options dependencies;
 
@@ -107,8 +108,8 @@ struct settings *settings_new(struct plan *plan);
 GPtrArray *string_list_new(struct plan *plan);
 const char *const *string_list(const GPtrArray *list);
 /* Names of sources are looked up from plan->link.base_folder. */
-void plan_add_input(struct plan *plan, enum input_kind kind, const char *name,
-                    const struct settings *settings);
+const struct input *plan_add_input(struct plan *plan, enum input_kind kind, const char *name,
+                                   const struct settings *settings);
 bool input_is_source(const struct input *input);
 bool input_has_ir(const struct input *input);
 /* Starts a step with its own count of errors, and with the warning options of `settings`. */
@@ -157,7 +158,8 @@ const char *path_find(struct plan *plan, const char *name);
 const char *path_to_create(struct plan *plan, const char *name);
 
 /* outputs.c */
-bool output_is_allowed(struct plan *plan, const char *path);
+/* Reports the outputs that options name, if they are inputs or the same file. */
+void output_check_names(struct plan *plan);
 bool output_make_folder(struct plan *plan, const char *folder);
 bool output_write(struct plan *plan, const char *path, const void *data, size_t size_bytes);
 bool output_write_text(struct plan *plan, const char *path, const char *text);
@@ -190,7 +192,13 @@ GBytes *translate_source_to_object(struct plan *plan, const struct input *source
 struct translation translation_of(const struct input *source);
 /* Moves `module` into `*unit`, which may be NULL at first. */
 bool translate_merge(struct plan *plan, LLVMModuleRef *unit, LLVMModuleRef module);
-GBytes *object_bytes(struct plan *plan, const struct coff_object *object);
+/* The object as a file would hold it; NULL if there is none, or after any error of this step. */
+GBytes *translate_to_bytes(struct plan *plan, const struct coff_object *object);
+
+/* assemble.c: each returns NULL after reporting errors. The caller frees the object. */
+struct coff_object *assemble_generated(struct plan *plan, const char *text,
+                                       const struct translation *translation);
+struct coff_object *assemble_source(struct plan *plan, const struct input *source);
 
 /* link_time.c */
 /* An object with the module's symbols and IR, and no code. */

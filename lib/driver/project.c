@@ -5,8 +5,12 @@
  * With -o, nothing is written into the project's folder. */
 #include "plan.h"
 
-#include <stdlib.h>
+#include "c2xx/number.h"
+
 #include <string.h>
+
+/* Files with a LinkOrder come first; the others follow as listed, and libraries last. */
+enum { MAX_LINK_ORDER = 1000000, ORDER_AS_LISTED, ORDER_OF_LIBRARIES };
 
 struct project {
   struct plan *plan;
@@ -17,12 +21,11 @@ struct project {
 };
 
 struct member {
-  const char *name;
-  unsigned link_order, position;
+  const struct project_line *line;
+  int64_t link_order;
 };
 
-/* Iterates over the lines of a section that have `key`: the first after `line`, which may be NULL.
- */
+/* The next line of `section` that has `key`: after `line`, or the first if that is NULL. */
 static const struct project_line *next_line(const struct project *project, const char *section,
                                             const char *key, const struct project_line *line) {
   const struct project_line *first = (const struct project_line *)project->lines->data;
@@ -73,9 +76,9 @@ static void check_family(const struct project *project) {
 
 /* Code Composer can run commands of Windows around a build. We run none. */
 static void report_build_steps(const struct project *project) {
+  g_autofree char *config = g_strdup_printf("\"%s\"", project->config);
   for (unsigned i = 0; i < project->lines->len; i++) {
     const struct project_line *line = &g_array_index(project->lines, struct project_line, i);
-    g_autofree char *config = g_strdup_printf("\"%s\"", project->config);
     if (g_str_has_suffix(line->key, "BuildCmd") && strstr(line->section, config))
       plan_report_ignored(project->plan, line->where, line->key, "build steps are not run");
     else if (!g_ascii_strcasecmp(line->section, "Project Dependencies"))
@@ -195,7 +198,7 @@ static int compare_members(const void *a, const void *b) {
   const struct member *first = a, *second = b;
   if (first->link_order != second->link_order)
     return first->link_order < second->link_order ? -1 : 1;
-  return first->position < second->position ? -1 : 1;
+  return first->line < second->line ? -1 : 1;
 }
 
 /* Headers are listed for the editor's sake, and so are scripts and notes. */
@@ -205,22 +208,33 @@ static bool is_built(const struct project *project, const char *name) {
                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* Files with a LinkOrder come first; the others follow as listed, and libraries last. */
+static int64_t link_order_of(const struct project *project, const char *name) {
+  const struct project_line *line = find_setting(project, name, "LinkOrder");
+  bool is_library = !g_ascii_strcasecmp(file_extension(name), ".lib");
+  int64_t order = is_library ? ORDER_OF_LIBRARIES : ORDER_AS_LISTED;
+  if (line && !number_parse(line->value, 0, MAX_LINK_ORDER, &order))
+    diag_warning(&project->plan->diag, line->where, "a LinkOrder that is no number is ignored");
+  return order;
+}
+
 static GArray *list_members(const struct project *project) {
   GArray *members = arena_array(project->plan->arena, sizeof(struct member));
   for (const struct project_line *line = NULL;
-       (line = next_line(project, "Source Files", "Source", line));) {
-    if (!is_built(project, line->value))
-      continue;
-    const struct project_line *order = find_setting(project, line->value, "LinkOrder");
-    bool is_library = !g_ascii_strcasecmp(file_extension(line->value), ".lib");
-    struct member member = {line->value,
-                            order ? strtoul(order->value, NULL, 10) : G_MAXUINT - !is_library,
-                            members->len};
-    g_array_append_val(members, member);
-  }
+       (line = next_line(project, "Source Files", "Source", line));)
+    if (is_built(project, line->value))
+      g_array_append_val(members, ((struct member){line, link_order_of(project, line->value)}));
   g_array_sort(members, compare_members);
   return members;
+}
+
+/* The linker looks for its own files, in more places. */
+static void add_member(const struct project *project, const struct project_line *line) {
+  struct plan *plan = project->plan;
+  const char *name = expand_macros(project, line->value);
+  const struct input *input =
+      plan_add_input(plan, INPUT_BY_EXTENSION, name, settings_of(project, line->value));
+  if (input_is_source(input) && !path_find(plan, name))
+    diag_error(&plan->diag, line->where, "cannot find the source '%s'", line->value);
 }
 
 static void add_members(const struct project *project) {
@@ -228,11 +242,8 @@ static void add_members(const struct project *project) {
   const GArray *members = list_members(project);
   if (!members->len)
     diag_error(&plan->diag, IN_FILE(plan->project_path), "the project lists no files to build");
-  for (unsigned i = 0; i < members->len; i++) {
-    const char *name = g_array_index(members, struct member, i).name;
-    plan_add_input(plan, INPUT_BY_EXTENSION, expand_macros(project, name),
-                   settings_of(project, name));
-  }
+  for (unsigned i = 0; i < members->len; i++)
+    add_member(project, g_array_index(members, struct member, i).line);
 }
 
 static const GArray *read_lines(struct plan *plan) {
@@ -273,6 +284,7 @@ void project_load(struct plan *plan) {
 
   const GPtrArray *command_inputs = plan->inputs;
   plan->inputs = arena_ptr_array(plan->arena);
+  plan->has_dos_names = true;
   if (strchr(plan->project_path, '/'))
     plan->link.base_folder = arena_own(plan->arena, g_path_get_dirname(plan->project_path), g_free);
   plan->settings = settings_of(&project, NULL);

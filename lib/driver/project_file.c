@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* A line becomes a command line of Windows, which can be no longer. */
+enum { MAX_LINES = 10000, MAX_LINE_BYTES = 8191 };
+
 /* A value that is one quoted string loses its quotes. */
 static char *unquote(char *value) {
   size_t length = strlen(value);
@@ -29,6 +32,11 @@ GArray *project_file_parse(struct arena *arena, struct diagnostics *diag, const 
   const char *section = NULL;
   for (struct location where = {path, 1, 1, text}; *text; where.line++) {
     size_t length = strcspn(text, "\n");
+    if (where.line > MAX_LINES || length > MAX_LINE_BYTES) {
+      diag_error(diag, (struct location){.file = path, .line = where.line},
+                 "a project file may have at most %d lines of %d bytes", MAX_LINES, MAX_LINE_BYTES);
+      return NULL;
+    }
     char *line = g_strstrip(arena_strndup(arena, text, length));
     where.line_text = text;
     text += length + (text[length] == '\n');

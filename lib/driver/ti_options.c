@@ -277,7 +277,7 @@ static void add_folders(struct plan *plan, const char *variable) {
 void ti_options_parse_command(struct plan *plan, const char *const *arguments) {
   struct ti_parser parser = {.plan = plan, .settings = plan->settings};
   ti_settings_set_defaults(plan->settings);
-  plan->settings->keep_object = true;
+  plan->settings->keep_object = plan->has_dos_names = true;
 
   /* The command line comes second, so that its options win. */
   GPtrArray *defaults = string_list_new(plan);

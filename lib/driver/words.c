@@ -8,6 +8,13 @@
 
 enum { MAX_FILE_NESTING = 16, MAX_WORDS = 100000 };
 
+struct expansion {
+  struct plan *plan;
+  const char *prefix;
+  GPtrArray *words;
+  unsigned depth, words_read; /* the latter from files, with those that name other files */
+};
+
 /* Option files have C's comments, and from ';' or '#' at the start of a word to the line's end. */
 static const char *skip_blanks_and_comments(const char *text) {
   for (;;) {
@@ -42,37 +49,39 @@ void words_split(struct plan *plan, const char *text, GPtrArray *words) {
   }
 }
 
-static bool expand(struct plan *plan, const char *prefix, const char *const *arguments,
-                   GPtrArray *words, unsigned depth);
+static bool expand(struct expansion *expansion, const char *const *arguments);
 
-static bool expand_file(struct plan *plan, const char *prefix, const char *name, GPtrArray *words,
-                        unsigned depth) {
-  if (depth == MAX_FILE_NESTING || words->len > MAX_WORDS) {
-    diag_error(&plan->diag, IN_FILE(name),
-               "option files are nested more than %d deep, or hold more than %d words",
-               MAX_FILE_NESTING, MAX_WORDS);
-    return false;
-  }
+static bool expand_file(struct expansion *expansion, const char *name) {
+  struct plan *plan = expansion->plan;
   const char *path = path_find(plan, name);
   g_autofree char *text = file_read_text(&plan->diag, NOWHERE, path ? path : name);
   if (!text)
     return false;
   GPtrArray *inner = string_list_new(plan);
   words_split(plan, text, inner);
-  return expand(plan, prefix, string_list(inner), words, depth + 1);
+  expansion->words_read += inner->len;
+  if (expansion->depth == MAX_FILE_NESTING || expansion->words_read > MAX_WORDS) {
+    diag_error(&plan->diag, IN_FILE(name),
+               "option files are nested more than %d deep, or hold more than %d words",
+               MAX_FILE_NESTING, MAX_WORDS);
+    return false;
+  }
+  expansion->depth++;
+  bool is_expanded = expand(expansion, string_list(inner));
+  expansion->depth--;
+  return is_expanded;
 }
 
-static bool expand(struct plan *plan, const char *prefix, const char *const *arguments,
-                   GPtrArray *words, unsigned depth) {
+static bool expand(struct expansion *expansion, const char *const *arguments) {
   for (; *arguments; arguments++) {
-    if (!g_str_has_prefix(*arguments, prefix)) {
-      g_ptr_array_add(words, (char *)*arguments);
+    if (!g_str_has_prefix(*arguments, expansion->prefix)) {
+      g_ptr_array_add(expansion->words, (char *)*arguments);
       continue;
     }
-    const char *name = *arguments + strlen(prefix);
+    const char *name = *arguments + strlen(expansion->prefix);
     if (!*name && arguments[1])
       name = *++arguments;
-    if (!expand_file(plan, prefix, name, words, depth))
+    if (!expand_file(expansion, name))
       return false;
   }
   return true;
@@ -80,5 +89,5 @@ static bool expand(struct plan *plan, const char *prefix, const char *const *arg
 
 void words_expand(struct plan *plan, const char *prefix, const char *const *arguments,
                   GPtrArray *words) {
-  expand(plan, prefix, arguments, words, 0);
+  expand(&(struct expansion){plan, prefix, .words = words}, arguments);
 }
