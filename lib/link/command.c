@@ -1,10 +1,9 @@
 /* The command line of c2xx-ld and dsplnk. Our long options are taken here; all else goes to the
  * linker as TI's arguments, exactly as if it stood in a command file. */
-#include "linker.h"
-
 #include "c2xx/command.h"
 #include "c2xx/files.h"
 #include "c2xx/place.h"
+#include "model.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* What the compiler must know of a link before it compiles the whole program for it. */
-#include "linker.h"
+#include "input/input.h"
+#include "layout/layout.h"
 
 #include <string.h>
 

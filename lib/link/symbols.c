@@ -1,5 +1,8 @@
 /* The global symbols, and those among them that the linker defines. */
-#include "linker.h"
+#include "symbols.h"
+
+#include "layout/layout.h"
+#include "sections.h"
 
 struct symbol *symbol_find(const struct link *link, const char *name) {
   return g_hash_table_lookup(link->symbols_by_name, name);

@@ -3,7 +3,10 @@
  * Overlaid code moves like any other, but is copied by its phase's stub and not at start-up.
  * Overlaid data keeps its home, and the code of the phase is pointed at a copy. Every change is
  * recorded, so that a plan can be tried and taken back. */
-#include "placer.h"
+#include "plan.h"
+
+#include "layout/layout.h"
+#include "sections.h"
 
 enum { STATE_WORDS = 2 };
 

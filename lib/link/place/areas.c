@@ -2,7 +2,9 @@
  *
  * SARAM is one resource with an address in each space. B0 is too, but shows in only one of them at
  * a time, by the bit CNF; so there is one list of areas for each setting. */
-#include "placer.h"
+#include "plan.h"
+
+#include "layout/layout.h"
 
 struct finder {
   const struct placer *placer;

@@ -2,7 +2,9 @@
  *
  * The linker merges and splits its fills and copies as the layout changes, so the model can only
  * approximate them. This gives the exact figure for a layout, to predict and to choose by. */
-#include "placer.h"
+#include "plan.h"
+
+#include "sections.h"
 
 /* Far more than 64K words of each kind of work take. */
 enum { MAX_INSTRUCTIONS = 1 << 20 };
@@ -76,10 +78,11 @@ static bool run_instruction(struct machine *machine, struct cost *cost) {
 }
 
 struct cost cost_of_boot(const struct placer *placer) {
-  struct machine machine = {.placer = placer, .table = placer->link->boot_table, .arp = 1};
+  struct machine machine = {
+      .placer = placer, .table = placer->link->boot_table, .arp = STACK_POINTER};
   struct cost cost = {0};
   if (placer->stack)
-    machine.ar[1] = section_run_address(placer->stack->section).word;
+    machine.ar[STACK_POINTER] = section_run_address(placer->stack->section).word;
   for (unsigned count = 0; machine.table && count < MAX_INSTRUCTIONS; count++)
     if (!run_instruction(&machine, &cost))
       break;

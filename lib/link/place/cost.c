@@ -1,6 +1,7 @@
 /* Cycles and energy of what was counted, wherever it is put. The cycles are the simulator's. */
+#include "plan.h"
+
 #include "c2xx/timing.h"
-#include "placer.h"
 
 enum { CODE, DATA, OTHER, PARTY_COUNT };
 

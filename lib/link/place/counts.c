@@ -2,10 +2,9 @@
  *
  * Instructions that cost the same in every placement share an entry, so that the table stays small
  * however long the program is. */
-#include "placer.h"
+#include "counts.h"
 
-/* As the boot table repeats. */
-enum { BOOT_RUN_WORDS = 256 };
+#include "emitter.h"
 
 static guint hash_use(gconstpointer key) {
   const struct use *use = key;
@@ -95,8 +94,8 @@ double counted_transfers(GHashTable *set, struct place_item *from, struct place_
 }
 
 static void count_boot_pass(struct placer *placer, struct use use, unsigned words) {
-  use.count = (double)words / BOOT_RUN_WORDS;
-  count_use(placer, use, BOOT_RUN_WORDS);
+  use.count = (double)words / MAX_REPEAT;
+  count_use(placer, use, MAX_REPEAT);
 }
 
 void counts_finish(struct placer *placer) {

@@ -4,8 +4,10 @@
  * compiler's notes, which know more trip counts, scale that, and say where the other pointers lead.
  * Callers are handled before their callees, and pass down how often they call and with which
  * addresses. */
+#include "tracing.h"
+
 #include "c2xx/flow.h"
-#include "placer.h"
+#include "counts.h"
 
 enum { MAX_PARAMETERS = 8, ANY_PARAMETER = MAX_PARAMETERS, MAX_MIX_ITEMS = 24 };
 

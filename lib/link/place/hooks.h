@@ -2,7 +2,7 @@
 #ifndef C2XX_LINK_PLACE_HOOKS_H
 #define C2XX_LINK_PLACE_HOOKS_H
 
-#include "../linker.h"
+#include "model.h"
 
 struct placer;
 

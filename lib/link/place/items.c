@@ -1,6 +1,10 @@
 /* The link's input sections as things to place, under the names that their users know. */
 #include "placer.h"
 
+#include "layout/layout.h"
+#include "sections.h"
+#include "symbols.h"
+
 struct place_item *item_of(const struct placer *placer, const struct input_section *section) {
   return section && section->index < placer->section_count ? placer->item_of[section->index] : NULL;
 }

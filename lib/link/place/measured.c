@@ -2,9 +2,11 @@
  *
  * A profile names instructions by section and offset, so it applies to a function only while that
  * has the same words. For one that has changed, only the number of its calls is used. */
+#include "plan.h"
+
 #include "c2xx/files.h"
 #include "c2xx/profile.h"
-#include "placer.h"
+#include "sections.h"
 
 #define UNALLOCATED_NAME "(unallocated)"
 

@@ -1,7 +1,10 @@
 /* Reading the compiler's estimates (lib/opt/estimate.c) from the notes of each object.
  *
  * A note that makes no sense is passed over: its function is then judged by its machine code. */
-#include "placer.h"
+#include "tracing.h"
+
+#include "sections.h"
+#include "symbols.h"
 
 enum { MAX_PARAMETER = 1000 };
 

@@ -3,7 +3,7 @@
  * Phases must not call each other, so they are a cut through the call graph. The search starts with
  * what main calls, and goes on replacing the heaviest function of the cut by its callees. Each cut
  * is judged by a quick plan, from which the phases that do not pay for their stubs are dropped. */
-#include "placer.h"
+#include "plan.h"
 
 enum { MAX_CUTS = 10, MAX_OPENINGS = 200 };
 

@@ -7,7 +7,12 @@
  * copy, of which the code inside sees the copy and all other code the home. That is sound only if
  * no address of either outlives a call or crosses the entry, which the compiler's notes must show.
  */
-#include "placer.h"
+#include "tracing.h"
+
+#include "layout/layout.h"
+#include "plan.h"
+#include "sections.h"
+#include "symbols.h"
 
 static struct place_item *item_named(const struct placer *placer, const char *name) {
   const struct symbol *symbol = symbol_find(placer->link, name);

@@ -2,9 +2,13 @@
  *
  * Each plan is tried on the link itself, which gives its exact cost at start-up and shows whether
  * it fits. Leaving all as it is counts as a plan, so placement cannot make a link fail. */
+#include "tracing.h"
+
 #include "c2xx/files.h"
 #include "c2xx/json_text.h"
-#include "placer.h"
+#include "place/report/report.h"
+#include "plan.h"
+#include "symbols.h"
 
 /* Code in B0 is a second problem to solve, and a harder one. */
 enum { MAX_ITEMS_FOR_CNF = 1000 };

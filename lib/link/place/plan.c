@@ -2,7 +2,7 @@
  *
  * The problem counts words, but blocks that must lie within a data page may need padding. If that
  * overfills an area, the excess is set aside and the problem is solved again. */
-#include "placer.h"
+#include "plan.h"
 
 GPtrArray *plan_berths(const struct placer *placer, const struct plan *plan, const uint8_t *picks) {
   GPtrArray *berths = arena_ptr_array(placer->arena);
@@ -85,6 +85,7 @@ struct plan *plan_make(struct placer *placer, GPtrArray *areas, GPtrArray *phase
   struct plan *plan = ARENA_NEW(placer->arena, struct plan);
   plan->areas = areas;
   plan->phases = phases ? phases : arena_ptr_array(placer->arena);
+  plan->stub_run_words = stub_run_words(placer);
   problem_build(placer, plan);
   for (unsigned try = 0; !plan->berths || !pack(plan, try - 1); try++) {
     plan->solution = spm_solve(plan->problem, method);

@@ -6,7 +6,7 @@
  * one ends, and in one SARAM block they compete anew. So for each two candidates that meet in an
  * instruction there is a table of corrections, by where each goes, and that is cut into conflicts.
  */
-#include "placer.h"
+#include "plan.h"
 
 #include <math.h>
 

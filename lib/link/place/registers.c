@@ -3,9 +3,9 @@
  * Only one path to each instruction is followed, which is enough for a guess. It also shows up code
  * that depends on addresses in ways that relocation cannot mend: a direct access without the LDP of
  * its own variable, or an access by number. */
-#include "placer.h"
+#include "tracing.h"
 
-enum { FRAME_POINTER = 0, STACK_POINTER = 1, USUAL_PASSES = 12 };
+enum { FRAME_POINTER = 0, USUAL_PASSES = 12 };
 
 static const struct value unknown = {VALUE_UNKNOWN, NULL, 0}, stack = {VALUE_STACK, NULL, 0};
 

@@ -2,7 +2,11 @@
  *
  * Whatever the user has placed on purpose stays. So does whatever the program may depend on finding
  * where it is: assembly often knows more about addresses than its relocations say. */
-#include "placer.h"
+#include "tracing.h"
+
+#include "sections.h"
+#include "stack/hooks.h"
+#include "symbols.h"
 
 /* Beyond the proved depth: for the stubs of overlays, and the copying at start-up. */
 enum { STACK_MARGIN_WORDS = 6 };

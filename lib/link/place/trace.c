@@ -3,8 +3,11 @@
  * From each known entry point, branches are followed within the section, and a call or a jump out
  * of it starts another routine. This works alike on compiled code, assembly and TI's objects. Loops
  * get their trip counts from BANZ counters. */
+#include "tracing.h"
+
 #include "c2xx/flow.h"
-#include "placer.h"
+#include "sections.h"
+#include "symbols.h"
 
 /* A loop without an exit that is this short waits for a reset or a debugger. */
 enum { MAX_HALT_WORDS = 4 };

@@ -2,6 +2,8 @@
  */
 #include "stack.h"
 
+#include "sections.h"
+
 #include <string.h>
 
 static bool is_program_word(struct position at) {

@@ -4,6 +4,10 @@
  * interrupted by each of the others; it is assumed not to interrupt itself. */
 #include "stack.h"
 
+#include "hooks.h"
+#include "sections.h"
+#include "symbols.h"
+
 #include <string.h>
 
 enum { MAX_STEPS = 1 << 23, MAX_NAMES_IN_PATH = 12 };

@@ -8,8 +8,8 @@
 #ifndef C2XX_LINK_STACK_H
 #define C2XX_LINK_STACK_H
 
-#include "../linker.h"
 #include "c2xx/isa.h"
+#include "model.h"
 
 /* Overlays share addresses, so code is known by its section. With no section, it is nowhere. */
 struct position {
@@ -18,7 +18,7 @@ struct position {
 };
 
 enum stack_kind { SOFTWARE, HARDWARE, STACK_KINDS };
-enum { UNBOUNDED = INT_MAX / 2, STACK_POINTER = 1, TRAP_VECTOR = 17, NMI_VECTOR = 18 };
+enum { UNBOUNDED = INT_MAX / 2, TRAP_VECTOR = 17, NMI_VECTOR = 18 };
 
 /* Only code that saves the whole hardware stack pops this far below its return address. */
 enum { EMPTIED_BELOW_LEVEL = -2 };

@@ -9,6 +9,8 @@
  * does. */
 #include "stack.h"
 
+#include "sections.h"
+
 #include <string.h>
 
 enum { UNKNOWN = -1, MAX_STATES_AT_A_POSITION = 2048, MAX_OUTCOMES = 16, MAX_NESTED_CALLS = 1000 };

@@ -1,0 +1,55 @@
+/* Old firmware indexes arrays past their ends, and works because TI's linker happened to put
+ * something unused there. Our layout differs, so such an array is given the room that it uses. */
+#include "input.h"
+
+#include "c2xx/isa.h"
+#include "sections.h"
+#include "symbols.h"
+
+#include <string.h>
+
+/* "extent SYMBOL WORDS": old code indexes that array of another object past its end. */
+static void apply_extent(struct link *link, const char *note) {
+  g_auto(GStrv) parts = g_strsplit(note, " ", -1);
+  guint64 words;
+  if (g_strv_length(parts) != 3 ||
+      !g_ascii_string_to_unsigned(parts[2], 10, 0, ISA_SPACE_WORDS, &words, NULL))
+    return;
+  const struct symbol *symbol = symbol_find(link, parts[1]);
+  struct input_section *section = symbol ? symbol->section : NULL;
+  if (section && !section->words)
+    section->size_words = MAX(section->size_words, (uint16_t)symbol->value + words);
+}
+
+/* In objects without notes, an address past the end of a .bss section shows the same. Code steps
+ * from an address to the fields around it, so that gets a margin. */
+static void cover_access(struct link *link, const struct input_section *user,
+                         const struct relocation *relocation) {
+  enum { MARGIN_WORDS = 32 };
+  struct input_section *section = relocation->section;
+  if (!section || section->words || !section->size_words || strcmp(section->name, ".bss") != 0)
+    return;
+  bool is_direct = relocation->type == COFF_PARTLS7;
+  unsigned excess_words = (uint16_t)relocation->addend + is_direct - section->size_words;
+  if (relocation->type == COFF_PARTMS9 || !excess_words || excess_words > ISA_PAGE_WORDS)
+    return;
+  excess_words += is_direct ? 0 : MARGIN_WORDS;
+  diag_warning(link->diag, IN_FILE(user->object->name),
+               "%s is accessed past the end of the variables of %s; %u words are added there",
+               relocation->symbol ? relocation->symbol->name : "a variable", section->object->name,
+               excess_words);
+  section->size_words += excess_words;
+}
+
+void extents_apply(struct link *link) {
+  FOR_EACH (input_section, section, link->sections) {
+    for (guint i = 0; section->is_kept && i < section->relocations->len; i++)
+      cover_access(link, section, relocation_at(section, i));
+  }
+  FOR_EACH (object, object, link->objects) {
+    for (guint i = 0; i < object->coff->notes->len; i++) {
+      if (g_str_has_prefix(object->coff->notes->pdata[i], "extent "))
+        apply_extent(link, object->coff->notes->pdata[i]);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+/* The first step of a link: reading options and files, and deciding what is kept. */
+#ifndef C2XX_LINK_INPUT_H
+#define C2XX_LINK_INPUT_H
+
+#include "model.h"
+
+/* open.c */
+
+/* Reads the inputs and decides what is kept. The link lives in `arena`. */
+struct link *link_open(const struct link_request *request, struct diagnostics *diag,
+                       struct arena *arena, bool keeps_all);
+
+/* paths.c */
+
+/* The existing file that `name` means, or NULL. `near` is the command file that names it, if any.
+ */
+const char *path_find_input(struct link *link, const char *name, const char *near);
+/* Where to write the file that an option calls `name`. */
+const char *path_for_output(struct link *link, const char *name);
+
+/* options.c */
+
+/* An input, or else an option whose value is the input's name. */
+struct input_item {
+  const struct option *option;
+  struct link_input input;
+  struct location where;
+};
+
+void settings_start(struct link *link);
+/* From struct word to struct input_item. The caller applies the options as it reaches them. */
+GPtrArray *link_options_parse(struct link *link, GPtrArray *words);
+void link_option_apply(struct link *link, const struct option *option, struct word value);
+/* Lets the request override what the options said. */
+void settings_finish(struct link *link);
+
+/* inputs.c */
+
+/* Reads every command file and object, and opens every library. */
+void inputs_read(struct link *link);
+/* Whether the step's file, library and member fit the object. */
+bool step_names_object(const struct step *step, const struct object *object);
+/* Whether the whole program may stand for it: it carries IR, and no rule names its file. */
+bool object_has_ir(const struct link *link, const struct object *object);
+
+/* objects.c */
+
+/* Takes over `coff`. */
+struct object *object_new(struct link *link, struct coff_object *coff, GBytes *contents,
+                          const char *file_name, const char *library_name);
+/* Adds the object's sections and symbols to the link. */
+void object_add(struct link *link, struct object *object);
+
+/* resolve.c */
+
+/* Chooses the entry point, pulls library members and decides which sections are kept. */
+void resolve_sections(struct link *link);
+/* Reports each undefined symbol that is needed, and points relocations at their sections. */
+void resolve_relocations(struct link *link);
+
+/* extents.c */
+
+/* Grows the sections of arrays that are indexed past their ends. */
+void extents_apply(struct link *link);
+
+#endif

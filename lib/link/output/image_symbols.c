@@ -1,0 +1,125 @@
+/* The symbol table of the output: each object's symbols in their order, which is what gives debug
+ * symbols their meaning, less those of what was dropped; then the linker's own. */
+#include "output.h"
+
+#include "symbols.h"
+
+#include <string.h>
+
+struct copier {
+  struct link *link;
+  struct coff_object *image;
+  const struct destination *destinations;
+  GHashTable *globals;
+};
+
+/* The simulator finds the end of a program, and its requests, by these. */
+static bool survives_stripping(const char *name) {
+  return g_str_has_prefix(name, "C$$") || !strcmp(name, "_main");
+}
+
+static bool is_hidden(const struct link *link, const struct symbol *symbol) {
+  return link->settings.hides_globals && symbol->section && !survives_stripping(symbol->name) &&
+         !g_ptr_array_find_with_equal_func(link->settings.global_names, symbol->name, g_str_equal,
+                                           NULL);
+}
+
+static const struct destination *destination_of(const struct copier *copier,
+                                                const struct object *object,
+                                                const struct coff_symbol *coff) {
+  const struct input_section *input = object->sections->pdata[coff->section->index];
+  return &copier->destinations[input->index];
+}
+
+static bool is_dropped(const struct copier *copier, const struct object *object,
+                       const struct coff_symbol *coff) {
+  const struct symbol *global = object->symbols[coff->index];
+  if (coff->place == COFF_IN_SECTION)
+    return !destination_of(copier, object, coff)->section ||
+           (coff->names_section && !coff->size_words);
+  return global && (coff->place == COFF_UNDEFINED || global->object != object);
+}
+
+static struct coff_symbol *copy_symbol(struct copier *copier, const struct object *object,
+                                       const struct coff_symbol *coff) {
+  struct destination destination = {0};
+  int32_t moved_words = 0;
+  if (coff->place == COFF_IN_SECTION) {
+    destination = *destination_of(copier, object, coff);
+    bool is_load_label = coff->storage_class == COFF_CLASS_LOAD_LABEL ||
+                         coff->storage_class == COFF_CLASS_EXTERNAL_LOAD_LABEL;
+    moved_words = (int32_t)((is_load_label ? destination.load_word : destination.run_word) -
+                            coff->section->run_address);
+  }
+  struct coff_symbol *copy =
+      coff_copy_symbol(copier->image, coff, destination.section, moved_words);
+  struct symbol *global = object->symbols[coff->index];
+  if (global && (global->object != object || is_hidden(copier->link, global)))
+    copy->storage_class = COFF_CLASS_STATIC;
+  else if (global && copier->image->executable && copy->storage_class == COFF_CLASS_WEAK)
+    copy->storage_class = COFF_CLASS_EXTERNAL;
+  if (global && global->object == object)
+    g_hash_table_insert(copier->globals, global, copy);
+  return copy;
+}
+
+static bool is_function_mark(const struct coff_symbol *coff, const char *name) {
+  return coff->storage_class == COFF_CLASS_FUNCTION && !strcmp(coff->name, name);
+}
+
+static void copy_object(struct copier *copier, const struct object *object) {
+  const GPtrArray *symbols = object->coff->symbols;
+  struct coff_symbol **copies =
+      ARENA_ARRAY(copier->link->arena, struct coff_symbol *, symbols->len);
+  bool strips = copier->link->settings.strips_symbols && copier->image->executable;
+  bool in_dropped_function = false;
+  FOR_EACH (coff_symbol, coff, symbols) {
+    bool drops = is_dropped(copier, object, coff);
+    in_dropped_function |= drops && is_function_mark(coff, ".bf");
+    /* Types, and static variables that outlive their function, may stand inside it. */
+    bool is_local = coff->place == COFF_ABSOLUTE && coff->storage_class != COFF_CLASS_MEMBER &&
+                    coff->storage_class != COFF_CLASS_UNION_MEMBER &&
+                    coff->storage_class != COFF_CLASS_BIT_FIELD &&
+                    coff->storage_class != COFF_CLASS_ENUMERATOR &&
+                    coff->storage_class != COFF_CLASS_END_OF_MEMBERS &&
+                    !coff_symbol_is_global(coff);
+    if (!drops && !(in_dropped_function && is_local) && (!strips || survives_stripping(coff->name)))
+      copies[coff->index] = copy_symbol(copier, object, coff);
+    in_dropped_function &= !is_function_mark(coff, ".ef");
+  }
+  FOR_EACH (coff_symbol, coff, symbols) {
+    if (copies[coff->index] && coff->tag)
+      copies[coff->index]->tag = copies[coff->tag->index];
+  }
+}
+
+static void add_own_symbol(struct copier *copier, struct symbol *symbol) {
+  struct coff_section *section = NULL;
+  if (symbol->section)
+    section = copier->destinations[symbol->section->index].section;
+  else if (symbol->output && symbol->output->segments->len)
+    section = ((struct segment *)symbol->output->segments->pdata[0])->coff;
+  if (symbol->section && !section)
+    return;
+  struct coff_symbol *coff = coff_add_symbol(copier->image, symbol->name, COFF_CLASS_EXTERNAL);
+  g_hash_table_insert(copier->globals, symbol, coff);
+  if (!copier->image->executable)
+    return;
+  coff->place = section ? COFF_IN_SECTION : COFF_ABSOLUTE;
+  coff->section = section;
+  coff->type = COFF_TYPE_INT;
+  coff->value = symbol_value(symbol);
+}
+
+GHashTable *image_add_symbols(struct link *link, struct coff_object *image,
+                              const struct destination *destinations) {
+  struct copier copier = {link, image, destinations, arena_table(link->arena, NULL, NULL)};
+  FOR_EACH (object, object, link->objects)
+    copy_object(&copier, object);
+  FOR_EACH (symbol, symbol, link->symbols) {
+    if (!symbol->object &&
+        (!image->executable || (symbol->strength && !link->settings.strips_symbols)))
+      add_own_symbol(&copier, symbol);
+  }
+  return copier.globals;
+}

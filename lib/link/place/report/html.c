@@ -1,0 +1,153 @@
+/* The report as one page that needs nothing else: no script, and no file beside it.
+ *
+ * Each memory is a bar with its objects to scale, and has a further bar for each phase. */
+#include "view.h"
+
+#include "report.h"
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<title>Placement report</title>\n<style>\n"
+    ":root { color-scheme: light dark; --line: #8886; --code: #2f6fb5; --data: #b4540f;\n"
+    "  --constant: #2b7d4f; --stack: #7a52b3; }\n"
+    "body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto;\n"
+    "  padding: 0 1rem; }\n"
+    "h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; } h3 { margin: 1rem 0 .2rem; font-size: 1rem; "
+    "}\n"
+    "p { margin: .3rem 0; } small { font-weight: normal; opacity: .75; }\n"
+    ".scroll { overflow-x: auto; } table { border-collapse: collapse; }\n"
+    "th, td { padding: .15rem .6rem; border-bottom: 1px solid var(--line); text-align: left; }\n"
+    ".r { text-align: right; font-variant-numeric: tabular-nums; }\n"
+    ".bar { position: relative; height: 2rem; background: #8882; margin-bottom: .2rem; }\n"
+    ".bar div { position: absolute; height: 100%; overflow: hidden; white-space: nowrap;\n"
+    "  text-overflow: ellipsis; text-indent: .3rem; font: 12px/2rem system-ui, sans-serif;\n"
+    "  box-shadow: inset -1px 0 Canvas; }\n"
+    ".key { margin-top: 1.2rem; }\n"
+    ".key span { display: inline-block; padding: 0 .5rem; margin-right: .3rem; }\n"
+    ".bar div, .key span { color: #fff; }\n"
+    ".function { background: var(--code); } .variable { background: var(--data); }\n"
+    ".constant, .table { background: var(--constant); }\n"
+    ".stack, .frames { background: var(--stack); }\n"
+    "svg { max-width: 42rem; font-size: 12px; } svg text { fill: currentColor; }\n"
+    "svg line { stroke: var(--line); } svg circle { fill: var(--code); }\n"
+    "svg polyline { fill: none; stroke: var(--code); stroke-width: 2; }\n"
+    "</style>\n<h1>Placement report</h1>\n";
+
+static const char key[] = "<p class=\"key\"><span class=\"function\">function</span>"
+                          "<span class=\"variable\">variable</span>"
+                          "<span class=\"constant\">constant</span>"
+                          "<span class=\"stack\">stack or frames</span></p>\n";
+
+/* As printf, but with every string made harmless. */
+#define APPEND(out, ...)                                                                           \
+  do {                                                                                             \
+    g_autofree char *markup = g_markup_printf_escaped(__VA_ARGS__);                                \
+    g_string_append(out, markup);                                                                  \
+  } while (0)
+
+/* One bar: the contents of `phase`, or for NULL those that are always there. */
+static void append_bar(GString *out, const json_t *memory, const char *phase) {
+  double percent_per_word = 100.0 / (double)number_at(memory, "free_words");
+  g_autoptr(GString) boxes = g_string_new(NULL);
+  size_t index;
+  json_t *box;
+  json_array_foreach (json_object_get(memory, "contents"), index, box)
+    if (g_strcmp0(text_at(box, "phase"), phase) == 0)
+      APPEND(
+          boxes,
+          "<div class=\"%s\" style=\"left:%.3f%%;width:%.3f%%\" title=\"%s: %d words\">%s</div>\n",
+          text_at(box, "kind"), percent_per_word * (double)number_at(box, "offset"),
+          percent_per_word * (double)number_at(box, "words"), text_at(box, "name"),
+          (int)number_at(box, "words"), text_at(box, "name"));
+  if (phase && boxes->len)
+    APPEND(out, "<small>while %s runs</small>\n", phase);
+  if (!phase || boxes->len)
+    g_string_append_printf(out, "<div class=\"bar\">\n%s</div>\n", boxes->str);
+}
+
+static void append_pictures(GString *out, const json_t *report) {
+  size_t index, phase_index;
+  json_t *memory, *phase;
+  g_string_append(out, key);
+  json_array_foreach (json_object_get(report, "memories"), index, memory) {
+    APPEND(out, "<h3>%s <small>%d of %d free words used</small></h3>\n", text_at(memory, "name"),
+           (int)number_at(memory, "used_words"), (int)number_at(memory, "free_words"));
+    append_bar(out, memory, NULL);
+    json_array_foreach (json_object_get(report, "phases"), phase_index, phase)
+      append_bar(out, memory, text_at(phase, "name"));
+  }
+}
+
+enum { CHART_LEFT = 50, CHART_TOP = 10, CHART_WIDTH = 560, CHART_HEIGHT = 200, GRID_LINES = 4 };
+
+static void append_grid(GString *out, double top_percent) {
+  for (int line = 0; line <= GRID_LINES; line++) {
+    int y = CHART_TOP + CHART_HEIGHT - line * CHART_HEIGHT / GRID_LINES;
+    APPEND(out, "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/>", CHART_LEFT,
+           CHART_LEFT + CHART_WIDTH, y, y);
+    APPEND(out, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%g%%</text>\n", CHART_LEFT - 8, y + 4,
+           top_percent * line / GRID_LINES);
+  }
+}
+
+/* The sizes double, so they are evenly spaced. The saving is drawn as a part of the whole. */
+static void append_chart(GString *out, const json_t *report) {
+  const json_t *curve = json_object_get(report, "curve");
+  bool is_energy = g_str_equal(text_at(report, "goal"), "energy");
+  double whole =
+      (double)MAX(number_at(report, is_energy ? "energy_before_nj" : "cycles_before"), 1);
+  size_t count = json_array_size(curve);
+  double most = 100 * (double)number_at(json_array_get(curve, count - 1), "saved") / whole;
+  double top_percent =
+      most > 20 ? 20 * ((int)most / 20 + 1) : GRID_LINES * ((int)most / GRID_LINES + 1);
+  g_autoptr(GString) points = g_string_new(NULL);
+  APPEND(out, "<svg viewBox=\"0 0 640 255\" role=\"img\" aria-label=\"%s saved, by size\">\n",
+         text_at(report, "goal"));
+  append_grid(out, top_percent);
+  for (size_t i = 0; i < count; i++) {
+    const json_t *point = json_array_get(curve, i);
+    double x = CHART_LEFT + CHART_WIDTH * (double)i / (double)MAX(count - 1, 1);
+    double y = CHART_TOP +
+               CHART_HEIGHT * (1 - 100 * (double)number_at(point, "saved") / whole / top_percent);
+    g_string_append_printf(points, "%.1f,%.1f ", x, y);
+    APPEND(out,
+           "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"/><text x=\"%.1f\" y=\"228\" "
+           "text-anchor=\"middle\">%d</text>\n",
+           x, y, x, (int)number_at(point, "words"));
+  }
+  APPEND(out,
+         "<polyline points=\"%s\"/>\n<text x=\"330\" y=\"248\" text-anchor=\"middle\">words of "
+         "scratchpad</text>\n</svg>\n",
+         points->str);
+}
+
+static void append_table(GString *out, const struct table *table) {
+  g_string_append(out, "<div class=\"scroll\"><table>\n");
+  for (unsigned i = 0; i < table->rows->len; i++) {
+    const char *tag = i ? "td" : "th";
+    g_string_append(out, "<tr>");
+    for (unsigned column = 0; table->alignments[column]; column++)
+      APPEND(out, "<%s class=\"%c\">%s</%s>", tag, table->alignments[column],
+             ((char **)table->rows->pdata[i])[column], tag);
+    g_string_append(out, "</tr>\n");
+  }
+  g_string_append(out, "</table></div>\n");
+}
+
+void report_html(const json_t *report, GString *out) {
+  g_autoptr(GPtrArray) summary = view_summary(report);
+  g_autoptr(GPtrArray) tables = view_tables(report);
+  g_string_append(out, head);
+  for (unsigned i = 0; i < summary->len; i++)
+    APPEND(out, "<p>%s</p>\n", (char *)summary->pdata[i]);
+  FOR_EACH (table, table, tables) {
+    APPEND(out, "<h2>%s</h2>\n", table->title);
+    if (g_str_equal(table->list, "curve"))
+      append_chart(out, report);
+    append_table(out, table);
+    if (g_str_equal(table->list, "memories"))
+      append_pictures(out, report);
+  }
+  g_string_append(out, "</html>\n");
+}

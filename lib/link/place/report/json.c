@@ -1,0 +1,275 @@
+/* The report as JSON (docs/placement.md has its keys). The text and the page are made from it, so
+ * that the three always agree. */
+#include "report.h"
+
+#include "place/plan.h"
+#include "sections.h"
+
+#include <math.h>
+
+enum { REPORT_VERSION = 1, MAX_NEAR_MISSES = 10, SMALLEST_CURVE_WORDS = 16 };
+
+static const char *const kind_names[] = {
+    [ITEM_CODE] = "function",     [ITEM_TABLE] = "table",   [ITEM_VARIABLE] = "variable",
+    [ITEM_CONSTANT] = "constant", [ITEM_FRAMES] = "frames", [ITEM_STACK] = "stack"};
+
+struct reporter {
+  struct placer *placer;
+  const struct plan *plan;
+  struct cost *savings; /* by item */
+};
+
+static json_t *text(const char *name) {
+  g_autofree char *valid = g_utf8_make_valid(name, -1);
+  return json_string(valid);
+}
+
+static json_t *count(double value) {
+  return json_integer(llround(CLAMP(value, -1e18, 1e18)));
+}
+
+static json_t *memory_name(struct spot spot) {
+  return text(spot.memory ? spot.memory->name : "none");
+}
+
+static const struct berth *first_berth(const struct plan *plan, const struct place_item *item) {
+  FOR_EACH (berth, berth, plan->berths)
+    if (berth->item == item)
+      return berth;
+  return NULL;
+}
+
+static json_t *phase_names(const struct plan *plan, const struct place_item *item) {
+  json_t *names = json_array();
+  FOR_EACH (berth, berth, plan->berths)
+    if (berth->item == item && berth->phase)
+      json_array_append_new(names, text(berth->phase->entry->name));
+  return names;
+}
+
+/* Accesses through pointers are known only for a whole block, and are shared out by size. */
+static double part_share(const struct place_item *item, const struct part *part) {
+  if (item->parts->len == 1)
+    return 1;
+  double direct = 0, by_size = (double)part->size_words / item->size_words;
+  for (unsigned i = 0; i < item->parts->len; i++)
+    direct += g_array_index(item->parts, struct part, i).direct_accesses;
+  double all = MAX(item->accesses, direct);
+  return all > 0 ? (part->direct_accesses + (all - direct) * by_size) / all : by_size;
+}
+
+static json_t *describe_part(const struct reporter *reporter, const struct place_item *item,
+                             const struct part *part) {
+  const struct berth *berth = first_berth(reporter->plan, item);
+  struct address address = berth ? berth_address(berth) : section_run_address(item->section);
+  struct cost saving = reporter->savings[item->index];
+  double share = part_share(item, part);
+  unsigned words =
+      item->kind == ITEM_STACK ? reporter->placer->link->stack_words : part->size_words;
+  address.word += part->offset_words;
+  json_t *json = json_pack(
+      "{so ss si so so so sb so ss si so so so so}", "name", text(part->name), "kind",
+      kind_names[item->kind == ITEM_FRAMES && part->offset_words ? ITEM_VARIABLE : item->kind],
+      "words", words, "accesses", count(share * item->accesses), "memory",
+      memory_name(spot_at(reporter->placer, address)), "home", memory_name(item->home), "moved",
+      berth != NULL, "phases", phase_names(reporter->plan, item), "space", space_name(address.page),
+      "address", address.word, "cycles_saved", count(share * saving.cycles), "energy_saved_nj",
+      count(share * saving.energy_nj), "section", text(item->section->name), "file",
+      text(item->section->object->file_name));
+  if (item->stays)
+    json_object_set_new(json, "stays_because", text(item->stays));
+  return json;
+}
+
+static int by_merit(gconstpointer left, gconstpointer right, gpointer data) {
+  const struct reporter *reporter = data;
+  const struct place_item *a = *(struct place_item *const *)left,
+                          *b = *(struct place_item *const *)right;
+  double ahead = cost_in_goal(reporter->placer, reporter->savings[a->index]) -
+                 cost_in_goal(reporter->placer, reporter->savings[b->index]);
+  ahead = ahead != 0 ? ahead : a->accesses - b->accesses;
+  return (ahead < 0) - (ahead > 0);
+}
+
+static json_t *describe_objects(struct reporter *reporter) {
+  g_autoptr(GPtrArray) items = g_ptr_array_new();
+  const struct placer *placer = reporter->placer;
+  FOR_EACH (place_item, item, placer->items)
+    if (!section_is(item->section, ".cinit") && item->section != placer->link->boot_table)
+      g_ptr_array_add(items, item);
+  g_ptr_array_sort_with_data(items, by_merit, reporter);
+  json_t *objects = json_array();
+  FOR_EACH (place_item, item, items)
+    for (unsigned i = 0; i < item->parts->len; i++)
+      json_array_append_new(
+          objects, describe_part(reporter, item, &g_array_index(item->parts, struct part, i)));
+  return objects;
+}
+
+static json_t *block_name(const struct place_item *item) {
+  g_autoptr(GString) name = g_string_new(item->name);
+  if (item->parts->len > 1)
+    g_string_append_printf(name, " and %u more", item->parts->len - 1);
+  return text(name->str);
+}
+
+static json_t *describe_area(const struct reporter *reporter, const struct area *area) {
+  json_t *contents = json_array();
+  unsigned used_words = 0;
+  FOR_EACH (berth, berth, reporter->plan->berths) {
+    if (berth->area != area)
+      continue;
+    used_words = MAX(used_words, berth->offset_words + berth->item->size_words);
+    json_array_append_new(contents,
+                          json_pack("{so ss si si so*}", "name", block_name(berth->item), "kind",
+                                    kind_names[berth->item->kind], "offset", berth->offset_words,
+                                    "words", berth->item->size_words, "phase",
+                                    berth->phase ? text(berth->phase->entry->name) : NULL));
+  }
+  json_t *json = json_pack("{so si si so}", "name", text(area->name), "free_words",
+                           area->size_words, "used_words", used_words, "contents", contents);
+  static const char *const keys[] = {"program_origin", "data_origin"};
+  for (unsigned space = 0; space < G_N_ELEMENTS(keys); space++)
+    if (area->origins[space] != NO_ADDRESS)
+      json_object_set_new(json, keys[space], json_integer(area->origins[space]));
+  return json;
+}
+
+static json_t *describe_areas(const struct reporter *reporter) {
+  json_t *areas = json_array();
+  FOR_EACH (area, area, reporter->plan->areas)
+    json_array_append_new(areas, describe_area(reporter, area));
+  return areas;
+}
+
+static json_t *describe_phases(const struct plan *plan) {
+  json_t *phases = json_array();
+  FOR_EACH (phase, phase, plan->phases)
+    json_array_append_new(phases, json_pack("{so so so}", "name", text(phase->entry->name), "calls",
+                                            count(phase->calls), "loads", count(phase->loads)));
+  return phases;
+}
+
+struct miss {
+  const struct place_item *item;
+  struct cost saving;
+  double merit;
+};
+
+static int by_miss(gconstpointer left, gconstpointer right) {
+  const struct miss *a = left, *b = right;
+  return (a->merit < b->merit) - (a->merit > b->merit);
+}
+
+/* What the item would add to the plan in the best area for it, were there room. */
+static struct miss judge_miss(const struct reporter *reporter, struct place_item *item,
+                              struct cost base) {
+  struct miss best = {.item = item};
+  g_autoptr(GPtrArray) berths = g_ptr_array_copy(reporter->plan->berths, NULL, NULL);
+  struct berth berth = {.item = item};
+  g_ptr_array_add(berths, &berth);
+  FOR_EACH (area, area, reporter->plan->areas) {
+    struct area roomy = *area;
+    roomy.size_words = item->size_words;
+    if (!area_suits(&roomy, item, false))
+      continue;
+    berth.area = area;
+    struct cost saving = cost_saved(reporter->placer, berths, NULL);
+    cost_add(&saving, base, -1);
+    cost_add(&saving, cost_of_berth(reporter->placer, &berth), -1);
+    double merit = cost_in_goal(reporter->placer, saving) / item->size_words;
+    if (merit > best.merit && cost_in_goal(reporter->placer, saving) >= 1)
+      best = (struct miss){item, saving, merit};
+  }
+  return best;
+}
+
+/* Only the items with the most accesses for each word are looked at closely. */
+static json_t *describe_misses(const struct reporter *reporter) {
+  g_autoptr(GArray) misses = g_array_new(false, false, sizeof(struct miss));
+  FOR_EACH (place_item, item, reporter->placer->items) {
+    struct miss miss = {.item = item, .merit = item->accesses / item->size_words};
+    if (!item->stays && item->accesses > 0 && !first_berth(reporter->plan, item))
+      g_array_append_val(misses, miss);
+  }
+  g_array_sort(misses, by_miss);
+  g_array_set_size(misses, MIN(misses->len, 3 * MAX_NEAR_MISSES));
+  struct miss *all = (struct miss *)misses->data;
+  struct cost base = cost_saved(reporter->placer, reporter->plan->berths, NULL);
+  for (unsigned i = 0; i < misses->len; i++)
+    all[i] = judge_miss(reporter, (struct place_item *)all[i].item, base);
+  g_array_sort(misses, by_miss);
+  json_t *json = json_array();
+  for (unsigned i = 0; i < MIN(misses->len, MAX_NEAR_MISSES) && all[i].merit > 0; i++)
+    json_array_append_new(json, json_pack("{so si so so}", "name", block_name(all[i].item), "words",
+                                          all[i].item->size_words, "cycles_saved",
+                                          count(all[i].saving.cycles), "energy_saved_nj",
+                                          count(all[i].saving.energy_nj)));
+  return json;
+}
+
+/* The model's saving at sizes that double, by the solver's quick method. */
+static json_t *describe_curve(const struct plan *plan) {
+  struct spm_problem problem = *plan->problem;
+  unsigned total_words = 0;
+  FOR_EACH (area, area, plan->areas)
+    total_words += area->size_words;
+  json_t *curve = json_array();
+  int64_t gain = 0;
+  for (unsigned words = SMALLEST_CURVE_WORDS; words / 2 < total_words; words *= 2) {
+    problem.limit_words = MIN(words, total_words);
+    struct spm_solution solution = spm_solve(&problem, SPM_QUICK);
+    gain = MAX(gain, solution.gain);
+    if (solution.picks)
+      json_array_append_new(curve, json_pack("{si so}", "words", problem.limit_words, "saved",
+                                             count((double)gain / plan->unit)));
+    g_free(solution.picks);
+  }
+  return curve;
+}
+
+static json_t *describe_remarks(const struct placer *placer) {
+  const struct device *device = placer->link->device;
+  json_t *remarks = json_array();
+  if (placer->remark)
+    json_array_append_new(remarks, text(placer->remark));
+  for (const struct device_memory *memory = device->memories;
+       memory < device->memories + device->memory_count; memory++)
+    if (placer->is_reserved[memory->index] &&
+        (memory->kind == MEMORY_DARAM || memory->kind == MEMORY_SARAM))
+      json_array_append_new(
+          remarks,
+          text(arena_printf(placer->arena,
+                            "%s is left alone: the program uses it by number, or unmaps it.",
+                            memory->name)));
+  if (placer->options->mode == PLACE_OVERLAY && !placer->plan->phases->len)
+    json_array_append_new(remarks, text("No safe overlay gains on the static placement."));
+  if (placer->stale_items->len)
+    json_array_append_new(remarks,
+                          text("A profile is stale: counts of changed code are estimates."));
+  return remarks;
+}
+
+json_t *report_make(struct placer *placer) {
+  static const char *const modes[] = {"off", "off", "static", "overlay"};
+  const struct plan *plan = placer->plan;
+  struct reporter reporter = {placer, plan,
+                              ARENA_ARRAY(placer->arena, struct cost, placer->items->len)};
+  cost_saved(placer, plan->berths, reporter.savings);
+  json_t *stale = json_array();
+  FOR_EACH (place_item, item, placer->stale_items)
+    json_array_append_new(stale, text(item->name));
+  struct cost at_home = cost_at_home(placer);
+  return json_pack("{si so ss ss ss so sb sf so so so so sb so so so so so so}", "version",
+                   REPORT_VERSION, "device", text(placer->link->device->name), "mode",
+                   modes[placer->options->mode], "goal",
+                   placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles", "counts",
+                   placer->profile_count ? "profile" : "estimate", "stale", stale, "optimal",
+                   placer->options->mode >= PLACE_STATIC && placer->gap == 0, "gap", placer->gap,
+                   "cycles_before", count(at_home.cycles), "predicted_cycles_saved",
+                   count(plan->saving.cycles), "energy_before_nj", count(at_home.energy_nj),
+                   "predicted_energy_saved_nj", count(plan->saving.energy_nj), "energy_is_assumed",
+                   true, "remarks", describe_remarks(placer), "memories", describe_areas(&reporter),
+                   "phases", describe_phases(plan), "objects", describe_objects(&reporter),
+                   "near_misses", describe_misses(&reporter), "curve", describe_curve(plan));
+}
