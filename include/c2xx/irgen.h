@@ -2,9 +2,8 @@
 #ifndef C2XX_IRGEN_H
 #define C2XX_IRGEN_H
 
-#include "c2xx/diag.h"
-
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 struct unit;
 
@@ -20,9 +19,8 @@ struct irgen_options {
   bool reserve_ar6, reserve_ar7;
 };
 
-/* `unit` must be free of errors. Returns a module of `context` that the caller disposes of, or
- * NULL after reporting an error. The module does not refer to `unit`. */
+/* Returns a module of `context` that the caller disposes of. It does not refer to `unit`. */
 LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
-                         const struct irgen_options *options, struct diagnostics *diag);
+                         const struct irgen_options *options);
 
 #endif

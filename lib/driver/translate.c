@@ -84,7 +84,7 @@ static LLVMModuleRef ir_of_c(struct plan *plan, const struct input *source) {
       .reserve_ar6 = settings->reserve_ar6,
       .reserve_ar7 = settings->reserve_ar7,
   };
-  LLVMModuleRef module = irgen_unit(plan->context, unit, &options, &plan->diag);
+  LLVMModuleRef module = irgen_unit(plan->context, unit, &options);
   unit_free(unit);
   return module;
 }

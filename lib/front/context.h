@@ -3,6 +3,7 @@
 #define FRONT_CONTEXT_H
 
 #include "c2xx/arena.h"
+#include "c2xx/ast_query.h"
 #include "c2xx/front.h"
 
 /* Of brackets, blocks, declarators, includes and macro calls. C11 5.2.4.1 asks for 127 at most. */
@@ -155,8 +156,6 @@ struct binary_operator {
 };
 
 struct binary_operator operator_of(enum token_kind kind);
-bool operation_is_shift(enum expr_kind operation);
-bool operation_is_comparison(enum expr_kind operation);
 bool comparison_holds(enum expr_kind comparison, bool is_less, bool is_equal, bool is_greater);
 /* Arithmetic or a comparison. It wraps, and gives some value even where C gives none. */
 uint64_t operation_apply(enum expr_kind operation, uint64_t a, uint64_t b, bool is_signed);

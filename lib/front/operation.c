@@ -39,14 +39,6 @@ struct binary_operator operator_of(enum token_kind kind) {
   return operators[kind];
 }
 
-bool operation_is_shift(enum expr_kind operation) {
-  return operation == EXPR_SHIFT_LEFT || operation == EXPR_SHIFT_RIGHT;
-}
-
-bool operation_is_comparison(enum expr_kind operation) {
-  return operation >= EXPR_EQUAL && operation <= EXPR_GREATER_EQUAL;
-}
-
 bool comparison_holds(enum expr_kind comparison, bool is_less, bool is_equal, bool is_greater) {
   const bool results[] = {
       [EXPR_EQUAL] = is_equal,     [EXPR_NOT_EQUAL] = !is_equal,

@@ -111,7 +111,7 @@ LLVMValueRef build_arithmetic(struct generator *gen, enum expr_kind operation,
   LLVMOpcode opcode = type_is_floating(type) ? opcodes[operation].if_floating
                       : type_is_signed(type) ? opcodes[operation].if_signed
                                              : opcodes[operation].if_unsigned;
-  if (operation == EXPR_SHIFT_LEFT || operation == EXPR_SHIFT_RIGHT)
+  if (operation_is_shift(operation))
     return build_shift(gen, opcode, left, right);
   return LLVMBuildBinOp(gen->builder, opcode, left, right, "");
 }

@@ -70,7 +70,7 @@ static bool is_all_asm(const struct stmt *stmt) {
 }
 
 bool starts_asm(const struct stmt *stmt) {
-  return is_all_asm(stmt) && !is_empty_statement(stmt);
+  return is_all_asm(stmt) && !stmt_is_empty(stmt);
 }
 
 static bool append_asm_text(const struct stmt *stmt, void *text) {
@@ -85,7 +85,7 @@ const struct stmt *emit_asm(struct generator *gen, const struct stmt *first) {
   g_autoptr(GString) text = g_string_new("");
   const struct stmt *last = first;
   for (const struct stmt *stmt = first; stmt && is_all_asm(stmt); stmt = stmt->next) {
-    search_stmt(stmt, &(struct search){.on_stmt = append_asm_text, .data = text});
+    stmt_search(stmt, &(struct search){.on_stmt = append_asm_text, .data = text});
     last = stmt;
   }
   LLVMValueRef call = build_asm(gen, text->str, "~{memory}", false, NULL);

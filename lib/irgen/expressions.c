@@ -2,15 +2,11 @@
  * effects alone, and to steer a branch. Operands are evaluated from left to right. */
 #include "generator.h"
 
-static bool is_comparison(const struct expr *expr) {
-  return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL;
-}
-
 /* Whether a scalar is not zero, as an i1. */
 static LLVMValueRef emit_truth(struct generator *gen, const struct expr *expr) {
   if (expr->kind == EXPR_NOT)
     return LLVMBuildNot(gen->builder, emit_truth(gen, expr->left), "");
-  if (!is_comparison(expr))
+  if (!operation_is_comparison(expr->kind))
     return build_is_nonzero(gen, expr->type, emit_value(gen, expr));
   LLVMValueRef left = emit_value(gen, expr->left);
   return build_comparison(gen, expr->kind, expr->left->type, left, emit_value(gen, expr->right));
@@ -115,7 +111,7 @@ static LLVMValueRef emit_conversion(struct generator *gen, const struct expr *ex
 }
 
 LLVMValueRef emit_value(struct generator *gen, const struct expr *expr) {
-  if (is_comparison(expr) || expr->kind == EXPR_NOT)
+  if (operation_is_comparison(expr->kind) || expr->kind == EXPR_NOT)
     return LLVMBuildZExt(gen->builder, emit_truth(gen, expr), gen->word, "");
   switch (expr->kind) {
   case EXPR_INTEGER:

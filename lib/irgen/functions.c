@@ -4,7 +4,7 @@
 /* Attributes */
 
 static bool calls_setjmp(const struct expr *expr, G_GNUC_UNUSED void *data) {
-  const struct symbol *callee = direct_callee(expr);
+  const struct symbol *callee = expr_callee(expr);
   return callee && callee->attributes & ATTRIBUTE_RETURNS_TWICE;
 }
 
@@ -15,12 +15,12 @@ static bool reads_frame(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
 
 /* Whether the code relies on each variable being in its slot of TI's frame. */
 static bool needs_plain_frame(const struct function *function) {
-  return search_stmt(function->body,
+  return stmt_search(function->body,
                      &(struct search){.on_stmt = reads_frame, .on_expr = calls_setjmp});
 }
 
 static bool is_delay_function(struct generator *gen, const struct function *function) {
-  return gen->options->legacy && is_empty_function(function);
+  return gen->options->legacy && function_is_timer(function);
 }
 
 static void choose_inlining(struct generator *gen, const struct function *function,
@@ -179,7 +179,7 @@ static void emit_exit(struct generator *gen) {
   struct place result = {.type = function->symbol->type->base, .address = gen->frame.result};
   if (result.address)
     LLVMBuildRet(gen->builder, emit_load(gen, result));
-  else if (is_main(function->symbol) && result.type->kind == TYPE_VOID)
+  else if (symbol_is_main(function->symbol) && result.type->kind == TYPE_VOID)
     LLVMBuildRet(gen->builder, word_constant(gen, 0));
   else
     LLVMBuildRetVoid(gen->builder);
@@ -193,7 +193,7 @@ void emit_function(struct generator *gen, const struct function *function) {
       .labels = ARENA_ARRAY(gen->arena, LLVMBasicBlockRef, function->label_count),
   };
   add_attributes(gen, function, gen->frame.value);
-  if (is_main(function->symbol) && function->parameter_count > 0)
+  if (symbol_is_main(function->symbol) && function->parameter_count > 0)
     request_from_runtime(gen, "___c2xx_main_arguments"); /* start-up code that passes them */
   emit_entry(gen);
   gen->frame.exit = new_block(gen, "exit");

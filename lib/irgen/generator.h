@@ -3,7 +3,7 @@
 #define C2XX_IRGEN_GENERATOR_H
 
 #include "c2xx/arena.h"
-#include "c2xx/ast.h"
+#include "c2xx/ast_query.h"
 #include "c2xx/ir_tools.h"
 #include "c2xx/irgen.h"
 
@@ -24,7 +24,6 @@ struct frame {
 struct generator {
   const struct unit *unit;
   const struct irgen_options *options;
-  struct diagnostics *diag;
   struct arena *arena;
   LLVMContextRef context;
   LLVMModuleRef module;
@@ -173,38 +172,11 @@ void prune_unreachable_blocks(LLVMValueRef function);
 
 /* timers.c */
 
-/* The counter of a loop that does nothing but count, or NULL. */
-const struct symbol *empty_loop_counter(const struct stmt *loop);
-/* Emits such a loop as a wait of TI's length, if its turns can be computed. */
+/* Emits a loop that only counts as a wait of TI's length, if its turns can be computed. */
 bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop);
 /* Whether the loop's step moves a counter toward the bound that its condition sets. */
 bool steps_toward_bound(const struct stmt *loop);
-bool is_empty_function(const struct function *function);
 void emit_empty_function_delay(struct generator *gen);
-
-/* hazards.c */
-
-void warn_of_legacy_hazards(const struct unit *unit, struct diagnostics *diag);
-
-/* tree.c */
-
-/* A search calls these, where not NULL, on each node until one returns true. */
-struct search {
-  bool (*on_stmt)(const struct stmt *stmt, void *data);
-  bool (*on_expr)(const struct expr *expr, void *data);
-  void *data;
-};
-/* Either root may be NULL. The statements after `stmt` are not searched. */
-bool search_stmt(const struct stmt *stmt, const struct search *search);
-bool search_expr(const struct expr *expr, const struct search *search);
-bool is_main(const struct symbol *function);
-bool is_loop(const struct stmt *stmt);
-bool is_empty_statement(const struct stmt *stmt);
-const struct expr *without_conversions(const struct expr *expr);
-/* What an lvalue is part of: an EXPR_SYMBOL, or else the pointer that it is reached through. */
-const struct expr *lvalue_root(const struct expr *lvalue);
-/* The function that an EXPR_CALL names, or NULL. */
-const struct symbol *direct_callee(const struct expr *expr);
 
 /* debug.c; all do nothing unless the options ask for it */
 

@@ -10,17 +10,22 @@ static enum access declared_access(const struct type *type) {
   return is_volatile ? ACCESS_VOLATILE : ACCESS_PLAIN;
 }
 
+/* Every index reaches past what `extern int table[]` is known to hold. */
+static bool is_overrun(const struct symbol *variable) {
+  return variable->reach_words && type_is_complete(variable->type);
+}
+
 /* Old firmware shares plain variables with handlers and reaches devices through plain pointers.
  * And an array that is indexed past its end keeps its accesses, for what they are worth. */
 static enum access access_to(struct generator *gen, const struct expr *lvalue) {
   if (declared_access(lvalue->type) == ACCESS_VOLATILE)
     return ACCESS_VOLATILE;
-  const struct expr *root = lvalue_root(lvalue);
+  const struct expr *root = expr_root(lvalue);
   const struct symbol *object = root->kind == EXPR_SYMBOL ? root->symbol : NULL;
   if (object && object == gen->frame.slow_counter)
     return ACCESS_VOLATILE;
   if (!gen->options->legacy)
-    return object && object->reach_words ? ACCESS_VOLATILE : ACCESS_PLAIN;
+    return object && is_overrun(object) ? ACCESS_VOLATILE : ACCESS_PLAIN;
   if (!object)
     return lvalue->type->qualifiers & QUALIFIER_FLASH ? ACCESS_PLAIN : ACCESS_LEGACY;
   bool is_constant = object->is_string || object->type->qualifiers & QUALIFIER_CONST;

@@ -98,7 +98,7 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
 /* A loop that only counts is a timer, and stays. Under --legacy it also keeps its length: exactly
  * if its turns are known, else nearly, by counting in memory as TI's code does. */
 static void emit_loop(struct generator *gen, const struct stmt *loop) {
-  const struct symbol *counter = empty_loop_counter(loop);
+  const struct symbol *counter = stmt_timer_count(loop).counter;
   if (counter && gen->options->legacy) {
     if (emit_calibrated_loop(gen, loop))
       return;

@@ -159,21 +159,6 @@ static void define_symbol(struct generator *gen, const struct symbol *symbol) {
   debug_describe(gen, symbol, value);
 }
 
-/* Asm labels can give two definitions one name. */
-static bool check_names(struct generator *gen) {
-  GHashTable *names = arena_table(gen->arena, g_str_hash, g_str_equal);
-  for (unsigned i = 0; i < gen->unit->symbols->len; i++) {
-    const struct symbol *symbol = gen->unit->symbols->pdata[i];
-    if (definition_kind(symbol) != DEFINES_NOTHING &&
-        !g_hash_table_add(names, (void *)symbol->assembler_name)) {
-      diag_error(gen->diag, symbol->where, "symbol '%s' is already defined",
-                 symbol->assembler_name);
-      return false;
-    }
-  }
-  return true;
-}
-
 static void keep_roots(struct generator *gen) {
   GPtrArray *used = arena_ptr_array(gen->arena), *handlers = arena_ptr_array(gen->arena);
   for (unsigned i = 0; i < gen->unit->symbols->len; i++) {
@@ -204,8 +189,6 @@ static void request_padding(struct generator *gen) {
 }
 
 void define_symbols(struct generator *gen) {
-  if (!check_names(gen))
-    return;
   for (enum definition_kind kind = 0; kind < DEFINES_NOTHING; kind++)
     for (unsigned i = 0; i < gen->unit->symbols->len; i++)
       if (definition_kind(gen->unit->symbols->pdata[i]) == kind)

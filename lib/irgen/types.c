@@ -53,7 +53,8 @@ struct signature signature_of_symbol(struct generator *gen, const struct symbol 
   const struct function *definition = function->function;
   if (definition)
     signature.named_count = definition->parameter_count;
-  if (is_main(function) && signature.result->kind == TYPE_VOID) /* it still gives an exit status */
+  if (symbol_is_main(function) &&
+      signature.result->kind == TYPE_VOID) /* it still gives an exit status */
     signature.result = type_basic(TYPE_INT);
   for (unsigned i = 0; i < signature.named_count; i++) {
     const struct symbol *parameter = definition ? definition->locals->pdata[i] : NULL;

@@ -21,11 +21,10 @@ static void emit_functions(struct generator *gen) {
 }
 
 LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
-                         const struct irgen_options *options, struct diagnostics *diag) {
+                         const struct irgen_options *options) {
   struct generator gen = {
       .unit = unit,
       .options = options,
-      .diag = diag,
       .arena = arena_new(),
       .context = context,
       .module = LLVMModuleCreateWithNameInContext(unit->path, context),
@@ -36,20 +35,14 @@ LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
       .stored_pointer = LLVMPointerTypeInContext(context, IR_SPACE_STORED),
   };
   gen.requests = arena_table(gen.arena, g_str_hash, g_str_equal);
-  unsigned errors_before = diag->errors;
   LLVMSetDataLayout(gen.module, IR_DATA_LAYOUT);
-  if (unit->warns_of_legacy)
-    warn_of_legacy_hazards(unit, diag);
   debug_begin(&gen);
   define_symbols(&gen);
-  if (diag->errors == errors_before)
-    emit_functions(&gen);
+  emit_functions(&gen);
   debug_end(&gen);
   add_file_asm(&gen);
 
   LLVMDisposeBuilder(gen.builder);
   arena_free(gen.arena);
-  if (diag->errors != errors_before)
-    g_clear_pointer(&gen.module, LLVMDisposeModule);
   return gen.module;
 }

@@ -2,7 +2,7 @@
  *
  * A pragma is obeyed when the token after it is consumed, so that looking ahead cannot make it act
  * on the declaration before it. */
-#include "parse.h"
+#include "parse/parser.h"
 
 #include <string.h>
 

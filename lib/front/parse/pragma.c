@@ -1,6 +1,6 @@
 /* The pragmas that the parser obeys. TI's each name a symbol, and may come before or after it.
  * ARM's and GCC's set a default for the definitions that follow. */
-#include "parse.h"
+#include "parse/declarations.h"
 
 #include <string.h>
 

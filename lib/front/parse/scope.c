@@ -1,6 +1,6 @@
 /* Scopes (C11 6.2.1) and the making of symbols. A name points to its innermost binding, which
  * remembers the one that it hides; leaving a scope undoes its bindings. */
-#include "parse.h"
+#include "parse/declarations.h"
 
 void scope_enter(struct parser *p, struct scope *scope) {
   *scope = (struct scope){.outer = p->scope, .depth = p->scope ? p->scope->depth + 1 : 0};

@@ -1,5 +1,7 @@
 /* The translation unit (C11 6.9), and what can be settled only at its end. */
-#include "parse.h"
+#include "parse/declarations.h"
+#include "parse/lint.h"
+#include "parse/statements.h"
 
 #include <string.h>
 
@@ -140,8 +142,10 @@ static void finish_unit(struct parser *p) {
       complete_definition(p, symbol);
     (symbol->kind == SYMBOL_FUNCTION ? finish_function : finish_variable)(p, symbol);
   }
-  if (!p->context->diag->errors)
-    check_assembler_names(p);
+  if (p->context->diag->errors)
+    return;
+  check_assembler_names(p);
+  check_legacy_hazards(p);
 }
 
 void parse_unit(struct context *context, struct preprocessor *pp, struct unit *unit) {

@@ -1,0 +1,31 @@
+/* Warnings about valid C that is probably not what was meant. */
+#ifndef FRONT_PARSE_LINT_H
+#define FRONT_PARSE_LINT_H
+
+#include "parse/parser.h"
+
+/* traps.c */
+
+void check_conversion(struct parser *p, const struct expr *value, const struct type *type,
+                      unsigned width_bits);
+void check_widening(struct parser *p, const struct expr *value, const struct type *type);
+/* Also records how far a constant index reaches in its variable. */
+void check_access(struct parser *p, const struct expr *lvalue);
+void check_comparison(struct parser *p, const struct token *at, const struct expr *left,
+                      const struct expr *right);
+void check_discarded(struct parser *p, const struct expr *value);
+void check_returned(struct parser *p, const struct expr *value);
+
+/* format.c */
+
+void check_format(struct parser *p, const struct expr *call);
+
+/* reach.c */
+
+bool can_reach_end(const struct stmt *body);
+
+/* legacy.c: on the whole unit, which must be free of errors. */
+
+void check_legacy_hazards(struct parser *p);
+
+#endif
