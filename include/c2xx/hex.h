@@ -35,7 +35,7 @@ struct hex_read_options {
  * group to a GOptionContext; parsing then fills in `options`. */
 GOptionGroup *hex_read_option_group(struct hex_read_options *options);
 
-/* An executable with one section for each run of words in program space, no symbols, and its entry
+/* An executable with one section for each run of words, no symbols, and its entry
  * at 0. A COFF file is returned as it is. NULL after an error. `options` may be NULL. */
 struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, const void *data,
                                     size_t size_bytes, const struct hex_read_options *options);

@@ -113,6 +113,20 @@ static uint32_t file_address(const struct memory *memory, unsigned cell) {
   return address + (conversion->joins_pages ? memory->page * ISA_SPACE_WORDS : 0);
 }
 
+/* Stores what one file holds of a cell, and returns how many bytes that is. */
+static unsigned put_cell(const struct memory *memory, unsigned cell, unsigned part,
+                         uint8_t *bytes) {
+  uint16_t value = memory->cells[cell];
+  if (memory->rom->file_bits == BYTE_BITS) {
+    bytes[0] = value >> part * BYTE_BITS;
+    return 1;
+  }
+  unsigned high = memory->conversion->order == HEX_LOW_FIRST;
+  bytes[high] = value >> BYTE_BITS;
+  bytes[!high] = value;
+  return ISA_WORD_BYTES;
+}
+
 /* A record never crosses a multiple of 64K, where Intel's format needs a new base. */
 static unsigned cut_record(const struct memory *memory, unsigned first, unsigned part,
                            struct records *records) {
@@ -120,14 +134,8 @@ static unsigned cut_record(const struct memory *memory, unsigned first, unsigned
   unsigned capacity = hex_formats[conversion->format].record_bytes, cell = first;
   uint8_t *bytes = arena_alloc(conversion->arena, capacity);
   struct record record = {file_address(memory, first), .bytes = bytes};
-  bool is_low_first = conversion->order == HEX_LOW_FIRST;
   do {
-    unsigned value = (unsigned)memory->cells[cell] >> part * BYTE_BITS;
-    if (memory->rom->file_bits == ISA_WORD_BITS) {
-      bytes[record.count++] = is_low_first ? value : value >> BYTE_BITS;
-      value >>= is_low_first ? BYTE_BITS : 0;
-    }
-    bytes[record.count++] = value;
+    record.count += put_cell(memory, cell, part, bytes + record.count);
   } while (++cell < memory->end && memory->cells[cell] != EMPTY && record.count < capacity &&
            file_address(memory, cell) % ISA_SPACE_WORDS);
   g_array_append_val(records->list, record);
@@ -161,27 +169,6 @@ static bool convert_page(struct memory *memory, const struct coff_object *image,
   return false;
 }
 
-static void describe(const struct conversion *conversion, const struct rom *rom,
-                     const struct coff_object *image) {
-  GString *map = conversion->map;
-  g_string_append_printf(map, "\nRange %s, page %u, memory of %u bits\n",
-                         rom->name ? rom->name : "(all)", rom->page, rom->memory_bits);
-  for (unsigned part = 0; part < hex_file_count(rom); part++)
-    g_string_append_printf(map, "  bits %2u..%-2u  %s\n", part * rom->file_bits,
-                           (part + 1) * rom->file_bits - 1, (const char *)rom->paths->pdata[part]);
-  for (unsigned i = 0; i < image->sections->len; i++) {
-    const struct coff_section *section = image->sections->pdata[i];
-    uint64_t first = address_of(conversion, rom, section),
-             end = first + section->size_words * (ISA_WORD_BITS / rom->memory_bits);
-    first = MAX(first, rom->origin);
-    end = rom->length ? MIN(end, rom->origin + rom->length) : end;
-    if (takes_page(conversion, rom, section->page) && hex_is_converted(conversion, section) &&
-        first < end)
-      g_string_append_printf(map, "  %08x..%08x  %s\n", (unsigned)first, (unsigned)end - 1,
-                             section->name);
-  }
-}
-
 static bool convert_rom(const struct conversion *conversion, const struct rom *rom,
                         const struct coff_object *image, GArray *outputs) {
   for (unsigned part = 0; part < hex_file_count(rom); part++) {
@@ -198,8 +185,6 @@ static bool convert_rom(const struct conversion *conversion, const struct rom *r
                       &g_array_index(outputs, struct output, outputs->len - hex_file_count(rom))))
       return false;
   }
-  if (conversion->map)
-    describe(conversion, rom, image);
   return true;
 }
 
@@ -240,18 +225,52 @@ static bool check_sections(const struct conversion *conversion, const struct cof
   return true;
 }
 
+static bool check_path(const struct conversion *conversion, const struct coff_object *image,
+                       GHashTable *taken, const char *path) {
+  if (g_hash_table_add(taken, g_canonicalize_filename(path, NULL)) &&
+      !file_is_same(path, image->name))
+    return true;
+  diag_error(conversion->diag, NOWHERE, "the output '%s' is also the input, or another output",
+             path);
+  return false;
+}
+
 static bool check_paths(const struct conversion *conversion, const struct coff_object *image,
                         const GArray *outputs) {
-  g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
-  for (unsigned i = 0; i < outputs->len; i++) {
-    const char *path = g_array_index(outputs, struct output, i).path;
-    if (!g_hash_table_add(paths, (char *)path) || file_is_same(path, image->name)) {
-      diag_error(conversion->diag, NOWHERE, "the output '%s' is also the input, or another output",
-                 path);
+  g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (unsigned i = 0; i < outputs->len; i++)
+    if (!check_path(conversion, image, taken, g_array_index(outputs, struct output, i).path))
       return false;
-    }
+  return !conversion->map_path || check_path(conversion, image, taken, conversion->map_path);
+}
+
+static void describe_rom(GString *map, const struct conversion *conversion, const struct rom *rom,
+                         const struct coff_object *image) {
+  g_string_append_printf(map, "\nRange %s, page %u, memory of %u bits\n",
+                         rom->name ? rom->name : "(all)", rom->page, rom->memory_bits);
+  for (unsigned part = 0; part < hex_file_count(rom); part++)
+    g_string_append_printf(map, "  bits %2u..%-2u  %s\n", part * rom->file_bits,
+                           (part + 1) * rom->file_bits - 1, (const char *)rom->paths->pdata[part]);
+  for (unsigned i = 0; i < image->sections->len; i++) {
+    const struct coff_section *section = image->sections->pdata[i];
+    uint64_t first = address_of(conversion, rom, section),
+             end = first + section->size_words * (ISA_WORD_BITS / rom->memory_bits);
+    first = MAX(first, rom->origin);
+    end = rom->length ? MIN(end, rom->origin + rom->length) : end;
+    if (takes_page(conversion, rom, section->page) && hex_is_converted(conversion, section) &&
+        first < end)
+      g_string_append_printf(map, "  %08x..%08x  %s\n", (unsigned)first, (unsigned)end - 1,
+                             section->name);
   }
-  return true;
+}
+
+static bool write_map(const struct conversion *conversion, const struct coff_object *image) {
+  g_autoptr(GString) map = g_string_new(NULL);
+  g_string_printf(map, "Input: %s\nFormat: %s\n", image->name,
+                  hex_formats[conversion->format].name);
+  for (unsigned i = 0; i < conversion->roms->len; i++)
+    describe_rom(map, conversion, conversion->roms->pdata[i], image);
+  return file_write(conversion->diag, conversion->map_path, map->str, map->len);
 }
 
 bool hex_convert(const struct conversion *conversion, const struct coff_object *image) {
@@ -266,5 +285,5 @@ bool hex_convert(const struct conversion *conversion, const struct coff_object *
     hex_formats[conversion->format].write(text, &output->records);
     is_sound = file_write(conversion->diag, output->path, text->str, text->len);
   }
-  return is_sound;
+  return is_sound && (!conversion->map_path || write_map(conversion, image));
 }

@@ -76,6 +76,9 @@ void hex_parse_tektronix(struct record_parser *parser);
 void hex_parse_ascii(struct record_parser *parser);
 void hex_parse_binary(struct record_parser *parser);
 
+/* Whether anything but blanks and padding is left. */
+bool hex_has_more(const struct record_parser *parser);
+
 /* The sum of the characters' values, as Tektronix counts them. */
 unsigned hex_tektronix_sum(const char *text, size_t length);
 unsigned hex_byte_sum(const void *bytes, size_t count);
@@ -119,13 +122,13 @@ struct conversion {
   bool joins_pages;  /* the one range takes every page, whose number tops the address */
   unsigned address_bytes;
   GPtrArray *roms;
-  GArray *selections; /* of struct selection; all sections if empty */
-  GString *map;       /* if set, gets a description of each file */
+  GArray *selections;   /* of struct selection; all sections if empty */
+  const char *map_path; /* if set, gets a description of each file */
 };
 
 unsigned hex_file_count(const struct rom *rom);
 bool hex_is_converted(const struct conversion *conversion, const struct coff_section *section);
-/* Writes the files of every range, or none. */
+/* Writes the files of every range and the map, once all ranges are converted. */
 bool hex_convert(const struct conversion *conversion, const struct coff_object *image);
 
 /* ti_options.c */
@@ -137,7 +140,7 @@ enum { FILL_NOT_GIVEN = 1 << ISA_WORD_BITS };
 struct ti_request {
   struct conversion conversion;
   struct rom defaults;
-  const char *input, *map_path;
+  const char *input;
   GPtrArray *output_paths;
   GHashTable *ignored_options;
   unsigned command_files;

@@ -156,14 +156,17 @@ struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, 
     return NULL;
   }
   struct arena *arena = arena_new();
-  struct record_parser parser = {diag,
-                                 arena,
-                                 name,
-                                 *format == HEX_BINARY ? start : text,
-                                 end,
-                                 1,
+  struct record_parser parser = {.diag = diag,
+                                 .arena = arena,
+                                 .name = name,
+                                 .at = *format == HEX_BINARY ? start : text,
+                                 .end = end,
+                                 .line = 1,
                                  .records = arena_array(arena, sizeof(struct record))};
   hex_formats[*format].parse(&parser);
+  if (*format != HEX_ASCII && hex_has_more(&parser)) /* there, a checksum may follow the end */
+    diag_warning(diag, (struct location){.file = name, .line = parser.line},
+                 "what follows the end record is ignored");
   loader.cells = ARENA_ARRAY(arena, struct cell, PAGE_COUNT * ISA_SPACE_WORDS);
   struct coff_object *image = parser.failed ? NULL : load(&loader, parser.records);
   arena_free(arena);

@@ -92,7 +92,7 @@ void hex_parse_intel(struct record_parser *parser) {
   }
 }
 
-static bool has_more(const struct record_parser *parser) {
+bool hex_has_more(const struct record_parser *parser) {
   const char *at = parser->at;
   while (at < parser->end && !g_ascii_isgraph(*at))
     at++;
@@ -107,7 +107,7 @@ void hex_parse_motorola(struct record_parser *parser) {
     const uint8_t *bytes = take_bytes(parser, count);
     unsigned address_bytes = type + 1;
     check_sum(parser, (uint8_t)(count + hex_byte_sum(bytes, count)) == UINT8_MAX);
-    if (type >= FIRST_END_TYPE || (type > LAST_DATA_TYPE && !has_more(parser)))
+    if (type >= FIRST_END_TYPE || (type > LAST_DATA_TYPE && !hex_has_more(parser)))
       return;
     if (type && type <= LAST_DATA_TYPE && count <= address_bytes)
       fail(parser, "the record is too short");
@@ -222,4 +222,5 @@ void hex_parse_ascii(struct record_parser *parser) {
 void hex_parse_binary(struct record_parser *parser) {
   parser->line = 0;
   add(parser, 0, (const uint8_t *)parser->at, parser->end - parser->at);
+  parser->at = parser->end;
 }

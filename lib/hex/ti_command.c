@@ -104,12 +104,7 @@ static bool convert(struct ti_request *request) {
   for (unsigned i = 0; i < request->output_paths->len; i++)
     diag_warning(conversion->diag, NOWHERE, "nothing is left to write to '%s'",
                  (const char *)request->output_paths->pdata[i]);
-  g_autoptr(GString) map = conversion->map = g_string_new(NULL);
-  g_string_printf(map, "Input: %s\nFormat: %s\n", request->input,
-                  hex_formats[conversion->format].name);
-  return hex_convert(conversion, image) &&
-         (!request->map_path ||
-          file_write(conversion->diag, request->map_path, map->str, map->len));
+  return hex_convert(conversion, image);
 }
 
 bool hex_check_command_file(struct diagnostics *diag, const char *name, const char *text) {

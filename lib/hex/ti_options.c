@@ -1,7 +1,9 @@
 /* The language of dsphex: options and file names, on the command line or in command files, which
  * may also hold ROMS { } and SECTIONS { }. A file is first cut into tokens. */
-#include "c2xx/files.h"
 #include "convert.h"
+
+#include "c2xx/files.h"
+#include "c2xx/text_cursor.h"
 
 #include <string.h>
 
@@ -28,6 +30,11 @@ static bool is_done(const struct parser *parser) {
 static void expected(struct parser *parser, const char *what) {
   if (!diag_of(parser)->errors)
     diag_error(diag_of(parser), parser->next->where, "expected %s", what);
+}
+
+static void refuse_more(struct parser *parser, unsigned limit, const char *items) {
+  if (!diag_of(parser)->errors)
+    diag_error(diag_of(parser), parser->next[-1].where, "more than %u %s", limit, items);
 }
 
 static bool accept(struct parser *parser, const char *word) {
@@ -129,7 +136,7 @@ static void take_roms(struct parser *parser) {
       continue;
     g_ptr_array_add(conversion->roms, arena_copy(conversion->arena, &rom, sizeof rom));
     if (conversion->roms->len > MAX_RANGES)
-      expected(parser, "at most 256 ranges");
+      refuse_more(parser, MAX_RANGES, "ranges");
   }
 }
 
@@ -151,7 +158,7 @@ static void take_sections(struct parser *parser) {
       selection.address = take_number(parser, MAX_ADDRESSES);
     g_array_append_val(selections, selection);
     if (selections->len > MAX_SELECTIONS)
-      expected(parser, "at most 1024 sections");
+      refuse_more(parser, MAX_SELECTIONS, "sections");
   }
 }
 
@@ -190,7 +197,7 @@ static void take_option(struct parser *parser) {
   if (accept(parser, "-o"))
     g_ptr_array_add(request->output_paths, (char *)take_path(parser));
   else if (accept(parser, "-map"))
-    request->map_path = take_path(parser);
+    request->conversion.map_path = take_path(parser);
   else if (accept(parser, "-memwidth"))
     request->defaults.memory_bits = take_width(parser);
   else if (accept(parser, "-romwidth"))
@@ -220,9 +227,9 @@ static void take_file(struct parser *parser) {
   struct ti_request *request = parser->request;
   struct location where = parser->next->where;
   const char *name = take(parser, "an option or a file name");
-  g_autofree char *exact = file_find(NULL, name);
+  char *found = file_find_moved(NULL, name);
   const char *path =
-      arena_own(request->conversion.arena, file_dos_path(name, exact ? "" : ".out"), g_free);
+      arena_own(request->conversion.arena, found ? found : file_dos_path(name, ".out"), g_free);
   g_autoptr(GBytes) bytes = *name ? file_read(diag_of(parser), where, path) : NULL;
   if (!bytes)
     return;
@@ -257,43 +264,35 @@ static bool parse_tokens(struct ti_request *request, const GArray *tokens) {
   return !diag_of(&parser)->errors;
 }
 
-/* A colon is a token, except in a drive letter, as in c:\a. */
-static size_t token_length(const char *text) {
-  size_t length = 0;
-  if (*text == '"')
-    return 1 + strcspn(text + 1, "\"\n") + (text[1 + strcspn(text + 1, "\"\n")] == '"');
-  while (text[length] && !g_ascii_isspace(text[length]) && !g_str_has_prefix(text + length, "/*") &&
-         (!strchr("{}=,:", text[length]) || (length == 1 && text[1] == ':' && text[2] == '\\')))
-    length++;
-  return MAX(length, 1);
-}
-
-static size_t blank_length(const char *text) {
-  if (text[0] != '/' || text[1] != '*')
-    return g_ascii_isspace(*text);
-  const char *end = strstr(text + 2, "*/");
-  return end ? (size_t)(end + 2 - text) : strlen(text);
+/* A mark or a word; NULL if a quote is not closed. The colon of c:\a is no mark. */
+static const char *scan_token(struct text_cursor *cursor, struct arena *arena) {
+  const char *at = cursor->at;
+  if (strchr("{}=,:", *at)) {
+    text_cursor_advance(cursor, 1);
+    return arena_strndup(arena, at, 1);
+  }
+  bool has_drive = file_name_has_drive(at) && at[2] == '\\';
+  return text_cursor_take_word(cursor, arena, has_drive ? "{}=," : "{}=,:");
 }
 
 bool hex_parse_ti_text(struct ti_request *request, const char *name, const char *text) {
-  struct arena *arena = request->conversion.arena;
-  GArray *tokens = arena_array(arena, sizeof(struct token));
-  struct location where = {name, 1, 1, text};
-  while (*text) {
-    size_t blanks = blank_length(text), length = blanks ? blanks : token_length(text);
-    if (!blanks) {
-      bool is_quoted = *text == '"' && length > 2 && text[length - 1] == '"';
-      struct token token = {arena_strndup(arena, text + is_quoted, length - (is_quoted ? 2 : 0)),
-                            where};
-      g_array_append_val(tokens, token);
+  struct conversion *conversion = &request->conversion;
+  GArray *tokens = arena_array(conversion->arena, sizeof(struct token));
+  struct text_cursor cursor = text_cursor_start(name, text);
+  struct token token = {.where = IN_FILE(name)};
+  while (*cursor.at) {
+    token.where = text_cursor_location(&cursor);
+    token.text = scan_token(&cursor, conversion->arena);
+    if (!token.text) {
+      diag_error(conversion->diag, token.where, "a closing quote is missing");
+      return false;
     }
-    for (; length--; text++)
-      where = *text == '\n'
-                  ? (struct location){name, where.line + 1, 1, text + 1}
-                  : (struct location){name, where.line, where.column + 1, where.line_text};
+    if (*token.text)
+      g_array_append_val(tokens, token);
   }
-  g_array_append_val(tokens,
-                     ((struct token){"", {.file = name, .line = where.line - (where.line > 1)}}));
+  if (cursor.open_comment.line)
+    diag_warning(conversion->diag, cursor.open_comment, "this comment never ends");
+  g_array_append_val(tokens, ((struct token){"", {.file = name, .line = token.where.line}}));
   return parse_tokens(request, tokens);
 }
 

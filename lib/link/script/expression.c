@@ -152,10 +152,8 @@ static bool evaluate_constant(struct script *script, struct diagnostics *diag,
 static int32_t parse_value(struct parser *parser) {
   const struct expression *expression = parse_binary(parser, infix_operators[INFIX_ADD].precedence);
   int32_t value = 0;
-  if (!parser->failed && !evaluate_constant(parser->script, parser->diag, expression, &value)) {
-    parser->failed = true;
-    scan_start(parser, "");
-  }
+  if (!parser->failed && !evaluate_constant(parser->script, parser->diag, expression, &value))
+    scan_give_up(parser);
   return value;
 }
 
@@ -181,7 +179,7 @@ static void remember_if_constant(struct script *script, const struct assignment 
 }
 
 struct assignment *script_parse_assignment(struct parser *parser) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   struct location where = scan_location(parser);
   const char *name = scan_name(parser);
   const struct infix *compound = infix_at(parser->cursor.at);

@@ -45,7 +45,7 @@ unsigned script_parse_attributes(struct parser *parser) {
 
 /* One of the `spellings`, then "=". Without that, it names the next range. */
 static bool scan_key(struct parser *parser, const char *const spellings[3]) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   for (unsigned i = 0; i < 3 && spellings[i]; i++) {
     if (scan_keyword(parser, spellings[i]) && scan_mark(parser, "="))
       return true;
@@ -113,12 +113,12 @@ static void parse_range(struct parser *parser, unsigned page) {
 
 /* "PAGE0 : origin = ..." names a range, where "PAGE0 : ROM ..." opens a page. */
 static bool scan_page_heading(struct parser *parser, int *page) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   int number;
   if (!scan_page(parser, &number))
     return false;
   scan_mark(parser, ":");
-  struct cursor after = parser->cursor;
+  struct text_cursor after = parser->cursor;
   bool is_range = scan_name(parser) && scan_mark(parser, "=");
   parser->cursor = is_range ? start : after;
   if (!is_range)
@@ -136,7 +136,7 @@ static void parse_memory(struct parser *parser) {
 }
 
 static bool scan_directive(struct parser *parser, const char *keyword) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   if (!scan_keyword(parser, keyword))
     return false;
   if (*parser->cursor.at == '/' || *parser->cursor.at == '\\') {
@@ -169,11 +169,12 @@ static void parse_top_level(struct parser *parser, GPtrArray *words) {
 
 GPtrArray *script_parse(struct script *script, struct diagnostics *diag, const char *file_name,
                         const char *text) {
-  struct parser parser = {.script = script, .diag = diag, .file_name = file_name};
+  struct parser parser = {
+      .script = script, .diag = diag, .cursor = text_cursor_start(file_name, text)};
   GPtrArray *words = arena_ptr_array(script->arena);
-  for (scan_start(&parser, text); *parser.cursor.at;)
+  while (*parser.cursor.at)
     parse_top_level(&parser, words);
-  if (!parser.failed && parser.open_comment.line)
-    diag_warning(diag, parser.open_comment, "this comment never ends");
+  if (!parser.failed && parser.cursor.open_comment.line)
+    diag_warning(diag, parser.cursor.open_comment, "this comment never ends");
   return parser.failed ? NULL : words;
 }

@@ -8,24 +8,20 @@
 
 #include "script.h"
 
-struct cursor {
-  const char *at, *line_start;
-  unsigned line;
-};
+#include "c2xx/text_cursor.h"
 
 struct parser {
   struct script *script;
   struct diagnostics *diag;
-  const char *file_name;
-  struct cursor cursor; /* always past blanks and comments */
-  struct location open_comment;
+  struct text_cursor cursor;
   unsigned nesting;
   bool failed;
 };
 
 /* scan.c */
 
-void scan_start(struct parser *parser, const char *text);
+/* Ends the parse, after an error has been reported. */
+void scan_give_up(struct parser *parser);
 struct location scan_location(const struct parser *parser);
 void script_error(struct parser *parser, struct location where, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -1,4 +1,4 @@
-/* The tokens of command files. Comments do not nest, and may hold any bytes. */
+/* The tokens of command files. */
 #include "parser.h"
 
 #include "c2xx/number.h"
@@ -10,45 +10,12 @@ static bool is_name_character(char c) {
 }
 
 struct location scan_location(const struct parser *parser) {
-  const struct cursor *cursor = &parser->cursor;
-  return (struct location){parser->file_name, cursor->line, cursor->at - cursor->line_start + 1,
-                           cursor->line_start};
+  return text_cursor_location(&parser->cursor);
 }
 
-static void step_to(struct cursor *cursor, const char *end) {
-  for (; cursor->at < end; cursor->at++) {
-    if (*cursor->at == '\n') {
-      cursor->line++;
-      cursor->line_start = cursor->at + 1;
-    }
-  }
-}
-
-static const char *end_of_blank(struct parser *parser) {
-  const char *at = parser->cursor.at;
-  if (g_ascii_isspace(*at))
-    return at + 1;
-  if (at[0] == '/' && at[1] == '/')
-    return at + strcspn(at, "\n");
-  if (at[0] != '/' || at[1] != '*')
-    return at;
-  for (at += 2; *at; at++) {
-    if (at[0] == '*' && at[1] == '/')
-      return at + 2;
-  }
-  parser->open_comment = scan_location(parser);
-  return at;
-}
-
-static void advance(struct parser *parser, size_t bytes) {
-  parser->cursor.at += bytes;
-  for (const char *end; (end = end_of_blank(parser)) != parser->cursor.at;)
-    step_to(&parser->cursor, end);
-}
-
-void scan_start(struct parser *parser, const char *text) {
-  parser->cursor = (struct cursor){text, text, 1};
-  advance(parser, 0);
+void scan_give_up(struct parser *parser) {
+  parser->failed = true;
+  parser->cursor = text_cursor_start(parser->cursor.file, "");
 }
 
 void script_error(struct parser *parser, struct location where, const char *format, ...) {
@@ -57,17 +24,16 @@ void script_error(struct parser *parser, struct location where, const char *form
   if (!parser->failed)
     diag_report(parser->diag, SEVERITY_ERROR, where, format, arguments);
   va_end(arguments);
-  parser->failed = true;
-  scan_start(parser, "");
+  scan_give_up(parser);
 }
 
 void script_expected(struct parser *parser, const char *what) {
   if (*parser->cursor.at)
     script_error(parser, scan_location(parser), "expected %s", what);
-  else if (parser->open_comment.line)
-    script_error(parser, parser->open_comment, "this comment never ends; expected %s", what);
+  else if (parser->cursor.open_comment.line)
+    script_error(parser, parser->cursor.open_comment, "this comment never ends; expected %s", what);
   else
-    script_error(parser, (struct location){parser->file_name, parser->cursor.line, 0, NULL},
+    script_error(parser, (struct location){parser->cursor.file, parser->cursor.line, 0, NULL},
                  "expected %s before the end of the file", what);
 }
 
@@ -75,7 +41,7 @@ bool scan_mark(struct parser *parser, const char *mark) {
   size_t length = strlen(mark);
   if (strncmp(parser->cursor.at, mark, length) != 0)
     return false;
-  advance(parser, length);
+  text_cursor_advance(&parser->cursor, length);
   return true;
 }
 
@@ -98,7 +64,7 @@ bool scan_keyword(struct parser *parser, const char *keyword) {
   const char *at = parser->cursor.at;
   if (g_ascii_strncasecmp(at, keyword, length) || is_name_character(at[length]))
     return false;
-  advance(parser, length);
+  text_cursor_advance(&parser->cursor, length);
   return true;
 }
 
@@ -109,28 +75,16 @@ const char *scan_name(struct parser *parser) {
     length++;
   if (!length)
     return NULL;
-  advance(parser, length);
+  text_cursor_advance(&parser->cursor, length);
   return arena_strndup(parser->script->arena, start, length);
 }
 
 const char *scan_word(struct parser *parser, const char *stops) {
-  g_autoptr(GString) word = g_string_new(NULL);
-  const char *at = parser->cursor.at;
-  bool is_quoted = false;
-  for (; *at && *at != '\n'; at++) {
-    if (!is_quoted && (g_ascii_isspace(*at) || strchr(stops, *at) || !strncmp(at, "/*", 2)))
-      break;
-    if (*at == '"')
-      is_quoted = !is_quoted;
-    else
-      g_string_append_c(word, *at);
-  }
-  if (is_quoted)
+  const char *start = parser->cursor.at;
+  const char *word = text_cursor_take_word(&parser->cursor, parser->script->arena, stops);
+  if (!word)
     script_error(parser, scan_location(parser), "a closing quote is missing");
-  if (is_quoted || at == parser->cursor.at)
-    return NULL;
-  advance(parser, at - parser->cursor.at);
-  return arena_strdup(parser->script->arena, word->str);
+  return parser->cursor.at == start ? NULL : word;
 }
 
 bool scan_page(struct parser *parser, int *page) {
@@ -141,7 +95,7 @@ bool scan_page(struct parser *parser, int *page) {
   at += strlen(keyword);
   if (is_name_character(at[strspn(at, "0123456789")]))
     return false;
-  advance(parser, strlen(keyword));
+  text_cursor_advance(&parser->cursor, strlen(keyword));
   scan_mark(parser, "=");
   *page = (int)script_parse_constant(parser, "a page number", SCRIPT_MAX_PAGE);
   return true;

@@ -84,7 +84,7 @@ static bool attributes_are_next(const struct parser *parser) {
 }
 
 static bool address_is_next(struct parser *parser) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   bool is_address = scan_mark(parser, "(") && !attributes_are_next(parser);
   const char *name = scan_name(parser);
   parser->cursor = start;
@@ -128,7 +128,7 @@ static void parse_target(struct reading *reading, struct target *target) {
 
 /* A keyword before a colon is the name of the next section. */
 static bool scan_property(struct parser *parser, const char *keyword) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   if (scan_keyword(parser, keyword) && *parser->cursor.at != ':')
     return true;
   parser->cursor = start;
@@ -145,7 +145,7 @@ static unsigned parse_power_of_two(struct parser *parser, const char *what) {
 }
 
 static bool scan_page_property(struct parser *parser, int *page) {
-  struct cursor start = parser->cursor;
+  struct text_cursor start = parser->cursor;
   bool names_section = scan_name(parser) && *parser->cursor.at == ':';
   parser->cursor = start;
   return !names_section && scan_page(parser, page);
