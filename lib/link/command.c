@@ -75,7 +75,7 @@ static bool answer_question(struct command *command, const char *argument) {
 }
 
 static void pass_on(struct command *command, const char *argument) {
-  g_array_append_vals(command->inputs, &(struct link_input){LINK_ARGUMENT, argument, NULL}, 1);
+  g_array_append_vals(command->inputs, &(struct link_input){LINK_ARGUMENT, .name = argument}, 1);
 }
 
 /* The value of "NAME=VALUE" or "NAME VALUE", or NULL if the argument is neither. A short name needs

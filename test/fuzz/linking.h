@@ -8,7 +8,8 @@ static inline bool link_with_program(struct diagnostics *diag, const char *name,
   static struct device *device;
   if (!device)
     device = device_load(diag, "./device.json");
-  struct link_input inputs[] = {{LINK_FILE, "program.obj", NULL}, {LINK_FILE, name, input}};
+  struct link_input inputs[] = {{LINK_FILE, .name = "program.obj"},
+                                {LINK_FILE, name, .contents = input}};
   /* These paths win over any that the input names. */
   struct link_request request = {.inputs = inputs,
                                  .input_count = G_N_ELEMENTS(inputs),

@@ -131,12 +131,19 @@ static void read_named(struct reader *reader, const struct input_item *item, con
   diag_error(link->diag, item->where, "cannot find %s '%s'", is_library ? "library" : "file", name);
 }
 
+static void read_from_memory(struct reader *reader, const struct link_input *input) {
+  guint index = reader->objects->len;
+  read_contents(reader, input->name, input->contents, true);
+  if (input->source_name && index < reader->objects->len)
+    ((struct object *)reader->objects->pdata[index])->name = input->source_name;
+}
+
 static void read_items(struct reader *reader, GPtrArray *items, const char *near) {
   FOR_EACH (input_item, item, items) {
     if (item->option)
       link_option_apply(reader->link, item->option, (struct word){item->where, item->input.name});
     else if (item->input.contents)
-      read_contents(reader, item->input.name, item->input.contents, true);
+      read_from_memory(reader, &item->input);
     else
       read_named(reader, item, near);
   }
@@ -181,7 +188,7 @@ static bool step_file_is_read(const struct reader *reader, const struct step *st
 static void read_files_of_rules(struct reader *reader) {
   FOR_EACH (step, step, reader->link->script->input_steps) {
     struct input_item item = {
-        NULL, {step->is_library ? LINK_LIBRARY : LINK_FILE, step->file, NULL}, step->where};
+        NULL, {step->is_library ? LINK_LIBRARY : LINK_FILE, .name = step->file}, step->where};
     if (!step_file_is_read(reader, step) &&
         (step->is_library || path_find_input(reader->link, step->file, step->where.file)))
       read_named(reader, &item, step->where.file);
