@@ -9,14 +9,14 @@
         .ref    F$$PACK, F$$NORMALIZE, F$$LEAVE
 
         routine F$$SUBA
-        open_frame
+        open_frame 1
         LACL    *
         XOR     #8000h
         SACL    *
         B       order
 
         routine F$$ADDA
-        open_frame
+        open_frame 1
 order:  compare_signs
         SACL    *
         BIT     *,0                     ; from here on, TC: the magnitudes are subtracted

@@ -13,19 +13,25 @@
 OPERAND_WORDS .set 4
 BIAS    .set    127
 
-; Builds words 2 to 4. Leaves AR1 at word 5, and AR2 current, at the high word of b.
-open_frame .macro
+; Builds words 2 to 4. Leaves AR1 at word 5, and AR2 current, at the word `first`.
+open_frame .macro first
         CLRC    SXM
         SACL    *+
         SACH    *+
         SAR     AR2,*+
         SAR     AR1,*
         LAR     AR2,*,AR2
-        SBRK    #4
+        SBRK    #5-first
         .endm
 
-; From there: ACC = 8000h if the signs differ, else 0. Leaves AR2 at the high word of a, and AR1
-; current.
+; Returns, from AR1 current at word 4.
+close_frame .macro
+        LAR     AR2,*
+        SBRK    #OPERAND_WORDS
+        RET
+        .endm
+
+; From AR2 at word 1: ACC = 8000h if the signs differ, else 0. Leaves AR2 at word 3, and AR1 current.
 compare_signs .macro
         LACL    *+
         MAR     *+
@@ -50,7 +56,7 @@ unpack  .macro
 
 ; Builds the frame of a product or quotient up to a's exponent in word 6, and starts to unpack b.
 unpack_operands .macro
-        open_frame
+        open_frame 1
         compare_signs
         SACL    *+,AR2
         unpack

@@ -38,9 +38,7 @@ store:  SACH    *+
         entry   F$$SIGN                 ; AR1 is current, at word 5, which is added to the high half
         ADD     *-,16
         entry   F$$LEAVE                ; AR1 is current, at word 4
-        LAR     AR2,*
-        SBRK    #OPERAND_WORDS
-        RET
+        close_frame
 
 out_of_range:
         MPY     #-1

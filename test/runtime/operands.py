@@ -116,7 +116,7 @@ def below(limit, signed=True):
 
 def related_floats(rng):
     """Two floats, whose sum, product or quotient is likely to cancel, overflow or underflow."""
-    exponent = rng.randrange(-4, 258)
+    exponent = rng.choice((rng.randrange(-4, 258), rng.randrange(92, 164)))
     a = random_float(rng, exponent)
     kind = rng.getrandbits(3)
     if kind == 0:

@@ -169,6 +169,8 @@ INTEGER = [exact("integer", *row) for row in [
 FLOAT = [
     *(exact_float("float", f"F$${name}A", ACC_AND_LONG, FLOAT_PAIRS, arithmetic(operation))
       for name, operation in ARITHMETIC.items()),
+    *(exact_float("float", f"F$${name}F", ACC_AND_LONG, FLOAT_PAIRS, arithmetic(ARITHMETIC[name]))
+      for name in ("ADD", "SUB", "MUL")),
     *(exact("float", *row) for row in [
         ("F$$CMPL", ACC_AND_LONG, FLOAT_PAIRS, order(-1)),
         ("F$$CMPG", ACC_AND_LONG, FLOAT_PAIRS, order(1)),
