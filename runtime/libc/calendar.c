@@ -1,17 +1,16 @@
 /* Between seconds since 1970 and dates (C11 7.27.2, 7.27.3), by counting off years and months. */
-#include "../internal.h"
+#include "calendar.h"
 
 #include <time.h>
 
 enum { EPOCH_YEAR = 70, EPOCH_WEEKDAY = 4, MONTHS = 12, FEBRUARY = 1, JULY = 6 };
 #define SECONDS_PER_DAY 86400L
 
-/* Years count from 1900, as in struct tm. */
 static bool is_leap(int year) {
-  return year % 4 == 0 && (year % 100 != 0 || year % 400 == 100);
+  return year % 4 == 0 && (year % 100 != 0 || (year + FIRST_YEAR) % 400 == 0);
 }
 
-static int days_in_year(int year) {
+int __c2xx_days_in_year(int year) {
   return 365 + is_leap(year);
 }
 
@@ -28,8 +27,8 @@ static struct tm *break_down(time_t seconds, struct tm *date) {
                       .tm_hour = minutes / 60,
                       .tm_year = EPOCH_YEAR,
                       .tm_wday = (days + EPOCH_WEEKDAY) % 7};
-  while (days >= (unsigned)days_in_year(date->tm_year))
-    days -= days_in_year(date->tm_year++);
+  while (days >= (unsigned)__c2xx_days_in_year(date->tm_year))
+    days -= __c2xx_days_in_year(date->tm_year++);
   date->tm_yday = days;
   while (days >= (unsigned)days_in_month(date->tm_year, date->tm_mon))
     days -= days_in_month(date->tm_year, date->tm_mon++);
@@ -60,9 +59,9 @@ time_t mktime(struct tm *date) {
   for (int month = (date->tm_mon % MONTHS + MONTHS) % MONTHS; month-- > 0;)
     days += days_in_month((int)year, month);
   while (year > EPOCH_YEAR)
-    days += days_in_year((int)--year);
+    days += __c2xx_days_in_year((int)--year);
   while (year < EPOCH_YEAR)
-    days -= days_in_year((int)year++);
+    days -= __c2xx_days_in_year((int)year++);
   if (days < 0 || (time_t)days > (UINT32_MAX - seconds) / SECONDS_PER_DAY)
     return (time_t)-1;
   time_t when = (time_t)days * SECONDS_PER_DAY + seconds;

@@ -1,5 +1,5 @@
 /* A float is laid out in fixed point, where every one of them is exact. Dividing the whole part by
- * ten gives its digits from the last; multiplying the fraction by ten gives its from the first. */
+ * the base gives its digits from the last; multiplying the fraction gives its from the first. */
 #include "digits.h"
 
 #include <string.h>
@@ -24,7 +24,7 @@ void __c2xx_digits_start(struct digits *digits, uint32_t magnitude, bool halfway
   unsigned *whole = digits->number + DIGITS_FRACTION_WORDS;
   int count = 0;
   for (int words = DIGITS_WHOLE_WORDS; (words = __c2xx_significant_words(whole, words));)
-    digits->queue[count++] = __c2xx_divide_words(whole, words, 10);
+    digits->queue[count++] = __c2xx_divide_words(whole, words, digits->base);
   digits->queued = count;
   digits->power = count - 1;
   if (count > 0)
@@ -41,7 +41,7 @@ void __c2xx_digits_start(struct digits *digits, uint32_t magnitude, bool halfway
 int __c2xx_digits_next(struct digits *digits) {
   if (digits->queued > 0)
     return digits->queue[--digits->queued];
-  return __c2xx_multiply_words(digits->number, DIGITS_FRACTION_WORDS, 10, 0);
+  return __c2xx_multiply_words(digits->number, DIGITS_FRACTION_WORDS, digits->base, 0);
 }
 
 bool __c2xx_digits_done(const struct digits *digits) {

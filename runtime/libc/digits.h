@@ -1,5 +1,5 @@
-/* The exact decimal digits of a binary number, one after another. printf rounds them, and strtod
- * compares its text with them. */
+/* The exact digits of a binary number, one after another. printf rounds them, and strtod compares
+ * its text with them. */
 #ifndef C2XX_RUNTIME_DIGITS_H
 #define C2XX_RUNTIME_DIGITS_H
 
@@ -12,7 +12,8 @@ enum {
 };
 
 struct digits {
-  int power;  /* of ten, that the first digit counts. That digit is 0 only in the number 0. */
+  int base;   /* 10 or 16, set before the start */
+  int power;  /* of the base, that the first digit counts; that digit is 0 only in the number 0 */
   int queued; /* digits that are already worked out */
   char queue[DIGITS_WHOLE_DIGITS];                             /* they come from the end */
   unsigned number[DIGITS_FRACTION_WORDS + DIGITS_WHOLE_WORDS]; /* the rest, in fixed point */

@@ -108,23 +108,18 @@ void setbuf(FILE *stream, char *buffer) {
 }
 // NOLINTEND(readability-non-const-parameter)
 
-/* The device is this far ahead of the stream. */
-static int lead(const FILE *stream) {
-  return (stream->state & STREAM_PUSHED_BACK) != 0;
-}
-
 int fseek(FILE *stream, long offset, int origin) {
   if (origin == SEEK_CUR)
-    offset -= lead(stream);
+    offset -= count_pushed_back(stream);
   if (__c2xx_seek(stream->descriptor, offset, origin) < 0)
     return -1;
-  stream->state &= ~(STREAM_AT_END | STREAM_PUSHED_BACK);
+  stream->state &= STREAM_READS | STREAM_WRITES | STREAM_FAILED;
   return 0;
 }
 
 long ftell(FILE *stream) {
   long position = __c2xx_seek(stream->descriptor, 0, SEEK_CUR);
-  return position < 0 ? -1 : position - lead(stream);
+  return position < 0 ? -1 : position - count_pushed_back(stream);
 }
 
 void rewind(FILE *stream) {

@@ -43,7 +43,7 @@ void __c2xx_format_sign(struct formatter *f, bool negative);
 /* Writes what goes before `length` characters of a value: padding, the sign and the radix. */
 void __c2xx_format_start(struct formatter *f, int length);
 
-/* %e, %f and %g. */
+/* %a, %e, %f and %g. */
 void __c2xx_format_real(struct formatter *f, float value);
 
 /* In the letter of a conversion. */

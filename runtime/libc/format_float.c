@@ -11,7 +11,10 @@
 __asm__(" .def ___c2xx_format_float");
 __asm__("___c2xx_format_float .set 0");
 
-enum { DEFAULT_PRECISION = 6, MOST_DIGITS = 112 }; /* of any float */
+enum {
+  DEFAULT_PRECISION = 6, /* which in hexadecimal is all that a float has */
+  MOST_DIGITS = 112,     /* of any float */
+};
 
 struct rounded {
   struct digits digits;
@@ -21,21 +24,21 @@ struct rounded {
 
 /* Rounds to `count` digits, which may be 0 or less, and starts again from the first. */
 static void round_digits(struct rounded *r, uint32_t magnitude, int count) {
-  int digit = 0, without_nines = 0;
+  int base = r->digits.base, digit = 0, without_nines = 0;
   r->length = 0;
   for (int i = 1; i <= count; i++) {
     digit = __c2xx_digits_next(&r->digits);
     if (digit != 0)
       r->length = i;
-    if (digit != 9)
+    if (digit != base - 1)
       without_nines = i;
   }
-  int next = count < 0 ? 0 : __c2xx_digits_next(&r->digits);
-  r->round_up = next > 5 || (next == 5 && ((digit & 1) || !__c2xx_digits_done(&r->digits)));
+  int excess = (count < 0 ? 0 : 2 * __c2xx_digits_next(&r->digits)) - base; /* over a half */
+  r->round_up = excess > 0 || (excess == 0 && ((digit & 1) || !__c2xx_digits_done(&r->digits)));
   int power = r->digits.power;
   if (r->round_up) {
     r->length = without_nines;
-    if (without_nines == 0) { /* it becomes the next power of ten */
+    if (without_nines == 0) { /* it becomes the next power of the base */
       r->length = 1;
       magnitude = 0;
       power++;
@@ -51,6 +54,15 @@ static int next_digit(struct rounded *r) {
   return __c2xx_digits_next(&r->digits) + (--r->length == 0 && r->round_up);
 }
 
+/* In the case of the conversion's own letter. A digit stays as it is. */
+static void put_letter(struct formatter *f, char capital) {
+  __c2xx_format_put(f, capital | (f->conversion & LOWER_CASE_BIT));
+}
+
+static void put_digit(struct formatter *f, int digit) {
+  put_letter(f, digit < 10 ? '0' + digit : 'A' - 10 + digit);
+}
+
 /* Writes the number with its first digit at the place `first` (0 is that of the units), and
  * `decimals` places after the point. `suffix` more characters will follow. */
 static void put_places(struct formatter *f, struct rounded *r, int first, int decimals,
@@ -59,25 +71,22 @@ static void put_places(struct formatter *f, struct rounded *r, int first, int de
   int place = first > 0 ? first : 0;
   __c2xx_format_start(f, place + 1 + point + decimals + suffix);
   for (; place >= -decimals; place--) {
-    __c2xx_format_put(f, '0' + (place > first ? 0 : next_digit(r)));
+    put_digit(f, place > first ? 0 : next_digit(r));
     if (place == 0 && point)
       __c2xx_format_put(f, '.');
   }
 }
 
-static void put_letter(struct formatter *f, char capital) {
-  __c2xx_format_put(f, capital | (f->conversion & LOWER_CASE_BIT));
-}
-
-static void put_scientific(struct formatter *f, struct rounded *r, int decimals) {
-  int power = r->digits.power;
-  put_places(f, r, 0, decimals, sizeof "e+00" - 1);
-  put_letter(f, 'E');
+static void put_scientific(struct formatter *f, struct rounded *r, int decimals, int power) {
+  unsigned digits[3], rest = power < 0 ? -power : power;
+  int count = 0, fewest = f->radix ? 1 : 2;
+  while (rest || count < fewest)
+    digits[count++] = __c2xx_divide_words(&rest, 1, 10);
+  put_places(f, r, 0, decimals, sizeof "e+" - 1 + count);
+  put_letter(f, f->radix ? 'P' : 'E');
   __c2xx_format_put(f, power < 0 ? '-' : '+');
-  unsigned tens = power < 0 ? -power : power;
-  unsigned units = __c2xx_divide_words(&tens, 1, 10);
-  __c2xx_format_put(f, '0' + tens);
-  __c2xx_format_put(f, '0' + units);
+  while (count > 0)
+    put_digit(f, digits[--count]);
 }
 
 static void put_not_finite(struct formatter *f, bool infinite) {
@@ -88,6 +97,16 @@ static void put_not_finite(struct formatter *f, bool infinite) {
   put_letter(f, infinite ? 'F' : 'N');
 }
 
+/* Scales a float other than 0 to lie from 1 up to 2, and returns the power of two that it was. */
+static int remove_exponent(uint32_t *magnitude) {
+  int power = -EXPONENT_BIAS;
+  for (; *magnitude < HIDDEN_BIT; *magnitude *= 2)
+    power--;
+  power += biased_exponent_of(float_of(*magnitude));
+  *magnitude = (*magnitude & (HIDDEN_BIT - 1)) | ONE_BITS;
+  return power;
+}
+
 void __c2xx_format_real(struct formatter *f, float value) {
   uint32_t magnitude = magnitude_of(value);
   __c2xx_format_sign(f, sign_of(value) && magnitude <= INFINITY_BITS);
@@ -96,25 +115,28 @@ void __c2xx_format_real(struct formatter *f, float value) {
     return;
   }
   struct rounded r;
-  __c2xx_digits_start(&r.digits, magnitude, false);
   char style = f->conversion | LOWER_CASE_BIT;
-  int decimals = f->precision < 0 ? DEFAULT_PRECISION : f->precision;
+  int power_of_two = 0, decimals = f->precision < 0 ? DEFAULT_PRECISION : f->precision;
+  r.digits.base = 10;
+  if (style == 'a') {
+    r.digits.base = 16;
+    f->radix = f->conversion + ('x' - 'a');
+    power_of_two = magnitude ? remove_exponent(&magnitude) : 0;
+  }
+  __c2xx_digits_start(&r.digits, magnitude, false);
   if (style == 'g' && decimals > 0)
     decimals--;
   int first = style == 'f' ? r.digits.power : 0;
   round_digits(&r, magnitude, decimals > MOST_DIGITS - first ? MOST_DIGITS : first + 1 + decimals);
-  if (style == 'g') {
-    if (r.digits.power >= -4 && r.digits.power <= decimals)
-      style = 'f';
-    if (!(f->flags & FORMAT_ALTERNATE))
-      decimals = r.length - 1;
-    if (style == 'f')
-      decimals -= r.digits.power;
-    if (decimals < 0)
-      decimals = 0;
-  }
-  if (style == 'f')
+  bool is_fixed = style == 'g' && r.digits.power >= -4 && r.digits.power <= decimals;
+  if (style == 'g' ? !(f->flags & FORMAT_ALTERNATE) : style == 'a' && f->precision < 0)
+    decimals = r.length - 1;
+  if (is_fixed)
+    decimals -= r.digits.power;
+  if (decimals < 0)
+    decimals = 0;
+  if (is_fixed || style == 'f')
     put_places(f, &r, r.digits.power, decimals, 0);
   else
-    put_scientific(f, &r, decimals);
+    put_scientific(f, &r, decimals, r.digits.power + power_of_two);
 }

@@ -6,9 +6,9 @@ FILE __c2xx_stdin = {SEMIHOST_STDIN, STREAM_READS};
 /* Returns how many words it read, which is fewer only at the end or after a failure. */
 static size_t read_words(FILE *stream, char *to, size_t words) {
   size_t done = 0;
-  if (stream->state & STREAM_PUSHED_BACK) {
-    stream->state &= ~STREAM_PUSHED_BACK;
-    to[done++] = stream->pushed_back;
+  while (done < words && count_pushed_back(stream)) {
+    stream->state -= STREAM_PUSHED_BACK;
+    to[done++] = stream->pushed_back[count_pushed_back(stream)];
   }
   while (done < words && !(stream->state & STREAM_AT_END)) {
     int count = stream->state & STREAM_READS
@@ -39,10 +39,11 @@ int getchar(void) {
 }
 
 int ungetc(int c, FILE *stream) {
-  if (c == EOF || (stream->state & STREAM_PUSHED_BACK))
+  if (c == EOF || count_pushed_back(stream) == LENGTH(stream->pushed_back))
     return EOF;
-  stream->state = (stream->state & ~STREAM_AT_END) | STREAM_PUSHED_BACK;
-  return stream->pushed_back = c;
+  stream->pushed_back[count_pushed_back(stream)] = c;
+  stream->state = (stream->state & ~STREAM_AT_END) + STREAM_PUSHED_BACK;
+  return c;
 }
 
 char *fgets(char *text, int words, FILE *stream) {

@@ -82,6 +82,7 @@ static uint32_t estimate(struct numeral numeral, int power) {
 /* Whether the number is nearer to the next float than to `magnitude`. */
 static bool rounds_above(struct numeral numeral, int power, uint32_t magnitude) {
   struct digits halfway;
+  halfway.base = 10;
   __c2xx_digits_start(&halfway, magnitude, true);
   int order = power - halfway.power;
   while (order == 0 && numeral.next < numeral.end)

@@ -1,9 +1,9 @@
-/* Dates as text (C11 7.27.3), in the "C" locale. strftime lacks the ISO 8601 weeks: %g, %G, %V. */
-#include "../internal.h"
+/* Dates as text (C11 7.27.3), in the "C" locale. */
+#include "calendar.h"
 
 #include <time.h>
 
-enum { ABBREVIATION = 3, WHOLE = 10, WEEK = 7 };
+enum { ABBREVIATION = 3, WHOLE = 10, WEEK = 7, THURSDAY = 3 /* from Monday */ };
 
 static const __flash char weekdays[] = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday ";
 static const __flash char months[] =
@@ -56,14 +56,30 @@ static void put_number(struct writer *w, unsigned number, int width, char paddin
     put(w, digits[--count]);
 }
 
+static int days_since_monday(const struct tm *date) {
+  return (date->tm_wday + WEEK - 1) % WEEK;
+}
+
+/* ISO 8601 counts a week in the year of its Thursday. Returns that year, or the week's number. */
+static int iso_week(const struct tm *date, bool wants_year) {
+  int year = date->tm_year, day = date->tm_yday - days_since_monday(date) + THURSDAY;
+  if (day < 0)
+    day += __c2xx_days_in_year(--year);
+  else if (day >= __c2xx_days_in_year(year))
+    day = 0, year++;
+  return wants_year ? year + FIRST_YEAR : day / WEEK + 1;
+}
+
 /* The value of a conversion that has two digits, or -1. */
 static int two_digits(const struct tm *date, char conversion) {
   switch (conversion) {
   case 'C':
-    return (date->tm_year + 1900) / 100;
+    return (date->tm_year + FIRST_YEAR) / 100;
   case 'd':
   case 'e':
     return date->tm_mday;
+  case 'g':
+    return iso_week(date, true) % 100;
   case 'H':
     return date->tm_hour;
   case 'I':
@@ -76,10 +92,12 @@ static int two_digits(const struct tm *date, char conversion) {
     return date->tm_sec;
   case 'U':
     return (date->tm_yday + WEEK - date->tm_wday) / WEEK;
+  case 'V':
+    return iso_week(date, false);
   case 'W':
-    return (date->tm_yday + WEEK - (date->tm_wday + WEEK - 1) % WEEK) / WEEK;
+    return (date->tm_yday + WEEK - days_since_monday(date)) / WEEK;
   case 'y':
-    return (date->tm_year + 1900) % 100;
+    return (date->tm_year + FIRST_YEAR) % 100;
   default:
     return -1;
   }
@@ -100,8 +118,8 @@ static void put_field(struct writer *w, char c) {
     put_number(w, date->tm_yday + 1, 3, '0');
   else if (c == 'u' || c == 'w')
     put(w, '0' + (c == 'u' && date->tm_wday == 0 ? WEEK : date->tm_wday));
-  else if (c == 'Y')
-    put_number(w, date->tm_year + 1900, 0, '0');
+  else if (c == 'Y' || c == 'G')
+    put_number(w, c == 'G' ? iso_week(date, true) : date->tm_year + FIRST_YEAR, 0, '0');
   else
     put(w, c);
 }

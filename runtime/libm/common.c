@@ -17,3 +17,9 @@ float __c2xx_pole_error(unsigned sign) {
   errno = ERANGE;
   return with_sign(sign, INFINITY_BITS);
 }
+
+float __c2xx_check_range(float result) {
+  if (magnitude_of(result) == 0 || !is_finite(result))
+    errno = ERANGE;
+  return result;
+}

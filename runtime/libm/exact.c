@@ -84,6 +84,7 @@ static float multiply_add(float x, float y, float z) {
   }
   uint32_t high = (uint32_t)(sum >> WIDE_BITS);
   int excess = high ? WIDE_BITS - __builtin_clzl(high) : 0;
-  return __c2xx_compose(a.sign, (uint32_t)shift_right_sticky(sum, excess), exponent - 62 + excess);
+  uint32_t digits = (uint32_t)shift_right_sticky(sum, excess);
+  return __c2xx_check_range(__c2xx_compose(a.sign, digits, exponent - 62 + excess));
 }
 MATH_NAMES(fma, multiply_add);

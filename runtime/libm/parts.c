@@ -90,13 +90,16 @@ static float next_after(float x, float toward) {
     return toward;
   if (magnitude_of(x) == 0)
     return with_sign(sign_of(toward), 1);
-  return float_of((x < toward) == !sign_of(x) ? bits_of(x) + 1 : bits_of(x) - 1);
+  return __c2xx_check_range(float_of(bits_of(x) + ((x < toward) == !sign_of(x) ? 1 : -1)));
 }
 MATH_NAMES(nextafter, next_after);
 MATH_NAMES(nexttoward, next_after);
 
 static float positive_difference(float x, float y) {
-  return x <= y ? 0 : x - y;
+  if (x <= y)
+    return 0;
+  float difference = x - y;
+  return is_finite(x) && is_finite(y) ? __c2xx_check_range(difference) : difference;
 }
 MATH_NAMES(fdim, positive_difference);
 

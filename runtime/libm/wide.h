@@ -79,6 +79,8 @@ void __c2xx_wide_series(struct wide *w, const __flash struct polynomial *p, uint
 /* Both set errno. */
 float __c2xx_domain_error(void);
 float __c2xx_pole_error(unsigned sign);
+/* Passes on a result whose true value is finite and not 0. Sets errno if it is infinite, or 0. */
+float __c2xx_check_range(float result);
 
 static inline bool is_nan(float x) {
   return magnitude_of(x) > INFINITY_BITS;

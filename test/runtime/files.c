@@ -37,6 +37,17 @@ static void binary_file(void) {
   fclose(file);
 }
 
+// scanf looks ahead, and still leaves the user a character to push back.
+static void push_back(void) {
+  int number;
+  FILE *file = tmpfile();
+  fputs("12;", file);
+  rewind(file);
+  EXPECT(fscanf(file, "%d", &number) == 1 && ungetc('x', file) == 'x' && ftell(file) == 1);
+  EXPECT_TEXT(fgets(line, sizeof line, file), "x;");
+  fclose(file);
+}
+
 static void too_many(void) {
   FILE *files[FOPEN_MAX];
   int count = 0;
@@ -50,6 +61,7 @@ static void too_many(void) {
 int main(void) {
   text_file();
   binary_file();
+  push_back();
   too_many();
   EXPECT(!fopen("../outside", "w") && errno == EACCES);
   EXPECT(!fopen("absent", "r") && errno == ENOENT);

@@ -18,6 +18,8 @@ int main(void) {
   EXPECT(error_of(pow(-2, 0.5)) == EDOM && error_of(fmod(1, 0)) == EDOM);
   EXPECT(error_of(log(0)) == ERANGE && error_of(exp(89)) == ERANGE);
   EXPECT(error_of(exp(-200)) == ERANGE && error_of(ldexp(1, 128)) == ERANGE);
+  EXPECT(error_of(fma(FLT_MAX, 2, 1)) == ERANGE && error_of(fdim(FLT_MAX, -FLT_MAX)) == ERANGE);
+  EXPECT(error_of(nextafter(FLT_MAX, INFINITY)) == ERANGE && error_of(fdim(INFINITY, 1)) == 0);
   EXPECT(error_of(sin(0)) == 0 && error_of(exp(-INFINITY)) == 0 && error_of(log(1)) == 0);
 
   EXPECT(pow(10, 7) == 1e7 && powf(-3, 3) == -27 && pow(16, 0.25) == 2 && cbrt(-27) == -3);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks printf, strtof, strtoll and strtoull on the simulator against the host."""
+"""Checks printf, sscanf, strtof, strtoll, strtoull and strftime on the simulator against the host."""
 
 import argparse
 import ctypes
@@ -8,6 +8,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 from decimal import Decimal, getcontext
 from pathlib import Path
 
@@ -47,9 +48,9 @@ def print_float(rng):
         bits = bits_of(rng.choice((rng.randrange(2000) / 16, 10 ** rng.randint(-6, 7) * 0.99999)))
     if bits & ~SIGN > INFINITY:
         bits &= ~SIGN  # we print no sign for a NaN
-    conversion = field(rng, ("", "", ".", ".1", ".2", ".3", ".9", ".20", ".160")) + rng.choice("eEfFgG")
+    conversion = field(rng, ("", "", ".", ".1", ".2", ".3", ".9", ".20", ".160")) + rng.choice("aAeEfFgG")
     line = f"f {bits:x} {conversion}"
-    if bits & ~SIGN >= INFINITY:
+    if bits & ~SIGN >= INFINITY or conversion[-1] in "aA":
         return line, host_printf(conversion, ctypes.c_double(value_of(bits)))
     text = f" {conversion}" % value_of(bits)  # glibc drops the zeros of %#.3g for 999.9
     return line, f"{text} {len(text)}"
@@ -87,6 +88,32 @@ def parse_integer(rng):
     return f"{kind} {base}{text}", f"{value:x} {length} {int(ctypes.get_errno() == errno.ERANGE)}"
 
 
+def scan(rng):
+    """One conversion between two others. Only texts on which C and glibc agree: none is cut short."""
+    width, star = rng.choice(("", "", 3, 9)), rng.choice(("", "", "", "*"))
+    conversion = rng.choice(("ld", "li", "lo", "lu", "lx", "s", "[a-f1]", "[^, ]", "[]0-7-]", "c", "f"))
+    words = ("12", "-7", "+077", "0x1F", "08", "ab", "1.5", "]-", ",", "%", "-65537", "zz")
+    text = rng.choice(("", " ")).join(rng.choices(words, k=rng.randrange(4)))
+    if conversion in ("li", "lx", "f"):
+        width, text = "", " ".join(rng.choices(words, k=rng.randrange(4)))
+    width = "" if conversion == "c" else width
+    before = rng.choice(("", "", " ", "12", "%%", "%*d,"))
+    pattern = f"{before}%{star}{width}{conversion}" + ("" if star else "%n")
+    target, count = ctypes.create_string_buffer(64), ctypes.c_short(-1)
+    host_pattern = pattern.replace("%n", "%hn").encode()
+    result = LIBC.sscanf(text.encode(), host_pattern, target, ctypes.byref(count))
+    is_number = conversion[0] in "lf"
+    value = f"{int.from_bytes(target.raw[:4], 'little'):x}" if is_number else target.value.decode()
+    return f"{'n' if is_number else 't'} {pattern}|{text}", f"{result} {count.value} {value}"
+
+
+def print_date(rng):
+    """Often near New Year, where the weeks are counted in several ways."""
+    when = rng.choice((rng.getrandbits(32), rng.randrange(1, 136) * 31556952 + rng.randint(-5, 5) * 86400))
+    pattern = "|".join("%" + c for c in rng.sample("aAbBcCdDeFgGhHIjmMprRSTuUVwWxXyY", 6)) + "|%G-%V"
+    return f"d {when:x} {pattern}", time.strftime(f" {pattern} {when:x}", time.gmtime(when))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", type=Path)
@@ -98,6 +125,7 @@ def main():
     cases = [parse_float(text) for text in ODD_TEXTS]
     for _ in range(args.cases):
         cases += print_float(rng), print_integer(rng), parse_float(float_text(rng)), parse_integer(rng)
+        cases += scan(rng), print_date(rng)
 
     with tempfile.TemporaryDirectory() as scratch:
         source, image = Path(__file__).parent / "Inputs" / "convert_lines.c", Path(scratch) / "a.out"
