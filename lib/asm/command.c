@@ -18,6 +18,10 @@ bool as_run_job(struct job *job) {
     diag_error(&job->diag, NOWHERE, "'%s' is both the source and an output", job->source);
     return false;
   }
+  if (job->listing && g_str_equal(job->listing, job->object)) {
+    diag_error(&job->diag, NOWHERE, "'%s' is both the object and the listing", job->object);
+    return false;
+  }
   g_autoptr(GString) listing = job->options.listing = job->listing ? g_string_new(NULL) : NULL;
   g_autoptr(coff_object) object = asm_assemble_file(&job->diag, &job->options, job->source);
   if (listing && listing->len && !file_write(&job->diag, job->listing, listing->str, listing->len))
@@ -30,7 +34,7 @@ bool as_run_job(struct job *job) {
 static bool complete_and_run(struct job *job, char **sources, const char *output) {
   if (g_strv_length(sources) != 1)
     diag_error(&job->diag, NOWHERE, "expected one source file; see --help");
-  else if (job->coff_version > 2)
+  else if (job->coff_version > COFF_LATEST_VERSION)
     diag_error(&job->diag, NOWHERE, "--coff must be 0, 1 or 2");
   if (job->diag.errors)
     return false;
@@ -45,7 +49,7 @@ int asm_command(char **argv) {
   g_auto(GStrv) folders = NULL, defines = NULL;
   gboolean lines = false, labels = false, any_case = false, port = false, pipeline = false;
   gboolean cross_reference = false, quiet = false;
-  int version = 2;
+  int version = COFF_LATEST_VERSION;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
        "Write the object here (default: NAME.obj)", "FILE"},

@@ -15,6 +15,7 @@ static const char ti_help[] =
     "  -dNAME[=VALUE] Set a symbol (default value: 1)\n"
     "  -uNAME         Undo a -d\n"
     "  -g             Record line numbers for the debugger\n"
+    "  -hcFILE        Read the file before the source; -hiFILE is the same\n"
     "  -iFOLDER       Look here for included files, before the folders of A_DIR\n"
     "  -l             Write a listing\n"
     "  -x             Write a listing with a table of symbols\n"
@@ -29,7 +30,7 @@ static const char ti_help[] =
 
 struct ti_line {
   struct job job;
-  GPtrArray *files, *folders, *defines, *undefines;
+  GPtrArray *files, *folders, *headers, *defines, *undefines;
   bool wants_listing;
   bool was_ignored[UCHAR_MAX + 1];
 };
@@ -64,30 +65,39 @@ static void ignore_ti_option(struct ti_line *line, char letter, const char *valu
   line->was_ignored[(unsigned char)letter] = true;
 }
 
+static void take_ti_value(struct ti_line *line, char letter, char *value) {
+  if (!*value)
+    diag_error(&line->job.diag, NOWHERE, "option -%c needs a value", letter);
+  else if (letter == 'd')
+    g_ptr_array_add(line->defines, value);
+  else if (letter == 'u')
+    g_ptr_array_add(line->undefines, value);
+  else if (letter == 'h')
+    g_ptr_array_add(line->headers, value);
+  else if (letter == 'i')
+    g_ptr_array_add(line->folders, value);
+  else if (g_ascii_strcasecmp(value, "2xx") && g_ascii_strcasecmp(value, "24x"))
+    diag_error(&line->job.diag, NOWHERE, "-v%s is another processor; only -v2xx is supported",
+               value);
+}
+
 /* Returns the last argument that the option has used. */
 static char **take_ti_option(struct ti_line *line, char **argument) {
   for (char *rest = *argument + 1; *rest;) {
     char letter = g_ascii_tolower(*rest++);
-    if (take_ti_flag(line, letter))
-      continue;
-    if (!strchr("diuv", letter)) {
-      bool is_flag = strchr("ab", letter); /* what follows any other letter may be its value */
-      ignore_ti_option(line, letter, is_flag ? "" : rest);
-      rest += is_flag ? 0 : strlen(rest);
-      continue;
+    bool names_header = letter == 'h' && *rest && strchr("cCiI", *rest); /* -hc or -hi */
+    rest += names_header;
+    if (names_header || strchr("diuv", letter)) {
+      bool takes_next = !*rest && argument[1];
+      take_ti_value(line, letter, takes_next ? argument[1] : rest);
+      return argument + takes_next;
     }
-    char *value = *rest || !argument[1] ? rest : *++argument;
-    if (!*value)
-      diag_error(&line->job.diag, NOWHERE, "option -%c needs a value", letter);
-    else if (letter != 'v')
-      g_ptr_array_add(letter == 'd'   ? line->defines
-                      : letter == 'i' ? line->folders
-                                      : line->undefines,
-                      value);
-    else if (g_ascii_strcasecmp(value, "2xx"))
-      diag_error(&line->job.diag, NOWHERE, "-v%s is another processor; only -v2xx is supported",
-                 value);
-    break;
+    if (strchr("ab", letter)) {
+      ignore_ti_option(line, letter, "");
+    } else if (!take_ti_flag(line, letter)) {
+      ignore_ti_option(line, letter, rest); /* which may be its value */
+      break;
+    }
   }
   return argument;
 }
@@ -140,6 +150,8 @@ static bool run_ti(struct ti_line *line, struct arena *arena, char **argv) {
   if (line->wants_listing || job->options.cross_reference || line->files->len == 3)
     job->listing = ti_output(line, arena, 2, ".lst");
   job->options.defines = finish_defines(line);
+  g_ptr_array_add(line->headers, NULL);
+  job->options.forced_includes = (const char *const *)line->headers->pdata;
   job->options.include_folders = finish_folders(line, arena);
   return as_run_job(job);
 }
@@ -148,10 +160,11 @@ int asm_ti_command(char **argv) {
   if (command_answers(argv, ti_help))
     return EXIT_SUCCESS;
   struct arena *arena = arena_new();
-  struct ti_line line = {{.coff_version = 2},
-                         arena_ptr_array(arena),
-                         arena_ptr_array(arena),
-                         arena_ptr_array(arena),
+  struct ti_line line = {.job = {.coff_version = COFF_LATEST_VERSION},
+                         .files = arena_ptr_array(arena),
+                         .folders = arena_ptr_array(arena),
+                         .headers = arena_ptr_array(arena),
+                         .defines = arena_ptr_array(arena),
                          .undefines = arena_ptr_array(arena)};
   bool succeeded = run_ti(&line, arena, argv);
   arena_free(arena);
