@@ -1,6 +1,6 @@
 /* What the commands c2xx-as and dspa share: each fills in a job from its command line. */
-#ifndef ASM_COMMAND_H
-#define ASM_COMMAND_H
+#ifndef C2XX_ASM_COMMAND_H
+#define C2XX_ASM_COMMAND_H
 
 #include "c2xx/asm.h"
 

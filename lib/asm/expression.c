@@ -83,8 +83,7 @@ static struct value parse_unary(struct assembler *as, unsigned depth) {
   return unknown;
 }
 
-/* Makes `result` an address where the operation gives one. False if no relocation can express it.
- */
+/* Makes `result` an address where the operation gives one. False if no relocation can say it. */
 static bool combine_addresses(enum infix_operation operation, struct value a, struct value b,
                               struct value *result) {
   if (a.is_page || b.is_page)

@@ -8,8 +8,7 @@ void as_place_symbol(struct coff_symbol *symbol, struct value value) {
   symbol->value = value.number;
 }
 
-/* A name with an underscore is C's, so that profiles and maps can show static functions and data.
- */
+/* A name with an underscore is C's, so that profiles and maps can show what is static. */
 enum coff_class as_storage_class(const struct symbol *symbol) {
   if (symbol->is_load_label)
     return symbol->is_global ? COFF_CLASS_EXTERNAL_LOAD_LABEL : COFF_CLASS_LOAD_LABEL;

@@ -47,8 +47,7 @@ static const GArray *find_spellings(struct assembler *as, struct span name) {
   return g_hash_table_lookup(as->spellings, as_lower_key(as, name));
 }
 
-/* In `row:i:`, the first colon does not end the label, which forced substitution has yet to make.
- */
+/* In `row:i:`, the first colon does not end the label, which substitution has yet to make. */
 static int forced_label_length(const char *line, int name_length) {
   int length = (int)strcspn(line, " \t;\"'");
   return memchr(line + name_length + 1, ':', length - name_length - 1) ? length : name_length;

@@ -177,8 +177,7 @@ bool as_substitute(struct assembler *as) {
   return replace_line(as, line);
 }
 
-/* Replaces ":name:" or ":name(start,length):" and returns its end; NULL if `colon` starts neither.
- */
+/* Replaces ":name:" or ":name(start,length):" and returns its end, or NULL if it is neither. */
 static const char *force(struct rewriter *rewriter, const char *colon) {
   if (!is_name_start(colon[1]))
     return NULL;

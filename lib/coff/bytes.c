@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-const struct format coff_formats[3] = {
+const struct format coff_formats[COFF_LATEST_VERSION + 1] = {
     {.file_header = 20, .section_header = 40, .relocation = 10, .count = 2, .symbol_index = 2},
     {.file_header = 22, .section_header = 40, .relocation = 12, .count = 2, .symbol_index = 4},
     {.file_header = 22, .section_header = 48, .relocation = 12, .count = 4, .symbol_index = 4},

@@ -40,7 +40,7 @@ struct format {
   unsigned symbol_index; /* in a relocation */
 };
 
-extern const struct format coff_formats[3];
+extern const struct format coff_formats[COFF_LATEST_VERSION + 1];
 
 /* bytes.c: fields of 1 to 4 bytes */
 
@@ -63,8 +63,7 @@ void coff_put_string(GByteArray *out, const char *text); /* with its NUL */
 
 /* 0 for an unknown type. */
 unsigned coff_relocation_words(enum coff_relocation_type type);
-/* The file keeps an addend in the relocated field, or for some types in the entry's `displacement`.
- */
+/* The file keeps an addend in the field, or for some types in the entry's `displacement`. */
 int32_t coff_stored_addend(enum coff_relocation_type type, const uint16_t *words,
                            uint16_t displacement);
 /* Returns the displacement. */

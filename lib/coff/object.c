@@ -9,7 +9,7 @@ struct coff_object *coff_object_new(const char *name) {
   *object = (struct coff_object){
       .arena = arena,
       .name = arena_strdup(arena, name),
-      .version = 2,
+      .version = COFF_LATEST_VERSION,
       .sections = arena_ptr_array(arena),
       .symbols = arena_ptr_array(arena),
       .notes = arena_ptr_array(arena),

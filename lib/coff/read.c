@@ -15,8 +15,7 @@ struct reader {
   struct coff_object *object;
   const struct format *format;
   struct cursor file;
-  /* No byte belongs to two tables, so a file never asks for more memory than its size accounts for.
-   */
+  /* No byte belongs to two tables, so a small file cannot ask for much memory. */
   uint64_t claimed_bytes;
   uint32_t section_count, symbol_count, symbols_at;
   struct section_entry *sections;

@@ -133,8 +133,7 @@ static unsigned put_instruction(struct sweep *sweep, uint32_t offset_words, uint
   return MAX(length, 1);
 }
 
-/* How many words from here on are erased or zero, if that is worth folding into one line; else 0.
- */
+/* How many words from here on are erased or zero, if enough to fold into one line; else 0. */
 static unsigned folded_words(const uint16_t *words, unsigned available) {
   unsigned count = 0;
   while (count < available && words[count] == words[0] && (!words[0] || words[0] == ERASED_WORD))

@@ -16,6 +16,9 @@ firmware.hex: firmware.out
 firmware.out: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
+# A change of the options here rebuilds everything.
+$(OBJECTS): Makefile
+
 %.obj: %.c
 	$(CC) $(CFLAGS) -MMD -MP -c $< -o $@
 
