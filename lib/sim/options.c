@@ -105,14 +105,32 @@ static void understand(struct options *options, struct diagnostics *diag,
     diag_error(diag, NOWHERE, "--batch needs --command or --ex");
 }
 
-static void protect_inputs(const struct options *options, struct diagnostics *diag) {
+static void protect_input(struct diagnostics *diag, const char *output, const char *input) {
+  if (input && file_is_same(output, input))
+    diag_error(diag, NOWHERE, "'%s' is an input, and cannot also be an output", input);
+}
+
+static bool is_same_output(const char *a, const char *b) {
+  g_autofree char *path_a = g_canonicalize_filename(a, NULL);
+  g_autofree char *path_b = g_canonicalize_filename(b, NULL);
+  return g_str_equal(path_a, path_b) && !g_str_equal(a, "-") && !g_str_has_prefix(path_a, "/dev/");
+}
+
+static void check_outputs(const struct options *options, struct diagnostics *diag) {
   const char *outputs[] = {options->stats, options->profile,      options->callgrind, options->vcd,
                            options->trace, options->trace_writes, options->serial};
-  const char *inputs[] = {options->image, options->stimulus};
-  for (unsigned i = 0; i < G_N_ELEMENTS(outputs); i++)
-    for (unsigned j = 0; j < G_N_ELEMENTS(inputs); j++)
-      if (outputs[i] && inputs[j] && file_is_same(outputs[i], inputs[j]))
-        diag_error(diag, NOWHERE, "'%s' is an input, and cannot also be an output", inputs[j]);
+  for (unsigned i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    if (!outputs[i])
+      continue;
+    protect_input(diag, outputs[i], options->image);
+    protect_input(diag, outputs[i], options->stimulus);
+    protect_input(diag, outputs[i], options->device);
+    for (unsigned j = 0; j < options->scripts->len; j++)
+      protect_input(diag, outputs[i], options->scripts->pdata[j]);
+    for (unsigned j = 0; j < i; j++)
+      if (outputs[j] && is_same_output(outputs[i], outputs[j]))
+        diag_error(diag, NOWHERE, "'%s' is named for two outputs", outputs[i]);
+  }
 }
 
 /* Reports are written at the end, and a long run should not be lost to a misspelled folder. */
@@ -186,7 +204,7 @@ bool options_parse(struct options *options, struct arena *arena, struct diagnost
     diag_error(diag, NOWHERE, "%s; see --help",
                operands[0] ? "more than one program" : "no program to run");
   understand(options, diag, &texts);
-  protect_inputs(options, diag);
+  check_outputs(options, diag);
   check_report_folders(options, diag);
   *status = EXIT_BAD_INPUT;
   return diag->errors == 0;

@@ -10,7 +10,7 @@ extern void (*const core_effects[ISA_OP_COUNT])(struct machine *machine);
 
 void core_decode(uint16_t word, struct decoded *decoded);
 
-enum quickness { QUICK_NOT, QUICK_PLAIN, QUICK_DIRECT, QUICK_INDIRECT };
+enum quickness { QUICK_NOT, QUICK_PLAIN, QUICK_DIRECT, QUICK_INDIRECT, QUICK_BY_AR0 };
 
 /* What is remembered about the instruction at one program address. */
 struct slot {
@@ -23,10 +23,10 @@ struct slot {
   /* The operand's region when it last ran. The figures hold while the operand stays there. */
   uint16_t *cells;
   uint16_t origin, last_offset;
-  uint16_t cycles, more_if_taken; /* no cycles: there are no figures */
-  uint16_t constant;
-  uint8_t quickness; /* of enum quickness */
-  int8_t ar_step, ar0_factor;
+  uint16_t cycles, more_if_taken;  /* no cycles: there are no figures */
+  uint16_t constant, operand_mask; /* the operand is the first, or with all ones the word read */
+  int16_t ar_step;                 /* for QUICK_BY_AR0, in units of AR0 */
+  uint8_t quickness;               /* of enum quickness */
   bool sets_arp;
   bool has_looked_ahead; /* for open corners */
   bool is_listed;        /* in costed_addresses */
@@ -39,6 +39,9 @@ struct slot {
 void core_step(struct machine *machine);
 /* For when the memory map or the wait states change. */
 void core_forget_costs(struct machine *machine);
+
+/* `ar` plus or minus `index`, with the carry running from the top bit down. */
+uint16_t core_add_reversed(uint16_t ar, uint16_t index, int sign);
 
 /* For a step that accesses no operand, the region of illegal addresses: it is fast, and has them
  * all. */
@@ -56,14 +59,16 @@ bool quick_run(struct machine *machine);
 /* Notes the step that has just been made, so that the next like it can be quick. */
 void quick_learn(struct machine *machine, struct slot *slot);
 
+/* status.c: the two status bits that reach beyond the core. */
+void core_set_cnf(struct machine *machine, bool cnf);
+void core_set_xf(struct machine *machine, bool xf);
+
 /* corners.c: each looks at the code after the current instruction, and warns if that matters. */
 void corners_after_saturation(struct machine *machine);
 void corners_after_norm(struct machine *machine);
 void corners_after_lst0(struct machine *machine);
 void corners_after_program_write(struct machine *machine, uint16_t address);
 void corners_before_cnf_change(struct machine *machine);
-
-uint16_t core_add_reversed(uint16_t ar, uint16_t index, int sign);
 
 /* Whether an update adds or subtracts. */
 static inline int core_update_sign(enum isa_update update) {

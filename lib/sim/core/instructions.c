@@ -4,56 +4,9 @@
  * word or from the second, so forms that differ only in that share one function here. */
 #include "core/core.h"
 
-#include <string.h>
-
 #define SIGN_BIT 0x80000000U
 
-enum { SHIFT_MASK = ISA_WORD_BITS - 1, DP_MASK = 0x1FF };
-
-/* Status registers */
-
-uint16_t cpu_st0(const struct cpu *cpu) {
-  enum { ALWAYS_SET = 0x0400 };
-  return cpu->arp << 13 | cpu->ov << 12 | cpu->ovm << 11 | ALWAYS_SET | cpu->intm << 9 | cpu->dp;
-}
-
-uint16_t cpu_st1(const struct cpu *cpu) {
-  enum { ALWAYS_SET = 0x01EC };
-  return cpu->arb << 13 | cpu->cnf << 12 | cpu->tc << 11 | cpu->sxm << 10 | cpu->c << 9 |
-         ALWAYS_SET | cpu->xf << 4 | cpu->pm;
-}
-
-static void set_cnf(struct machine *m, bool cnf) {
-  if (cnf == m->cpu.cnf)
-    return;
-  corners_before_cnf_change(m);
-  m->cpu.cnf = cnf;
-  bus_set_switches(m, SWITCH_CNF, cnf ? SWITCH_CNF : 0);
-}
-
-static void set_xf(struct machine *m, bool xf) {
-  if (xf != m->cpu.xf)
-    m->outside.set_xf(m->outside.context, xf);
-  m->cpu.xf = xf;
-}
-
-void cpu_load_st0(struct cpu *cpu, uint16_t value) {
-  cpu->arp = value >> 13;
-  cpu->ov = value >> 12 & 1;
-  cpu->ovm = value >> 11 & 1;
-  cpu->dp = value & DP_MASK;
-}
-
-void cpu_load_st1(struct machine *machine, uint16_t value) {
-  struct cpu *cpu = &machine->cpu;
-  cpu->arp = cpu->arb = value >> 13;
-  set_cnf(machine, value >> 12 & 1);
-  cpu->tc = value & ST1_TC;
-  cpu->sxm = value >> 10 & 1;
-  cpu->c = value & ST1_C;
-  set_xf(machine, value >> 4 & 1);
-  cpu->pm = value & 3;
-}
+enum { SHIFT_MASK = ISA_WORD_BITS - 1 };
 
 /* Shared rules */
 
@@ -71,12 +24,6 @@ static uint32_t shifted_by_t(const struct machine *m) {
 
 static uint32_t mask(const struct machine *m) {
   return (uint32_t)m->step.operand << m->step.instruction->shift;
-}
-
-uint32_t cpu_shift_product(uint32_t product, unsigned pm) {
-  static const uint8_t left_shift[] = {0, 1, 4};
-  enum { RIGHT_MODE = 3, RIGHT_SHIFT = 6 };
-  return pm == RIGHT_MODE ? (uint32_t)((int32_t)product >> RIGHT_SHIFT) : product << left_shift[pm];
 }
 
 static uint32_t product(const struct machine *m) {
@@ -301,17 +248,6 @@ static void dmov(struct machine *m) {
     machine_warn(m, "DMOV, LTD and MACD move nothing outside on-chip RAM");
 }
 
-void cpu_push(struct cpu *cpu, uint16_t value) {
-  memmove(cpu->stack + 1, cpu->stack, sizeof cpu->stack - sizeof *cpu->stack);
-  cpu->stack[0] = value;
-}
-
-static uint16_t cpu_pop(struct cpu *cpu) {
-  uint16_t value = cpu->stack[0];
-  memmove(cpu->stack, cpu->stack + 1, sizeof cpu->stack - sizeof *cpu->stack);
-  return value;
-}
-
 static void push(struct machine *m) {
   cpu_push(&m->cpu, m->cpu.acc);
 }
@@ -400,17 +336,6 @@ static void spm(struct machine *m) {
 
 /* Address and status registers */
 
-static uint16_t reversed(uint16_t word) {
-  uint16_t result = 0;
-  for (unsigned i = 0; i < ISA_WORD_BITS; i++)
-    result = result << 1 | (word >> i & 1);
-  return result;
-}
-
-uint16_t core_add_reversed(uint16_t ar, uint16_t index, int sign) {
-  return reversed(reversed(ar) + sign * reversed(index));
-}
-
 /* Stores a register as it was before the operand's update. */
 static void store_then_update(struct machine *m, uint16_t value) {
   store(m, value);
@@ -446,7 +371,7 @@ static void lst0(struct machine *m) {
 }
 
 static void lst1(struct machine *m) {
-  cpu_load_st1(m, m->step.operand);
+  machine_load_st1(m, m->step.operand);
 }
 
 static void sst(struct machine *m) {
@@ -473,7 +398,7 @@ static void write_ovm(struct machine *m) {
   m->cpu.ovm = sets(m);
 }
 static void write_cnf(struct machine *m) {
-  set_cnf(m, sets(m));
+  core_set_cnf(m, sets(m));
 }
 static void write_sxm(struct machine *m) {
   m->cpu.sxm = sets(m);
@@ -482,7 +407,7 @@ static void write_tc(struct machine *m) {
   m->cpu.tc = sets(m);
 }
 static void write_xf(struct machine *m) {
-  set_xf(m, sets(m));
+  core_set_xf(m, sets(m));
 }
 static void write_c(struct machine *m) {
   m->cpu.c = sets(m);

@@ -74,8 +74,10 @@ static void set_traps(struct machine *m) {
   memset(m->traps, TRAP_NO_CODE, sizeof m->traps);
   m->has_main = set_trap(m, "_main", TRAP_MAIN);
   set_trap(m, SEMIHOST_EXIT_SYMBOL, TRAP_EXIT);
-  /* TI's library has the same label for requests of another form, which lie in this buffer. */
-  if (!coff_find_symbol(m->program->image, "__CIOBUF_"))
+  /* TI's library has the same label for requests of another form, which lie in this buffer. Ours
+   * has the buffer too, for objects that name it. */
+  if (!coff_find_symbol(m->program->image, "__CIOBUF_") ||
+      coff_find_symbol(m->program->image, "___c2xx_host"))
     set_trap(m, SEMIHOST_REQUEST_SYMBOL, TRAP_REQUEST);
 }
 

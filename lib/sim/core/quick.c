@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* Part of the inner loop, whatever the host's compiler thinks of its size. */
+#define QUICK static inline __attribute__((always_inline))
+
 static bool is_landmark(const struct machine *m, const struct slot *slot) {
   const struct decoded *instruction = &slot->instruction;
   const struct isa_form *form = &isa_forms[instruction->op];
@@ -34,9 +37,10 @@ static enum quickness quickness_of(const struct machine *m, const struct slot *s
       instruction->update == ISA_UPDATE_SUB_REVERSED || m->traps[m->step.pc] ||
       m->step.pc + ISA_MAX_WORDS >= (int)(code->origin + code->size_words) ||
       ((instruction->reads_operand || instruction->writes_operand) && !data->plain_writes);
-  return is_awkward || (m->observers->len && is_landmark(m, slot))
-             ? QUICK_NOT
-             : by_addressing[instruction->addressing];
+  if (is_awkward || (m->observers->len && is_landmark(m, slot)))
+    return QUICK_NOT;
+  return instruction->update > ISA_UPDATE_INCREMENT ? QUICK_BY_AR0
+                                                    : by_addressing[instruction->addressing];
 }
 
 void quick_learn(struct machine *machine, struct slot *slot) {
@@ -47,69 +51,77 @@ void quick_learn(struct machine *machine, struct slot *slot) {
   slot->next = &machine->slots[slot->next_pc];
   slot->code = bus_cell(&machine->bus, SPACE_PROGRAM, pc);
   slot->words[1] = *bus_cell(&machine->bus, SPACE_PROGRAM, pc + 1);
-  slot->constant = instruction->words == 1 ? instruction->constant : slot->words[1];
-  bool updates = instruction->addressing == ADDRESSING_INDIRECT,
-       by_ar0 = instruction->update > ISA_UPDATE_INCREMENT;
-  slot->ar_step = updates && !by_ar0 ? core_update_sign(instruction->update) : 0;
-  slot->ar0_factor = updates && by_ar0 ? core_update_sign(instruction->update) : 0;
+  slot->constant = instruction->reads_operand ? 0
+                   : instruction->words == 1  ? instruction->constant
+                                              : slot->words[1];
+  slot->operand_mask = instruction->reads_operand ? UINT16_MAX : 0;
+  bool updates = instruction->addressing == ADDRESSING_INDIRECT;
+  slot->ar_step = updates ? core_update_sign(instruction->update) : 0;
   slot->sets_arp = updates && instruction->sets_arp;
   slot->quickness = quickness_of(machine, slot);
 }
 
 /* Each returns false, with nothing changed, if the operand has moved to another region. */
-static inline bool find_operand(struct machine *m, const struct slot *slot, uint16_t address) {
+QUICK bool find_operand(struct machine *m, const struct slot *slot, uint16_t address) {
   uint16_t offset = address - slot->origin;
   if (G_UNLIKELY(offset > slot->last_offset))
     return false;
   m->step.address = address;
   m->step.cell = &slot->cells[offset];
-  m->step.operand = *(slot->instruction.reads_operand ? m->step.cell : &slot->constant);
+  m->step.operand = (*m->step.cell & slot->operand_mask) | slot->constant;
   return true;
 }
 
-static inline bool prepare_operand(struct machine *m, const struct slot *slot) {
+QUICK bool find_indirect_operand(struct machine *m, const struct slot *slot, int ar_step) {
   struct cpu *cpu = &m->cpu;
-  if (G_LIKELY(slot->quickness == QUICK_INDIRECT)) {
-    uint16_t *ar = &cpu->ar[cpu->arp], address = *ar;
-    if (!find_operand(m, slot, address))
-      return false;
-    *ar = address + slot->ar_step + slot->ar0_factor * cpu->ar[0];
-    if (slot->sets_arp) {
-      cpu->arb = cpu->arp;
-      cpu->arp = slot->instruction.next_arp;
-    }
-    return true;
+  unsigned arp = cpu->arp;
+  uint16_t address = cpu->ar[arp];
+  if (!find_operand(m, slot, address))
+    return false;
+  cpu->ar[arp] = address + ar_step;
+  if (slot->sets_arp) {
+    cpu->arb = arp;
+    cpu->arp = slot->instruction.next_arp;
   }
-  m->step.operand = slot->constant;
-  return slot->quickness == QUICK_PLAIN ||
-         find_operand(m, slot, cpu->dp << ISA_PAGE_BITS | slot->instruction.offset);
+  return true;
 }
 
-static inline __attribute__((always_inline)) bool run(struct machine *m, bool is_observed) {
+QUICK bool prepare_operand(struct machine *m, const struct slot *slot) {
+  if (G_LIKELY(slot->quickness == QUICK_INDIRECT))
+    return find_indirect_operand(m, slot, slot->ar_step);
+  m->step.operand = slot->constant;
+  if (G_LIKELY(slot->quickness == QUICK_PLAIN))
+    return true;
+  if (slot->quickness == QUICK_BY_AR0)
+    return find_indirect_operand(m, slot, slot->ar_step * m->cpu.ar[0]);
+  return find_operand(m, slot, m->cpu.dp << ISA_PAGE_BITS | slot->instruction.offset);
+}
+
+QUICK bool run(struct machine *m, bool is_observed) {
   const struct slot *slot = &m->slots[m->cpu.pc];
   uint64_t cycles = m->cycles, count = 0, energy_fj = 0;
   m->step.taken = false;
-  while (G_LIKELY(slot->quickness && memcmp(slot->code, slot->words, sizeof slot->words) == 0)) {
-    if (G_UNLIKELY(!prepare_operand(m, slot)))
-      break;
+  while (G_LIKELY(slot->quickness) &&
+         G_LIKELY(memcmp(slot->code, slot->words, sizeof slot->words) == 0) &&
+         G_LIKELY(prepare_operand(m, slot))) {
     m->step.instruction = &slot->instruction;
     m->step.pc = slot->pc;
     m->cpu.pc = slot->next_pc;
+    cycles += slot->cycles; /* before an LST that changes CNF makes the slots forget theirs */
     slot->instruction.execute(m);
     count++;
-    cycles += slot->cycles;
     if (is_observed) {
       energy_fj += slot->energy_fj;
       if (G_UNLIKELY(m->cpu.ar[AR_STACK] > m->highest_ar1))
         m->highest_ar1 = m->cpu.ar[AR_STACK];
     }
+    const struct slot *next = slot->next;
     if (G_UNLIKELY(m->step.taken)) {
       m->step.taken = false;
       cycles += slot->more_if_taken;
-      slot = &m->slots[m->cpu.pc];
-    } else {
-      slot = slot->next;
+      next = &m->slots[m->cpu.pc];
     }
+    slot = next;
     m->cycles = cycles;
     if (G_UNLIKELY(cycles >= m->deadline))
       break;

@@ -1,6 +1,17 @@
 /* One instruction, in full: any form, any memory, repeated or not, and seen by the observers. */
 #include "core/core.h"
 
+static uint16_t reversed(uint16_t word) {
+  uint16_t result = 0;
+  for (unsigned i = 0; i < ISA_WORD_BITS; i++)
+    result = result << 1 | (word >> i & 1);
+  return result;
+}
+
+uint16_t core_add_reversed(uint16_t ar, uint16_t index, int sign) {
+  return reversed(reversed(ar) + sign * reversed(index));
+}
+
 /* Starts a step with the instruction at PC, and moves PC past it. */
 static struct slot *fetch(struct machine *m) {
   uint16_t pc = m->cpu.pc;

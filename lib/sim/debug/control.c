@@ -118,13 +118,17 @@ static void announce_stop(struct debugger *d) {
     frames_print_selected(d, false);
 }
 
+static bool is_running(struct debugger *d) {
+  if (d->has_ended)
+    scope_fail(&d->scope, "the program is not running; `run` starts it again");
+  return !d->has_ended;
+}
+
 /* Returns true if it has reached the goal, and has printed nothing. */
 static bool resume(struct debugger *d) {
   struct machine *m = debugger_machine(d);
-  if (d->has_ended) {
-    scope_fail(&d->scope, "the program is not running; `run` starts it again");
+  if (!is_running(d))
     return false;
-  }
   points_refresh(d);
   progress_catch_signal(SIGINT);
   progress_forget_signal();
@@ -167,19 +171,25 @@ void do_run(struct debugger *debugger, const char *arguments) {
 }
 
 void do_start(struct debugger *debugger, const char *arguments) {
-  points_add_breakpoint(debugger, "main", true, true);
-  if (!debugger->scope.error)
+  if (points_add_breakpoint(debugger, "main", true, true))
     do_run(debugger, arguments);
 }
 
 void do_advance(struct debugger *debugger, const char *arguments) {
-  points_add_breakpoint(debugger, arguments, true, false);
-  if (!debugger->scope.error)
-    resume(debugger);
+  if (!*arguments) {
+    scope_fail(&debugger->scope, "`advance` and `until` take a place to run to");
+    return;
+  }
+  struct point *point = points_add_breakpoint(debugger, arguments, true, false);
+  if (!point)
+    return;
+  resume(debugger);
+  g_ptr_array_remove(debugger->points, point); /* in case something else has stopped the program */
 }
 
 static void step_times(struct debugger *d, enum goal goal, const char *count) {
-  for (int64_t left = debugger_integer(d, count, 1); left > 0 && !d->scope.error; left--) {
+  for (int64_t left = debugger_integer(d, count, 1); left > 0 && is_running(d) && !d->scope.error;
+       left--) {
     aim(d, goal, 0);
     struct frame_mark start = d->goal_frame;
     if (goal >= GOAL_LINE && !d->goal_line.file)
@@ -210,7 +220,7 @@ void do_nexti(struct debugger *debugger, const char *arguments) {
   step_times(debugger, GOAL_INSTRUCTION_OVER, arguments);
 }
 
-/* A result of more than two words is written where a hidden first argument points. */
+/* A struct is written where a hidden first argument points. */
 static void print_result(struct debugger *d, const struct extent *function,
                          uint16_t hidden_argument) {
   const struct type *type =
@@ -230,10 +240,10 @@ void do_finish(struct debugger *debugger, const char *arguments) {
   const struct extent *function = view->function;
   const struct frame *frame = task_frame(debugger->task, view->frame_depth);
   (void)arguments;
-  if (frame->kind == FRAME_ROOT) {
+  if (is_running(debugger) && frame->kind == FRAME_ROOT)
     scope_fail(&debugger->scope, "`finish` has no meaning in the outermost frame");
+  if (debugger->scope.error)
     return;
-  }
   uint16_t hidden_argument =
       bus_peek(debugger_machine(debugger), SPACE_DATA, frame->ar[AR_STACK] - 1);
   printf("Run till exit from %s\n", function->name);

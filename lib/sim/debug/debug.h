@@ -123,8 +123,9 @@ void points_forget_frame(struct debugger *debugger, uint64_t serial);
 void points_free(void *item);
 /* Before the program goes on. */
 void points_refresh(struct debugger *debugger);
-void points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
-                           bool announces);
+/* NULL after a failure. */
+struct point *points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
+                                    bool announces);
 command_function do_break, do_tbreak, do_watch, do_rwatch, do_awatch, do_delete, do_enable,
     do_disable, do_condition, do_ignore, do_commands, info_breakpoints;
 

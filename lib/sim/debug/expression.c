@@ -274,6 +274,8 @@ static struct value parse_prefixed(struct parser *p) {
   const struct type *type = parse_type_name(p);
   if (type)
     return value_convert(scope, parse_unary(p), type);
+  if (accept(p, "+"))
+    return apply(p, INFIX_ADD, number(0), parse_unary(p));
   if (accept(p, "-"))
     return apply(p, INFIX_MULTIPLY, number(-1), parse_unary(p));
   if (accept(p, "~"))

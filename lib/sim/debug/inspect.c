@@ -17,8 +17,10 @@ static struct layout take_layout(struct debugger *d, const char **text, const ch
   if (**text != '/')
     return layout;
   char *c = (char *)*text + 1;
-  if (g_ascii_isdigit(*c))
-    layout.count = g_ascii_strtoull(c, &c, 10) % (ISA_SPACE_WORDS + 1);
+  uint64_t count = g_ascii_isdigit(*c) ? g_ascii_strtoull(c, &c, 10) : 1;
+  if (count > ISA_SPACE_WORDS)
+    scope_fail(&d->scope, "the count after / is at most %d", ISA_SPACE_WORDS);
+  layout.count = count;
   for (; *c && !g_ascii_isspace(*c); c++)
     if (!strchr(formats, *c)) {
       scope_fail(&d->scope, "the letters after / are %s, not '%c'", formats, *c);
@@ -154,9 +156,12 @@ void do_display(struct debugger *debugger, const char *arguments) {
 
 void do_undisplay(struct debugger *debugger, const char *arguments) {
   int64_t number = debugger_integer(debugger, arguments, 0);
-  for (unsigned i = debugger->displays->len; i-- > 0 && !debugger->scope.error;)
+  unsigned count = debugger->displays->len;
+  for (unsigned i = count; i-- > 0 && !debugger->scope.error;)
     if (!*arguments || g_array_index(debugger->displays, struct display, i).number == number)
       g_array_remove_index(debugger->displays, i);
+  if (*arguments && debugger->displays->len == count)
+    scope_fail(&debugger->scope, "there is no display %s", arguments);
 }
 
 static const struct type *type_meant_by(struct scope *scope, const char *text) {

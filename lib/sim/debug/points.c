@@ -213,22 +213,23 @@ static void print_place(const struct debugger *d, const struct place *place) {
     printf(": file %s, line %u", line.file, line.line);
 }
 
-void points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
-                           bool announces) {
+struct point *points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
+                                    bool announces) {
   struct point *point = new_point(debugger, POINT_BREAK, text);
   point->is_temporary = is_temporary;
   point->places = source_find_places(debugger, point->expression);
   if (debugger->scope.error)
-    return;
+    return NULL;
   g_ptr_array_add(debugger->points, point);
   if (!announces)
-    return;
+    return point;
   point->number = ++debugger->last_point_number;
   printf("%s %u ", name_of(point), point->number);
   print_place(debugger, &g_array_index(point->places, struct place, 0));
   if (point->places->len > 1)
     printf(" (%u locations)", point->places->len);
   puts(".");
+  return point;
 }
 
 void do_break(struct debugger *debugger, const char *arguments) {

@@ -81,7 +81,7 @@ void register_write(struct machine *machine, unsigned index, uint32_t value) {
   if (index == ST0)
     cpu_load_st0(cpu, value);
   else if (index == ST1)
-    cpu_load_st1(machine, value);
+    machine_load_st1(machine, value);
   else if (row->size_bytes == sizeof(uint32_t))
     *(uint32_t *)field = value;
   else if (row->size_bytes == sizeof(uint16_t))

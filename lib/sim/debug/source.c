@@ -69,18 +69,38 @@ static void find_line(struct debugger *d, GArray *places, const char *file, unsi
                file);
 }
 
+/* Other functions that have code for the first statement of this one have inlined it. */
+static void find_inlined(const struct program *program, GArray *places,
+                         const struct extent *original) {
+  struct source_line first = program_line_in(original, source_body_address(original));
+  if (!first.file || first.file != original->file)
+    return;
+  for (unsigned i = 1; i < program->functions->len; i++) {
+    const struct extent *function = program_function(program, i);
+    struct place place;
+    if (!g_str_equal(function->name, original->name) &&
+        first_line_from(function, first.file, first.line, &place) == first.line)
+      g_array_append_val(places, place);
+  }
+}
+
 static void find_name(struct debugger *d, GArray *places, const char *file, const char *name) {
   const struct program *program = d->setup->program;
   for (unsigned i = 1; i < program->functions->len; i++) {
     const struct extent *function = program_function(program, i);
-    if (g_str_equal(function->name, name) && (!file || is_file(function->file, file)))
+    if (g_str_equal(function->name, name) && (!file || is_file(function->file, file))) {
       g_array_append_val(places, ((struct place){function, source_body_address(function)}));
+      find_inlined(program, places, function);
+    }
   }
   const struct coff_symbol *label = places->len || file ? NULL : program_find_symbol(program, name);
   if (label && label->section && label->section->run_page == COFF_PAGE_PROGRAM)
     g_array_append_val(places, ((struct place){NULL, label->value}));
   if (!places->len)
-    scope_fail(&d->scope, "the program has no function \"%s\"", name);
+    scope_fail(&d->scope,
+               "the program has no function \"%s\"; if it was inlined or never called, use "
+               "FILE:LINE, or build with -O0 or --no_inline",
+               name);
 }
 
 /* That of the selected frame, else that of main. */
@@ -201,6 +221,8 @@ void do_list(struct debugger *debugger, const char *arguments) {
     scope_fail(&debugger->scope, "there is no line information here; build with -g");
   else if (!text->len)
     scope_fail(&debugger->scope, "cannot find %s; `directory` adds a folder to look in", from.file);
+  else if (from.line > text->len)
+    scope_fail(&debugger->scope, "%s has only %u lines", from.file, text->len);
   for (unsigned i = 0; !debugger->scope.error && i < LISTED_LINES && from.line <= text->len;
        i++, from.line++)
     printf("%u\t%s\n", from.line, (char *)text->pdata[from.line - 1]);

@@ -118,14 +118,29 @@ static const struct type *type_declared_by(struct arena *arena, const struct cof
   }
 }
 
-const struct type *type_named(struct scope *scope, const char *name) {
-  if (g_str_equal(name, "unsigned"))
-    return &type_unsigned_int;
-  if (g_str_has_suffix(name, "long long"))
-    return g_str_has_prefix(name, "unsigned") ? &unsigned_long_long : &type_long_long;
+/* C has several ways to spell most integer types: "signed long int" is "long". */
+static const struct type *basic_type_named(const char *name) {
+  g_auto(GStrv) words = g_strsplit(name, " ", -1);
+  g_autoptr(GString) size = g_string_new(NULL);
+  const char *sign = "";
+  for (char **word = words; *word; word++)
+    if (g_str_equal(*word, "unsigned"))
+      sign = "unsigned ";
+    else if (!g_str_equal(*word, "signed") && !g_str_equal(*word, "int"))
+      g_string_append_printf(size, "%s%s", size->len ? " " : "", *word);
+  g_autofree char *usual = g_strconcat(sign, size->len || !*name ? size->str : "int", NULL);
+  if (g_str_equal(size->str, "long long"))
+    return *sign ? &unsigned_long_long : &type_long_long;
   for (unsigned i = 0; i < G_N_ELEMENTS(base_types); i++)
-    if (base_types[i] && g_str_equal(base_types[i]->name, name))
+    if (base_types[i] && g_str_equal(base_types[i]->name, usual))
       return base_types[i];
+  return NULL;
+}
+
+const struct type *type_named(struct scope *scope, const char *name) {
+  const struct type *basic = basic_type_named(name);
+  if (basic)
+    return basic;
   const char *space = strchr(name, ' ');
   const GPtrArray *symbols = scope->machine->program->image->symbols;
   for (unsigned i = 0; i < symbols->len; i++) {

@@ -84,6 +84,8 @@ struct value variable_value(struct scope *scope, const struct coff_symbol *symbo
   scope->has_used_locals = true;
   if (is_in_register(symbol))
     return register_variable(scope, type, (unsigned)symbol->value % ISA_AR_COUNT);
+  if (symbol->value > 0 && scope->view->pc == scope->view->function->address)
+    scope_fail(scope, "the function has not yet set up its frame");
   return value_at(type, SPACE_DATA, scope->view->frame_pointer + symbol->value);
 }
 

@@ -35,5 +35,5 @@ int main(void) {
   REGISTER(IMR) = 2;
   __enable_interrupts();
   for (int gain = 1;; gain++)
-    result = filter(gain) / gain;
+    result = filter(gain) / (gain | 1);
 }

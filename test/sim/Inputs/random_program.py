@@ -1,7 +1,7 @@
 """Prints a seeded random program that loops, so that its instructions run in the quick way.
 
 It is a function for each few instructions. Operands wander between all kinds of memory, and the
-code changes its own wait states and one of its own constants on the way.
+code changes its own wait states, CNF and one of its own constants on the way.
 """
 
 import random
@@ -43,6 +43,14 @@ print("""\tLDP #0
 \tOUT 60h,0FFFFh
 \tLACC #patched+1
 \tTBLW 60h
+\tLAR AR6,#3
+flip:\tSST #1,61h
+\tLACL 61h
+\tXOR #1000h
+\tSACL 61h
+\tLST #1,61h
+\tMAR *,AR6
+\tBANZ flip
 \tMAR *,AR7
 \tBANZ again
 \tRET
