@@ -71,8 +71,6 @@ struct link_survey {
   GPtrArray *outside_definitions;
   /* Whether start-up code calls the boot table, and so zeroes variables and copies sections. */
   bool has_boot_table;
-  /* Whether the commands leave .const in program space, for the program to read in place. */
-  bool const_stays_in_program;
   /* The words that sections named .bss:daram:NAME are sure to get. */
   unsigned daram_words;
 };

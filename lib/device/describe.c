@@ -18,7 +18,6 @@ struct reader {
 };
 
 static const char *const kind_names[] = {"flash", "daram", "saram", "external", "registers", NULL};
-static const char *const space_names[] = {"program", "data", "io", NULL};
 static const char *const switch_names[] = {"CNF", "PON", "DON", NULL};
 
 static void complain(struct reader *reader, const char *key, const char *problem) {
@@ -46,6 +45,18 @@ static void check_keys(struct reader *reader, json_t *object, const char *keys) 
   json_object_foreach (object, key, value) {
     if (!g_strv_contains((const char *const *)known, key))
       complain(reader, key, "is not a known key");
+  }
+}
+
+/* For objects in which release 0.1.0 passed over unknown keys, so that its files still open. */
+static void warn_of_keys(struct reader *reader, json_t *object, const char *name,
+                         const char *const *known) {
+  const char *key;
+  json_t *value;
+  json_object_foreach (object, key, value) {
+    if (!g_strv_contains(known, key))
+      diag_warning(reader->diag, IN_FILE(reader->file_name),
+                   "\"%s\" of \"%s\" is not a known key, and is ignored", key, name);
   }
 }
 
@@ -136,7 +147,7 @@ static void read_boot_writes(struct reader *reader, const json_t *root) {
   for (unsigned i = 0; i < count; i++) {
     json_t *item = json_array_get(array, i);
     check_keys(reader, item, "!space !address !value keep for");
-    writes[i] = (struct device_write){.space = choice(reader, item, "space", space_names),
+    writes[i] = (struct device_write){.space = choice(reader, item, "space", device_space_names),
                                       .address = word(reader, item, "address"),
                                       .value = word(reader, item, "value"),
                                       .keep_mask = word(reader, item, "keep"),
@@ -180,7 +191,7 @@ static struct device_window read_window(struct reader *reader, json_t *json,
                                         const struct device_memory *memory) {
   check_keys(reader, json, "!space !origin words offset on off alias");
   struct device_window window = {.memory = memory};
-  window.space = choice(reader, json, "space", space_names);
+  window.space = choice(reader, json, "space", device_space_names);
   window.origin = word(reader, json, "origin");
   window.offset_words = number(reader, json, "offset", 0, 0, memory->size_words - 1);
   unsigned rest_words = memory->size_words - window.offset_words;
@@ -247,6 +258,8 @@ static void read_registers(struct reader *reader, const json_t *root) {
   struct device *device = reader->device;
   json_t *wait_register = typed_member(reader, root, "wait_register", JSON_OBJECT);
   json_t *password = typed_member(reader, root, "password", JSON_OBJECT);
+  warn_of_keys(reader, wait_register, "wait_register", (const char *[]){"address", "reset", NULL});
+  warn_of_keys(reader, password, "password", (const char *[]){"origin", "words", NULL});
   device->watchdog_key_address = word(reader, root, "watchdog_key");
   device->wait_register_address = word(reader, wait_register, "address");
   device->wait_register_reset = word(reader, wait_register, "reset");

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* By enum space, and NULL-terminated. */
+extern const char *const device_space_names[];
+
 /* The device that `root` describes, which extends no other, or NULL after an error. */
 struct device *device_describe(struct diagnostics *diag, const char *file_name, json_t *root);
 

@@ -1,11 +1,12 @@
 /* Questions about a device that has been read. */
-#include "c2xx/device.h"
+#include "describe.h"
 
 #include "c2xx/arena.h"
 
+const char *const device_space_names[] = {"program", "data", "io", NULL};
+
 const char *space_name(enum space space) {
-  static const char *const names[SPACE_COUNT] = {"program", "data", "io"};
-  return names[space];
+  return device_space_names[space];
 }
 
 const struct device_window *device_window_at(const struct device *device, enum space space,

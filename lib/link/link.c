@@ -1,5 +1,6 @@
 /* A link, step by step. Each step reports all that it can before the link stops. */
 #include "c2xx/files.h"
+#include "c2xx/place.h"
 #include "input/input.h"
 #include "layout/layout.h"
 #include "output/output.h"
@@ -16,11 +17,42 @@ static void choose_paths(struct link *link) {
   if (request->map_path || settings->map_path)
     settings->map_path =
         request->map_path ? request->map_path : path_for_output(link, settings->map_path);
-  for (guint i = 0; i < link->input_paths->len; i++) {
-    const char *path = link->input_paths->pdata[i];
-    if (file_is_same(path, settings->output_path) ||
-        (settings->map_path && file_is_same(path, settings->map_path)))
-      diag_error(link->diag, NOWHERE, "the output would overwrite the input '%s'", path);
+}
+
+static void add_paths(GPtrArray *paths, const GPtrArray *more) {
+  if (more)
+    g_ptr_array_extend(paths, (GPtrArray *)more, NULL, NULL);
+}
+
+/* Neither file need exist yet. */
+static bool paths_clash(const char *a, const char *b) {
+  g_autofree char *first = g_canonicalize_filename(a, NULL),
+                  *second = g_canonicalize_filename(b, NULL);
+  return file_is_same(a, b) ||
+         (!strcmp(first, second) && strcmp(a, "-") != 0 && !g_file_test(a, G_FILE_TEST_EXISTS));
+}
+
+static void check_paths(struct link *link) {
+  const struct place_options *placement =
+      link->request->placement ? link->request->placement : &(struct place_options){0};
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  add_paths(paths, link->input_paths);
+  add_paths(paths, placement->profiles);
+  guint input_count = paths->len;
+  const char *outputs[] = {link->settings.output_path, link->settings.map_path,
+                           placement->model_path};
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    if (outputs[i])
+      g_ptr_array_add(paths, (char *)outputs[i]);
+  }
+  add_paths(paths, placement->reports);
+  for (guint output = input_count; output < paths->len; output++) {
+    for (guint other = 0; other < output; other++) {
+      if (paths_clash(paths->pdata[output], paths->pdata[other]))
+        diag_error(link->diag, NOWHERE, "the output would overwrite %s '%s'",
+                   other < input_count ? "the input" : "another output,",
+                   (char *)paths->pdata[other]);
+    }
   }
 }
 
@@ -78,14 +110,22 @@ static void link_executable(struct link *link) {
     write_outputs(link, image, stack_table);
 }
 
+static void link_partly(struct link *link) {
+  if (link->settings.map_path)
+    diag_warning(link->diag, NOWHERE, "no map is written with -r, which gives nothing an address");
+  write_outputs(link, partial_object_make(link), NULL);
+}
+
 bool link_run(const struct link_request *request, struct diagnostics *diag,
               struct link_totals *totals) {
   struct arena *arena = arena_new();
   struct link *link = link_open(request, diag, arena, false);
-  if (!link_failed(link))
+  if (!link_failed(link)) {
     choose_paths(link);
+    check_paths(link);
+  }
   if (!link_failed(link) && link->settings.is_relocatable)
-    write_outputs(link, partial_object_make(link), NULL);
+    link_partly(link);
   else if (!link_failed(link))
     link_executable(link);
   bool succeeded = !link_failed(link);

@@ -12,6 +12,7 @@
 #include "script/script.h"
 
 #define RUNTIME_LIBRARY_NAME "rts2xx.lib"
+#define DELAY_LINE_SECTION ".bss:daram"
 
 enum { INTERRUPT_LEVELS = 6, VECTOR_WORDS = 2, STACK_POINTER = 1 /* AR1 */ };
 
@@ -90,8 +91,9 @@ struct input_section {
 /* A rule of SECTIONS with the inputs that it took. */
 struct output_section {
   struct rule *rule;
-  GPtrArray *members;  /* of a GROUP or UNION: struct output_section */
-  GPtrArray **taken;   /* for each of the rule's steps, its input sections */
+  const struct output_section *parent; /* the GROUP or UNION around it, or NULL */
+  GPtrArray *members;                  /* of a GROUP or UNION: struct output_section */
+  GPtrArray **taken;                   /* for each of the rule's steps, its input sections */
   GPtrArray *rest;     /* the inputs that came by their name alone; they follow the steps */
   bool is_listed;      /* by the user, as opposed to a default or placement */
   bool is_packed;      /* the inputs of `rest` may fill the gaps that earlier ones left */
@@ -155,6 +157,8 @@ struct link {
   GPtrArray *objects, *libraries; /* of struct object and struct coff_archive, in link order */
   GPtrArray *input_paths;         /* canonical, of the files read */
   bool runtime_comes_first;       /* it was named before any object */
+  struct object *whole_program;   /* compiled at link time, or NULL */
+  GPtrArray *replaced_objects;    /* those that it stands for, by which messages name a place */
   struct object *own_object;      /* holds the sections that the linker makes */
   GPtrArray *sections;            /* of struct input_section: all, kept or not, in link order */
   GPtrArray *symbols;             /* the global ones, as first named */
@@ -178,6 +182,10 @@ struct link {
 
 static inline bool link_failed(const struct link *link) {
   return link->diag->errors > link->earlier_errors;
+}
+
+static inline bool object_is_runtime(const struct object *object) {
+  return !g_strcmp0(object->library_name, RUNTIME_LIBRARY_NAME);
 }
 
 /* Whether it takes memory: a DSECT or COPY section does not. */

@@ -101,12 +101,7 @@ const struct link_survey *link_survey(const struct link_request *request, struct
   if (!link_failed(link)) {
     survey_objects(link, survey);
     defaults_add_commands(link);
-    outputs_gather(link);
-    targets_resolve(link);
-    const struct output_section *constants = output_find(link, ".const");
     survey->has_boot_table = link->boot_table != NULL;
-    survey->const_stays_in_program = constants && constants->is_listed &&
-                                     rule_run_target(constants->rule)->page == SPACE_PROGRAM;
     survey->daram_words = spare_daram_words(link);
   }
   diag->errors = errors_only.errors;

@@ -13,6 +13,11 @@ struct symbol *symbol_find_defined(const struct link *link, const char *name) {
   return symbol && symbol->strength ? symbol : NULL;
 }
 
+bool symbol_is_wanted(const struct link *link, const char *name) {
+  const struct symbol *symbol = symbol_find(link, name);
+  return symbol && symbol->is_wanted;
+}
+
 struct symbol *symbol_intern(struct link *link, const char *name) {
   struct symbol *symbol = symbol_find(link, name);
   if (!symbol) {
@@ -22,6 +27,15 @@ struct symbol *symbol_intern(struct link *link, const char *name) {
     g_ptr_array_add(link->symbols, symbol);
   }
   return symbol;
+}
+
+const struct object *symbol_origin(const struct link *link, const struct object *object,
+                                   const char *name) {
+  FOR_EACH (object, replaced, link->replaced_objects) {
+    if (object == link->whole_program && coff_find_symbol(replaced->coff, name))
+      return replaced;
+  }
+  return object;
 }
 
 /* Sources that share an include file may each export the same constant. */

@@ -8,9 +8,13 @@
 struct symbol *symbol_find(const struct link *link, const char *name);
 /* The same, if it has a definition. */
 struct symbol *symbol_find_defined(const struct link *link, const char *name);
+bool symbol_is_wanted(const struct link *link, const char *name);
 struct symbol *symbol_intern(struct link *link, const char *name);
 /* Offers a definition, which stands if it is the strongest so far. */
 void symbol_define(struct link *link, const struct symbol *definition);
+/* `object`, which defines `name`; or if that is the whole program, the part of it that did. */
+const struct object *symbol_origin(const struct link *link, const struct object *object,
+                                   const char *name);
 /* Its value in the latest layout. */
 int32_t symbol_value(const struct symbol *symbol);
 

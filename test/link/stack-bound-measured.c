@@ -1,7 +1,7 @@
 // The map's bounds are never below the depths that the simulator measures, on compiled code.
-// RUN: %python %S/compare_stacks.py %t "--device=flat -O0" %s
-// RUN: %python %S/compare_stacks.py %t "--device=flat -O2 -Ospace" %s
-// RUN: %python %S/compare_stacks.py %t "--device=flat -O4" %s
+// RUN: %python %S/compare_stacks.py %t --cc="--device=flat -O0" %s
+// RUN: %python %S/compare_stacks.py %t --cc="--device=flat -O2 -Ospace" %s
+// RUN: %python %S/compare_stacks.py %t --cc="--device=flat -O4" %s
 #include <stdio.h>
 
 struct block {

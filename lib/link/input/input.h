@@ -53,10 +53,19 @@ void object_add(struct link *link, struct object *object);
 
 /* resolve.c */
 
+const char *resolve_entry_name(const struct link *link);
 /* Chooses the entry point, pulls library members and decides which sections are kept. */
 void resolve_sections(struct link *link);
 /* Reports each undefined symbol that is needed, and points relocations at their sections. */
 void resolve_relocations(struct link *link);
+
+/* undefined.c */
+
+/* Reports the undefined symbol that a relocation of `section` refers to. */
+void undefined_report(struct link *link, const struct input_section *section,
+                      const struct relocation *relocation);
+/* Reports those that the options and command files ask for. */
+void undefined_check_commands(struct link *link);
 
 /* extents.c */
 

@@ -56,8 +56,7 @@ static void read_commands(struct reader *reader, const char *path, const char *t
     read_items(reader, link_options_parse(link, words), path);
 }
 
-static void read_contents(struct reader *reader, const char *path, GBytes *contents,
-                          bool is_in_memory) {
+static void read_contents(struct reader *reader, const char *path, GBytes *contents) {
   struct link *link = reader->link;
   size_t size;
   const char *data = g_bytes_get_data(contents, &size);
@@ -75,8 +74,7 @@ static void read_contents(struct reader *reader, const char *path, GBytes *conte
   } else if (has_extension(path, ".c") || has_extension(path, ".asm")) {
     diag_error(link->diag, IN_FILE(path), "this is a source file; c2xx-cc translates and links it");
   } else {
-    char *text = is_in_memory ? g_strndup(size ? data : "", size)
-                              : file_read_text(link->diag, NOWHERE, path);
+    char *text = file_text_of(link->diag, NOWHERE, path, contents);
     if (text)
       read_commands(reader, path, arena_own(link->arena, text, g_free));
   }
@@ -95,7 +93,7 @@ static void read_path(struct reader *reader, const char *path, struct location w
     g_autoptr(GBytes) contents = file_read(link->diag, where, path);
     g_ptr_array_add(reader->open_paths, canonical);
     if (contents)
-      read_contents(reader, path, contents, false);
+      read_contents(reader, path, contents);
     g_ptr_array_remove(reader->open_paths, canonical);
   }
 }
@@ -133,7 +131,7 @@ static void read_named(struct reader *reader, const struct input_item *item, con
 
 static void read_from_memory(struct reader *reader, const struct link_input *input) {
   guint index = reader->objects->len;
-  read_contents(reader, input->name, input->contents, true);
+  read_contents(reader, input->name, input->contents);
   if (input->source_name && index < reader->objects->len)
     ((struct object *)reader->objects->pdata[index])->name = input->source_name;
 }
@@ -208,16 +206,18 @@ static void read_runtime(struct reader *reader) {
 static void add_objects(struct reader *reader) {
   struct link *link = reader->link;
   GBytes *whole_program = link->request->whole_program;
+  GPtrArray *objects = reader->objects;
   guint place = G_MAXUINT;
-  for (guint i = reader->objects->len; whole_program && i-- > 0;) {
-    if (object_has_ir(link, reader->objects->pdata[i]))
-      g_ptr_array_remove_index(reader->objects, place = i);
+  for (guint i = objects->len; whole_program && i-- > 0;) {
+    if (object_has_ir(link, objects->pdata[i]))
+      g_ptr_array_insert(link->replaced_objects, 0, g_ptr_array_steal_index(objects, place = i));
   }
   if (whole_program) {
-    read_contents(reader, "whole-program.obj", whole_program, true);
-    if (place < reader->objects->len)
-      g_ptr_array_insert(reader->objects, (gint)place,
-                         g_ptr_array_steal_index(reader->objects, reader->objects->len - 1));
+    read_contents(reader, "whole-program.obj", whole_program);
+    if (link_failed(link))
+      return;
+    link->whole_program = g_ptr_array_steal_index(objects, objects->len - 1);
+    g_ptr_array_insert(objects, (gint)MIN(place, objects->len), link->whole_program);
   }
   FOR_EACH (object, object, reader->objects)
     object_add(link, object);

@@ -12,6 +12,7 @@ static struct link *link_new(const struct link_request *request, struct diagnost
       .arena = arena,
       .script = script_new(arena),
       .objects = arena_ptr_array(arena),
+      .replaced_objects = arena_ptr_array(arena),
       .input_paths = arena_ptr_array(arena),
       .libraries = arena_ptr_array(arena),
       .own_object = ARENA_NEW(arena, struct object),

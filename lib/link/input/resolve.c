@@ -132,7 +132,7 @@ static void want_roots(struct link *link) {
   }
 }
 
-static const char *entry_name(const struct link *link) {
+const char *resolve_entry_name(const struct link *link) {
   return link->settings.entry_symbol ? link->settings.entry_symbol : BOOT_ENTRY_SYMBOL;
 }
 
@@ -146,7 +146,7 @@ static void offer_boot_table(struct link *link) {
 void resolve_sections(struct link *link) {
   want_roots(link);
   /* With no start at all, everything would be unused. */
-  if (!symbol_find(link, entry_name(link)) && !link_has_vectors(link))
+  if (!symbol_find(link, resolve_entry_name(link)) && !link_has_vectors(link))
     link->settings.keeps_unused = true;
   if (!link->settings.is_relocatable)
     offer_boot_table(link);
@@ -158,36 +158,7 @@ void resolve_sections(struct link *link) {
     link->boot_table = NULL;
   if (!link->settings.is_relocatable)
     standard_symbols_define(link);
-  link->entry = symbol_find_defined(link, entry_name(link));
-}
-
-static void report_undefined(struct link *link, const struct input_section *section,
-                             const struct symbol *symbol) {
-  const char *subject = coff_section_subject(section->name);
-  diag_error(link->diag, IN_FILE(section->object->name), "undefined symbol '%s', used %s %s",
-             symbol->name, subject ? "by" : "in", subject ? subject : section->name);
-  const char *c_name = arena_printf(link->arena, "_%s", symbol->name);
-  const struct symbol *other =
-      symbol_find_defined(link, *symbol->name == '_' ? c_name + 2 : c_name);
-  if (other && other->object)
-    diag_note(link->diag, IN_FILE(other->object->name),
-              "'%s' is defined here; a C name has one more underscore in assembly", other->name);
-}
-
-static void check_commanded_symbols(struct link *link) {
-  const struct settings *settings = &link->settings;
-  FOR_EACH (expression, use, link->script->symbol_uses) {
-    if (!symbol_find_defined(link, use->name))
-      diag_error(link->diag, use->where, "undefined symbol '%s'", use->name);
-  }
-  for (guint i = 0; i < settings->required_names->len; i++) {
-    if (!symbol_find_defined(link, settings->required_names->pdata[i]))
-      diag_error(link->diag, NOWHERE, "undefined symbol '%s', required by -u",
-                 (char *)settings->required_names->pdata[i]);
-  }
-  const struct symbol *entry = symbol_find(link, entry_name(link));
-  if (entry && entry->is_wanted && !entry->strength)
-    diag_error(link->diag, NOWHERE, "the entry point '%s' is undefined", entry->name);
+  link->entry = symbol_find_defined(link, resolve_entry_name(link));
 }
 
 void resolve_relocations(struct link *link) {
@@ -202,9 +173,9 @@ void resolve_relocations(struct link *link) {
         relocation->to_load_address = symbol->is_load_label;
       } else if (symbol && !symbol->strength && !relocation->is_weak &&
                  g_hash_table_add(reported, symbol)) {
-        report_undefined(link, section, symbol);
+        undefined_report(link, section, relocation);
       }
     }
   }
-  check_commanded_symbols(link);
+  undefined_check_commands(link);
 }

@@ -1,5 +1,5 @@
-/* The links that succeed and then fail on the chip: two sections in
- * one physical RAM, words that nothing will load, and memory that the device does not have. */
+/* The links that succeed and then fail on the chip: two sections in one physical RAM, words that
+ * nothing will load, a section in the wrong space, and memory that the device does not have. */
 #include "layout.h"
 
 #include "sections.h"
@@ -120,14 +120,41 @@ static bool is_const_never_copied(const struct link *link, const struct segment 
         return false;
     }
   }
-  const struct symbol *load = symbol_find(link, "__const_load");
-  return !(load && load->is_wanted) && !segment->output->rule->symbols->len;
+  return !symbol_is_wanted(link, "__const_load") && !segment->output->rule->symbols->len;
+}
+
+/* The space through which the program reaches a standard section, or SPACE_COUNT. */
+static enum space space_of_use(const struct input_section *section) {
+  if (section_is(section, ".text") || section_is(section, ".switch") ||
+      section_is(section, ".cinit"))
+    return SPACE_PROGRAM;
+  if (section_is(section, ".bss") || section_is(section, ".stack") ||
+      section_is(section, ".sysmem"))
+    return SPACE_DATA;
+  return SPACE_COUNT;
+}
+
+/* Returns whether it has warned. Pages above the three spaces are the user's own overlays. */
+static bool check_space(struct link *link, const struct segment *segment) {
+  FOR_EACH (input_section, input, segment->inputs) {
+    enum space space = space_of_use(input);
+    unsigned page = section_is(input, ".cinit") ? segment->load.page : segment->run.page;
+    if (!input->size_words || space == SPACE_COUNT || page >= SPACE_COUNT || page == space)
+      continue;
+    diag_warning(
+        link->diag, output_location(segment->output),
+        "'%s' lies in %s space, but the program uses it in %s space; it belongs on PAGE %u",
+        name_of(segment), space_name(page), space_name(space), space);
+    return true;
+  }
+  return false;
 }
 
 static void check_loading(struct link *link) {
   bool is_standalone = runs_from_flash(link);
   FOR_EACH (segment, segment, link->segments) {
-    if (!segment_is_loaded(segment) || !has_contents(segment))
+    if (!segment_is_real(segment) || check_space(link, segment) || !segment_is_loaded(segment) ||
+        !has_contents(segment))
       continue;
     bool is_in_ram = segment->load.page == SPACE_DATA ||
                      is_of_kind(link, segment->load, MEMORY_SARAM) ||
@@ -157,7 +184,7 @@ static void check_loading(struct link *link) {
 
 static void check_delay_lines(struct link *link) {
   FOR_EACH (input_section, section, link->sections) {
-    if (!section->output || !section_is(section, ".bss:daram"))
+    if (!section->output || !section_is(section, DELAY_LINE_SECTION))
       continue;
     struct address first = section_run_address(section), last = first;
     last.word += MAX(section->size_words, 1) - 1;
@@ -168,10 +195,52 @@ static void check_delay_lines(struct link *link) {
   }
 }
 
+static const struct input_section *section_of_name(const struct link *link,
+                                                   const struct object *object, const char *name) {
+  FOR_EACH (input_section, section, object->sections) {
+    if (!g_strcmp0(coff_section_subject(section->name), name))
+      return section;
+  }
+  const struct symbol *symbol = symbol_find(link, name);
+  return symbol ? symbol->section : NULL;
+}
+
+/* The note "spm.use FUNCTION SYMBOL COUNT FLAGS" says that C code accesses the symbol. */
+static void check_constant_use(struct link *link, const struct object *object, const char *note) {
+  g_auto(GStrv) words = g_strsplit(note, " ", -1);
+  if (g_strv_length(words) < 4 || strcmp(words[0], "spm.use") != 0 ||
+      g_ascii_strtod(words[3], NULL) <= 0)
+    return;
+  const struct input_section *user = section_of_name(link, object, words[1]);
+  const struct input_section *used = section_of_name(link, object, words[2]);
+  if (!user || !user->output || !used || !used->output || !section_is(used, ".const") ||
+      used->segment->run.page != SPACE_PROGRAM)
+    return;
+  diag_warning(link->diag, output_location(used->output),
+               "%s reads %s as data, but '%s' stays in program space", words[1],
+               section_title(link, used), name_of(used->segment));
+  diag_note(link->diag, NOWHERE,
+            "qualify it __flash, or write %s: load = FLASH PAGE 0, run = RAM PAGE 1",
+            name_of(used->segment));
+}
+
+/* Constants may stay in program space for routines that read them with TBLR, but not for C. */
+static void check_constants(struct link *link) {
+  const struct output_section *constants = output_find(link, ".const");
+  if (!constants || constants->run.page != SPACE_PROGRAM)
+    return;
+  unsigned warnings = link->diag->warnings;
+  FOR_EACH (object, object, link->objects) {
+    for (guint i = 0; i < object->coff->notes->len && link->diag->warnings == warnings; i++)
+      check_constant_use(link, object, object->coff->notes->pdata[i]);
+  }
+}
+
 void layout_check(struct link *link) {
   const GArray *stretches = stretches_of(link);
   check_existence(link, stretches);
   check_shared_ram(link, stretches);
   check_loading(link);
   check_delay_lines(link);
+  check_constants(link);
 }

@@ -8,14 +8,9 @@
 
 enum { TI_DEFAULT_WORDS = 0x400 };
 
-static bool is_wanted(const struct link *link, const char *name) {
-  const struct symbol *symbol = symbol_find(link, name);
-  return symbol && symbol->is_wanted;
-}
-
 /* A section is split over several ranges unless the program asks where it starts or ends. */
 static const char *arrow(const struct link *link, const char *start_name, const char *end_name) {
-  return is_wanted(link, start_name) || is_wanted(link, end_name) ? ">" : ">>";
+  return symbol_is_wanted(link, start_name) || symbol_is_wanted(link, end_name) ? ">" : ">>";
 }
 
 static char *default_rules(const struct link *link) {
@@ -26,7 +21,7 @@ static char *default_rules(const struct link *link) {
   g_string_append_printf(text, ".switch >> %s PAGE 0\n", places->code);
   g_string_append_printf(text, ".bss %s %s PAGE 1\n", arrow(link, ".bss", "end"), places->data);
   g_string_append(text, ".const ");
-  if (link->boot_table || is_wanted(link, "__const_load"))
+  if (link->boot_table || symbol_is_wanted(link, "__const_load"))
     g_string_append_printf(text, "load > %s PAGE 0, run ", places->code);
   g_string_append_printf(text, "%s %s PAGE 1\n", arrow(link, "__const_load", "__const_run"),
                          places->data);
@@ -42,8 +37,12 @@ void defaults_add_commands(struct link *link) {
     return;
   g_autofree char *rules = default_rules(link);
   const char *name = arena_printf(link->arena, "default link of %s", link->device->name);
-  script_parse(link->script, link->diag, name,
-               arena_printf(link->arena, "MEMORY {\n%s\n}\n%s", link->device->link.memory, rules));
+  const char *text =
+      arena_printf(link->arena, "MEMORY {\n%s\n}\n%s", link->device->link.memory, rules);
+  unsigned definition_count = link->script->definitions->len;
+  script_parse(link->script, link->diag, name, text);
+  if (link->script->definitions->len > definition_count)
+    diag_error(link->diag, IN_FILE(name), "a device file cannot define symbols");
 }
 
 bool defaults_supply_vectors(const struct link *link) {

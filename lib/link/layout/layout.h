@@ -46,6 +46,7 @@ void targets_resolve(struct link *link);
 GPtrArray *target_ranges(const struct link *link, const struct target *target);
 
 /* The first range that holds the address, or NULL. */
+const struct range *range_among(const GPtrArray *ranges, struct address address);
 const struct range *range_at(const struct link *link, struct address address);
 /* Appends the names of the ranges that lie wholly in memory of that kind. */
 void ranges_of_kind(const struct link *link, enum space space, enum memory_kind kind,
@@ -91,7 +92,7 @@ void allocate_outputs(struct link *link, struct diagnostics *diag);
 void overflow_report(const struct link *link, struct diagnostics *diag,
                      const struct output_section *output, const struct target *target,
                      unsigned size_words, unsigned free_words);
-/* The name by which a user knows the section: "_table", or "main.obj (.bss)". */
+/* The name by which a user knows the section: "_table in main.obj", or "the stack". */
 const char *section_title(const struct link *link, const struct input_section *section);
 
 /* layout.c */

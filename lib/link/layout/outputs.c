@@ -10,12 +10,11 @@
 
 #include <string.h>
 
-static const char daram_name[] = ".bss:daram";
-
 static struct output_section *output_new(struct link *link, struct rule *rule,
                                          const struct output_section *parent, bool is_listed) {
   struct output_section *output = ARENA_NEW(link->arena, struct output_section);
   output->rule = rule;
+  output->parent = parent;
   output->is_listed = is_listed;
   output->type_flags = rule->type_flags || !parent ? rule->type_flags : parent->type_flags;
   output->is_overlaid = parent && (parent->is_overlaid || parent->rule->kind == RULE_UNION);
@@ -204,9 +203,9 @@ static bool is_all_daram(const struct link *link, const struct output_section *o
 /* Delay lines need DARAM, wherever .bss goes. In the default link they choose first. */
 static void add_daram_output(struct link *link) {
   const struct output_section *bss = output_find(link, ".bss");
-  if (output_find(link, daram_name) || (bss && is_all_daram(link, bss)))
+  if (output_find(link, DELAY_LINE_SECTION) || (bss && is_all_daram(link, bss)))
     return;
-  struct rule *rule = script_new_rule(link->script, daram_name, NOWHERE);
+  struct rule *rule = script_new_rule(link->script, DELAY_LINE_SECTION, NOWHERE);
   rule->run = anywhere(&rule->run, SPACE_DATA, 0);
   rule->run.may_split = true;
   ranges_of_kind(link, SPACE_DATA, MEMORY_DARAM, rule->run.range_names);
@@ -217,7 +216,7 @@ static void add_daram_output(struct link *link) {
 
 static struct output_section *provide_output(struct link *link,
                                              const struct input_section *section) {
-  if (section_is(section, daram_name))
+  if (section_is(section, DELAY_LINE_SECTION))
     add_daram_output(link);
   if (!output_named_for(link, section->name))
     add_unlisted_output(link, section);
@@ -233,17 +232,27 @@ static void lead_with_start_up(struct link *link) {
     g_ptr_array_insert(section->home->rest, 0, section);
 }
 
+/* The rule, its own or that of a GROUP around it, that loads the section apart; or NULL. */
+static const struct rule *rule_loading_apart(const struct output_section *output) {
+  for (; output; output = output->parent) {
+    if (rule_loads_apart(output->rule) || (output->parent && output->rule->load.is_given))
+      return output->rule;
+  }
+  return NULL;
+}
+
 /* Start-up code cannot wait to be copied by itself, so it runs where it is loaded. */
 static void separate_start_up(struct link *link) {
   const struct symbol *start = symbol_find_defined(link, BOOT_ENTRY_SYMBOL);
   struct input_section *parts[] = {start ? start->section : NULL, link->boot_table};
   struct output_section *output = NULL;
   for (size_t i = 0; link->boot_table && i < G_N_ELEMENTS(parts); i++) {
-    if (!parts[i] || !parts[i]->home || !rule_loads_apart(parts[i]->home->rule))
+    const struct rule *copied = parts[i] ? rule_loading_apart(parts[i]->home) : NULL;
+    if (!copied)
       continue;
     if (!output) {
-      struct rule *rule = script_new_rule(link->script, ".boot", parts[i]->home->rule->where);
-      rule->load = parts[i]->home->rule->load;
+      struct rule *rule = script_new_rule(link->script, ".boot", copied->where);
+      rule->load = copied->load;
       rule->load.has_address = false;
       output = output_new(link, rule, NULL, false);
     }

@@ -2,6 +2,7 @@
 #include "layout.h"
 
 #include "sections.h"
+#include "symbols.h"
 
 #include <string.h>
 
@@ -13,16 +14,11 @@ const char *section_title(const struct link *link, const struct input_section *s
     return section == link->stack.filler ? "the stack" : "the heap";
   if (section->object == link->own_object)
     return subject ? subject : section->name;
-  return arena_printf(link->arena, "%s in %s", subject ? subject : section->name,
-                      section->object->name);
-}
-
-static bool lies_in(const GPtrArray *ranges, struct address address) {
-  FOR_EACH (range, range, ranges) {
-    if (range->page == address.page && address.word - range->origin < range->size_words)
-      return true;
-  }
-  return false;
+  const struct object *object =
+      subject ? symbol_origin(link, section->object, subject) : section->object;
+  if (object == link->whole_program)
+    return subject ? subject : section->name;
+  return arena_printf(link->arena, "%s in %s", subject ? subject : section->name, object->name);
 }
 
 static int compare_sizes(gconstpointer a, gconstpointer b) {
@@ -38,8 +34,8 @@ static void note_largest(const struct link *link, struct diagnostics *diag,
     g_autoptr(GPtrArray) others = output_inputs(other);
     FOR_EACH (input_section, input, others) {
       if (other != output && other->has_load &&
-          (lies_in(ranges, section_run_address(input)) ||
-           lies_in(ranges, section_load_address(input))))
+          (range_among(ranges, section_run_address(input)) ||
+           range_among(ranges, section_load_address(input))))
         g_ptr_array_add(inputs, input);
     }
   }

@@ -3,12 +3,16 @@
 
 #include <string.h>
 
-const struct range *range_at(const struct link *link, struct address address) {
-  FOR_EACH (range, range, link->script->ranges) {
+const struct range *range_among(const GPtrArray *ranges, struct address address) {
+  FOR_EACH (range, range, ranges) {
     if (range->page == address.page && address.word - range->origin < range->size_words)
       return range;
   }
   return NULL;
+}
+
+const struct range *range_at(const struct link *link, struct address address) {
+  return range_among(link->script->ranges, address);
 }
 
 static bool is_of_kind(const struct link *link, const struct range *range, enum memory_kind kind) {

@@ -134,6 +134,19 @@ static struct coff_relocation export_relocation(const struct relocation *relocat
   return coff;
 }
 
+/* Placement trusts all code of an object that has the compiler's estimates, and finds its functions
+ * and variables by name. Neither is safe once objects are joined. */
+static void copy_notes(const struct link *link, struct coff_object *image) {
+  FOR_EACH (object, object, link->objects) {
+    for (guint i = 0; i < object->coff->notes->len; i++) {
+      const char *note = object->coff->notes->pdata[i];
+      if (link->objects->len == 1 || !g_str_has_prefix(note, "spm.") ||
+          g_str_has_prefix(note, "spm.address "))
+        coff_add_note(image, note);
+    }
+  }
+}
+
 /* The sections stay apart, so that the final link can still drop and place each by itself. */
 struct coff_object *partial_object_make(struct link *link) {
   struct coff_object *image = image_new(link);
@@ -148,9 +161,8 @@ struct coff_object *partial_object_make(struct link *link) {
       destinations[((struct input_section *)object->sections->pdata[old->index])->index].section =
           new;
     }
-    for (guint i = 0; i < object->coff->notes->len; i++)
-      coff_add_note(image, object->coff->notes->pdata[i]);
   }
+  copy_notes(link, image);
   GHashTable *globals = image_add_symbols(link, image, destinations);
   FOR_EACH (input_section, section, link->sections) {
     for (guint i = 0; i < section->relocations->len; i++) {

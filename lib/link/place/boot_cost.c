@@ -24,13 +24,13 @@ static struct spot spot_in(const struct machine *machine, enum space space, unsi
 static struct cost instruction_cost(const struct machine *machine,
                                     const struct isa_instruction *instruction, bool taken) {
   const struct isa_form *form = &isa_forms[instruction->op];
-  struct spot spots[3] = {
+  struct spot spots[PARTY_COUNT] = {
       spot_in(machine, SPACE_PROGRAM, section_run_address(machine->table).word)};
   if (instruction->indirect && (form->reads | form->writes) & ISA_RES_MEM)
-    spots[1] = spot_in(machine, SPACE_DATA, machine->ar[machine->arp]);
+    spots[DATA] = spot_in(machine, SPACE_DATA, machine->ar[machine->arp]);
   if ((form->reads | form->writes) & ISA_RES_PROGRAM)
-    spots[2] = spot_in(machine, SPACE_PROGRAM,
-                       form->words == 1 ? machine->acc : (unsigned)instruction->constant);
+    spots[OTHER] = spot_in(machine, SPACE_PROGRAM,
+                           form->words == 1 ? machine->acc : (unsigned)instruction->constant);
   struct use use = {.op = instruction->op, .taken = taken, .passes = machine->passes, .count = 1};
   return cost_of_use(machine->placer, &use, spots);
 }

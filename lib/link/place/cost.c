@@ -3,8 +3,6 @@
 
 #include "c2xx/timing.h"
 
-enum { CODE, DATA, OTHER, PARTY_COUNT };
-
 static struct timing_place timing_place_of(struct spot spot) {
   if (!spot.memory)
     return (struct timing_place){0};

@@ -4,6 +4,9 @@
 
 #include "placer.h"
 
+/* What an instruction involves: itself and its two operands. */
+enum party { CODE, DATA, OTHER, PARTY_COUNT };
+
 /* A way of running one kind of instruction, and how often that happens. */
 struct use {
   struct place_item *code, *data, *other; /* as in struct timing_case; an operand may be NULL */

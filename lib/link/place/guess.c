@@ -172,7 +172,7 @@ static void spread_use(struct placer *placer, struct use use, const struct mix *
 
 static void count_step(struct placer *placer, const struct routine *routine,
                        const struct traced *step, double count, const struct mix *mix) {
-  struct use use = {routine->item, step->data, step->other, step->op, true, 0, 0, 0};
+  struct use use = {routine->item, step->data, step->other, step->op, .taken = true};
   use.count = count * step->taken_share;
   count_use(placer, use, 0);
   use.taken = false;

@@ -117,15 +117,21 @@ static struct place_item *add_whole_segment(struct placer *placer, const struct 
   return item;
 }
 
+/* A command file may have put other sections in with the stack or the heap. */
+static bool holds_only(const struct segment *segment, const char *name) {
+  FOR_EACH (input_section, input, segment->inputs)
+    if (input->size_words && (input->words || !section_is(input, name)))
+      return false;
+  return g_str_equal(segment->output->rule->name, name);
+}
+
 static void add_segment(struct placer *placer, const struct segment *segment) {
-  const char *name = segment->output->rule->name;
-  if (segment->run.page > SPACE_DATA || !segment->inputs->len || !segment->size_words ||
-      segment->output->type_flags & (COFF_DSECT | COFF_COPY))
+  if (segment->run.page > SPACE_DATA || !segment->inputs->len || !segment_is_real(segment))
     return;
-  if (g_str_equal(name, ".stack")) {
+  if (holds_only(segment, ".stack")) {
     placer->stack = add_whole_segment(placer, segment, "(stack)");
     placer->stack->kind = ITEM_STACK;
-  } else if (g_str_equal(name, ".sysmem")) {
+  } else if (holds_only(segment, ".sysmem")) {
     placer->heap = add_whole_segment(placer, segment, "(heap)");
   } else {
     FOR_EACH (input_section, input, segment->inputs)

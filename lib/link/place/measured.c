@@ -135,14 +135,10 @@ static void add_site(const struct reading *reading, const struct profile_site *s
   if (!code.is_unchanged || !site->executions ||
       !item_decode(code.item, site->offset_words, &instruction))
     return;
-  struct use use = {code.item,
-                    operand(reading, site->data),
-                    operand(reading, site->other),
-                    instruction.op,
-                    false,
-                    0,
-                    0,
-                    0};
+  struct use use = {.code = code.item,
+                    .data = operand(reading, site->data),
+                    .other = operand(reading, site->other),
+                    .op = instruction.op};
   reserve_if_written(reading, site, use.op);
   double passes = (double)site->passes / (double)site->executions;
   use.count = reading->weight * (double)(site->executions - site->taken);

@@ -19,7 +19,7 @@ struct reader {
 
 bool notes_exist(const struct object *object) {
   for (unsigned i = 0; object->coff && i < object->coff->notes->len; i++)
-    if (g_str_has_prefix(object->coff->notes->pdata[i], "spm."))
+    if (g_str_has_prefix(object->coff->notes->pdata[i], "spm.function "))
       return true;
   return false;
 }
@@ -136,7 +136,7 @@ static void read_note(const struct reader *reader, const char *text) {
 
 void notes_read(struct placer *placer) {
   FOR_EACH (object, object, placer->link->objects) {
-    if (!notes_exist(object))
+    if (!object->coff->notes->len)
       continue;
     g_autoptr(GHashTable) own_items = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) global_names = g_hash_table_new(g_str_hash, g_str_equal);

@@ -29,7 +29,8 @@ struct chooser {
 static void find_own_costs(struct chooser *chooser) {
   const struct placer *placer = chooser->placer;
   FOR_EACH (use, use, placer->uses) {
-    struct spot spots[3] = {use->code->home, use->data ? use->data->home : (struct spot){0}};
+    struct spot spots[PARTY_COUNT] = {use->code->home,
+                                      use->data ? use->data->home : (struct spot){0}};
     double cost = cost_in_goal(placer, cost_of_use(placer, use, spots));
     chooser->own_costs[use->code->index] += cost;
     chooser->total_cost += cost;
@@ -65,11 +66,15 @@ static void open_up(struct chooser *chooser, struct place_item *function) {
 
 /* Opens up every function of the cut that cannot be a phase. */
 static void settle(struct chooser *chooser) {
-  for (unsigned i = 0, openings = 0; i < chooser->cut->len; i++)
-    if (!phase_of(chooser->finder, chooser->cut->pdata[i]) && openings++ < MAX_OPENINGS) {
-      open_up(chooser, chooser->cut->pdata[i]);
-      i = UINT_MAX;
+  for (unsigned i = 0, openings = 0; i < chooser->cut->len && openings < MAX_OPENINGS;) {
+    if (phase_of(chooser->finder, chooser->cut->pdata[i])) {
+      i++;
+      continue;
     }
+    open_up(chooser, chooser->cut->pdata[i]);
+    openings++;
+    i = 0; /* the cut has been sorted anew */
+  }
 }
 
 static bool is_nested(const struct chooser *chooser, const GPtrArray *entries,
@@ -145,14 +150,12 @@ static struct place_item *next_to_open(const struct chooser *chooser) {
 }
 
 struct plan *overlay_plan(struct placer *placer, GPtrArray *areas) {
-  struct chooser chooser = {placer,
-                            phases_start(placer),
-                            ARENA_ARRAY(placer->arena, double, placer->items->len),
-                            ARENA_ARRAY(placer->arena, double, placer->items->len),
-                            0,
-                            ARENA_ARRAY(placer->arena, bool, placer->items->len),
-                            arena_ptr_array(placer->arena),
-                            0};
+  struct chooser chooser = {.placer = placer,
+                            .finder = phases_start(placer),
+                            .own_costs = ARENA_ARRAY(placer->arena, double, placer->items->len),
+                            .weights = ARENA_ARRAY(placer->arena, double, placer->items->len),
+                            .was_listed = ARENA_ARRAY(placer->arena, bool, placer->items->len),
+                            .cut = arena_ptr_array(placer->arena)};
   if (!chooser.finder)
     return NULL;
   find_own_costs(&chooser);

@@ -142,12 +142,13 @@ struct phase_finder *phases_start(struct placer *placer) {
       !output_find(placer->link, ".bss"))
     return NULL;
   struct phase_finder *finder = ARENA_NEW(placer->arena, struct phase_finder);
-  *finder = (struct phase_finder){placer,
-                                  new_marks(placer),
-                                  new_marks(placer),
-                                  ARENA_ARRAY(placer->arena, bool *, placer->items->len),
-                                  ARENA_ARRAY(placer->arena, struct phase *, placer->items->len),
-                                  new_marks(placer)};
+  *finder = (struct phase_finder){
+      .placer = placer,
+      .is_foreign = new_marks(placer),
+      .escapes = new_marks(placer),
+      .reached_from = ARENA_ARRAY(placer->arena, bool *, placer->items->len),
+      .phases = ARENA_ARRAY(placer->arena, struct phase *, placer->items->len),
+      .is_judged = new_marks(placer)};
   find_escapes(finder);
   return find_foreign(finder) ? finder : NULL;
 }
@@ -231,14 +232,14 @@ static void judge_data(struct phase_finder *finder, struct phase *phase,
 static struct phase *make_phase(struct phase_finder *finder, struct place_item *entry) {
   struct placer *placer = finder->placer;
   struct phase *phase = ARENA_NEW(placer->arena, struct phase);
-  *phase = (struct phase){entry,
-                          entry->entries,
-                          entry->entries,
-                          ARENA_ARRAY(placer->arena, double, placer->items->len),
-                          new_marks(placer),
-                          new_marks(placer),
-                          new_marks(placer),
-                          new_marks(placer)};
+  *phase = (struct phase){.entry = entry,
+                          .calls = entry->entries,
+                          .loads = entry->entries,
+                          .shares = ARENA_ARRAY(placer->arena, double, placer->items->len),
+                          .is_inside = new_marks(placer),
+                          .may_overlay = new_marks(placer),
+                          .is_written = new_marks(placer),
+                          .is_used_outside = new_marks(placer)};
   const bool *is_outside = reach(placer, placer->main, entry);
   FOR_EACH (place_item, item, placer->items) {
     unsigned i = item->index;

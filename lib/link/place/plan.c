@@ -19,16 +19,20 @@ GPtrArray *plan_berths(const struct placer *placer, const struct plan *plan, con
 }
 
 /* What start-up treats alike goes together, so that its fills and copies merge. */
+static unsigned group_of(const struct place_item *item) {
+  enum { INITIALIZED, ZEROED, LEFT_ALONE, CONSTANT, IN_PROGRAM };
+  if (item->in_program || item->section->words)
+    return item->in_program ? IN_PROGRAM : CONSTANT;
+  if (!item->section->is_zeroed)
+    return LEFT_ALONE;
+  return item->initialized_words ? INITIALIZED : ZEROED;
+}
+
 static struct spm_piece piece_of(const struct place_item *item) {
-  const struct input_section *section = item->section;
   return (struct spm_piece){.size_words = item->size_words,
-                            .alignment_words = section->alignment_words,
-                            .page_words = section->is_blocked ? ISA_PAGE_WORDS : 0,
-                            .group = item->in_program           ? 4
-                                     : section->words           ? 3
-                                     : !section->is_zeroed      ? 2
-                                     : !item->initialized_words ? 1
-                                                                : 0};
+                            .alignment_words = item->section->alignment_words,
+                            .page_words = item->section->is_blocked ? ISA_PAGE_WORDS : 0,
+                            .group = group_of(item)};
 }
 
 /* Gives the berths of one phase, or of none, offsets from `start_words`. Returns their end. */

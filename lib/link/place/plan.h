@@ -57,9 +57,8 @@ struct plan {
 
 /* cost.c */
 
-/* `spots` are those of the code and the two operands. */
 struct cost cost_of_use(const struct placer *placer, const struct use *use,
-                        const struct spot spots[3]);
+                        const struct spot spots[PARTY_COUNT]);
 /* The copying that the berth takes. */
 struct cost cost_of_berth(const struct placer *placer, const struct berth *berth);
 /* What the berths save after start-up. If `by_item` is given, each one's part is added to it. */

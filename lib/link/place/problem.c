@@ -11,7 +11,7 @@
 #include <math.h>
 
 /* Option 0 is home, and option N the area N - 1. */
-enum { MAX_OPTIONS = MAX_AREAS + 1, NO_CHOICE = -1, PARTY_COUNT = 3 };
+enum { MAX_OPTIONS = MAX_AREAS + 1, NO_CHOICE = -1 };
 
 /* Gains are scaled to stay within this, so that a difference of one can be told in a double. */
 static const double max_total_gain = 2e9;
@@ -149,7 +149,7 @@ static void add_use(struct builder *builder, const struct use *use) {
   const struct place_item *parties[PARTY_COUNT] = {use->code, use->data, use->other};
   g_autoptr(GPtrArray) entries = g_ptr_array_new();
   for (unsigned i = 0; i < PARTY_COUNT; i++)
-    if (parties[i] && (i < 2 || (parties[i] != use->code && parties[i] != use->data)))
+    if (parties[i] && (i != OTHER || (parties[i] != use->code && parties[i] != use->data)))
       g_ptr_array_extend(entries, builder->entries_of[parties[i]->index], NULL, NULL);
   FOR_EACH (entry, a, entries) {
     add_gains(builder, use, a);

@@ -57,21 +57,29 @@ static bool is_demanding(const struct target *target) {
   return target->alignment_words > 1 || target->block_words;
 }
 
+/* Files at both ends, as in { first.obj(.bss) *(.bss) last.obj(.bss) }, label the bounds. */
+static bool is_enclosed(const struct rule *rule) {
+  if (rule->steps->len < 3)
+    return false;
+  const struct step *first = rule->steps->pdata[0],
+                    *last = rule->steps->pdata[rule->steps->len - 1];
+  return first->file && !g_str_equal(first->file, "*") && last->file &&
+         !g_str_equal(last->file, "*");
+}
+
 static bool is_specially_placed(const struct place_item *item) {
   const struct segment *segment = item->section->segment;
   const struct rule *rule = segment->output->rule;
-  bool is_copied =
-      segment->load.page != segment->run.page || segment->load.word != segment->run.word;
-  return item->section->placed_by_user || segment->output->type_flags ||
-         segment->output->is_overlaid || rule->has_fill || is_demanding(&rule->load) ||
-         is_demanding(&rule->run) || (item->in_program && is_copied);
+  return item->section->placed_by_user || segment->output->type_flags || segment->output->parent ||
+         rule->has_fill || is_enclosed(rule) || is_demanding(&rule->load) ||
+         is_demanding(&rule->run) || (item->in_program && segment_loads_apart(segment));
 }
 
 static void hold_by_commands(struct placer *placer, struct place_item *item) {
   const struct input_section *section = item->section;
   if (section->object == placer->link->own_object && item != placer->stack && item != placer->heap)
     item_hold(item, "start-up reads it");
-  else if (section_is(section, ".bss:daram"))
+  else if (section_is(section, DELAY_LINE_SECTION))
     item_hold(item, "it is a delay line, and in DARAM already");
   else if (!has_movable_name(section))
     item_hold(item,
@@ -86,13 +94,32 @@ static void hold_by_commands(struct placer *placer, struct place_item *item) {
     item_hold(item, "the command file leaves it in program space");
 }
 
+/* Whether the rule defines a symbol that is used, by an assignment or as LOAD_START(symbol) does.
+ */
+static bool is_measured(const struct link *link, const struct rule *rule) {
+  FOR_EACH (rule_symbol, symbol, rule->symbols)
+    if (symbol_is_wanted(link, symbol->name))
+      return true;
+  FOR_EACH (step, step, rule->steps)
+    if (step->assignment && step->assignment->name &&
+        symbol_is_wanted(link, step->assignment->name))
+      return true;
+  return false;
+}
+
 /* A symbol such as `end` is used to zero, copy or check its output section as a whole. */
 static void hold_delimited(struct placer *placer) {
-  FOR_EACH (symbol, symbol, placer->link->symbols)
+  const struct link *link = placer->link;
+  g_autoptr(GHashTable) delimited = g_hash_table_new(NULL, NULL);
+  FOR_EACH (symbol, symbol, link->symbols)
     if (symbol->output && symbol->is_wanted)
-      FOR_EACH (place_item, item, placer->items)
-        if (item->section->segment->output == symbol->output)
-          item_hold(item, "the program uses the bounds of its section");
+      g_hash_table_add(delimited, symbol->output);
+  FOR_EACH (output_section, output, link->outputs)
+    if (is_measured(link, output->rule))
+      g_hash_table_add(delimited, output);
+  FOR_EACH (place_item, item, placer->items)
+    if (g_hash_table_contains(delimited, item->section->output))
+      item_hold(item, "the program uses the bounds of its section");
 }
 
 /* How much of the code may run before it calls the boot table: 0 if it does not call it. */
@@ -178,8 +205,21 @@ static GPtrArray *find_items(struct placer *placer, const char *option, const ch
   return found;
 }
 
+/* `name` may be that of an area, as "B0+B1". */
+static void check_memory_name(struct placer *placer, const char *name) {
+  const struct device *device = placer->link->device;
+  g_autofree char *first = g_strndup(name, strcspn(name, "+"));
+  for (unsigned i = 0; i < device->memory_count; i++)
+    if (g_ascii_strcasecmp(device->memories[i].name, first) == 0)
+      return;
+  diag_warning(placer->link->diag, NOWHERE, "--spm-pin: %s has no memory named '%s'", device->name,
+               name);
+}
+
 static void pin(struct placer *placer, const char *text) {
   const char *at = strchr(text, '@');
+  if (at)
+    check_memory_name(placer, at + 1);
   GPtrArray *found =
       find_items(placer, "--spm-pin", at ? arena_strndup(placer->arena, text, at - text) : text);
   FOR_EACH (place_item, item, found) {
@@ -205,9 +245,8 @@ static void apply_lists(struct placer *placer) {
 /* A stack whose size nobody has given, or can see, moves with just the words that it can need. */
 static void trim_stack(struct placer *placer) {
   struct link *link = placer->link;
-  const struct symbol *size = symbol_find(link, "__STACK_SIZE");
   if (!placer->stack || placer->stack->stays || !link->stack.may_shrink ||
-      link->stack.other_words || (size && size->is_wanted))
+      link->stack.other_words || symbol_is_wanted(link, "__STACK_SIZE"))
     return;
   unsigned needed_words = stacks_needed_words(link);
   if (needed_words)

@@ -162,6 +162,16 @@ static bool parse_qualifier(struct reading *reading) {
   return true;
 }
 
+/* "KEYWORD(", unless that starts the next section, as in "end (NOLOAD)". */
+static bool scan_operator(struct parser *parser, const char *keyword) {
+  struct text_cursor start = parser->cursor;
+  if (scan_keyword(parser, keyword) && scan_mark(parser, "(") &&
+      !scan_type(parser, &(struct rule){0}))
+    return true;
+  parser->cursor = start;
+  return false;
+}
+
 static bool parse_rule_symbol(struct parser *parser, struct rule *rule) {
   static const struct {
     const char *keyword;
@@ -169,11 +179,12 @@ static bool parse_rule_symbol(struct parser *parser, struct rule *rule) {
     bool of_load;
   } kinds[] = {{"LOAD_START", MEASURE_START, true}, {"RUN_START", MEASURE_START, false},
                {"LOAD_END", MEASURE_END, true},     {"RUN_END", MEASURE_END, false},
-               {"LOAD_SIZE", MEASURE_SIZE, true},   {"RUN_SIZE", MEASURE_SIZE, false}};
+               {"LOAD_SIZE", MEASURE_SIZE, true},   {"RUN_SIZE", MEASURE_SIZE, false},
+               {"START", MEASURE_START, true},      {"END", MEASURE_END, true},
+               {"SIZE", MEASURE_SIZE, true}};
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    if (!scan_property(parser, kinds[i].keyword))
+    if (!scan_operator(parser, kinds[i].keyword))
       continue;
-    scan_expected_mark(parser, "(");
     struct rule_symbol symbol = {.measure = kinds[i].measure, .of_load = kinds[i].of_load};
     symbol.where = scan_location(parser);
     symbol.name = scan_name(parser);

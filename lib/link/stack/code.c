@@ -102,7 +102,7 @@ const char *code_name(const struct analysis *analysis, struct position at) {
 }
 
 bool code_is_runtime(struct position at) {
-  return !g_strcmp0(at.section->object->library_name, RUNTIME_LIBRARY_NAME);
+  return object_is_runtime(at.section->object);
 }
 
 static void index_labels(struct analysis *analysis, const struct object *object) {

@@ -28,7 +28,7 @@ struct state {
   struct shape shape;
   int constants[ISA_AR_COUNT];
   int stored_depth;
-  struct position table; /* the last address that went into ACC */
+  struct position table; /* the last address of program memory that went into ACC */
   bool table_is_read;
 };
 
@@ -37,6 +37,7 @@ struct walker {
   struct function *function;
   GHashTable *states;                /* the shape, as GBytes, to the struct state merged so far */
   GHashTable *counts;                /* position to the number of its states */
+  GHashTable *tables;                /* the pairs of state and table that have met, as GBytes */
   GArray *work;                      /* of struct state */
   bool stores_stack_pointer, pushes; /* on any path so far */
 };
@@ -72,6 +73,18 @@ static bool merge(struct state *old, const struct state *new) {
   return has_changed;
 }
 
+/* Paths may share the jump through their tables. Returns whether `new` brings another one. */
+static bool meet_table(struct walker *walker, struct state *old, const struct state *new) {
+  bool is_new = new->table.section && (old->table.section != new->table.section ||
+                                       old->table.offset_words != new->table.offset_words);
+  old->table = new->table;
+  old->table_is_read = new->table_is_read;
+  if (!is_new)
+    return false;
+  const void *pair[] = {old, position_key(new->table)};
+  return g_hash_table_add(walker->tables, g_bytes_new((const void *)pair, sizeof pair));
+}
+
 static bool is_restart(const struct walker *walker, struct position at) {
   struct position start = code_of_symbol(walker->analysis->link->entry);
   return at.section == start.section && at.offset_words == start.offset_words &&
@@ -87,9 +100,8 @@ static void go_to(struct walker *walker, struct state state, struct position at)
   g_autoptr(GBytes) key = key_of(&state.shape);
   struct state *old = g_hash_table_lookup(walker->states, key);
   if (old) {
-    old->table = state.table;
-    old->table_is_read = state.table_is_read;
-    if (merge(old, &state))
+    bool has_new_table = meet_table(walker, old, &state);
+    if (merge(old, &state) || has_new_table)
       g_array_append_val(walker->work, *old);
     return;
   }
@@ -164,6 +176,7 @@ static void track_table(struct state *state, const struct isa_instruction *instr
   } else if (instruction->op == ISA_POP) {
     state->table.section = NULL;
   } else if (isa_forms[instruction->op].words == 2 && table.section && table.section->words &&
+             table.section->segment && table.section->segment->run.page == SPACE_PROGRAM &&
              isa_forms[instruction->op].writes & ISA_RES_ACC) {
     state->table = table;
     state->table_is_read = false;
@@ -392,8 +405,10 @@ struct function *function_walk(struct analysis *analysis, struct position entry,
   g_autoptr(GHashTable) states =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
   g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) tables =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   g_autoptr(GArray) work = g_array_new(FALSE, FALSE, sizeof(struct state));
-  struct walker walker = {analysis, function, states, counts, work, false, false};
+  struct walker walker = {analysis, function, states, counts, tables, work, false, false};
   struct state start = {.shape.arp = arp};
   memset(start.constants, UNKNOWN, sizeof start.constants);
   if (++analysis->nesting > MAX_NESTED_CALLS)

@@ -67,15 +67,23 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
   unsigned words =
       item->kind == ITEM_STACK ? reporter->placer->link->stack_words : part->size_words;
   address.word += part->offset_words;
-  json_t *json = json_pack(
-      "{so ss si so so so sb so ss si so so so so}", "name", text(part->name), "kind",
-      kind_names[item->kind == ITEM_FRAMES && part->offset_words ? ITEM_VARIABLE : item->kind],
-      "words", words, "accesses", count(share * item->accesses), "memory",
-      memory_name(spot_at(reporter->placer, address)), "home", memory_name(item->home), "moved",
-      berth != NULL, "phases", phase_names(reporter->plan, item), "space", space_name(address.page),
-      "address", address.word, "cycles_saved", count(share * saving.cycles), "energy_saved_nj",
-      count(share * saving.energy_nj), "section", text(item->section->name), "file",
-      text(item->section->object->file_name));
+  enum item_kind kind =
+      item->kind == ITEM_FRAMES && part->offset_words ? ITEM_VARIABLE : item->kind;
+  json_t *json = json_object();
+  json_object_set_new(json, "name", text(part->name));
+  json_object_set_new(json, "kind", text(kind_names[kind]));
+  json_object_set_new(json, "words", json_integer(words));
+  json_object_set_new(json, "accesses", count(share * item->accesses));
+  json_object_set_new(json, "memory", memory_name(spot_at(reporter->placer, address)));
+  json_object_set_new(json, "home", memory_name(item->home));
+  json_object_set_new(json, "moved", json_boolean(berth));
+  json_object_set_new(json, "phases", phase_names(reporter->plan, item));
+  json_object_set_new(json, "space", text(space_name(address.page)));
+  json_object_set_new(json, "address", json_integer(address.word));
+  json_object_set_new(json, "cycles_saved", count(share * saving.cycles));
+  json_object_set_new(json, "energy_saved_nj", count(share * saving.energy_nj));
+  json_object_set_new(json, "section", text(item->section->name));
+  json_object_set_new(json, "file", text(item->section->object->file_name));
   if (item->stays)
     json_object_set_new(json, "stays_because", text(item->stays));
   return json;
@@ -250,26 +258,45 @@ static json_t *describe_remarks(const struct placer *placer) {
   return remarks;
 }
 
+static json_t *describe_request(const struct placer *placer) {
+  static const char *const modes[] = {[PLACE_DEFAULT] = "off",
+                                      [PLACE_OFF] = "off",
+                                      [PLACE_STATIC] = "static",
+                                      [PLACE_OVERLAY] = "overlay"};
+  json_t *stale = json_array();
+  FOR_EACH (place_item, item, placer->stale_items)
+    json_array_append_new(stale, text(item->name));
+  json_t *json = json_object();
+  json_object_set_new(json, "version", json_integer(REPORT_VERSION));
+  json_object_set_new(json, "device", text(placer->link->device->name));
+  json_object_set_new(json, "mode", text(modes[placer->options->mode]));
+  json_object_set_new(json, "goal",
+                      text(placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles"));
+  json_object_set_new(json, "counts", text(placer->profile_count ? "profile" : "estimate"));
+  json_object_set_new(json, "stale", stale);
+  return json;
+}
+
 json_t *report_make(struct placer *placer) {
-  static const char *const modes[] = {"off", "off", "static", "overlay"};
   const struct plan *plan = placer->plan;
   struct reporter reporter = {placer, plan,
                               ARENA_ARRAY(placer->arena, struct cost, placer->items->len)};
   cost_saved(placer, plan->berths, reporter.savings);
-  json_t *stale = json_array();
-  FOR_EACH (place_item, item, placer->stale_items)
-    json_array_append_new(stale, text(item->name));
   struct cost at_home = cost_at_home(placer);
-  return json_pack("{si so ss ss ss so sb sf so so so so sb so so so so so so}", "version",
-                   REPORT_VERSION, "device", text(placer->link->device->name), "mode",
-                   modes[placer->options->mode], "goal",
-                   placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles", "counts",
-                   placer->profile_count ? "profile" : "estimate", "stale", stale, "optimal",
-                   placer->options->mode >= PLACE_STATIC && placer->gap == 0, "gap", placer->gap,
-                   "cycles_before", count(at_home.cycles), "predicted_cycles_saved",
-                   count(plan->saving.cycles), "energy_before_nj", count(at_home.energy_nj),
-                   "predicted_energy_saved_nj", count(plan->saving.energy_nj), "energy_is_assumed",
-                   true, "remarks", describe_remarks(placer), "memories", describe_areas(&reporter),
-                   "phases", describe_phases(plan), "objects", describe_objects(&reporter),
-                   "near_misses", describe_misses(&reporter), "curve", describe_curve(plan));
+  bool is_optimal = placer->options->mode >= PLACE_STATIC && placer->gap == 0;
+  json_t *json = describe_request(placer);
+  json_object_set_new(json, "optimal", json_boolean(is_optimal));
+  json_object_set_new(json, "gap", json_real(placer->gap));
+  json_object_set_new(json, "cycles_before", count(at_home.cycles));
+  json_object_set_new(json, "predicted_cycles_saved", count(plan->saving.cycles));
+  json_object_set_new(json, "energy_before_nj", count(at_home.energy_nj));
+  json_object_set_new(json, "predicted_energy_saved_nj", count(plan->saving.energy_nj));
+  json_object_set_new(json, "energy_is_assumed", json_true());
+  json_object_set_new(json, "remarks", describe_remarks(placer));
+  json_object_set_new(json, "memories", describe_areas(&reporter));
+  json_object_set_new(json, "phases", describe_phases(plan));
+  json_object_set_new(json, "objects", describe_objects(&reporter));
+  json_object_set_new(json, "near_misses", describe_misses(&reporter));
+  json_object_set_new(json, "curve", describe_curve(plan));
+  return json;
 }
