@@ -20,7 +20,8 @@ char *arena_strndup(struct arena *arena, const char *text, size_t length);
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Hands `object` to the arena, which calls `destroy` on it when freed. Returns `object`. */
+/* Hands `object` to the arena, which calls `destroy` on it when freed, while the arena's memory is
+ * still there. Returns `object`. */
 void *arena_own(struct arena *arena, void *object, GDestroyNotify destroy);
 /* Containers that live as long as the arena. */
 GPtrArray *arena_ptr_array(struct arena *arena);

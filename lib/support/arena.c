@@ -1,4 +1,6 @@
-/* Bump allocation from zeroed chunks, plus a list of objects to destroy with them. */
+/* Bump allocation from zeroed chunks, plus a list of objects to destroy with them.
+ *
+ * The objects go first, the latest first, so that their destructors may use the arena's memory. */
 #include "c2xx/arena.h"
 
 #include <string.h>
@@ -11,13 +13,15 @@ struct owned {
 };
 
 struct arena {
-  GArray *owned; /* of struct owned, the chunks included */
+  GPtrArray *chunks;
+  GArray *owned; /* of struct owned */
   char *next;
   size_t left_bytes;
 };
 
 struct arena *arena_new(void) {
   struct arena *arena = g_new0(struct arena, 1);
+  arena->chunks = g_ptr_array_new_with_free_func(g_free);
   arena->owned = g_array_new(FALSE, FALSE, sizeof(struct owned));
   return arena;
 }
@@ -30,6 +34,7 @@ void arena_free(struct arena *arena) {
     owned.destroy(owned.object);
   }
   g_array_unref(arena->owned);
+  g_ptr_array_unref(arena->chunks);
   g_free(arena);
 }
 
@@ -40,13 +45,19 @@ void *arena_own(struct arena *arena, void *object, GDestroyNotify destroy) {
   return object;
 }
 
+static void *add_chunk(struct arena *arena, size_t size_bytes) {
+  void *chunk = g_malloc0(size_bytes);
+  g_ptr_array_add(arena->chunks, chunk);
+  return chunk;
+}
+
 void *arena_alloc(struct arena *arena, size_t size_bytes) {
   size_t alignment = _Alignof(max_align_t);
   size_bytes = (MAX(size_bytes, 1) + alignment - 1) / alignment * alignment;
   if (size_bytes > CHUNK_BYTES / 4)
-    return arena_own(arena, g_malloc0(size_bytes), g_free);
+    return add_chunk(arena, size_bytes);
   if (size_bytes > arena->left_bytes) {
-    arena->next = arena_own(arena, g_malloc0(CHUNK_BYTES), g_free);
+    arena->next = add_chunk(arena, CHUNK_BYTES);
     arena->left_bytes = CHUNK_BYTES;
   }
   void *memory = arena->next;
