@@ -23,8 +23,13 @@ static void append_excerpt(GString *out, struct location where) {
   g_string_append_c(out, '\n');
   if (!where.column)
     return;
-  for (size_t i = first; i < caret; i++)
-    g_string_append_c(out, where.line_text[i] == '\t' ? '\t' : ' ');
+  const char *at = where.line_text + first, *caret_at = where.line_text + caret;
+  bool is_utf8 = g_utf8_validate_len(at, caret_at - at, NULL);
+  for (; at < caret_at; at = is_utf8 ? g_utf8_next_char(at) : at + 1) {
+    g_string_append_c(out, *at == '\t' ? '\t' : ' ');
+    if (is_utf8 && g_unichar_iswide(g_utf8_get_char(at)))
+      g_string_append_c(out, ' ');
+  }
   g_string_append(out, "^\n");
 }
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CONTROL_Z = 0x1A };
@@ -36,6 +37,12 @@ char *file_read_text(struct diagnostics *diag, struct location wanted_at, const 
   return bytes ? file_text_of(diag, wanted_at, path, bytes) : NULL;
 }
 
+/* A file that has been converted to DOS twice has two CRs before each LF. */
+static bool leads_to_newline(const char *carriage_return, size_t size) {
+  return (size >= 2 && !memcmp(carriage_return, "\r\n", 2)) ||
+         (size >= 3 && !memcmp(carriage_return, "\r\r\n", 3));
+}
+
 char *file_text_of(struct diagnostics *diag, struct location wanted_at, const char *path,
                    GBytes *bytes) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -56,7 +63,7 @@ char *file_text_of(struct diagnostics *diag, struct location wanted_at, const ch
   for (size_t i = has_mark ? mark_size : 0; i < size; i++) {
     if (data[i] != '\r')
       g_string_append_c(text, data[i]);
-    else if (i + 1 == size || data[i + 1] != '\n')
+    else if (!leads_to_newline(data + i, size - i))
       g_string_append_c(text, '\n');
   }
   if (text->len && text->str[text->len - 1] != '\n')
@@ -64,34 +71,43 @@ char *file_text_of(struct diagnostics *diag, struct location wanted_at, const ch
   return g_string_free(text, FALSE);
 }
 
-static bool write_stream(FILE *stream, const void *data, size_t size_bytes) {
-  return stream && (!size_bytes || fwrite(data, size_bytes, 1, stream) == 1) && !fflush(stream);
+/* These two return NULL, or else the cause of the failure, for the caller to free. */
+
+static char *write_stream(FILE *stream, const void *data, size_t size_bytes) {
+  bool written =
+      stream && (!size_bytes || fwrite(data, size_bytes, 1, stream) == 1) && !fflush(stream);
+  return written ? NULL : g_strdup(g_strerror(errno));
+}
+
+/* Through a symbolic link, it is the file that is replaced and not the link. */
+static char *replace_file(const char *path, const void *data, size_t size_bytes) {
+  g_autofree char *real_path = realpath(path, NULL);
+  g_autoptr(GError) error = NULL;
+  if (g_file_set_contents_full(real_path ? real_path : path, data, (gssize)size_bytes,
+                               G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error))
+    return NULL;
+  /* GLib's message names its temporary file, and ends with the cause. */
+  const char *cause = g_strrstr(error->message, ": ");
+  return g_strdup(cause ? cause + strlen(": ") : error->message);
 }
 
 bool file_write(struct diagnostics *diag, const char *path, const void *data, size_t size_bytes) {
-  bool written;
+  g_autofree char *failure = NULL;
   GStatBuf status;
   if (!strcmp(path, "-")) {
-    written = write_stream(stdout, data, size_bytes);
+    failure = write_stream(stdout, data, size_bytes);
   } else if (!g_stat(path, &status) && !S_ISREG(status.st_mode)) {
     /* Renaming would replace /dev/null or a pipe by a plain file. */
     FILE *stream = fopen(path, "wb");
-    written = write_stream(stream, data, size_bytes);
+    failure = write_stream(stream, data, size_bytes);
     if (stream)
       fclose(stream);
   } else {
-    g_autoptr(GError) error = NULL;
-    if (g_file_set_contents_full(path, data, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT,
-                                 0666, &error))
-      return true;
-    /* GLib's message names its temporary file, and ends with the cause. */
-    const char *cause = g_strrstr(error->message, ": ");
-    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, cause ? cause + 2 : error->message);
-    return false;
+    failure = replace_file(path, data, size_bytes);
   }
-  if (!written)
-    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, g_strerror(errno));
-  return written;
+  if (failure)
+    diag_error(diag, NOWHERE, "cannot write '%s': %s", path, failure);
+  return !failure;
 }
 
 /* `folder`/`name` in any letter case. Among several, the first in ASCII order, for repeatability.
