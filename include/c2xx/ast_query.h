@@ -35,6 +35,7 @@ const struct symbol *expr_callee(const struct expr *expr);
 struct count {
   const struct symbol *counter; /* NULL if there is no such thing */
   int64_t step;
+  bool has_filler; /* the loop also makes assignments that change nothing of use */
 };
 
 /* Understands i++, i -= 2 and i = i + 1. */

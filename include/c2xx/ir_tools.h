@@ -43,6 +43,7 @@
 LLVMValueRef ir_first_instruction(LLVMValueRef function);
 LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 
+/* Appends them. `block` is an LLVMBasicBlockRef, untyped so that this can steer a graph walk. */
 void ir_list_successors(void *block, GPtrArray *successors);
 
 /* Values */

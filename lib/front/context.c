@@ -32,6 +32,17 @@ struct name *name_of(struct context *context, const char *text) {
   return name_intern(context, text, strlen(text));
 }
 
+const char *ast_assembler_name(struct arena *arena, const char *name) {
+  g_autoptr(GString) text = g_string_new("_");
+  for (; *name; name = g_utf8_next_char(name)) {
+    if (g_utf8_get_char(name) <= ASCII_MAX)
+      g_string_append_c(text, *name);
+    else
+      g_string_append_printf(text, "$%X$", g_utf8_get_char(name));
+  }
+  return arena_strdup(arena, text->str);
+}
+
 bool context_is_c89(const struct context *context) {
   return context->options->c89 || context->options->legacy;
 }

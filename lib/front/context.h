@@ -9,6 +9,8 @@
 /* Of brackets, blocks, declarators, includes and macro calls. C11 5.2.4.1 asks for 127 at most. */
 enum { MAX_NESTING = 256 };
 
+enum { ASCII_MAX = 0x7F };
+
 enum token_kind {
   TOKEN_END, /* of the input, a directive or a list of tokens */
   TOKEN_NAME,

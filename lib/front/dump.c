@@ -1,8 +1,6 @@
 /* The tree as text: a line for each symbol and statement, with expressions in prefix form. */
 #include "context.h"
 
-#define INT64 "%" G_GINT64_FORMAT
-
 static void dump_statement(GString *out, const struct stmt *stmt, int depth);
 
 static void dump_type(GString *out, const struct type *type) {
@@ -103,7 +101,7 @@ static void dump_expression(GString *out, const struct expr *expr, int depth) {
     return;
   }
   if (expr->kind == EXPR_INTEGER)
-    g_string_append_printf(out, INT64, expr->integer);
+    g_string_append_printf(out, "%" PRId64, expr->integer);
   else if (expr->kind == EXPR_FLOAT)
     g_string_append_printf(out, "%a", expr->real);
   else if (expr->kind == EXPR_ADDRESS_CONSTANT)
@@ -151,7 +149,7 @@ static void dump_statement(GString *out, const struct stmt *stmt, int depth) {
       g_string_append_printf(out, " unroll=%u", stmt->unroll);
   }
   for (unsigned i = 0; stmt->kind == STMT_SWITCH && i < stmt->case_count; i++)
-    g_string_append_printf(out, " " INT64 ".." INT64 ":L%u", stmt->cases[i].low,
+    g_string_append_printf(out, " %" PRId64 "..%" PRId64 ":L%u", stmt->cases[i].low,
                            stmt->cases[i].high, stmt->cases[i].label->index);
   if (stmt->label)
     g_string_append_printf(out, " L%u", stmt->label->index);
@@ -174,8 +172,8 @@ static void dump_properties(GString *out, const struct symbol *symbol) {
   if (symbol->function)
     g_string_append(out, models[symbol->function->inline_model]);
   if (symbol->storage >= STORAGE_PORT)
-    g_string_append_printf(out, " %s=" INT64, symbol->storage == STORAGE_PORT ? "port" : "register",
-                           symbol->number);
+    g_string_append_printf(out, " %s=%" PRId64,
+                           symbol->storage == STORAGE_PORT ? "port" : "register", symbol->number);
   if (symbol->size_words)
     g_string_append_printf(out, " words=%u", symbol->size_words);
   if (symbol->reach_words)

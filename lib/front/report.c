@@ -60,7 +60,6 @@ static void warn(struct context *context, enum warning warning, const struct tok
     diag->warnings_are_errors = at->warnings->severity[warning] == AS_ERROR;
   if (diag->warnings_are_errors || admit_warning(context))
     report(context, SEVERITY_WARNING, at, warning_name(warning), format, arguments);
-
   diag->warnings_are_errors = were_errors;
 }
 

@@ -74,17 +74,14 @@ LLVMValueRef build_pointer_difference(struct generator *gen, const struct type *
   return LLVMBuildExactSDiv(builder, words, word_constant(gen, element_words), "");
 }
 
-/* LLVM would take a constant count of the width or more as leave to delete the code around it. Here
- * it shifts everything out, as it does in the accumulator. */
+/* The chip takes a count modulo the width. LLVM takes a larger one, once it is known, as leave to
+ * delete the code around it, and old code has them: a rotation by 0 shifts by the width. */
 static LLVMValueRef build_shift(struct generator *gen, LLVMOpcode opcode, LLVMValueRef value,
                                 LLVMValueRef count) {
   LLVMTypeRef type = LLVMTypeOf(value);
-  unsigned width_bits = LLVMGetIntTypeWidth(type);
-  if (LLVMIsAConstantInt(count) && LLVMConstIntGetZExtValue(count) >= width_bits) {
-    if (opcode != LLVMAShr)
-      return LLVMConstNull(type);
-    count = word_constant(gen, width_bits - 1);
-  }
+  if (gen->options->legacy)
+    count =
+        LLVMBuildAnd(gen->builder, count, word_constant(gen, LLVMGetIntTypeWidth(type) - 1), "");
   count = LLVMBuildIntCast2(gen->builder, count, type, false, "");
   return LLVMBuildBinOp(gen->builder, opcode, value, count, "");
 }

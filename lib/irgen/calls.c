@@ -59,9 +59,12 @@ static LLVMValueRef build_asm(struct generator *gen, const char *text, const cha
   return call;
 }
 
-/* Whether `stmt` is nothing but asm() statements and braces. An empty statement is. */
+/* Whether `stmt` is nothing but asm() statements, braces and a macro's `do ... while (0)`. An empty
+ * statement is. */
 static bool is_all_asm(const struct stmt *stmt) {
-  if (stmt->kind != STMT_BLOCK)
+  bool runs_once =
+      stmt->kind == STMT_DO && stmt->value->kind == EXPR_INTEGER && !stmt->value->integer;
+  if (stmt->kind != STMT_BLOCK && !runs_once)
     return stmt->kind == STMT_ASM;
   for (const struct stmt *inner = stmt->body; inner; inner = inner->next)
     if (!is_all_asm(inner))
@@ -69,8 +72,12 @@ static bool is_all_asm(const struct stmt *stmt) {
   return true;
 }
 
+static bool is_asm(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
+  return stmt->kind == STMT_ASM;
+}
+
 bool starts_asm(const struct stmt *stmt) {
-  return is_all_asm(stmt) && !stmt_is_empty(stmt);
+  return is_all_asm(stmt) && stmt_search(stmt, &(struct search){.on_stmt = is_asm});
 }
 
 static bool append_asm_text(const struct stmt *stmt, void *text) {

@@ -149,16 +149,17 @@ static void list_members(struct generator *gen, const struct tag *tag, enum coff
     const char *description = member->width_bits
                                   ? describe(gen, member->type, CLASS_BIT_FIELD, member->width_bits)
                                   : describe(gen, member->type, class, size_bits(member->type));
-    g_string_append_printf(text, "\t.member\t_%s,%u,%s\n", member->name,
+    g_string_append_printf(text, "\t.member\t%s,%u,%s\n",
+                           ast_assembler_name(gen->arena, member->name),
                            offset_words * IR_BITS_PER_WORD + member->offset_bits, description);
   }
 }
 
-static void list_enumerators(const struct tag *tag, GString *text) {
+static void list_enumerators(struct generator *gen, const struct tag *tag, GString *text) {
   for (const struct symbol *constant = tag->constants; constant; constant = constant->next)
-    g_string_append_printf(text, "\t.member\t_%s,%d,%u,%u,%u\n", constant->name,
-                           (int32_t)constant->number, base_codes[TYPE_INT], CLASS_ENUMERATOR,
-                           IR_BITS_PER_WORD);
+    g_string_append_printf(
+        text, "\t.member\t%s,%d,%u,%u,%u\n", ast_assembler_name(gen->arena, constant->name),
+        (int32_t)constant->number, base_codes[TYPE_INT], CLASS_ENUMERATOR, IR_BITS_PER_WORD);
 }
 
 static void define_tag(struct generator *gen, const struct type *type, const char *name) {
@@ -168,7 +169,7 @@ static void define_tag(struct generator *gen, const struct type *type, const cha
   g_autoptr(GString) text = g_string_new("");
   g_string_printf(text, "\t%s\t%s,%u\n", directive, name, size_bits(type));
   if (type->kind == TYPE_ENUM)
-    list_enumerators(type->tag, text);
+    list_enumerators(gen, type->tag, text);
   else
     list_members(gen, type->tag,
                  type->kind == TYPE_UNION ? CLASS_UNION_MEMBER : CLASS_STRUCT_MEMBER, 0, text);
@@ -179,15 +180,15 @@ static void define_tag(struct generator *gen, const struct type *type, const cha
 /* Defines the tag when it is first mentioned. Tags of different scopes may share a name. */
 static const char *tag_name(struct generator *gen, const struct type *type) {
   struct debug_info *debug = gen->debug;
-  char *name = g_hash_table_lookup(debug->tag_names, type->tag);
+  const char *name = g_hash_table_lookup(debug->tag_names, type->tag);
   if (name)
     return name;
   unsigned serial = g_hash_table_size(debug->tag_names);
-  name = type->tag->name ? arena_printf(gen->arena, "_%s", type->tag->name)
+  name = type->tag->name ? ast_assembler_name(gen->arena, type->tag->name)
                          : arena_printf(gen->arena, ".fake%u", serial);
-  if (!g_hash_table_add(debug->used_names, name))
+  if (!g_hash_table_add(debug->used_names, (void *)name))
     name = arena_printf(gen->arena, "%s$%u", name, serial);
-  g_hash_table_insert(debug->tag_names, type->tag, name);
+  g_hash_table_insert(debug->tag_names, type->tag, (void *)name);
   define_tag(gen, type, name);
   return name;
 }
@@ -202,7 +203,7 @@ void debug_describe(struct generator *gen, const struct symbol *symbol, LLVMValu
   if (!gen->options->debug || !symbol->name)
     return;
   const char *strings[] = {
-      arena_printf(gen->arena, "_%s", symbol->name),
+      ast_assembler_name(gen->arena, symbol->name),
       describe(gen, symbol->type, class_of(symbol), size_bits(symbol->type)),
       NULL,
   };

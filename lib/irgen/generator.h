@@ -28,7 +28,8 @@ struct generator {
   LLVMContextRef context;
   LLVMModuleRef module;
   LLVMBuilderRef builder;
-  LLVMTypeRef word, index, pointer, stored_pointer;
+  LLVMTypeRef word, index; /* i16; and i32, which is also a long */
+  LLVMTypeRef pointer, stored_pointer;
   struct debug_info *debug; /* or NULL */
   GHashTable *requests;     /* the names given to request_from_runtime */
   struct frame frame;

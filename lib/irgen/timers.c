@@ -40,8 +40,9 @@ static bool is_word_bound(const struct expr *bound, const struct symbol *counter
 static bool can_calibrate(const struct stmt *loop, struct count count) {
   const struct symbol *counter = count.counter;
   const struct expr *test = loop->value;
-  if (loop->kind == STMT_DO || ABS(count.step) != 1 || counter->storage != STORAGE_AUTOMATIC ||
-      counter->type->qualifiers & QUALIFIER_VOLATILE || type_size_words(counter->type) != 1)
+  if (loop->kind == STMT_DO || count.has_filler || ABS(count.step) != 1 ||
+      counter->storage != STORAGE_AUTOMATIC || counter->type->qualifiers & QUALIFIER_VOLATILE ||
+      type_size_words(counter->type) != 1)
     return false;
   return expr_variable(test) == counter ||
          ((is_approach(test->kind, count.step) || test->kind == EXPR_NOT_EQUAL) &&

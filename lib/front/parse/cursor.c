@@ -15,13 +15,12 @@ static void report_stray(struct parser *p, const struct token *token) {
   char quote = token->text[strspn(token->text, "LuU8")];
   if (quote == '"' || quote == '\'')
     report_error(p->context, token, "missing the closing %c", quote);
-  else if (g_str_has_prefix(token->text, "\\u") || g_str_has_prefix(token->text, "\\U"))
-    report_error(p->context, token, "names that are not ASCII are not supported");
   else if (g_ascii_isgraph(*token->text))
     report_error(p->context, token, "stray '%c' in the program", *token->text);
   else
     report_error(p->context, token,
-                 "stray byte 0x%02X: only comments and strings can be other than ASCII",
+                 "stray byte 0x%02X: outside comments and strings, only letters in UTF-8 can be "
+                 "other than ASCII",
                  (unsigned char)*token->text);
 }
 
@@ -55,8 +54,17 @@ static void recognize_ti_keyword(struct parser *p, struct token *token) {
   if (keyword == TOKEN_NAME || token->name->ordinary || before == TOKEN_DOT ||
       before == TOKEN_ARROW || (before >= TOKEN_STRUCT && before <= TOKEN_ENUM))
     return;
-  enum token_kind next = peek_second(p)->kind;
-  if (next == TOKEN_NAME || next == TOKEN_STAR || (next >= TOKEN_TYPEDEF && next < TOKEN_ATTRIBUTE))
+  struct lexeme *second = skip_pragmas(p, after(p, p->current));
+  enum token_kind next = second->token.kind;
+  bool is_keyword;
+  if (next == TOKEN_LEFT_PAREN) /* void interrupt (*vector)(void) */
+    is_keyword = before == TOKEN_VOID && after(p, second)->token.kind == TOKEN_STAR;
+  else if (next == TOKEN_ATTRIBUTE) /* which may also follow a declared name */
+    is_keyword = before == TOKEN_END || before == TOKEN_SEMICOLON || before == TOKEN_RIGHT_BRACE;
+  else
+    is_keyword = next == TOKEN_NAME || next == TOKEN_STAR ||
+                 (next >= TOKEN_TYPEDEF && next < TOKEN_ATTRIBUTE);
+  if (is_keyword)
     token->kind = keyword;
 }
 

@@ -101,6 +101,7 @@ struct symbol *declare_implicitly(struct parser *p, const struct token *at, stru
 bool check_assembler_name(struct parser *p, const struct token *at, const char *name);
 /* Whether code for either type works on the other, so that a conflict does no harm. */
 bool have_same_layout(const struct type *a, const struct type *b);
+bool parameters_fit(const struct type *prototype, struct symbol *const *parameters, unsigned count);
 void report_redefinition(struct parser *p, const struct token *at, const struct symbol *earlier);
 void parse_function_definition(struct parser *p, const struct specifiers *specifiers,
                                struct declarator *declarator);

@@ -29,6 +29,7 @@ struct entity {
   const struct token *token;
   struct attributes attributes;   /* all so far; the symbol has the resolved ones */
   unsigned farthest_words;        /* the end of the farthest access at a constant offset */
+  unsigned use_count;             /* mentions, less those that only set it */
   bool is_implicit;               /* declared only by a call */
   bool needs_external_definition; /* a declaration lacks `inline`, or has `extern` (6.7.4) */
   bool is_listed;                 /* in unit.symbols */
@@ -56,11 +57,18 @@ struct scope {
   unsigned depth;           /* 0 at file scope */
 };
 
+/* A statement expression, which a jump may leave but not enter. */
+struct enclosure {
+  struct enclosure *outer;
+};
+
 /* The function being defined. */
 struct definition {
   struct function *function;
   GPtrArray *targets; /* the named labels */
   struct scope labels;
+  GArray *jumps;               /* to the named labels */
+  struct enclosure *enclosure; /* or NULL */
   struct switch_state *in_switch;
   bool can_break, can_continue;
   bool lacks_type; /* old code leaves the result's type out where it means void */

@@ -27,12 +27,17 @@ static const char *take_string(struct words *w) {
   return arena_strndup(w->p->arena, quote + 1, w->at[-1].text + w->at[-1].length - quote - 2);
 }
 
-/* Returns -1 if no number is next. */
+/* Returns -1 if no number is next. It may be in parentheses, as a macro's often is. */
 static int64_t take_number(struct words *w) {
+  unsigned depth = 0;
+  while (take(w, TOKEN_LEFT_PAREN))
+    depth++;
   if (!take(w, TOKEN_NUMBER))
     return -1;
   uint64_t value = literal_integer(w->p->context, w->at - 1).value;
-  return MIN(value, INT32_MAX);
+  while (depth && take(w, TOKEN_RIGHT_PAREN))
+    depth--;
+  return depth ? -1 : (int64_t)MIN(value, INT32_MAX);
 }
 
 static bool read_section(struct words *w, struct attributes *attributes) {
@@ -147,7 +152,6 @@ static bool obey_pop(struct words *w) {
 }
 
 static bool obey_unroll(struct words *w) {
-  take(w, TOKEN_LEFT_PAREN);
   int64_t count = take_number(w);
   if (count < 0 || count > MAX_UNROLL)
     return false;

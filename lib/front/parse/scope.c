@@ -78,9 +78,10 @@ void symbol_list_in_unit(struct parser *p, struct symbol *symbol) {
   symbol->index = p->unit->symbols->len;
   g_ptr_array_add(p->unit->symbols, symbol);
   if (!symbol->assembler_name)
-    symbol->assembler_name = symbol->name
-                                 ? arena_printf(p->arena, "_%s$%u", symbol->name, ++p->unique_count)
-                                 : arena_printf(p->arena, "SL%u", ++p->unique_count);
+    symbol->assembler_name =
+        symbol->name ? arena_printf(p->arena, "%s$%u", ast_assembler_name(p->arena, symbol->name),
+                                    ++p->unique_count)
+                     : arena_printf(p->arena, "SL%u", ++p->unique_count);
 }
 
 void symbol_list_in_function(struct parser *p, struct symbol *symbol) {

@@ -21,6 +21,7 @@ struct switch_state {
 struct target {
   struct label label;
   const struct token *token; /* the definition, or else the first use */
+  const struct enclosure *enclosure;
   bool is_defined, is_used;
   unsigned address; /* what &&label gives: a small number, or 0 if that is never asked */
 };
@@ -39,6 +40,7 @@ struct stmt *parse_substatement(struct parser *p);
 
 /* Reads a label or a case, if one is next. */
 bool parse_label(struct parser *p, struct block *block);
+void start_labels(struct parser *p);
 void parse_local_labels(struct parser *p);
 void parse_goto(struct parser *p, struct block *block);
 struct expr *parse_label_address(struct parser *p);

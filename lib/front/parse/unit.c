@@ -55,6 +55,11 @@ void finish_variable(struct parser *p, struct symbol *symbol) {
   if (is_worth_a_warning(symbol))
     WARN(p, symbol->is_parameter ? WARN_UNUSED_PARAMETER : WARN_UNUSED_VARIABLE, entity->token,
          "'%s' is never used", symbol->name);
+  symbol->is_only_set = symbol->name && symbol->storage == STORAGE_AUTOMATIC &&
+                        type_is_scalar(symbol->type) && symbol->is_referenced && !entity->use_count;
+  if (symbol->is_only_set && !(symbol->type->qualifiers & QUALIFIER_VOLATILE) &&
+      !(symbol->attributes & ATTRIBUTE_UNUSED) && !symbol->is_parameter)
+    WARN(p, WARN_UNUSED_BUT_SET, entity->token, "'%s' is set but never used", symbol->name);
 }
 
 /* C11 6.9.2: the type of a tentative definition need not be complete until now. */
@@ -145,6 +150,7 @@ static void finish_unit(struct parser *p) {
   if (p->context->diag->errors)
     return;
   check_assembler_names(p);
+  check_unprototyped_calls(p);
   check_legacy_hazards(p);
 }
 

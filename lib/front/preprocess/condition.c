@@ -42,7 +42,8 @@ static struct value read_atom(struct reader *r, bool is_live) {
     return (struct value){literal.value, literal.is_unsigned || literal.value > INT64_MAX};
   }
   if (accept(r, TOKEN_CHARACTER))
-    return (struct value){.bits = literal_character(r->context, token)};
+    return (struct value){literal_character(r->context, token),
+                          literal_element_kind(token) != TYPE_CHAR};
   if (!accept(r, TOKEN_NAME))
     return fail(r, "expected a value");
   if (r->at->kind == TOKEN_LEFT_PAREN)

@@ -19,7 +19,6 @@ static void push_replay(struct preprocessor *pp, GArray *tokens, struct macro *m
   g_array_append_val(pp->replays, replay);
 }
 
-/* expand.c */
 static void read_unexpanded(struct preprocessor *pp, struct token *token) {
   while (pp->replays->len) {
     struct replay *replay = &g_array_index(pp->replays, struct replay, pp->replays->len - 1);

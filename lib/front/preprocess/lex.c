@@ -95,9 +95,30 @@ static bool is_name_byte(char c) {
   return g_ascii_isalnum(c) || c == '_' || c == '$';
 }
 
-static const char *scan_number(const char *at) {
-  for (at++;
-       is_name_byte(*at) || *at == '.' || ((*at == '+' || *at == '-') && strchr("eEpP", at[-1]));)
+/* A letter, digit or accent beyond ASCII, in UTF-8 or as \u and \U spell it (C11 6.4.3). Returns
+ * its length in the text, or 0 if none is at `at`. */
+static size_t scan_wide_letter(const char *at, gunichar *letter) {
+  size_t digit_count = at[0] != '\\' ? 0 : at[1] == 'u' ? 4 : at[1] == 'U' ? 8 : 0;
+  *letter = digit_count ? 0 : g_utf8_get_char_validated(at, -1);
+  const char *digits = at + (digit_count ? strlen("\\u") : 0);
+  for (size_t i = 0; i < digit_count; i++) {
+    if (!g_ascii_isxdigit(digits[i]))
+      return 0;
+    *letter = *letter * 16 + g_ascii_xdigit_value(digits[i]);
+  }
+  if (*letter <= ASCII_MAX || !g_unichar_validate(*letter) ||
+      !(g_unichar_isalnum(*letter) || g_unichar_ismark(*letter)))
+    return 0;
+  return (digit_count ? digits + digit_count : g_utf8_next_char(at)) - at;
+}
+
+/* By the standard 0x700E+1 is one token, and no number. --legacy reads it as the sum it means. */
+static const char *scan_number(struct context *context, const char *at) {
+  bool is_old_hex = context->options->legacy && !g_ascii_strncasecmp(at, "0x", strlen("0x"));
+  const char *exponents = is_old_hex ? "pP" : "eEpP";
+  at++;
+  while (is_name_byte(*at) || *at == '.' ||
+         ((*at == '+' || *at == '-') && strchr(exponents, at[-1])))
     at++;
   return at;
 }
@@ -110,6 +131,24 @@ static const char *scan_quoted(const char *at, struct token *token) {
   return at + (*at == quote);
 }
 
+static bool may_be_wide(char c) {
+  return c == '\\' || (unsigned char)c > ASCII_MAX;
+}
+
+/* Both spellings of a letter give the same name, which is kept in UTF-8. */
+static const char *scan_wide_name(struct context *context, const char *at, struct token *token) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (size_t length;; at += length) {
+    gunichar letter = (unsigned char)*at;
+    length = is_name_byte(*at) ? 1 : scan_wide_letter(at, &letter);
+    if (!length)
+      break;
+    g_string_append_unichar(text, letter);
+  }
+  token->name = name_intern(context, text->str, text->len);
+  return at;
+}
+
 static const char *scan_word(struct context *context, const char *start, struct token *token) {
   const char *at = start;
   while (is_name_byte(*at))
@@ -119,6 +158,8 @@ static const char *scan_word(struct context *context, const char *start, struct 
   if (is_prefix && (*at == '"' || *at == '\''))
     return scan_quoted(at, token);
   token->kind = TOKEN_NAME;
+  if (may_be_wide(*at))
+    return scan_wide_name(context, start, token);
   token->name = name_intern(context, start, at - start);
   return at;
 }
@@ -140,7 +181,7 @@ static const char *scan_punctuator(const char *at, struct token *token) {
     }
   }
   token->kind = TOKEN_OTHER;
-  for (at++; (unsigned char)at[-1] > 0x7F && (unsigned char)*at > 0x7F;)
+  for (at++; (unsigned char)at[-1] > ASCII_MAX && (unsigned char)*at > ASCII_MAX;)
     at++;
   return at;
 }
@@ -152,8 +193,9 @@ void lex_spelling(struct context *context, const char *text, struct token *token
     token->kind = TOKEN_END;
   } else if (g_ascii_isdigit(text[*text == '.'])) {
     token->kind = TOKEN_NUMBER;
-    end = scan_number(text);
-  } else if (is_name_byte(*text)) {
+    end = scan_number(context, text);
+  } else if (is_name_byte(*text) ||
+             (may_be_wide(*text) && scan_wide_letter(text, &(gunichar){0}))) {
     end = scan_word(context, text, token);
   } else {
     end = *text == '"' || *text == '\'' ? scan_quoted(text, token) : scan_punctuator(text, token);

@@ -2,6 +2,8 @@
  * and those of the command line. All but the computed ones are read as source text. */
 #include "preprocess.h"
 
+#include "c2xx/command.h"
+
 #include <string.h>
 
 static const char *const fixed_macros[] = {
@@ -44,7 +46,7 @@ static void define_integer_type(GString *text, size_t row, const char *name) {
   unsigned width_bits = integer_types[row].width_bits;
   uint64_t max = UINT64_MAX >> (64 - width_bits + (*suffix != 'U'));
   g_string_append_printf(text, "#define __%s_TYPE__ %s\n", name, integer_types[row].type);
-  g_string_append_printf(text, "#define __%s_MAX__ %" G_GUINT64_FORMAT "%s\n", name, max, suffix);
+  g_string_append_printf(text, "#define __%s_MAX__ %" PRIu64 "%s\n", name, max, suffix);
   g_string_append_printf(text, "#define __%s_WIDTH__ %u\n", name, width_bits);
   if (g_ascii_isdigit(name[strlen(name) - 1]) ? !strchr(name, '_') : g_str_has_suffix(name, "MAX"))
     g_string_append_printf(text, "#define __%s_C(c) c%s%s\n", name, *suffix ? "##" : "", suffix);
@@ -78,10 +80,14 @@ char *predefined_text(struct preprocessor *pp) {
   define_floating_type(text, "LDBL", "L");
   if (!options->c89)
     g_string_append(text, "#define __STDC_VERSION__ 201112L\n");
+  g_string_append_printf(text, "#define __VERSION__ \"c2xx %s\"\n", command_version());
   /* Old projects take __GNUC__ to mean a build for the host. */
   g_string_append(text, options->legacy ? "#define __C2XX_LEGACY__ 1\n"
                                         : "#define __GNUC__ 4\n#define __GNUC_MINOR__ 2\n"
                                           "#define __GNUC_PATCHLEVEL__ 1\n");
+  if (!options->legacy)
+    g_string_append_printf(text, "#define __GNUC_%s_INLINE__ 1\n",
+                           options->gnu89_inline ? "GNU" : "STDC");
   return arena_own(pp->context->arena, g_string_free(text, FALSE), g_free);
 }
 

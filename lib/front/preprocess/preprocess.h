@@ -142,6 +142,7 @@ void define_computed_macros(struct preprocessor *pp);
 /* condition.c: reads and evaluates the rest of an #if or #elif. */
 bool read_condition(struct preprocessor *pp, const struct token *directive);
 
+/* expand.c */
 void read_expanded(struct preprocessor *pp, struct token *token);
 bool read_left_paren(struct preprocessor *pp);
 /* Returns the kind of the token that ends the argument. */

@@ -127,7 +127,6 @@ static const struct type *assumed_type(struct parser *p, const struct name *name
 }
 
 struct expr *parse_undeclared_call(struct parser *p, const struct token *name) {
-
   const char *text = name->name->text;
   if (!name->name->linked)
     WARN(p, WARN_IMPLICIT_FUNCTION, name, "'%s' is called with no declaration", text);

@@ -20,6 +20,8 @@ static struct symbol *parse_enumerator(struct parser *p, const struct token *nam
   const struct expr *given = accept_token(p, TOKEN_ASSIGN)
                                  ? parse_integer_constant(p, "the value of an enumerator")
                                  : NULL;
+  if (given ? given->integer < 0 && !type_is_signed(given->type) : value == INT64_MIN)
+    ERROR(p, name, "the value of '%s' does not fit 'long long'", name->name->text);
   value = given ? given->integer : value;
   struct symbol *constant = symbol_new(p, SYMBOL_ENUM_CONSTANT, name, type_for_range(value, value));
   constant->number = value;

@@ -43,12 +43,8 @@ static void parse_old_parameters(struct parser *p, const GPtrArray *parameters) 
 static void check_against_prototype(struct parser *p, const struct symbol *function,
                                     const GPtrArray *parameters) {
   const struct type *type = function->type;
-  bool agrees = type->parameter_count == parameters->len;
-  for (unsigned i = 0; agrees && i < parameters->len; i++) {
-    const struct symbol *parameter = parameters->pdata[i];
-    agrees = have_same_layout(parameter->type, type->parameters[i]);
-  }
-  if (type->has_prototype && !agrees)
+  if (type->has_prototype &&
+      !parameters_fit(type, (struct symbol **)parameters->pdata, parameters->len))
     ERROR(p, entity_of(function)->token, "the parameters of '%s' do not match its prototype '%s'",
           function->name, type_text(p, type));
 }
@@ -116,10 +112,9 @@ static void finish_body(struct parser *p, struct block *body) {
 void parse_function_definition(struct parser *p, const struct specifiers *specifiers,
                                struct declarator *declarator) {
   struct function *function = define_function(p, specifiers, declarator);
-  g_autoptr(GPtrArray) targets = g_ptr_array_new();
-  struct definition definition = {
-      .function = function, .targets = targets, .lacks_type = specifiers->lacks_type};
+  struct definition definition = {.function = function, .lacks_type = specifiers->lacks_type};
   p->definition = &definition;
+  start_labels(p);
   scope_reenter(p, &declarator->parameters->scope);
   add_parameters(p, function, declarator->parameters);
 

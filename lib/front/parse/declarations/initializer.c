@@ -136,14 +136,19 @@ static void parse_designation(struct walk *w) {
     expect_token(p, has_colon ? TOKEN_COLON : TOKEN_ASSIGN);
 }
 
-static bool is_string_for(const struct expr *value, const struct type *array) {
+static bool has_characters_for(const struct expr *value, const struct type *array) {
   if (array->kind != TYPE_ARRAY || value->kind != EXPR_SYMBOL || !value->symbol->is_string)
     return false;
-  enum type_kind element = array->base->kind;
-  if (*value->token->text == '"')
-    return element >= TYPE_CHAR && element <= TYPE_UNSIGNED_CHAR;
-  return type_is_integer(array->base) && element != TYPE_BOOL &&
+  return type_is_integer(array->base) && array->base->kind != TYPE_BOOL &&
          type_size_words(array->base) == type_size_words(value->type->base);
+}
+
+/* Only char takes a plain string. In `int a[] = {"text"}` the string stands for its address. */
+static bool is_string_for(const struct expr *value, const struct type *array) {
+  if (!has_characters_for(value, array))
+    return false;
+  bool is_plain = *value->token->text == '"' && value->type->base->kind == TYPE_CHAR;
+  return !is_plain || array->base->kind <= TYPE_UNSIGNED_CHAR;
 }
 
 /* Returns the length of the string. */
@@ -168,14 +173,6 @@ static int64_t store_string(struct parser *p, struct item_list *items, struct su
 static bool takes_whole(const struct type *type, const struct expr *value) {
   return !is_aggregate(type) || is_string_for(value, type) || is_error(value) ||
          (type_is_record(type) && type->tag == value->type->tag);
-}
-
-static int64_t store_value(struct parser *p, struct item_list *items, struct subobject to,
-                           struct expr *value) {
-  if (is_string_for(value, to.type))
-    return store_string(p, items, to, value);
-  items_store(p, items, to, value);
-  return 1;
 }
 
 static int64_t parse_braces(struct parser *p, struct item_list *items, struct subobject whole);
@@ -204,8 +201,10 @@ static bool parse_element(struct walk *w) {
   for (; has_place && !takes_whole(current_part(last_step(w)).type, value);
        has_place = !is_exhausted(last_step(w)))
     descend(w, current_part(last_step(w)));
-  if (has_place)
-    store_value(p, w->items, current_part(last_step(w)), value);
+  if (has_place && is_string_for(value, current_part(last_step(w)).type))
+    store_string(p, w->items, current_part(last_step(w)), value);
+  else if (has_place)
+    items_store(p, w->items, current_part(last_step(w)), value);
   return has_place;
 }
 
@@ -271,12 +270,20 @@ static void finish(struct parser *p, struct symbol *symbol, struct item_list *it
 void initialize_with(struct parser *p, struct symbol *symbol, struct expr *value) {
   struct item_list items = items_new(symbol);
   struct subobject whole = {.type = symbol->type};
-  if (whole.type->kind == TYPE_ARRAY && !takes_whole(whole.type, value)) {
-    ERROR(p, value->token, "the initializer of '%s' needs braces", type_text(p, whole.type));
+  if (has_characters_for(value, whole.type)) {
+    if (!is_string_for(value, whole.type))
+      WARN(p, WARN_INITIALIZER, value->token, "a string for '%s', which is no array of char",
+           type_text(p, whole.type));
+    finish(p, symbol, &items, store_string(p, &items, whole, value));
+    return;
+  }
+  if (whole.type->kind == TYPE_ARRAY && !is_error(value)) {
+    ERROR(p, value->token, "the initializer of '%s' needs braces, or a string of that width",
+          type_text(p, whole.type));
     value = expr_error(p, value->token);
   }
-  int64_t length = store_value(p, &items, whole, value);
-  finish(p, symbol, &items, length);
+  items_store(p, &items, whole, value);
+  finish(p, symbol, &items, 1);
 }
 
 void parse_initializer(struct parser *p, struct symbol *symbol) {

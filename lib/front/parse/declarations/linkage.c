@@ -30,7 +30,7 @@ static struct symbol *linked_new(struct parser *p, const struct token *at, struc
   struct symbol *symbol = symbol_new(p, is_function ? SYMBOL_FUNCTION : SYMBOL_VARIABLE, at, type);
   symbol->name = name->text;
   symbol->linkage = LINKAGE_EXTERNAL;
-  symbol->assembler_name = arena_printf(p->arena, "_%s", name->text);
+  symbol->assembler_name = ast_assembler_name(p->arena, name->text);
   if (is_function)
     attributes_apply(p, symbol, &(struct attributes){.flags = attributes_by_name(name->text)});
   symbol_list_in_unit(p, symbol);
@@ -65,17 +65,37 @@ bool have_same_layout(const struct type *a, const struct type *b) {
 
 static void replace_implicit_type(struct parser *p, struct symbol *symbol, const struct token *at,
                                   const struct type *type) {
-  const struct type *assumed = symbol->type->base;
-  if (type_is_record(type->base))
-    ERROR(p, at, "'%s' returns '%s', but was called with no declaration", symbol->name,
-          type_text(p, type->base));
-  else if (type->base->kind != TYPE_VOID && !have_same_layout(assumed, type->base))
-    WARN(p, WARN_REDECLARATION, at, "'%s' returns '%s', but an earlier call took it to return '%s'",
-         symbol->name, type_text(p, type->base), type_text(p, assumed));
-  else
-    p->context->last_was_dropped = true;
-  NOTE(p, symbol->where, "it was called here");
+  const struct type *assumed = symbol->type->base, *result = type->base;
   symbol->type = type;
+  if (result->kind == TYPE_VOID || have_same_layout(assumed, result))
+    return;
+  if (type_is_record(result))
+    ERROR(p, at, "'%s' returns '%s', but was called with no declaration", symbol->name,
+          type_text(p, result));
+  else
+    WARN(p, WARN_REDECLARATION, at, "'%s' returns '%s', but an earlier call took it to return '%s'",
+         symbol->name, type_text(p, result), type_text(p, assumed));
+  NOTE(p, symbol->where, "it was called here");
+}
+
+bool parameters_fit(const struct type *prototype, struct symbol *const *parameters,
+                    unsigned count) {
+  bool fit = prototype->parameter_count == count;
+  for (unsigned i = 0; fit && i < count; i++)
+    fit = have_same_layout(parameters[i]->type, prototype->parameters[i]);
+  return fit;
+}
+
+static void check_late_prototype(struct parser *p, const struct symbol *symbol,
+                                 const struct token *at, const struct type *type) {
+  const struct function *definition = symbol->function;
+  if (!definition || symbol->type->has_prototype || !type->has_prototype ||
+      parameters_fit(type, (struct symbol **)definition->locals->pdata,
+                     definition->parameter_count))
+    return;
+  WARN(p, WARN_REDECLARATION, at, "this prototype does not match the parameters of '%s'",
+       symbol->name);
+  NOTE(p, symbol->where, "it is defined here");
 }
 
 static void merge_type(struct parser *p, struct symbol *symbol, const struct token *at,
@@ -84,19 +104,24 @@ static void merge_type(struct parser *p, struct symbol *symbol, const struct tok
     replace_implicit_type(p, symbol, at, type);
     return;
   }
+  check_late_prototype(p, symbol, at, type);
+  const struct type *other = type;
   if (!types_are_compatible(symbol->type, type)) {
     bool is_harmless = have_same_layout(symbol->type, type);
     (is_harmless ? report_sloppy : report_error)(
         p->context, at, "conflicting types for '%s': '%s' here, and '%s' before", symbol->name,
         type_text(p, type), type_text(p, symbol->type));
     NOTE(p, symbol->where, "it was declared here");
-    if (!is_harmless) {
-      symbol->type = symbol->is_defined ? symbol->type : type;
-      return;
+    /* The definition knows best, and failing that the nearer declaration. */
+    if (!symbol->is_defined) {
+      other = symbol->type;
+      symbol->type = type;
     }
+    if (!is_harmless)
+      return;
   }
-  unsigned qualifiers = type->qualifiers & QUALIFIER_VOLATILE;
-  symbol->type = type_qualified(p->arena, type_composite(p->arena, symbol->type, type), qualifiers);
+  symbol->type = type_qualified(p->arena, type_composite(p->arena, symbol->type, other),
+                                other->qualifiers & QUALIFIER_VOLATILE);
 }
 
 static void merge_linkage(struct parser *p, struct symbol *symbol, const struct token *at,

@@ -224,7 +224,7 @@ const struct type *parse_record(struct parser *p) {
   type->tag->align_words = MAX(attributes.align_words, 1);
   uint64_t size_words = lay_out(p, type, fields, attributes.flags) / ISA_WORD_BITS;
   if (size_words > AST_MAX_OBJECT_WORDS)
-    ERROR(p, keyword, "'%s' has %" G_GUINT64_FORMAT " words, but an object has at most %d",
+    ERROR(p, keyword, "'%s' has %" PRIu64 " words, but an object has at most %d",
           type_text(p, type), size_words, AST_MAX_OBJECT_WORDS);
   type->tag->size_words = size_words > AST_MAX_OBJECT_WORDS ? 1 : size_words;
   type->tag->is_complete = true;

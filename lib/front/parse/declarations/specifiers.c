@@ -205,6 +205,8 @@ struct specifiers parse_specifiers(struct parser *p) {
   parser_unnest(p);
   r.result.lacks_type = !r.result.type && !r.counts;
   const struct type *type = r.result.type ? r.result.type : type_basic(basic_kind(r.counts));
+  if (r.qualifiers & QUALIFIER_RESTRICT && !type->base && type->kind != TYPE_ERROR)
+    WARN(p, WARN_SLOPPY, r.result.start, "'restrict' is only for pointers");
   r.result.type = type_qualified(p->arena, type, r.qualifiers);
   return r.result;
 }

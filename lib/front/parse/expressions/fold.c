@@ -41,7 +41,8 @@ static struct expr *fold_conversion(struct parser *p, const struct expr *expr) {
 
 static struct expr *fold_floating(struct parser *p, const struct expr *expr, float a, float b) {
   if (operation_is_comparison(expr->kind))
-    return integer_like(p, expr, comparison_holds(expr->kind, a<b, a == b, a> b));
+    return integer_like(p, expr,
+                        comparison_holds(expr->kind, isless(a, b), a == b, isgreater(a, b)));
   float result = expr->kind == EXPR_ADD        ? a + b
                  : expr->kind == EXPR_SUBTRACT ? a - b
                  : expr->kind == EXPR_MULTIPLY ? a * b
@@ -60,9 +61,8 @@ static void check_overflow(struct parser *p, const struct expr *expr, int64_t ex
           : !type_is_signed(type) && (expr->kind != EXPR_MULTIPLY || type_size_words(type) > 1);
   if (wrapped != exact && !is_meant && !p->unevaluated)
     WARN(p, WARN_OVERFLOW, expr->token,
-         "the result %" G_GINT64_FORMAT
-         " does not fit the %u bits of '%s', and becomes %" G_GINT64_FORMAT,
-         exact, type_width_bits(type), type_text(p, type), wrapped);
+         "the result %" PRId64 " does not fit the %u bits of '%s', and becomes %" PRId64, exact,
+         type_width_bits(type), type_text(p, type), wrapped);
 }
 
 static struct expr *fold_integer(struct parser *p, struct expr *expr, uint64_t a, uint64_t b) {

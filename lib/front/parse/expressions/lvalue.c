@@ -37,6 +37,7 @@ struct expr *build_address(struct parser *p, const struct token *at, struct expr
   const struct expr *object = outermost_object(operand);
   if (object->kind == EXPR_SYMBOL && object->symbol->is_declared_register)
     SLOPPY(p, at, "'%s' is declared 'register', so it has no address", object->symbol->name);
+  check_address(p, operand);
   return address_as(p, at, operand, operand->type);
 }
 
@@ -109,6 +110,8 @@ static struct expr *build_modify(struct parser *p, const struct token *at, enum 
           type_text(p, type));
     return expr_error(p, at);
   }
+  if (operation == EXPR_ADD || operation == EXPR_SUBTRACT || operation == EXPR_OR)
+    check_operand(p, right, type);
   struct expr *modify = expr_new(p, EXPR_MODIFY, at, type, left, update->right);
   modify->operation = update->kind;
   modify->operation_type = update->type;

@@ -79,11 +79,13 @@ static struct expr *build_shift(struct parser *p, const struct token *at, enum e
   if (!type_is_integer(left->type) || !type_is_integer(right->type))
     return refuse_operands(p, at, left, right);
   left = expr_promote(p, left);
+  if (operation == EXPR_SHIFT_RIGHT)
+    check_scaling(p, left, right);
   unsigned width_bits = type_width_bits(left->type);
   if (right->kind == EXPR_INTEGER && (uint64_t)right->integer >= width_bits) {
     if (!p->unevaluated)
-      WARN(p, WARN_SHIFT_COUNT, at, "a shift by %" G_GINT64_FORMAT ", but '%s' has %u bits",
-           right->integer, type_text(p, left->type), width_bits);
+      WARN(p, WARN_SHIFT_COUNT, at, "a shift by %" PRId64 ", but '%s' has %u bits", right->integer,
+           type_text(p, left->type), width_bits);
     if (operation == EXPR_SHIFT_LEFT || !type_is_signed(left->type))
       return expr_new(p, EXPR_AND, at, left->type, left, expr_integer(p, at, left->type, 0));
     right = expr_int(p, at, (int)width_bits - 1);
@@ -120,6 +122,7 @@ static struct expr *build_pointer_sum(struct parser *p, const struct token *at,
     return refuse_operands(p, at, left, right);
   if (!check_element(p, at, pointer->type))
     return expr_error(p, at);
+  check_operand(p, count, type_basic(TYPE_INT));
   return expr_new(p, operation == EXPR_ADD ? EXPR_POINTER_ADD : EXPR_POINTER_SUBTRACT, at,
                   pointer->type, pointer, expr_convert(p, count, type_basic(TYPE_INT)));
 }

@@ -9,7 +9,7 @@
 static struct expr *parse_integer(struct parser *p, const struct token *at) {
   struct integer_literal literal = literal_integer(p->context, at);
   bool is_c89 = context_is_c89(p->context);
-  enum type_kind kind = TYPE_INT + 2 * literal.long_count;
+  enum type_kind kind = (enum type_kind[]){TYPE_INT, TYPE_LONG, TYPE_LONG_LONG}[literal.long_count];
   for (; kind < TYPE_UNSIGNED_LONG_LONG; kind++) {
     const struct type *type = type_basic(kind);
     bool may_be_unsigned =
@@ -64,6 +64,7 @@ static struct expr *parse_name(struct parser *p) {
     WARN(p, WARN_DEPRECATED, at, "'%s' is deprecated", symbol->name);
   if (symbol->kind == SYMBOL_ENUM_CONSTANT)
     return expr_integer(p, at, symbol->type, symbol->number);
+  entity_of(symbol)->use_count++;
   if (symbol->type)
     return expr_symbol(p, at, symbol);
   ERROR(p, at, "the parameter '%s' has no type yet", symbol->name);
@@ -80,9 +81,13 @@ static struct expr *parse_statement_expression(struct parser *p, const struct to
   block.yields_value = true;
   struct switch_state *in_switch = g_steal_pointer(&p->definition->in_switch);
   unsigned start = measure_start(p);
+  struct enclosure *enclosure = ARENA_NEW(p->arena, struct enclosure);
+  enclosure->outer = p->definition->enclosure;
+  p->definition->enclosure = enclosure;
   scope_enter(p, &scope);
   parse_block(p, &block);
   scope_leave(p);
+  p->definition->enclosure = enclosure->outer;
   p->definition->in_switch = in_switch;
   const struct type *type = block.value ? block.value->type : type_basic(TYPE_VOID);
   struct expr *expr = expr_new(p, EXPR_STATEMENTS, at, type, block.value, NULL);

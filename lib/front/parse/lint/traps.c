@@ -3,8 +3,6 @@
 #include "parse/expressions.h"
 #include "parse/lint.h"
 
-#define INT64 "%" G_GINT64_FORMAT
-
 static unsigned bit_length(uint64_t value) {
   return value ? 64 - __builtin_clzll(value) : 0;
 }
@@ -46,29 +44,56 @@ static bool can_lose_bits(const struct expr *value) {
          value->token->kind == TOKEN_SHIFT_LEFT;
 }
 
-void check_widening(struct parser *p, const struct expr *value, const struct type *type) {
-  if (p->unevaluated || !type_is_integer(value->type) || type_size_words(value->type) > 1 ||
-      !type_is_integer(type) || type_size_words(type) == 1)
-    return;
-  /* In a * b + c * d, look at the products. */
-  while ((value->kind == EXPR_ADD || value->kind == EXPR_SUBTRACT) && !can_lose_bits(value->right))
-    value = value->left;
-  if (value->kind == EXPR_ADD || value->kind == EXPR_SUBTRACT)
-    value = value->right;
-  if (can_lose_bits(value))
-    WARN(p, WARN_WIDENING, value->token,
-         "this %s is cut to 16 bits before it becomes '%s'; cast an operand first",
-         value->kind == EXPR_MULTIPLY ? "product" : "shift", type_text(p, type));
+/* The product or shift within `value` that may have lost its high word, or NULL. */
+static const struct expr *cut_operand(const struct expr *value) {
+  for (;; value = value->left) {
+    bool is_sum = value->kind == EXPR_ADD || value->kind == EXPR_SUBTRACT;
+    if (is_sum && can_lose_bits(value->right))
+      return value->right;
+    if (!is_sum && value->kind != EXPR_NEGATE && value->kind != EXPR_DIVIDE)
+      return can_lose_bits(value) ? value : NULL;
+  }
 }
 
-/* Hexadecimal and ~ spell patterns of bits, which may be of either sign. */
+static bool is_word(const struct type *type) {
+  return type_is_integer(type) && type_size_words(type) == 1;
+}
+
+void check_widening(struct parser *p, const struct expr *value, const struct type *type) {
+  if (p->unevaluated || !is_word(value->type) || !type_is_arithmetic(type) || is_word(type))
+    return;
+  const struct expr *cut = cut_operand(value);
+  if (cut && (cut->kind == EXPR_MULTIPLY || type_is_integer(type)))
+    WARN(p, WARN_WIDENING, cut->token,
+         "this %s is cut to 16 bits before it becomes '%s'; cast an operand first",
+         cut->kind == EXPR_MULTIPLY ? "product" : "shift", type_text(p, type));
+}
+
+/* Fixed-point code scales a product by a long shift. Hashes do too, but they are unsigned. */
+void check_scaling(struct parser *p, const struct expr *value, const struct expr *count) {
+  enum { MIN_FRACTION_BITS = 12 };
+  if (p->unevaluated || !is_word(value->type) || !type_is_signed(value->type) ||
+      count->kind != EXPR_INTEGER || count->integer < MIN_FRACTION_BITS)
+    return;
+  const struct expr *cut = cut_operand(value);
+  if (cut && cut->kind == EXPR_MULTIPLY)
+    WARN(p, WARN_WIDENING, cut->token,
+         "this product is cut to 16 bits before it is shifted; cast an operand to 'long' first");
+}
+
+/* Hexadecimal and the bitwise operators spell patterns of bits, which may be of either sign. */
+static bool is_quantity(const struct expr *constant) {
+  enum token_kind kind = constant->token->kind;
+  bool is_decimal = kind == TOKEN_NUMBER && *constant->token->text != '0';
+  return type_is_signed(constant->type) &&
+         (is_decimal || kind == TOKEN_STAR || kind == TOKEN_SLASH || kind == TOKEN_PLUS);
+}
+
 static bool constant_fits(const struct expr *value, const struct type *type, unsigned width_bits) {
   if (width_bits == 64)
     return true;
   int64_t half = INT64_C(1) << (width_bits - 1);
-  bool is_decimal = value->token->kind == TOKEN_NUMBER && *value->token->text != '0';
-  bool needs_sign =
-      type_is_signed(type) && is_decimal && width_bits > 1 && type_is_signed(value->type);
+  bool needs_sign = type_is_signed(type) && width_bits > 1 && is_quantity(value);
   return value->integer >= -half && value->integer < (needs_sign ? half : 2 * half);
 }
 
@@ -90,13 +115,19 @@ void check_conversion(struct parser *p, const struct expr *value, const struct t
       WARN(p, WARN_CONVERSION, value->token, "converting '%s' to '%s' may change the value",
            type_text(p, value->type), type_text(p, type));
   } else if (width_bits && !constant_fits(value, type, width_bits)) {
-    WARN(p, WARN_OVERFLOW, value->token, INT64 " does not fit a bit-field of %u bit%s",
+    WARN(p, WARN_OVERFLOW, value->token, "%" PRId64 " does not fit a bit-field of %u bit%s",
          value->integer, width_bits, width_bits == 1 ? "" : "s");
   } else if (!constant_fits(value, type, type_width_bits(type))) {
     WARN(p, WARN_OVERFLOW, value->token,
-         INT64 " does not fit the %u bits of '%s', and becomes " INT64, value->integer,
+         "%" PRId64 " does not fit the %u bits of '%s', and becomes %" PRId64, value->integer,
          type_width_bits(type), type_text(p, type), type_wrap(type, value->integer));
   }
+}
+
+void check_operand(struct parser *p, const struct expr *value, const struct type *type) {
+  if (value->kind == EXPR_INTEGER && type_is_integer(type) &&
+      !constant_fits(value, type_basic(TYPE_UNSIGNED_INT), type_width_bits(type)))
+    check_conversion(p, value, type, 0);
 }
 
 static void check_against_constant(struct parser *p, const struct token *at,
@@ -105,7 +136,8 @@ static void check_against_constant(struct parser *p, const struct token *at,
   if (constant->kind == EXPR_INTEGER && !is_number(variable) && !at->expansion &&
       type_size_words(constant->type) > type_size_words(type) &&
       type_wrap(type, constant->integer) != constant->integer)
-    WARN(p, WARN_TYPE_LIMITS, at, "'%s' never holds " INT64 ", so this comparison has one outcome",
+    WARN(p, WARN_TYPE_LIMITS, at,
+         "'%s' never holds %" PRId64 ", so this comparison has one outcome",
          type_text(p, variable->type), constant->integer);
 }
 
@@ -129,10 +161,12 @@ void check_comparison(struct parser *p, const struct token *at, const struct exp
 /* The array that `element` is of, by a constant index, or NULL. */
 static const struct expr *indexed_array(const struct expr *element, int64_t *index) {
   const struct expr *sum = element->kind == EXPR_DEREFERENCE ? element->left : NULL;
-  if (!sum || sum->kind != EXPR_POINTER_ADD || sum->left->kind != EXPR_ADDRESS ||
-      sum->left->left->type->kind != TYPE_ARRAY || sum->left->left->type->base != sum->type->base)
+  if (!sum || (sum->kind != EXPR_POINTER_ADD && sum->kind != EXPR_POINTER_SUBTRACT) ||
+      sum->left->kind != EXPR_ADDRESS || sum->left->left->type->kind != TYPE_ARRAY ||
+      sum->left->left->type->base != sum->type->base)
     return NULL;
   *index = sum->right->kind == EXPR_INTEGER ? sum->right->integer : 0;
+  *index = sum->kind == EXPR_POINTER_ADD ? *index : -*index;
   return sum->left->left;
 }
 
@@ -140,6 +174,21 @@ static const struct expr *indexed_array(const struct expr *element, int64_t *ind
 static bool is_flexible(const struct expr *array) {
   return !type_is_complete(array->type) ||
          (array->kind == EXPR_MEMBER && !array->member->next && array->type->length <= 1);
+}
+
+static void check_index(struct parser *p, const struct token *at, const struct expr *array,
+                        int64_t index) {
+  if (index < 0 || (index >= array->type->length && index && !is_flexible(array)))
+    WARN(p, WARN_ARRAY_BOUNDS, at, "the index %" PRId64 " is outside '%s'", index,
+         type_text(p, array->type));
+}
+
+/* An address may be just past the end. */
+void check_address(struct parser *p, const struct expr *lvalue) {
+  int64_t index;
+  const struct expr *array = p->unevaluated ? NULL : indexed_array(lvalue, &index);
+  if (array && index > array->type->length)
+    check_index(p, lvalue->token, array, index);
 }
 
 void check_access(struct parser *p, const struct expr *lvalue) {
@@ -151,9 +200,7 @@ void check_access(struct parser *p, const struct expr *lvalue) {
       end_words += lvalue->member->offset_words;
     if (!(array = indexed_array(lvalue, &index)))
       break;
-    if (index < 0 || (index >= array->type->length && index && !is_flexible(array)))
-      WARN(p, WARN_ARRAY_BOUNDS, lvalue->token, "the index " INT64 " is outside '%s'", index,
-           type_text(p, array->type));
+    check_index(p, lvalue->token, array, index);
     end_words += index * type_size_words(lvalue->type);
   }
   if (lvalue->kind == EXPR_SYMBOL && end_words > entity_of(lvalue->symbol)->farthest_words &&

@@ -8,6 +8,17 @@
 
 #include <string.h>
 
+struct jump {
+  const struct token *at;
+  const struct target *to;
+  const struct enclosure *from;
+};
+
+void start_labels(struct parser *p) {
+  p->definition->targets = arena_ptr_array(p->arena);
+  p->definition->jumps = arena_array(p->arena, sizeof(struct jump));
+}
+
 static struct target *target_new(struct parser *p, const struct token *at) {
   struct target *target = ARENA_NEW(p->arena, struct target);
   target->token = at;
@@ -58,7 +69,7 @@ struct expr *parse_label_address(struct parser *p) {
 }
 
 /* All computed gotos of a function store their pointer, and jump to one switch at its end. */
-static struct label *parse_computed_goto(struct parser *p, struct block *block) {
+static struct target *parse_computed_goto(struct parser *p, struct block *block) {
   struct definition *definition = p->definition;
   const struct token *at = p->previous;
   const struct type *type =
@@ -69,19 +80,31 @@ static struct label *parse_computed_goto(struct parser *p, struct block *block) 
   }
   block_add_expression(
       p, block, build_assignment(p, at, EXPR_ASSIGN, definition->destination, parse_expression(p)));
-  return &definition->dispatch->label;
+  return definition->dispatch;
 }
 
 void parse_goto(struct parser *p, struct block *block) {
   struct stmt *stmt = stmt_new(p, STMT_GOTO, take_token(p));
-  stmt->label =
-      accept_token(p, TOKEN_STAR) ? parse_computed_goto(p, block) : (struct label *)parse_target(p);
+  struct target *to = accept_token(p, TOKEN_STAR) ? parse_computed_goto(p, block) : parse_target(p);
+  if (to) {
+    stmt->label = &to->label;
+    struct jump jump = {stmt->token, to, p->definition->enclosure};
+    g_array_append_val(p->definition->jumps, jump);
+  }
   block_add(block, stmt);
   expect_token(p, TOKEN_SEMICOLON);
 }
 
 static void place(struct parser *p, struct block *block, struct target *target) {
   block_add(block, stmt_new(p, STMT_LABEL, target->token))->label = &target->label;
+}
+
+/* The operands that were computed before the statement expression would be missing. */
+static void check_jump(struct parser *p, struct jump jump) {
+  while (jump.from && jump.from != jump.to->enclosure)
+    jump.from = jump.from->outer;
+  if (jump.from != jump.to->enclosure)
+    ERROR(p, jump.at, "a jump to '%s' would enter a statement expression", jump.to->label.name);
 }
 
 static void add_dispatch(struct parser *p, struct block *body) {
@@ -96,9 +119,11 @@ static void add_dispatch(struct parser *p, struct block *body) {
   stmt->cases = ARENA_ARRAY(p->arena, struct switch_case, stmt->case_count);
   for (unsigned i = 0; i < definition->targets->len; i++) {
     struct target *target = definition->targets->pdata[i];
-    if (target->address)
-      stmt->cases[target->address - 1] =
-          (struct switch_case){target->address, target->address, &target->label};
+    if (!target->address)
+      continue;
+    check_jump(p, (struct jump){.at = target->token, .to = target});
+    stmt->cases[target->address - 1] =
+        (struct switch_case){target->address, target->address, &target->label};
   }
 }
 
@@ -124,6 +149,8 @@ void finish_labels(struct parser *p, struct block *body) {
     else if (!target->is_used)
       WARN(p, WARN_UNUSED_LABEL, target->token, "the label '%s' is never used", name);
   }
+  for (unsigned i = 0; i < p->definition->jumps->len; i++)
+    check_jump(p, g_array_index(p->definition->jumps, struct jump, i));
   if (p->definition->dispatch)
     add_dispatch(p, body);
   scope_unbind(&p->definition->labels);
@@ -137,6 +164,7 @@ static void parse_named_label(struct parser *p, struct block *block) {
     NOTE(p, target->label.where, "the first is here");
   }
   target->is_defined = true;
+  target->enclosure = p->definition->enclosure;
   target->token = name;
   target->label.where = token_location(name);
   place(p, block, target);

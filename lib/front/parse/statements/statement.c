@@ -31,9 +31,22 @@ static struct stmt *block_end(struct parser *p, struct block *block) {
   return block->stmt;
 }
 
+/* In the statements `x = 1;`, `x++;` and `x = x + 1;`, no mention of x is a use of its value. */
+static void discard(struct parser *p, const struct expr *value) {
+  check_discarded(p, value);
+  if ((value->kind != EXPR_ASSIGN && value->kind != EXPR_MODIFY) ||
+      value->left->kind != EXPR_SYMBOL)
+    return;
+  const struct symbol *variable = value->left->symbol;
+  const struct expr *source = expr_unconverted(value->right);
+  bool is_arithmetic = source->kind >= EXPR_ADD && source->kind <= EXPR_SHIFT_RIGHT;
+  bool renews = expr_variable(is_arithmetic ? source->left : source) == variable;
+  entity_of(variable)->use_count -= 1 + renews;
+}
+
 static struct expr *parse_discarded(struct parser *p) {
   struct expr *value = value_of(p, parse_expression(p));
-  check_discarded(p, value);
+  discard(p, value);
   return value;
 }
 
@@ -205,7 +218,7 @@ static void parse_expression_statement(struct parser *p, struct block *block) {
     block->value = value;
     return;
   }
-  check_discarded(p, value);
+  discard(p, value);
   block_add_expression(p, block, value);
 }
 

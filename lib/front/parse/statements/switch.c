@@ -75,8 +75,7 @@ void switch_finish(struct parser *p, struct switch_state *state, const struct ex
   for (unsigned i = 1; i < stmt->case_count; i++) {
     const struct switch_case *before = &stmt->cases[i - 1], *after = &stmt->cases[i];
     if (order_of(stmt, after->low) <= order_of(stmt, before->high)) {
-      ERROR(p, ((struct target *)after->label)->token, "a second case for %" G_GINT64_FORMAT,
-            after->low);
+      ERROR(p, ((struct target *)after->label)->token, "a second case for %" PRId64, after->low);
       NOTE(p, before->label->where, "the other is here");
     }
   }
