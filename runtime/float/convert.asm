@@ -1,11 +1,10 @@
 ; Conversions between floats and integers, from ACC to ACC.
 
         .include "float/frame.inc"
-        .ref    F$$NORMALIZE, F$$SIGN
+        .ref    F$$NORMALIZE
 
 ; A frame with no operands in it, up to word 4.
 open_empty_frame .macro
-        CLRC    SXM
         ADRK    #OPERAND_WORDS
         SAR     AR2,*+
         .endm
@@ -19,11 +18,12 @@ open_empty_frame .macro
 
         routine F$$FROMUL
         RETC    EQ
-        open_empty_frame
+        CLRC    SXM
         SUB     #2,15
         BCND    two_words,C
         SACL    *                       ; one word needs no rounding
-        LACC    *,15,AR2
+        LACC    *,15
+        SAR     AR2,*+,AR2
         LAR     AR2,#BIAS+15-1
         RPT     #14
         NORM    *-
@@ -36,9 +36,12 @@ open_empty_frame .macro
         LT      *
         MPY     #80h
         SPL     *
-        B       F$$SIGN
+        ADD     *-,16
+        LAR     AR2,*
+        RET
 two_words:
         ADD     #2,15
+        open_empty_frame
         SPLK    #0,*+,AR2
         LAR     AR2,#BIAS+31-1
         B       F$$NORMALIZE
@@ -52,6 +55,7 @@ two_words:
         ADD     *+,16
         entry   F$$COMPOSE              ; from ACC, AR2, and the word at the current register
         PSHD    *,AR1
+        CLRC    SXM
         open_empty_frame
         POPD    *+,AR2
         ADRK    #BIAS+31-1

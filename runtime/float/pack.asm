@@ -35,8 +35,7 @@ store:  SACH    *+
         MPY     #80h
         SPL     *
         ADD     *-,16
-        entry   F$$SIGN                 ; AR1 is current, at word 5, which is added to the high half
-        ADD     *-,16
+sign:   ADD     *-,16
         entry   F$$LEAVE                ; AR1 is current, at word 4
         close_frame
 
@@ -59,7 +58,7 @@ exact:  BANZ    denormalize,*+
 underflow:
         LACL    #0
         MAR     *-
-        B       F$$SIGN,*-
+        B       sign,*-
 
 overflow:
         MAR     *-
@@ -69,7 +68,7 @@ overflow:
         ROL
         SACL    *,6
         LACC    *-,16
-        B       F$$SIGN
+        B       sign
 
 ; F$$PACK for any significand but 0. AR2 is current.
         routine F$$NORMALIZE

@@ -101,38 +101,44 @@ correct: SPAC
         LT      *
         B       divided
 
-; The same for the magnitudes. Leaves the high words of b and of a on the stack, for their signs.
         .sect   ".text:L$$SIGNED"
         .clink
-divide_magnitudes:
+negate_b:
         acc_to_p *-
         LACC    *-,16
         ADDS    *
-        SACH    *+
-        SPH     *+
-        ABS
+        NEG
         SACL    *+
         SACH    *+
         PAC
-        ABS
-        B       L$$MODU
+        RET
+
+; Replaces b by its magnitude, and sets TC if it was negative.
+remove_sign_of_b .macro
+        MAR     *-
+        BIT     *+,0
+        CC      negate_b,TC
+        .endm
 
         routine L$$DIVS
-        CALL    divide_magnitudes
-        MAR     *-
-        LACL    *-
-        XOR     *
-        SACL    *
-        BIT     *,0
+        remove_sign_of_b
+        BCND    signs_differ,LT,NTC
+        BCND    signs_differ,GEQ,TC
+        ABS
+        CALL    L$$MODU
         PAC
-        RETC    NTC
+        RET
+signs_differ:
+        ABS
+        CALL    L$$MODU
+        PAC
         NEG
         RET
 
         routine L$$MODS
-        CALL    divide_magnitudes
-        MAR     *-
-        BIT     *-,0
-        RETC    NTC
+        remove_sign_of_b
+        BCND    L$$MODU,GEQ
+        NEG
+        CALL    L$$MODU
         NEG
         RET
