@@ -4,6 +4,7 @@
     campaign.py BIN_DIR [--cases N] [--seed N] [--storm] [NAME...]    check; prints one line each
     campaign.py BIN_DIR --table [NAME...]                             words and cycles, as Markdown
     campaign.py BIN_DIR --update PAGE [NAME...]                       renews those rows of a page
+    campaign.py BIN_DIR --together NAME...                            the words of all in one program
 
 A NAME is a routine, or a group: integer, float, ti or math. Besides its result, each call must leave
 the stack and the registers as its convention says.
@@ -36,9 +37,9 @@ Reply = namedtuple("Reply", "acc stack_after stack buffer cycles registers")
 
 
 class Program:
-    """The harness, linked with one routine."""
+    """The harness, linked with one routine, and with any `others` that it does not call."""
 
-    def __init__(self, bin_dir, folder, routine):
+    def __init__(self, bin_dir, folder, routine, others=()):
         self.bin_dir, self.folder, self.routine = bin_dir, folder, routine
         convention = routine.convention
         (folder / "call.asm").write_text(
@@ -47,7 +48,8 @@ class Program:
             f' .include "{HARNESS.resolve()}"\n'
         )
         self.tool("c2xx-as", "call.asm", "-o", "call.obj")
-        self.tool("c2xx-ld", "--device=flat", "-c", "call.obj", "-o", "call.out", "-m", "call.map")
+        wanted = [word for other in others for word in ("-u", other.name)]
+        self.tool("c2xx-ld", "--device=flat", "-c", *wanted, "call.obj", "-o", "call.out", "-m", "call.map")
 
     def tool(self, name, *arguments):
         subprocess.run([self.bin_dir / name, *arguments], cwd=self.folder, check=True)
@@ -138,6 +140,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--storm", action="store_true", help="with every check of the simulator")
     parser.add_argument("--table", action="store_true")
+    parser.add_argument("--together", action="store_true")
     parser.add_argument("--update", type=Path, metavar="PAGE")
     args = parser.parse_intermixed_args()
     chosen = [r for r in ROUTINES if not args.names or {r.group, r.name, r.name[1:]} & {*args.names}]
@@ -146,6 +149,9 @@ def main():
 
     with tempfile.TemporaryDirectory() as scratch:
         link = functools.partial(Program, args.bin_dir.resolve(), Path(scratch))
+        if args.together:
+            print(link(NOTHING, chosen).words() - link(NOTHING).words())
+            return 0
         if not args.table and not args.update:
             options = ["--check=all"] if args.storm else []
             results = [check(link(routine), cases_of(routine, args), options) for routine in chosen]

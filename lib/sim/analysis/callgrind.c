@@ -7,8 +7,6 @@
 
 #include <inttypes.h>
 
-#include <string.h>
-
 /* A name runs to the end of its line. The number in front keeps one like "(1)" from being taken
  * for a reference to an earlier name. */
 static void append_name(GString *out, const char *key, GHashTable *numbers, const char *name) {

@@ -6,7 +6,6 @@
 #include "c2xx/sim.h"
 
 #include <jansson.h>
-#include <string.h>
 
 static json_t *text(const char *bytes) {
   g_autofree char *valid = g_utf8_make_valid(bytes, -1);
@@ -21,6 +20,11 @@ static json_t *energy(uint64_t fj) {
   return json_real((double)fj / FEMTOJOULES_A_NANOJOULE);
 }
 
+/* Takes over `value`. */
+static void put(json_t *object, const char *key, json_t *value) {
+  json_object_set_new(object, key, value);
+}
+
 static json_t *name_of(const struct extent *function) {
   return text(function->symbol ? function->symbol->name : function->name);
 }
@@ -29,12 +33,17 @@ static json_t *function_entry(const struct extent *function, const struct functi
   /* Code that control only falls or branches into has no frame to measure. */
   const struct cost *inclusive =
       cost->inclusive.cycles < cost->self.cycles ? &cost->self : &cost->inclusive;
-  return json_pack("{so so so so so so so so so}", "name", name_of(function), "address",
-                   count(function->address), "words", count(function->size_words), "calls",
-                   count(cost->calls), "cycles", count(cost->self.cycles), "instructions",
-                   count(cost->self.instructions), "energy_nj", energy(cost->self.energy_fj),
-                   "inclusive_cycles", count(inclusive->cycles), "inclusive_energy_nj",
-                   energy(inclusive->energy_fj));
+  json_t *entry = json_object();
+  put(entry, "name", name_of(function));
+  put(entry, "address", count(function->address));
+  put(entry, "words", count(function->size_words));
+  put(entry, "calls", count(cost->calls));
+  put(entry, "cycles", count(cost->self.cycles));
+  put(entry, "instructions", count(cost->self.instructions));
+  put(entry, "energy_nj", energy(cost->self.energy_fj));
+  put(entry, "inclusive_cycles", count(inclusive->cycles));
+  put(entry, "inclusive_energy_nj", energy(inclusive->energy_fj));
+  return entry;
 }
 
 static json_t *function_list(const struct costs *costs) {
@@ -71,9 +80,9 @@ static void add_stacks(json_t *root, const struct software_stack *software,
     else
       main_words = area->deepest - area->base;
   }
-  json_object_set_new(root, "stack_words", count(main_words));
-  json_object_set_new(root, "hardware_stack_levels", count(hardware->deepest));
-  json_object_set_new(root, "tasks", tasks);
+  put(root, "stack_words", count(main_words));
+  put(root, "hardware_stack_levels", count(hardware->deepest));
+  put(root, "tasks", tasks);
 }
 
 bool stats_write(const char *path, const struct costs *costs, const struct software_stack *software,
@@ -87,22 +96,27 @@ bool stats_write(const char *path, const struct costs *costs, const struct softw
                                         [STOP_EXIT] = "exit"};
   enum { SIGNIFICANT_DIGITS = 15 };
   const struct machine *m = costs->machine;
-  json_t *root =
-      json_pack("{si so sf ss so so so ss so so sf so so so}", "version", SIM_STATS_VERSION,
-                "device", text(m->device->name), "clock_hz", m->clock_hz, "ended_by",
-                endings[m->stop], "cycles", count(m->cycles), "instructions",
-                count(m->instructions), "energy_nj", energy(costs_total(costs).energy_fj),
-                "energy_basis", "assumed figures of the device file, not measurements",
-                "startup_cycles", count(m->main_cycle), "idle_cycles", count(costs->idle_cycles),
-                "cpu_load", costs_cpu_load(costs), "worst_interrupt_latency_cycles",
-                count(costs_worst_latency_cycles(costs)), "interrupts", interrupt_list(costs),
-                "resets", count(m->resets));
+  json_t *root = json_object();
+  put(root, "version", count(SIM_STATS_VERSION));
+  put(root, "device", text(m->device->name));
+  put(root, "clock_hz", json_real(m->clock_hz));
+  put(root, "ended_by", text(endings[m->stop]));
+  put(root, "cycles", count(m->cycles));
+  put(root, "instructions", count(m->instructions));
+  put(root, "energy_nj", energy(costs_total(costs).energy_fj));
+  put(root, "energy_basis", text("assumed figures of the device file, not measurements"));
+  put(root, "startup_cycles", count(m->main_cycle));
+  put(root, "idle_cycles", count(costs->idle_cycles));
+  put(root, "cpu_load", json_real(costs_cpu_load(costs)));
+  put(root, "worst_interrupt_latency_cycles", count(costs_worst_latency_cycles(costs)));
+  put(root, "interrupts", interrupt_list(costs));
+  put(root, "resets", count(m->resets));
   if (m->stop == STOP_EXIT)
-    json_object_set_new(root, "exit_status", count(m->exit_status));
+    put(root, "exit_status", count(m->exit_status));
   add_stacks(root, software, hardware);
-  json_object_set_new(root, "functions", function_list(costs));
-  g_autoptr(GString) text = g_string_new(NULL);
-  json_text_append(text, root, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+  put(root, "functions", function_list(costs));
+  g_autoptr(GString) contents = g_string_new(NULL);
+  json_text_append(contents, root, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
   json_decref(root);
-  return file_write(m->diag, path, text->str, text->len);
+  return file_write(m->diag, path, contents->str, contents->len);
 }

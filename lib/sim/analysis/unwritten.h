@@ -6,7 +6,6 @@
 #include "analysis/analysis.h"
 
 #define ALL_BITS UINT32_MAX
-#define SIGN_BIT 0x80000000U
 
 enum cause { CAUSE_NEVER_WRITTEN, CAUSE_LEFT_STACK, CAUSE_INTERRUPT, CAUSE_RESET };
 

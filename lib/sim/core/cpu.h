@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define SIGN_BIT 0x80000000U /* of ACC */
+
 enum { AR_FRAME = 0, AR_STACK = 1 };
 enum { VECTOR_WORDS = 2, VECTOR_TRAP = 17, VECTOR_NMI = 18, INTERRUPT_LEVELS = 6 };
 enum { ADDRESS_IMR = 4, ADDRESS_GREG = 5, ADDRESS_IFR = 6 };

@@ -4,8 +4,6 @@
  * word or from the second, so forms that differ only in that share one function here. */
 #include "core/core.h"
 
-#define SIGN_BIT 0x80000000U
-
 enum { SHIFT_MASK = ISA_WORD_BITS - 1 };
 
 /* Shared rules */
