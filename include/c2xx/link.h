@@ -17,7 +17,7 @@ struct link_input {
   enum link_input_kind kind;
   const char *name; /* may have the wrong case, backslashes or a stale drive and folder */
   GBytes *contents; /* of a LINK_FILE in memory, which then answers to its base name; or NULL */
-  const char *source_name; /* what messages call an object in memory; or NULL */
+  const char *source_path; /* of an object in memory, for messages; no output may replace it */
 };
 
 /* See place.h. */

@@ -48,7 +48,7 @@ static struct link_input linker_input(struct plan *plan, const struct input *inp
   plan_begin_step(plan, input->settings);
   GBytes *object =
       is_compiled_at_link_time(input) ? placeholder(plan, input) : finished_object(plan, input);
-  return (struct link_input){LINK_FILE, object_name(plan, input), object, input->name};
+  return (struct link_input){LINK_FILE, object_name(plan, input), object, input->path};
 }
 
 /* The level of link-time compilation. With no level given, objects that carry IR ask for it. */

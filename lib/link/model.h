@@ -155,7 +155,7 @@ struct link {
   bool has_default_memory;
 
   GPtrArray *objects, *libraries; /* of struct object and struct coff_archive, in link order */
-  GPtrArray *input_paths;         /* canonical, of the files read */
+  GPtrArray *input_paths;         /* of the files read, and of sources */
   bool runtime_comes_first;       /* it was named before any object */
   struct object *whole_program;   /* compiled at link time, or NULL */
   GPtrArray *replaced_objects;    /* those that it stands for, by which messages name a place */

@@ -132,8 +132,10 @@ static void read_named(struct reader *reader, const struct input_item *item, con
 static void read_from_memory(struct reader *reader, const struct link_input *input) {
   guint index = reader->objects->len;
   read_contents(reader, input->name, input->contents);
-  if (input->source_name && index < reader->objects->len)
-    ((struct object *)reader->objects->pdata[index])->name = input->source_name;
+  if (input->source_path && index < reader->objects->len) {
+    ((struct object *)reader->objects->pdata[index])->name = input->source_path;
+    g_ptr_array_add(reader->link->input_paths, (char *)input->source_path);
+  }
 }
 
 static void read_items(struct reader *reader, GPtrArray *items, const char *near) {
