@@ -225,6 +225,17 @@ static bool check_sections(const struct conversion *conversion, const struct cof
   return true;
 }
 
+/* A programmer would take an empty file, and erase the chip. */
+static bool check_contents(const struct conversion *conversion, const struct coff_object *image,
+                           const GArray *outputs) {
+  for (unsigned i = 0; i < outputs->len; i++)
+    if (g_array_index(outputs, struct output, i).records.list->len)
+      return true;
+  diag_error(conversion->diag, IN_FILE(image->name),
+             "there is nothing to convert in these sections and ranges");
+  return false;
+}
+
 static bool check_path(const struct conversion *conversion, const struct coff_object *image,
                        GHashTable *taken, const char *path) {
   if (g_hash_table_add(taken, g_canonicalize_filename(path, NULL)) &&
@@ -278,7 +289,8 @@ bool hex_convert(const struct conversion *conversion, const struct coff_object *
   bool is_sound = check_sections(conversion, image);
   for (unsigned i = 0; is_sound && i < conversion->roms->len; i++)
     is_sound = convert_rom(conversion, conversion->roms->pdata[i], image, outputs);
-  is_sound = is_sound && check_paths(conversion, image, outputs);
+  is_sound = is_sound && check_paths(conversion, image, outputs) &&
+             check_contents(conversion, image, outputs);
   for (unsigned i = 0; is_sound && i < outputs->len; i++) {
     const struct output *output = &g_array_index(outputs, struct output, i);
     g_autoptr(GString) text = g_string_new(NULL);
