@@ -58,16 +58,30 @@ static const char *remark_on(const struct comparison *comparison, const struct r
   return NULL;
 }
 
+static bool holds_for_all(const struct comparison *comparison, const char *remark) {
+  for (unsigned i = 0; i < comparison->run_count; i++)
+    if (g_strcmp0(remark_on(comparison, &comparison->runs[i]), remark) != 0)
+      return false;
+  return comparison->run_count > 1;
+}
+
+static void add_remark(struct comparison *comparison, const char *setting, const char *remark) {
+  if (remark)
+    g_ptr_array_add(comparison->remarks,
+                    arena_printf(comparison->arena, "At %s, %s.", setting, remark));
+}
+
 void comparison_summarize(struct comparison *comparison) {
   list_functions(comparison);
   comparison->remarks = arena_ptr_array(comparison->arena);
-  for (unsigned i = 0; i < comparison->run_count; i++) {
-    const struct run *run = &comparison->runs[i];
-    const char *remark = remark_on(comparison, run);
-    if (remark)
-      g_ptr_array_add(comparison->remarks,
-                      arena_printf(comparison->arena, "At %s, %s.", run->setting, remark));
+  const char *first = remark_on(comparison, comparison->runs);
+  if (holds_for_all(comparison, first)) {
+    add_remark(comparison, "every setting", first);
+    return;
   }
+  for (unsigned i = 0; i < comparison->run_count; i++)
+    add_remark(comparison, comparison->runs[i].setting,
+               remark_on(comparison, &comparison->runs[i]));
 }
 
 bool comparison_shows(const struct comparison *comparison, enum metric metric) {
@@ -92,6 +106,7 @@ const char *format_change(const struct comparison *comparison, unsigned run, enu
   double base = comparison->runs[0].figures[metric];
   if (!run || base == 0)
     return "";
-  return arena_printf(comparison->arena, "%+.1f%%",
-                      100 * (comparison->runs[run].figures[metric] / base - 1));
+  const char *change = arena_printf(comparison->arena, "%+.1f%%",
+                                    100 * (comparison->runs[run].figures[metric] / base - 1));
+  return strcmp(change, "-0.0%") ? change : "+0.0%";
 }

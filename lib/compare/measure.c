@@ -27,29 +27,38 @@ static GStrvBuilder *new_command(const char *name) {
   return command;
 }
 
-/* Returns the exit status. The command's messages go to our standard error. Its output goes to a
- * file, since a program may send any bytes, and is NULL if it could not be run. */
+/* Waits for the command, whose standard output goes to `path`. */
+static bool spawn_into(char **arguments, const char *path, int *wait_status, GError **error) {
+  int file = g_creat(path, S_IRUSR | S_IWUSR);
+  if (file < 0) {
+    g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, g_strerror(errno));
+    return false;
+  }
+  GPid child;
+  bool has_started = g_spawn_async_with_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+                                            NULL, &child, -1, file, -1, error);
+  g_close(file, NULL);
+  if (has_started)
+    waitpid(child, wait_status, 0);
+  return has_started;
+}
+
+/* Returns the exit status. The command's messages go to our standard error. Its output passes
+ * through a file, since it may hold NULs, and is not set if the command could not be run. */
 static int run_command(const struct measurement *measurement, GStrvBuilder *command,
                        GString **output) {
   g_auto(GStrv) arguments = g_strv_builder_end(command);
   g_autoptr(GError) error = NULL;
   g_autofree char *path = g_build_filename(measurement->folder, "output", NULL), *bytes = NULL;
-  int file = g_creat(path, S_IRUSR | S_IWUSR), status = 0;
-  GPid child;
   gsize size_bytes;
-  bool has_run = file >= 0 &&
-                 g_spawn_async_with_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                        NULL, &child, -1, file, -1, &error) &&
-                 waitpid(child, &status, 0) == child &&
-                 g_file_get_contents(path, &bytes, &size_bytes, &error);
-  if (has_run)
-    *output = g_string_new_len(bytes, (gssize)size_bytes);
-  else
-    diag_error(measurement->diag, NOWHERE, "cannot run '%s': %s", arguments[0],
-               error ? error->message : g_strerror(errno));
-  if (file >= 0)
-    g_close(file, NULL);
-  return !has_run ? EXIT_BAD_INPUT : WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INTERNAL_ERROR;
+  int status = 0;
+  if (!spawn_into(arguments, path, &status, &error) ||
+      !g_file_get_contents(path, &bytes, &size_bytes, &error)) {
+    diag_error(measurement->diag, NOWHERE, "cannot run '%s': %s", arguments[0], error->message);
+    return EXIT_BAD_INPUT;
+  }
+  *output = g_string_new_len(bytes, (gssize)size_bytes);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INTERNAL_ERROR;
 }
 
 static int build(const struct measurement *measurement, bool shows_warnings) {

@@ -10,14 +10,14 @@ static const char style[] =
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums; }\n"
     "th, td { padding: .25em .7em; text-align: right; border-bottom: 1px solid var(--line);"
     " white-space: nowrap; }\n"
-    "th:first-child { text-align: left; } tbody th { font-weight: normal; }\n"
+    "tbody th, td { vertical-align: top; font-weight: normal; } td small { display: block; }\n"
+    "th:first-child { text-align: left; position: sticky; left: 0; background: Canvas; }\n"
     "th[colspan] { text-align: center; } .first { border-left: 1px solid var(--line); }\n"
     "tbody tr:hover { background: var(--soft); } .best { font-weight: bold; }\n"
     ".remark { border-left: 4px solid #d9822b; padding-left: .7em; }\n"
     "svg { width: 100%; max-width: 900px; font-size: 13px; } svg text { fill: currentColor; }\n"
-    "svg line { stroke: var(--line); } circle { stroke: var(--mark); stroke-width: 2; fill: none; "
-    "}\n"
-    "circle.front { fill: var(--mark); }\n"
+    "svg line { stroke: var(--line); } circle.front { fill: var(--mark); }\n"
+    "circle { stroke: var(--mark); stroke-width: 2; fill: none; }\n"
     ".setting line { stroke: var(--mark); stroke-dasharray: 2 3; }\n"
     ".setting:hover { font-weight: bold; } .setting:hover line { stroke-dasharray: none; }\n"
     "summary { cursor: pointer; font-weight: bold; padding: .3em 0; }\n"
@@ -48,14 +48,14 @@ static bool is_best(const struct comparison *comparison, unsigned run, enum metr
 static void append_totals(GString *out, const struct comparison *comparison) {
   g_string_append(out, "<div class=scroll><table>\n<thead><tr><th>In total");
   for (unsigned run = 0; run < comparison->run_count; run++)
-    markup_append(out, "<th colspan=2 class=first>%s", comparison->runs[run].setting);
+    markup_append(out, "<th class=first>%s", comparison->runs[run].setting);
   g_string_append(out, "\n<tbody>\n");
   for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
     if (!comparison_shows(comparison, metric))
       continue;
     markup_append(out, "<tr><th>%s", metric_names[metric].title);
     for (unsigned run = 0; run < comparison->run_count; run++)
-      markup_append(out, "<td class='first%s'>%s<td><small>%s</small>",
+      markup_append(out, "<td class='first%s'>%s<small>%s</small>",
                     is_best(comparison, run, metric) ? " best" : "",
                     format_figure(comparison, comparison->runs[run].figures[metric]),
                     format_change(comparison, run, metric));
