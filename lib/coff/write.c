@@ -202,7 +202,7 @@ static void put_tables(struct writer *writer) {
 GBytes *coff_serialize(struct diagnostics *diag, const struct coff_object *object) {
   struct writer writer = {diag, object, &coff_formats[object->version], .arena = arena_new()};
   g_autoptr(GByteArray) out = writer.out = g_byte_array_new();
-  g_autoptr(GByteArray) strings = writer.strings = g_byte_array_new();
+  writer.strings = arena_own(writer.arena, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
   bool fits = coff_plan_file(&writer);
   if (fits) {
     put_file_header(&writer);
