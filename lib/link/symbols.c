@@ -38,6 +38,11 @@ const struct object *symbol_origin(const struct link *link, const struct object 
   return object;
 }
 
+const struct object *section_origin(const struct link *link, const struct input_section *section) {
+  const char *subject = coff_section_subject(section->name);
+  return subject ? symbol_origin(link, section->object, subject) : section->object;
+}
+
 /* Sources that share an include file may each export the same constant. */
 static bool is_same_constant(const struct symbol *a, const struct symbol *b) {
   return a->object && !a->section && !b->section && a->value == b->value;

@@ -15,6 +15,8 @@ void symbol_define(struct link *link, const struct symbol *definition);
 /* `object`, which defines `name`; or if that is the whole program, the part of it that did. */
 const struct object *symbol_origin(const struct link *link, const struct object *object,
                                    const char *name);
+/* The same for the function or variable that the section holds. */
+const struct object *section_origin(const struct link *link, const struct input_section *section);
 /* Its value in the latest layout. */
 int32_t symbol_value(const struct symbol *symbol);
 

@@ -219,6 +219,7 @@ static void add_objects(struct reader *reader) {
     if (link_failed(link))
       return;
     link->whole_program = g_ptr_array_steal_index(objects, objects->len - 1);
+    link->whole_program->name = "the compiled program";
     g_ptr_array_insert(objects, (gint)MIN(place, objects->len), link->whole_program);
   }
   FOR_EACH (object, object, reader->objects)

@@ -286,8 +286,7 @@ static void place_load(struct allocator *allocator, struct output_section *outpu
   }
 }
 
-/* What placement moved is loaded where it would have been. Words for data space that only a
- * debugger would have loaded are still its to load. */
+/* What placement moved is loaded where it would have been. */
 static const struct target *load_of_moved(const struct output_section *output,
                                           struct target *target) {
   g_autoptr(GPtrArray) inputs = output_inputs(output);
@@ -298,7 +297,7 @@ static const struct target *load_of_moved(const struct output_section *output,
     *target = rule->load.is_given ? rule->load : rule->run;
     target->has_address = false;
     target->alignment_words = target->block_words = 0;
-    return target->page == SPACE_PROGRAM ? target : NULL;
+    return target;
   }
   return NULL;
 }

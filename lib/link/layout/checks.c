@@ -167,7 +167,7 @@ static void check_loading(struct link *link) {
       diag_note(link->diag, NOWHERE,
                 "to have start-up copy them, write %s: load = FLASH PAGE 0, run = RAM PAGE %u",
                 name_of(segment), segment->run.page);
-    } else if (!link->boot_table && segment_loads_apart(segment) &&
+    } else if (!boot_copies(link, segment) && segment_loads_apart(segment) &&
                !strcmp(name_of(segment), ".const") && is_const_never_copied(link, segment)) {
       diag_warning(link->diag, output_location(segment->output),
                    "nothing will load '.const': this start-up code does not copy it");

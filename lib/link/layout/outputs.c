@@ -185,7 +185,7 @@ static void add_unlisted_output(struct link *link, const struct input_section *s
       output_new(link, rule_for_unlisted(link, section), NULL, false);
   if (link->settings.warns_of_unlisted && link->listed_rule_count && section->size_words &&
       section->object != link->own_object)
-    diag_warning(link->diag, IN_FILE(section->object->name),
+    diag_warning(link->diag, IN_FILE(section_origin(link, section)->name),
                  "SECTIONS has no rule for '%s'; it goes where there is room", output->rule->name);
 }
 

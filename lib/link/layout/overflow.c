@@ -14,8 +14,7 @@ const char *section_title(const struct link *link, const struct input_section *s
     return section == link->stack.filler ? "the stack" : "the heap";
   if (section->object == link->own_object)
     return subject ? subject : section->name;
-  const struct object *object =
-      subject ? symbol_origin(link, section->object, subject) : section->object;
+  const struct object *object = section_origin(link, section);
   if (object == link->whole_program)
     return subject ? subject : section->name;
   return arena_printf(link->arena, "%s in %s", subject ? subject : section->name, object->name);

@@ -88,6 +88,8 @@ static void hold_by_commands(struct placer *placer, struct place_item *item) {
     item_hold(item, "the command file places it");
   else if (section->words && !placer->link->boot_table)
     item_hold(item, "start-up code would not copy it");
+  else if (section->words && section->segment->load.page != SPACE_PROGRAM)
+    item_hold(item, "it is loaded in data space, from where start-up does not copy");
   else if (!item->home.memory)
     item_hold(item, "the device has no memory at its address");
   else if (item->in_program && section_is(section, ".const"))
