@@ -204,6 +204,8 @@ def main() -> None:
     parser.add_argument("-j", dest="jobs", type=int, default=2, help="programs at a time")
     parser.add_argument("--record", action="store_true", help="also rewrite the manual's tables")
     arguments = parser.parse_args()
+    if arguments.record and (arguments.names != [""] or arguments.level != "2"):
+        parser.error("the manual's tables are of all programs, at -O2")
     tools, level = arguments.tools.resolve(), f"-O{arguments.level}"
     programs = [p for p in find_programs() if any(part in p.name for part in arguments.names)]
     if not programs:

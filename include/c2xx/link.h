@@ -67,10 +67,6 @@ struct link_survey {
   GPtrArray *ir_objects;
   /* Sorted names that other objects, any library member or the commands refer to. */
   GPtrArray *outside_names;
-  /* Sorted names that the other objects define: libraries and IR objects do not count. */
-  GPtrArray *outside_definitions;
-  /* Whether start-up code calls the boot table, and so zeroes variables and copies sections. */
-  bool has_boot_table;
   /* The words that sections named .bss:daram:NAME are sure to get. */
   unsigned daram_words;
 };

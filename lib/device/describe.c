@@ -119,7 +119,7 @@ static const char **texts(struct reader *reader, const json_t *object, const cha
 static unsigned index_of(struct reader *reader, const char *key, const char *name,
                          const char *const *names) {
   for (unsigned i = 0; names[i]; i++) {
-    if (!strcmp(name, names[i]))
+    if (!g_ascii_strcasecmp(name, names[i]))
       return i;
   }
   g_autofree char *list = g_strjoinv(", ", (char **)names);

@@ -47,7 +47,7 @@ static char *find_device(struct diagnostics *diag, const char *from_file, const 
 static bool check_version(struct diagnostics *diag, const char *file_name, const json_t *root) {
   json_int_t version = json_integer_value(json_object_get(root, "version"));
   if (version < 1)
-    diag_error(diag, IN_FILE(file_name), "not a device file: it has no \"version\"");
+    diag_error(diag, IN_FILE(file_name), "not a device file: it has no \"version\": 1");
   else if (version > DEVICE_FORMAT_VERSION)
     diag_error(diag, IN_FILE(file_name),
                "the device file has version %lld; this release reads up to version %d", version,

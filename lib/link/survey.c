@@ -57,7 +57,6 @@ static void add_commanded_names(struct link *link, GHashTable *names) {
 
 static void survey_objects(struct link *link, struct link_survey *survey) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GHashTable) definitions = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) ir_contents = g_hash_table_new(NULL, NULL);
   survey->ir_objects = arena_ptr_array(link->arena);
   FOR_EACH (object, object, link->objects) {
@@ -69,15 +68,9 @@ static void survey_objects(struct link *link, struct link_survey *survey) {
       add_references(link->arena, names, object->coff, false);
     }
   }
-  FOR_EACH (symbol, symbol, link->symbols) {
-    if (symbol->strength >= DEFINED_BY_OBJECT &&
-        !(symbol->object && g_hash_table_contains(ir_contents, symbol->object->contents)))
-      g_hash_table_add(definitions, (char *)symbol->name);
-  }
   add_library_references(link, names, ir_contents);
   add_commanded_names(link, names);
   survey->outside_names = sorted_names(link->arena, names);
-  survey->outside_definitions = sorted_names(link->arena, definitions);
 }
 
 /* Half of the largest DARAM range: a stack may lie there too, and delay lines are not split. */
@@ -101,7 +94,6 @@ const struct link_survey *link_survey(const struct link_request *request, struct
   if (!link_failed(link)) {
     survey_objects(link, survey);
     defaults_add_commands(link);
-    survey->has_boot_table = link->boot_table != NULL;
     survey->daram_words = spare_daram_words(link);
   }
   diag->errors = errors_only.errors;

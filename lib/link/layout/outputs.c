@@ -81,11 +81,11 @@ static bool pattern_matches(const char *pattern, const struct input_section *sec
                                 : section_is(section, pattern);
 }
 
-static bool step_takes(const struct step *step, const struct input_section *section) {
+static bool step_names_section(const struct step *step, const struct input_section *section) {
   bool has_name = !step->section_names->len;
   for (guint i = 0; !has_name && i < step->section_names->len; i++)
     has_name = pattern_matches(step->section_names->pdata[i], section);
-  return has_name && step_names_object(step, section->object);
+  return has_name;
 }
 
 static bool any_rule_is_named_for(const GPtrArray *rules, const struct input_section *section) {
@@ -98,7 +98,7 @@ static bool any_rule_is_named_for(const GPtrArray *rules, const struct input_sec
 
 bool rules_list_section(const struct link *link, const struct input_section *section) {
   FOR_EACH (step, step, link->script->input_steps) {
-    if (step_takes(step, section))
+    if (step_names_section(step, section) && step_names_object(step, section->object))
       return true;
   }
   return any_rule_is_named_for(link->script->rules, section);
@@ -108,9 +108,15 @@ bool rules_list_section(const struct link *link, const struct input_section *sec
 static void take_by_step(struct link *link, struct output_section *output, guint step_index) {
   const struct step *step = output->rule->steps->pdata[step_index];
   bool names_file = strcmp(step->file, "*") != 0, is_object_found = !names_file;
+  const struct object *object = NULL;
+  bool names_object = false;
   FOR_EACH (input_section, section, link->sections) {
-    is_object_found = is_object_found || step_names_object(step, section->object);
-    if (!section->is_kept || section->home || !step_takes(step, section) ||
+    if (section->object != object) {
+      object = section->object;
+      names_object = step_names_object(step, object);
+      is_object_found |= names_object;
+    }
+    if (!names_object || !section->is_kept || section->home || !step_names_section(step, section) ||
         (!names_file && !step->section_names->len && !section_is(section, output->rule->name)))
       continue;
     settle(output, output->taken[step_index], section);

@@ -52,6 +52,8 @@ static void parse_inputs(struct parser *parser, struct step *step) {
   if (scan_mark(parser, "("))
     parse_section_names(parser, step->section_names);
   g_ptr_array_add(parser->script->input_steps, step);
+  if (parser->script->input_steps->len > SCRIPT_MAX_INPUT_STEPS)
+    script_error(parser, step->where, "SECTIONS names more than %d inputs", SCRIPT_MAX_INPUT_STEPS);
 }
 
 static void parse_steps(struct parser *parser, struct rule *rule) {
