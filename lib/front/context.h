@@ -9,6 +9,9 @@
 /* Of brackets, blocks, declarators, includes and macro calls. C11 5.2.4.1 asks for 127 at most. */
 enum { MAX_NESTING = 256 };
 
+/* Constants are worked out in the width of the widest type. */
+enum { VALUE_BITS = 64 };
+
 enum { ASCII_MAX = 0x7F };
 
 enum token_kind {

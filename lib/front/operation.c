@@ -2,8 +2,6 @@
  * folding of C expressions use these. */
 #include "context.h"
 
-enum { WIDTH_BITS = 64 };
-
 struct binary_operator operator_of(enum token_kind kind) {
   static const struct binary_operator operators[TOKEN_KIND_COUNT] = {
       [TOKEN_STAR] = {EXPR_MULTIPLY, .precedence = 10},
@@ -76,9 +74,9 @@ uint64_t operation_apply(enum expr_kind operation, uint64_t a, uint64_t b, bool 
   case EXPR_XOR:
     return a ^ b;
   case EXPR_SHIFT_LEFT:
-    return b < WIDTH_BITS ? a << b : 0;
+    return b < VALUE_BITS ? a << b : 0;
   case EXPR_SHIFT_RIGHT:
-    return (b < WIDTH_BITS ? (a ^ sign_fill) >> b : 0) ^ sign_fill;
+    return (b < VALUE_BITS ? (a ^ sign_fill) >> b : 0) ^ sign_fill;
   default:
     return comparison_holds(operation, is_less, a == b, !is_less && a != b);
   }

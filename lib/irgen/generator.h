@@ -95,6 +95,8 @@ struct place local_place(struct generator *gen, const struct symbol *local);
 struct place temporary_place(struct generator *gen, const struct type *type);
 struct place place_within(struct generator *gen, struct place whole, const struct type *type,
                           unsigned offset_words);
+/* That many low bits, from 1 to 64. */
+uint64_t field_mask(unsigned width_bits);
 LLVMValueRef emit_load(struct generator *gen, struct place place);
 /* Returns what the place now holds. */
 LLVMValueRef emit_store(struct generator *gen, struct place place, LLVMValueRef value);

@@ -49,7 +49,7 @@ static void pad_to(struct generator *gen, struct pieces *pieces, unsigned size_w
 /* Only its first word can be there already, from the bit-fields before it. */
 static void add_bit_field(struct generator *gen, struct pieces *pieces,
                           const struct init_item *item) {
-  uint64_t bits = (uint64_t)item->value->integer & (UINT64_MAX >> (64 - item->width_bits));
+  uint64_t bits = (uint64_t)item->value->integer & field_mask(item->width_bits);
   bits <<= item->offset_bits;
   if (pieces->size_words > item->offset_words) {
     bits |= LLVMConstIntGetZExtValue(

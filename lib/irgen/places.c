@@ -115,8 +115,8 @@ static LLVMTypeRef container_type(struct generator *gen, struct place field) {
   return LLVMIntTypeInContext(gen->context, words * IR_BITS_PER_WORD);
 }
 
-static uint64_t low_bits(unsigned count) {
-  return UINT64_MAX >> (64 - count);
+uint64_t field_mask(unsigned width_bits) {
+  return UINT64_MAX >> (sizeof(uint64_t) * CHAR_BIT - width_bits);
 }
 
 static LLVMValueRef extract_field(struct generator *gen, struct place field, LLVMValueRef bits,
@@ -130,7 +130,7 @@ static LLVMValueRef extract_field(struct generator *gen, struct place field, LLV
     bits = LLVMBuildAShr(builder, bits, LLVMConstInt(type, spare_bits, false), "");
   } else {
     bits = LLVMBuildLShr(builder, bits, LLVMConstInt(type, offset_bits, false), "");
-    bits = LLVMBuildAnd(builder, bits, LLVMConstInt(type, low_bits(field.width_bits), false), "");
+    bits = LLVMBuildAnd(builder, bits, LLVMConstInt(type, field_mask(field.width_bits), false), "");
   }
   return LLVMBuildIntCast2(builder, bits, value_type(gen, field.type), is_signed, "");
 }
@@ -141,7 +141,8 @@ static LLVMValueRef store_field(struct generator *gen, struct place field, LLVMV
   LLVMTypeRef type = container_type(gen, field);
   LLVMValueRef narrowed = LLVMBuildIntCast2(builder, value, type, false, ""), bits = narrowed;
   if (field.width_bits < LLVMGetIntTypeWidth(type)) {
-    LLVMValueRef mask = LLVMConstInt(type, low_bits(field.width_bits) << field.offset_bits, false);
+    LLVMValueRef mask =
+        LLVMConstInt(type, field_mask(field.width_bits) << field.offset_bits, false);
     bits = LLVMBuildShl(builder, bits, LLVMConstInt(type, field.offset_bits, false), "");
     bits = LLVMBuildAnd(builder, bits, mask, "");
     LLVMValueRef others = LLVMBuildAnd(builder, load_raw(gen, field, type), LLVMConstNot(mask), "");

@@ -34,7 +34,6 @@ struct stmt *block_add(struct block *block, struct stmt *stmt);
 void block_add_expression(struct parser *p, struct block *block, struct expr *value);
 /* From '{' to '}', in the current scope. */
 void parse_block(struct parser *p, struct block *block);
-struct stmt *parse_substatement(struct parser *p);
 
 /* label.c */
 

@@ -44,7 +44,7 @@ static const struct {
 static void define_integer_type(GString *text, size_t row, const char *name) {
   const char *suffix = integer_types[row].suffix;
   unsigned width_bits = integer_types[row].width_bits;
-  uint64_t max = UINT64_MAX >> (64 - width_bits + (*suffix != 'U'));
+  uint64_t max = UINT64_MAX >> (VALUE_BITS - width_bits + (*suffix != 'U'));
   g_string_append_printf(text, "#define __%s_TYPE__ %s\n", name, integer_types[row].type);
   g_string_append_printf(text, "#define __%s_MAX__ %" PRIu64 "%s\n", name, max, suffix);
   g_string_append_printf(text, "#define __%s_WIDTH__ %u\n", name, width_bits);

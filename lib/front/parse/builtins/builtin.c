@@ -43,7 +43,7 @@ static struct expr *fold_builtin(struct parser *p, struct expr *call) {
     value = bits;
     break;
   case BUILTIN_CLZ:
-    value = width_bits - (bits ? 64 - __builtin_clzll(bits) : 0);
+    value = width_bits - (bits ? VALUE_BITS - __builtin_clzll(bits) : 0);
     break;
   case BUILTIN_CTZ:
     value = bits ? (unsigned)__builtin_ctzll(bits) : width_bits;
@@ -52,7 +52,7 @@ static struct expr *fold_builtin(struct parser *p, struct expr *call) {
     value = __builtin_popcountll(bits);
     break;
   case BUILTIN_BSWAP:
-    value = GUINT64_SWAP_LE_BE(bits) >> (64 - width_bits);
+    value = GUINT64_SWAP_LE_BE(bits) >> (VALUE_BITS - width_bits);
     break;
   default:
     return call;

@@ -4,7 +4,7 @@
 #include "parse/lint.h"
 
 static unsigned bit_length(uint64_t value) {
-  return value ? 64 - __builtin_clzll(value) : 0;
+  return value ? VALUE_BITS - __builtin_clzll(value) : 0;
 }
 
 /* An upper bound on the bits of an integer's magnitude, looking `depth` operators deep. */
@@ -90,16 +90,18 @@ static bool is_quantity(const struct expr *constant) {
 }
 
 static bool constant_fits(const struct expr *value, const struct type *type, unsigned width_bits) {
-  if (width_bits == 64)
+  if (width_bits == VALUE_BITS)
     return true;
   int64_t half = INT64_C(1) << (width_bits - 1);
   bool needs_sign = type_is_signed(type) && width_bits > 1 && is_quantity(value);
-  return value->integer >= -half && value->integer < (needs_sign ? half : 2 * half);
+  int64_t highest = needs_sign ? half - 1 : half - 1 + half;
+  return value->integer >= -half && value->integer <= highest;
 }
 
 static void check_float_constant(struct parser *p, const struct expr *value,
                                  const struct type *type) {
-  double top = (double)(UINT64_MAX >> (64 - type_width_bits(type) + type_is_signed(type))) + 1;
+  double top =
+      (double)(UINT64_MAX >> (VALUE_BITS - type_width_bits(type) + type_is_signed(type))) + 1;
   if (!(value->real < top && value->real > (type_is_signed(type) ? -top : 0) - 1))
     WARN(p, WARN_OVERFLOW, value->token, "%g does not fit '%s'", value->real, type_text(p, type));
 }

@@ -5,6 +5,8 @@
 #include "parse/lint.h"
 #include "parse/statements.h"
 
+static struct stmt *parse_substatement(struct parser *p);
+
 struct stmt *stmt_new(struct parser *p, enum stmt_kind kind, const struct token *at) {
   struct stmt *stmt = ARENA_NEW(p->arena, struct stmt);
   *stmt = (struct stmt){.kind = kind, .where = token_location(at), .token = at};
@@ -249,7 +251,7 @@ static void parse_statement(struct parser *p, struct block *block) {
   parser_unnest(p);
 }
 
-struct stmt *parse_substatement(struct parser *p) {
+static struct stmt *parse_substatement(struct parser *p) {
   struct block block = block_new(p, p->token);
   while (parse_label(p, &block))
     continue;
