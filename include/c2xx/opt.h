@@ -14,6 +14,9 @@
 
 #include <llvm-c/Types.h>
 
+/* For IR that a user wrote: reports the first rule of ir.h that it breaks, against `path`. */
+void opt_check(LLVMModuleRef module, const char *path, struct diagnostics *diag);
+
 /* Optimizes at `level`, 0 to 4, keeping everything that another object may use. Every module must
  * pass through this or opt_program once on its way to codegen, at level 0 too. */
 void opt_module(LLVMModuleRef module, unsigned level);

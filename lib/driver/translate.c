@@ -10,7 +10,6 @@
 #include "c2xx/irgen.h"
 #include "c2xx/opt.h"
 
-#include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
 #include <string.h>
@@ -100,11 +99,10 @@ static LLVMModuleRef ir_of_text(struct plan *plan, const struct input *source) {
       LLVMCreateMemoryBufferWithMemoryRangeCopy(whole, strlen(whole), source->path);
   LLVMModuleRef module = NULL;
   char *message = NULL;
-  if (LLVMParseIRInContext(plan->context, buffer, &module, &message) ||
-      LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+  if (LLVMParseIRInContext(plan->context, buffer, &module, &message))
     diag_error(&plan->diag, IN_FILE(source->path), "invalid IR: %s", g_strchomp(message));
-  else if (strcmp(LLVMGetDataLayoutStr(module), IR_DATA_LAYOUT) != 0)
-    diag_error(&plan->diag, IN_FILE(source->path), "the data layout is not " IR_DATA_LAYOUT);
+  else
+    opt_check(module, source->path, &plan->diag);
   LLVMDisposeMessage(message);
   return module;
 }

@@ -2,7 +2,7 @@
  *
  * Addresses wrap at 64K words, as 16-bit indexes do. So an index is linear modulo that size whether
  * or not its arithmetic overflows, and however it is extended. */
-#include "optimizer.h"
+#include "analyses.h"
 
 enum { MAX_EXPRESSION_DEPTH = 8 };
 

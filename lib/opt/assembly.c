@@ -1,10 +1,12 @@
 /* What the optimizer must know of the text in asm(): the names that it uses, and whether it can let
  * interrupts in. A line is a label from column 1, a mnemonic, operands and a comment. */
-#include "optimizer.h"
+#include "passes.h"
+
+#include "c2xx/inline_asm.h"
 
 const char *user_asm_text(LLVMValueRef value) {
   const char *text = ir_asm_text(value);
-  return text && !g_str_has_prefix(text, "c2xx.") ? text : NULL;
+  return text && *text && !g_str_has_prefix(text, "c2xx.") ? text : NULL;
 }
 
 static bool is_name_character(char c) {
@@ -124,11 +126,9 @@ void rename_in_assembly(LLVMModuleRef module, GHashTable *new_names) {
 
 /* Restoring a state that was saved with interrupts masked leaves them masked. */
 bool may_enable_interrupts(LLVMValueRef asm_call) {
-  static const char harmless_lines[] =
-      "\\A(\\h*(nop|setc\\h+\\w+|clrc\\h+(xf|sxm|ovm|tc|c))?\\h*(;.*)?(\\n|\\z))*\\z";
   const char *text = ir_asm_text(asm_call);
   if (user_asm_text(asm_call))
-    return !g_regex_match_simple(harmless_lines, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return inline_asm_may_enable_interrupts(text);
   if (strcmp(text, IR_OP_RESTORE_INTERRUPTS) == 0)
     return g_strcmp0(ir_asm_text(LLVMGetOperand(asm_call, 0)), IR_OP_DISABLE_INTERRUPTS) != 0;
   return strcmp(text, IR_OP_ENABLE_INTERRUPTS) == 0 || strcmp(text, IR_OP_IDLE) == 0;

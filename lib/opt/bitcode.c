@@ -2,7 +2,7 @@
  *
  * LLVM's reader trusts its input, and can crash on a damaged object file. It gets only bytes whose
  * digest is right. */
-#include "optimizer.h"
+#include "passes.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>

@@ -1,5 +1,5 @@
 /* Who calls whom by name, and which functions can be entered in other ways. */
-#include "optimizer.h"
+#include "analyses.h"
 
 void list_callees(void *function, GPtrArray *callees) {
   IR_FOR_CODE (instruction, function) {

@@ -1,6 +1,6 @@
 /* Forms that LLVM prefers and that cost extra instructions here. They are undone last, since its
  * passes would bring them back. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* A switch on a value that is known to be small tests only its low bits, which takes a mask. */
 static void widen_switch(LLVMValueRef dispatch) {

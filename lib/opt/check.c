@@ -3,7 +3,7 @@
  * LLVM's verifier accepts IR that means nothing on a word machine, and the back end could only
  * guess at it. A plain pointer in memory is the worst: it is two words wide, and silently moves
  * whatever follows it. */
-#include "optimizer.h"
+#include "passes.h"
 
 #include <llvm-c/Analysis.h>
 
@@ -36,10 +36,6 @@ static bool is_integer_of(LLVMTypeRef type, unsigned bits) {
   return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == bits;
 }
 
-static bool is_flag(LLVMValueRef address) {
-  return LLVMIsAGlobalVariable(address) && is_integer_of(LLVMGlobalGetValueType(address), 1);
-}
-
 /* Each function below returns the rule that is broken, or NULL. */
 
 static const char *check_access(LLVMValueRef access) {
@@ -50,7 +46,7 @@ static const char *check_access(LLVMValueRef access) {
   if (is_store && is_pointer_in(address, IR_SPACE_PROGRAM))
     return "store to program space";
   LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access);
-  return fits_memory(type, true) || is_flag(address) ? NULL : "access that is not of whole words";
+  return fits_memory(type, true) ? NULL : "access that is not of whole words";
 }
 
 static const char *check_block_move(LLVMValueRef call) {
@@ -105,7 +101,7 @@ static const char *check_value(LLVMValueRef value) {
 static const char *check_variable(LLVMValueRef variable) {
   if (LLVMGetLinkage(variable) == LLVMAppendingLinkage)
     return NULL;
-  if (!is_flag(variable) && !fits_memory(LLVMGlobalGetValueType(variable), true))
+  if (!fits_memory(LLVMGlobalGetValueType(variable), true))
     return "variable that is not of whole words, or holds a plain pointer";
   return check_value(variable);
 }
@@ -117,24 +113,45 @@ static const char *check_attributes(LLVMValueRef function) {
                                                 : "function without the machine's attributes";
 }
 
-static void require(const char *broken, const char *when, LLVMValueRef symbol, LLVMValueRef value) {
-  if (broken)
-    internal_error("%s, in %s %s:\n%s", broken, ir_name(symbol), when,
-                   LLVMPrintValueToString(value));
+static char *complain(const char *broken, LLVMValueRef symbol, LLVMValueRef value) {
+  if (!broken)
+    return NULL;
+  char *text = LLVMPrintValueToString(value);
+  char *complaint = g_strdup_printf("%s, in %s:\n%s", broken, ir_name(symbol), text);
+  LLVMDisposeMessage(text);
+  return complaint;
+}
+
+static char *check_function(LLVMValueRef function) {
+  char *complaint = complain(check_attributes(function), function, function);
+  IR_FOR_CODE (instruction, function)
+    complaint = complaint ? complaint : complain(check_value(instruction), function, instruction);
+  return complaint;
+}
+
+/* Returns the first fault, which the caller frees, or NULL. */
+static char *check_module(LLVMModuleRef module) {
+  char *message = NULL;
+  bool is_invalid = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+  char *complaint = is_invalid ? g_strdup(message) : NULL;
+  LLVMDisposeMessage(message);
+  if (!complaint && strcmp(LLVMGetDataLayoutStr(module), IR_DATA_LAYOUT) != 0)
+    complaint = g_strdup("the data layout is not " IR_DATA_LAYOUT);
+  IR_FOR_GLOBALS (variable, module)
+    complaint = complaint ? complaint : complain(check_variable(variable), variable, variable);
+  IR_FOR_FUNCTIONS (function, module)
+    complaint = complaint ? complaint : check_function(function);
+  return complaint ? g_strchomp(complaint) : NULL;
 }
 
 void check_rules(LLVMModuleRef module, const char *when) {
-  char *message = NULL;
-  if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
-    internal_error("invalid IR %s:\n%s", when, message);
-  LLVMDisposeMessage(message);
-  if (strcmp(LLVMGetDataLayoutStr(module), IR_DATA_LAYOUT) != 0)
-    internal_error("wrong data layout %s", when);
-  IR_FOR_GLOBALS (variable, module)
-    require(check_variable(variable), when, variable, variable);
-  IR_FOR_FUNCTIONS (function, module) {
-    require(check_attributes(function), when, function, function);
-    IR_FOR_CODE (instruction, function)
-      require(check_value(instruction), when, function, instruction);
-  }
+  g_autofree char *complaint = check_module(module);
+  if (complaint)
+    internal_error("invalid IR %s: %s", when, complaint);
+}
+
+void opt_check(LLVMModuleRef module, const char *path, struct diagnostics *diag) {
+  g_autofree char *complaint = check_module(module);
+  if (complaint)
+    diag_error(diag, IN_FILE(path), "invalid IR: %s", complaint);
 }

@@ -1,5 +1,5 @@
 /* Counted loops in rotated form: the counter, and the number of turns where it is constant. */
-#include "optimizer.h"
+#include "analyses.h"
 
 LLVMValueRef phi_input(const struct loop *loop, LLVMValueRef phi, bool from_inside) {
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
@@ -11,15 +11,10 @@ LLVMValueRef phi_input(const struct loop *loop, LLVMValueRef phi, bool from_insi
 static bool holds(LLVMIntPredicate predicate, uint16_t left, uint16_t right) {
   int order = predicate >= LLVMIntSGT ? (int16_t)left - (int16_t)right : left - right;
   const bool outcomes[] = {
-      [LLVMIntEQ] = order == 0,
-      [LLVMIntNE] = order != 0,
-      [LLVMIntUGT] = order > 0,
-      [LLVMIntUGE] = order >= 0,
-      [LLVMIntULT] = order<0, [LLVMIntULE] = order <= 0, [LLVMIntSGT] = order> 0,
-      [LLVMIntSGE] = order >= 0,
-      [LLVMIntSLT] = order < 0,
-      [LLVMIntSLE] = order <= 0,
-  };
+      [LLVMIntEQ] = (order == 0),  [LLVMIntNE] = (order != 0),  [LLVMIntUGT] = (order > 0),
+      [LLVMIntUGE] = (order >= 0), [LLVMIntULT] = (order < 0),  [LLVMIntULE] = (order <= 0),
+      [LLVMIntSGT] = (order > 0),  [LLVMIntSGE] = (order >= 0), [LLVMIntSLT] = (order < 0),
+      [LLVMIntSLE] = (order <= 0)};
   return outcomes[predicate];
 }
 

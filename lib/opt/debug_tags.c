@@ -3,7 +3,7 @@
  * Each file defines its tags in module-level assembly, and its symbols mention them by name. Files
  * that share a header repeat a tag, which is dropped. Files that give one name two layouts, as they
  * always do for the unnamed `.fake0`, get a new name for the second. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* A whole definition, with its name as group 1. */
 static GRegex *new_tag_pattern(void) {

@@ -2,62 +2,102 @@
  *
  * Firmware reaches its peripherals through such addresses and often forgets `volatile`; dropping
  * the first of two stores to the watchdog's key register resets the chip. An address is traced back
- * through offsets, phis, parameters and static pointers. This runs when variables have become SSA
- * values, and before any pass that would merge two accesses. */
-#include "optimizer.h"
+ * through offsets, phis, parameters and results, and through the objects that it is stored in. This
+ * runs when variables have become SSA values, and before any pass that would merge two accesses. */
+#include "passes.h"
 
-struct tracer {
-  GHashTable *plain;  /* values known not to come from an integer */
-  GHashTable *seen;   /* by the current trace */
-  GPtrArray *sources; /* all that it has seen, in order */
+/* A value's depth is the number of loads between it and the address: in `driver->timer->count`,
+ * that of `driver` is 1. The members of an object are not told apart. */
+enum { DEPTHS = 3 };
+
+struct source {
+  LLVMValueRef value;
+  unsigned depth;
 };
 
-static void follow(struct tracer *tracer, LLVMValueRef value) {
-  if (!g_hash_table_contains(tracer->plain, value) && g_hash_table_add(tracer->seen, value))
-    g_ptr_array_add(tracer->sources, value);
+struct tracer {
+  GHashTable *plain[DEPTHS]; /* values known not to lead to an integer */
+  GHashTable *seen[DEPTHS];  /* by the current trace */
+  GArray *sources;           /* all that it has seen, in order */
+};
+
+static void follow(struct tracer *tracer, LLVMValueRef value, unsigned depth) {
+  if (depth < DEPTHS && !g_hash_table_contains(tracer->plain[depth], value) &&
+      g_hash_table_add(tracer->seen[depth], value))
+    g_array_append_vals(tracer->sources, &(struct source){value, depth}, 1);
 }
 
-static void follow_operands(struct tracer *tracer, LLVMValueRef value, int first) {
+static void follow_operands(struct tracer *tracer, LLVMValueRef value, int first, unsigned depth) {
   for (int i = first; i < LLVMGetNumOperands(value); i++)
-    follow(tracer, LLVMGetOperand(value, i));
+    follow(tracer, LLVMGetOperand(value, i), depth);
 }
 
-static void follow_arguments(struct tracer *tracer, LLVMValueRef parameter) {
+static void follow_arguments(struct tracer *tracer, LLVMValueRef parameter, unsigned depth) {
   LLVMValueRef function = LLVMGetParamParent(parameter);
   unsigned index = parameter_index(parameter);
   IR_FOR_USES (use, function) {
     LLVMValueRef call = LLVMGetUser(use);
     if (callee_of(call) == function && index < LLVMGetNumArgOperands(call))
-      follow(tracer, LLVMGetOperand(call, index));
+      follow(tracer, LLVMGetOperand(call, index), depth);
   }
 }
 
-/* What a static variable may hold at `address`: anything in its initializer, or stored there. */
-static void follow_contents(struct tracer *tracer, LLVMValueRef address) {
-  LLVMValueRef variable = LLVMIsAGlobalVariable(base_of(address));
-  if (!variable)
-    return;
-  if (LLVMGetInitializer(variable))
-    follow(tracer, LLVMGetInitializer(variable));
-  IR_FOR_USES (use, address) {
-    LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
-    if (store && accessed_address(store) == address)
-      follow(tracer, LLVMGetOperand(store, 0));
+static void follow_results(struct tracer *tracer, LLVMValueRef function, unsigned depth) {
+  IR_FOR_BLOCKS (block, function)
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+      follow_operands(tracer, LLVMGetBasicBlockTerminator(block), 0, depth);
+}
+
+/* What points into the same object as `address`, because `user` makes it so; or NULL. */
+static LLVMValueRef derived_address(LLVMValueRef address, LLVMValueRef user) {
+  LLVMOpcode opcode = opcode_of(user);
+  if (opcode == LLVMGetElementPtr || opcode == LLVMPHI || opcode == LLVMSelect)
+    return user;
+  LLVMValueRef callee = callee_of(user);
+  unsigned count = callee ? MIN(LLVMCountParams(callee), LLVMGetNumArgOperands(user)) : 0;
+  for (unsigned i = 0; i < count; i++)
+    if (LLVMGetOperand(user, i) == address)
+      return LLVMGetParam(callee, i);
+  return NULL;
+}
+
+/* All that a variable may hold: its initializer, and what is stored or copied into it. */
+static void follow_contents(struct tracer *tracer, LLVMValueRef variable, unsigned depth) {
+  if (LLVMIsAGlobalVariable(variable) && LLVMGetInitializer(variable))
+    follow(tracer, LLVMGetInitializer(variable), depth - 1);
+  g_autoptr(GPtrArray) addresses = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_ptr_array_add(addresses, variable);
+  for (unsigned i = 0; i < addresses->len; i++) {
+    LLVMValueRef address = addresses->pdata[i];
+    IR_FOR_USES (use, address) {
+      LLVMValueRef user = LLVMGetUser(use), derived = derived_address(address, user);
+      if (LLVMIsAStoreInst(user) && is_pointer_in(LLVMGetOperand(user, 0), IR_SPACE_STORED))
+        follow(tracer, LLVMGetOperand(user, 0), depth - 1);
+      else if (LLVMIsAMemIntrinsic(user) && LLVMGetOperand(user, 0) == address)
+        follow(tracer, LLVMGetOperand(user, 1), depth);
+      else if (derived && g_hash_table_add(seen, derived))
+        g_ptr_array_add(addresses, derived);
+    }
   }
 }
 
-static void follow_sources(struct tracer *tracer, LLVMValueRef value) {
+static void follow_sources(struct tracer *tracer, LLVMValueRef value, unsigned depth) {
   LLVMOpcode opcode = opcode_of(value);
   if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
-    follow(tracer, LLVMGetOperand(value, 0));
+    follow(tracer, LLVMGetOperand(value, 0), depth);
   else if (opcode == LLVMPHI || LLVMIsAConstantArray(value) || LLVMIsAConstantStruct(value))
-    follow_operands(tracer, value, 0);
+    follow_operands(tracer, value, 0, depth);
   else if (opcode == LLVMSelect)
-    follow_operands(tracer, value, 1);
+    follow_operands(tracer, value, 1, depth);
   else if (opcode == LLVMLoad)
-    follow_contents(tracer, accessed_address(value));
+    follow(tracer, accessed_address(value), depth + 1);
   else if (LLVMIsAArgument(value))
-    follow_arguments(tracer, value);
+    follow_arguments(tracer, value, depth);
+  else if (callee_of(value))
+    follow_results(tracer, callee_of(value), depth);
+  else if (depth && (LLVMIsAGlobalVariable(value) || LLVMIsAAllocaInst(value)))
+    follow_contents(tracer, value, depth);
 }
 
 /* Null counts only when it is indexed outright: as an argument or in a variable it means "none". */
@@ -66,16 +106,20 @@ static bool is_device_address(struct tracer *tracer, LLVMValueRef address) {
     return false;
   if (LLVMIsAConstantPointerNull(base_of(address)))
     return true;
-  g_hash_table_remove_all(tracer->seen);
-  g_ptr_array_set_size(tracer->sources, 0);
-  follow(tracer, address);
+  for (unsigned depth = 0; depth < DEPTHS; depth++)
+    g_hash_table_remove_all(tracer->seen[depth]);
+  g_array_set_size(tracer->sources, 0);
+  follow(tracer, address, 0);
   for (unsigned i = 0; i < tracer->sources->len; i++) {
-    if (opcode_of(tracer->sources->pdata[i]) == LLVMIntToPtr)
+    struct source source = g_array_index(tracer->sources, struct source, i);
+    if (source.depth == 0 && opcode_of(source.value) == LLVMIntToPtr)
       return true;
-    follow_sources(tracer, tracer->sources->pdata[i]);
+    follow_sources(tracer, source.value, source.depth);
   }
-  for (unsigned i = 0; i < tracer->sources->len; i++)
-    g_hash_table_add(tracer->plain, tracer->sources->pdata[i]);
+  for (unsigned i = 0; i < tracer->sources->len; i++) {
+    struct source source = g_array_index(tracer->sources, struct source, i);
+    g_hash_table_add(tracer->plain[source.depth], source.value);
+  }
   return false;
 }
 
@@ -90,10 +134,14 @@ static void mark_access(struct tracer *tracer, LLVMValueRef instruction) {
 }
 
 void mark_device_accesses(LLVMModuleRef module) {
-  g_autoptr(GHashTable) plain = g_hash_table_new(NULL, NULL), seen = g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) sources = g_ptr_array_new();
-  struct tracer tracer = {plain, seen, sources};
+  struct arena *arena = arena_new();
+  struct tracer tracer = {.sources = arena_array(arena, sizeof(struct source))};
+  for (unsigned depth = 0; depth < DEPTHS; depth++) {
+    tracer.plain[depth] = arena_table(arena, NULL, NULL);
+    tracer.seen[depth] = arena_table(arena, NULL, NULL);
+  }
   IR_FOR_FUNCTIONS (function, module)
     IR_FOR_CODE (instruction, function)
       mark_access(&tracer, instruction);
+  arena_free(arena);
 }

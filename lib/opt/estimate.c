@@ -5,12 +5,7 @@
  * not understood counts as an escape. The linker joins the functions' notes across calls. */
 #include "c2xx/estimate.h"
 
-#include "c2xx/ir.h"
 #include "estimate_blocks.h"
-
-#include <llvm-c/Target.h>
-
-enum { USUAL_COPY_WORDS = 16 };
 
 /* What one function does with one address and those derived from it. */
 struct address_use {
@@ -22,7 +17,7 @@ struct address_use {
 
 struct estimator {
   GString *out;
-  LLVMTargetDataRef layout;
+  LLVMModuleRef module;
   char *function_name;
   struct block_estimate blocks;
   GPtrArray *uses;        /* of struct address_use, in order of first mention */
@@ -33,10 +28,9 @@ struct estimator {
 
 /* A name that the assembler could not take is of no use to the linker either. */
 static char *symbol_name(LLVMValueRef global) {
-  size_t length;
-  const char *name = LLVMGetValueName2(global, &length);
-  return g_strcanon(length ? g_strndup(name, length) : g_strdup("$"),
-                    G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$", '$');
+  const char *name = ir_name(global);
+  return g_strcanon(g_strdup(*name ? name : "$"), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$",
+                    '$');
 }
 
 static void free_use(gpointer data) {
@@ -60,21 +54,15 @@ static struct address_use *use_of(struct estimator *estimator, LLVMValueRef key,
   return use;
 }
 
-static unsigned type_words(const struct estimator *estimator, LLVMValueRef value) {
-  return (LLVMStoreSizeOfType(estimator->layout, LLVMTypeOf(value)) + 1) / IR_BYTES_PER_WORD;
-}
-
 /* The words that a load, a store or a block operation moves in one call of the function. */
 static double words_moved(const struct estimator *estimator, LLVMValueRef instruction) {
   double frequency = estimate_frequency(&estimator->blocks, instruction);
   if (LLVMIsALoadInst(instruction))
-    return frequency * type_words(estimator, instruction);
+    return frequency * size_in_words(estimator->module, LLVMTypeOf(instruction));
   if (LLVMIsAStoreInst(instruction))
-    return frequency * type_words(estimator, LLVMGetOperand(instruction, 0));
-  LLVMValueRef bytes = LLVMGetOperand(instruction, 2);
-  return frequency * (LLVMIsAConstantInt(bytes)
-                          ? (double)LLVMConstIntGetZExtValue(bytes) / IR_BYTES_PER_WORD
-                          : USUAL_COPY_WORDS);
+    return frequency * size_in_words(estimator->module, LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+  return frequency * (double)LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 2)) /
+         IR_BYTES_PER_WORD;
 }
 
 static void add_access(struct estimator *estimator, struct address_use *use,
@@ -125,7 +113,7 @@ static void follow(struct estimator *estimator, struct address_use *use, LLVMVal
     g_ptr_array_add(pending, address);
   while (pending->len) {
     LLVMValueRef value = g_ptr_array_remove_index(pending, pending->len - 1);
-    for (LLVMUseRef link = LLVMGetFirstUse(value); link; link = LLVMGetNextUse(link)) {
+    IR_FOR_USES (link, value) {
       LLVMValueRef user = LLVMGetUser(link);
       unsigned index = 0;
       while (LLVMGetOperandUse(user, index) != link)
@@ -138,8 +126,7 @@ static void follow(struct estimator *estimator, struct address_use *use, LLVMVal
 
 /* Placement must keep clear of memory that the program reaches by number. */
 static void note_fixed_address(struct estimator *estimator, LLVMValueRef constant) {
-  if (!LLVMIsAConstantExpr(constant) || LLVMGetConstOpcode(constant) != LLVMIntToPtr ||
-      !LLVMIsAConstantInt(LLVMGetOperand(constant, 0)) ||
+  if (opcode_of(constant) != LLVMIntToPtr || !LLVMIsAConstantInt(LLVMGetOperand(constant, 0)) ||
       !g_hash_table_add(estimator->fixed_addresses, constant))
     return;
   unsigned long long address = LLVMConstIntGetZExtValue(LLVMGetOperand(constant, 0));
@@ -163,11 +150,8 @@ static void lose_globals(struct estimator *estimator, LLVMValueRef constant) {
 }
 
 static void add_constant(struct estimator *estimator, LLVMValueRef instruction, unsigned index) {
-  LLVMValueRef base = LLVMGetOperand(instruction, index);
-  note_fixed_addresses(estimator, base);
-  while (LLVMIsAConstantExpr(base) && (LLVMGetConstOpcode(base) == LLVMGetElementPtr ||
-                                       LLVMGetConstOpcode(base) == LLVMAddrSpaceCast))
-    base = LLVMGetOperand(base, 0);
+  LLVMValueRef base = base_of(LLVMGetOperand(instruction, index));
+  note_fixed_addresses(estimator, LLVMGetOperand(instruction, index));
   if (LLVMIsAGlobalVariable(base)) {
     struct address_use *use = use_of(estimator, base, symbol_name(base));
     if (add_operand(estimator, use, instruction, index))
@@ -180,10 +164,7 @@ static void add_constant(struct estimator *estimator, LLVMValueRef instruction, 
 }
 
 static void note_call(struct estimator *estimator, LLVMValueRef call) {
-  LLVMValueRef callee = LLVMGetCalledValue(call);
-  if (LLVMIsAInlineAsm(callee) || LLVMIsAIntrinsicInst(call))
-    return;
-  g_autofree char *name = LLVMIsAFunction(callee) ? symbol_name(callee) : g_strdup("?");
+  g_autofree char *name = callee_of(call) ? symbol_name(callee_of(call)) : g_strdup("?");
   g_string_append_printf(estimator->out, "\t.note\tspm.call %s %s %.4g\n", estimator->function_name,
                          name, estimate_frequency(&estimator->blocks, call));
 }
@@ -192,44 +173,26 @@ static void add_instruction(struct estimator *estimator, LLVMValueRef function,
                             LLVMValueRef instruction) {
   if (LLVMIsAAllocaInst(instruction))
     follow(estimator, use_of(estimator, function, g_strdup("%local")), instruction);
-  if (LLVMIsACallInst(instruction))
+  if (is_real_call(instruction))
     note_call(estimator, instruction);
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
     if (LLVMIsAConstant(LLVMGetOperand(instruction, i)))
       add_constant(estimator, instruction, i);
 }
 
-static bool has_user_assembly(LLVMValueRef instruction) {
-  if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-    return false;
-  size_t length;
-  return !g_str_has_prefix(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length),
-                           "c2xx.");
-}
-
-static GPtrArray *list_instructions(LLVMValueRef function) {
-  GPtrArray *list = g_ptr_array_new();
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef next = LLVMGetFirstInstruction(block); next;
-         next = LLVMGetNextInstruction(next))
-      g_ptr_array_add(list, next);
-  return list;
-}
-
-static void note_totals(struct estimator *estimator, const GPtrArray *instructions) {
+static void note_totals(struct estimator *estimator, LLVMValueRef function) {
   double executed = 0, unknown_accesses = 0;
+  unsigned count = 0;
   bool has_assembly = false;
-  for (unsigned i = 0; i < instructions->len; i++) {
-    LLVMValueRef instruction = instructions->pdata[i];
+  IR_FOR_CODE (instruction, function) {
+    count++;
     executed += estimate_frequency(&estimator->blocks, instruction);
-    has_assembly |= has_user_assembly(instruction);
-    if ((LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-        !g_hash_table_contains(estimator->understood, instruction))
+    has_assembly |= user_asm_text(instruction) != NULL;
+    if (accessed_address(instruction) && !g_hash_table_contains(estimator->understood, instruction))
       unknown_accesses += words_moved(estimator, instruction);
   }
   g_string_append_printf(estimator->out, "\t.note\tspm.function %s %.4g\n",
-                         estimator->function_name, executed / instructions->len);
+                         estimator->function_name, executed / count);
   for (unsigned i = 0; i < estimator->uses->len; i++) {
     const struct address_use *use = estimator->uses->pdata[i];
     g_string_append_printf(estimator->out, "\t.note\tspm.use %s %s %.4g r%s%s\n",
@@ -246,16 +209,15 @@ static void estimate_function(struct estimator *estimator, LLVMValueRef function
   estimator->uses = g_ptr_array_new_with_free_func(free_use);
   estimator->use_of = g_hash_table_new(NULL, NULL);
   estimator->understood = g_hash_table_new(NULL, NULL);
-  g_autoptr(GPtrArray) instructions = list_instructions(function);
   estimator->blocks = estimate_blocks(function);
   for (unsigned i = 0; i < LLVMCountParams(function); i++) {
     LLVMValueRef parameter = LLVMGetParam(function, i);
     if (LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind)
       follow(estimator, use_of(estimator, parameter, g_strdup_printf("%%%u", i)), parameter);
   }
-  for (unsigned i = 0; i < instructions->len; i++)
-    add_instruction(estimator, function, instructions->pdata[i]);
-  note_totals(estimator, instructions);
+  IR_FOR_CODE (instruction, function)
+    add_instruction(estimator, function, instruction);
+  note_totals(estimator, function);
   estimate_blocks_clear(&estimator->blocks);
   g_free(estimator->function_name);
   g_ptr_array_unref(estimator->uses);
@@ -265,22 +227,20 @@ static void estimate_function(struct estimator *estimator, LLVMValueRef function
 
 double estimate_work(LLVMValueRef function) {
   struct block_estimate blocks = estimate_blocks(function);
-  g_autoptr(GPtrArray) instructions = list_instructions(function);
   double work = 0;
-  for (unsigned i = 0; i < instructions->len; i++)
-    work += estimate_frequency(&blocks, instructions->pdata[i]);
+  IR_FOR_CODE (instruction, function)
+    work += estimate_frequency(&blocks, instruction);
   estimate_blocks_clear(&blocks);
   return work;
 }
 
 void estimate_module(LLVMModuleRef module, GString *out) {
   g_autoptr(GHashTable) fixed_addresses = g_hash_table_new(NULL, NULL);
-  struct estimator estimator = {
-      .out = out, .layout = LLVMGetModuleDataLayout(module), .fixed_addresses = fixed_addresses};
-  for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
-    if (!LLVMIsDeclaration(next))
-      estimate_function(&estimator, next);
-  for (LLVMValueRef next = LLVMGetFirstGlobal(module); next; next = LLVMGetNextGlobal(next))
-    if (LLVMGetInitializer(next))
-      note_fixed_addresses(&estimator, LLVMGetInitializer(next));
+  struct estimator estimator = {.out = out, .module = module, .fixed_addresses = fixed_addresses};
+  IR_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function))
+      estimate_function(&estimator, function);
+  IR_FOR_GLOBALS (variable, module)
+    if (LLVMGetInitializer(variable))
+      note_fixed_addresses(&estimator, LLVMGetInitializer(variable));
 }

@@ -35,15 +35,12 @@ static void add_sample(struct mean *mean, double value) {
 
 static double typical_argument(LLVMTargetDataRef layout, LLVMValueRef argument, unsigned depth) {
   LLVMValueRef function = LLVMGetParamParent(argument);
-  unsigned index = 0;
-  while (LLVMGetParam(function, index) != argument)
-    index++;
+  unsigned index = parameter_index(argument);
   struct mean mean = {0};
   for (LLVMUseRef use = LLVMGetFirstUse(function); use && mean.samples < MAX_SAMPLES;
        use = LLVMGetNextUse(use)) {
     LLVMValueRef call = LLVMGetUser(use);
-    if (LLVMIsACallInst(call) && LLVMGetCalledValue(call) == function &&
-        index < LLVMGetNumArgOperands(call))
+    if (callee_of(call) == function && index < LLVMGetNumArgOperands(call))
       add_sample(&mean, typical(layout, LLVMGetOperand(call, index), depth));
   }
   return mean.count ? mean.sum / mean.count : NAN;
@@ -99,10 +96,6 @@ static double typical_arithmetic(LLVMOpcode opcode, double left, double right) {
   }
 }
 
-static LLVMOpcode opcode_of(LLVMValueRef value) {
-  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
-}
-
 static double typical_result(LLVMTargetDataRef layout, LLVMValueRef value, unsigned depth) {
   if (opcode_of(value) == LLVMGetElementPtr)
     return typical(layout, LLVMGetOperand(value, 0), depth) + typical_offset(layout, value, depth);
@@ -132,18 +125,19 @@ static double typical(LLVMTargetDataRef layout, LLVMValueRef value, unsigned dep
   return depth ? typical_result(layout, value, depth - 1) : NAN;
 }
 
-struct loop {
+/* A loop of the estimate's flow graph. */
+struct flow_loop {
   const struct block_estimate *estimate;
   LLVMTargetDataRef layout;
   int header;
 };
 
-static bool holds(const struct loop *loop, LLVMBasicBlockRef block) {
+static bool holds(const struct flow_loop *loop, LLVMBasicBlockRef block) {
   return flow_loop_holds(loop->estimate->flow, loop->header, block_number(loop->estimate, block));
 }
 
 /* The header's phi that `value` follows at a fixed distance, or NULL. */
-static LLVMValueRef find_counter(const struct loop *loop, LLVMValueRef value) {
+static LLVMValueRef counter_behind(const struct flow_loop *loop, LLVMValueRef value) {
   for (unsigned depth = 0; depth < MAX_DEPTH && LLVMIsAInstruction(value); depth++) {
     if (LLVMIsAPHINode(value))
       return LLVMGetInstructionParent(value) == loop->estimate->blocks[loop->header] ? value : NULL;
@@ -155,14 +149,14 @@ static LLVMValueRef find_counter(const struct loop *loop, LLVMValueRef value) {
   return NULL;
 }
 
-static LLVMValueRef incoming(const struct loop *loop, LLVMValueRef phi, bool from_inside) {
+static LLVMValueRef incoming(const struct flow_loop *loop, LLVMValueRef phi, bool from_inside) {
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
     if (holds(loop, LLVMGetIncomingBlock(phi, i)) == from_inside)
       return LLVMGetIncomingValue(phi, i);
   return phi;
 }
 
-static double counted_trips(const struct loop *loop, LLVMValueRef counter, double bound) {
+static double counted_trips(const struct flow_loop *loop, LLVMValueRef counter, double bound) {
   LLVMValueRef next = incoming(loop, counter, true);
   double start = typical(loop->layout, incoming(loop, counter, false), MAX_DEPTH), step = NAN;
   if (opcode_of(next) == LLVMGetElementPtr)
@@ -176,13 +170,13 @@ static double counted_trips(const struct loop *loop, LLVMValueRef counter, doubl
 }
 
 /* Of the loop, were `branch` its only exit. */
-static double exit_trips(const struct loop *loop, LLVMValueRef branch) {
+static double exit_trips(const struct flow_loop *loop, LLVMValueRef branch) {
   if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
       (holds(loop, LLVMGetSuccessor(branch, 0)) && holds(loop, LLVMGetSuccessor(branch, 1))))
     return NAN;
   LLVMValueRef test = LLVMGetCondition(branch);
   for (unsigned side = 0; side < 2 && LLVMIsAICmpInst(test); side++) {
-    LLVMValueRef value = LLVMGetOperand(test, side), counter = find_counter(loop, value);
+    LLVMValueRef value = LLVMGetOperand(test, side), counter = counter_behind(loop, value);
     double bound = typical(loop->layout, LLVMGetOperand(test, !side), MAX_DEPTH);
     if (counter)
       return counted_trips(loop, counter, bound) + (value == counter); /* tested before its step */
@@ -197,7 +191,7 @@ static void find_trips(const struct block_estimate *estimate, LLVMTargetDataRef 
   struct flow *flow = estimate->flow;
   g_autofree double *fewest = g_new0(double, flow->node_count);
   for (unsigned i = 0; i < flow->node_count; i++) {
-    struct loop loop = {estimate, layout, flow->nodes[i].loop};
+    struct flow_loop loop = {estimate, layout, flow->nodes[i].loop};
     if (loop.header == FLOW_NO_LOOP)
       continue;
     double trips = exit_trips(&loop, LLVMGetBasicBlockTerminator(estimate->blocks[i]));

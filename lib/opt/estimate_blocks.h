@@ -2,9 +2,8 @@
 #ifndef C2XX_OPT_ESTIMATE_BLOCKS_H
 #define C2XX_OPT_ESTIMATE_BLOCKS_H
 
+#include "analyses.h"
 #include "c2xx/flow.h"
-
-#include <llvm-c/Core.h>
 
 struct block_estimate {
   LLVMBasicBlockRef *blocks;

@@ -9,7 +9,7 @@
  *
  * Calls of assembly and through pointers need no edges: they can lead back only to roots that are
  * not trusted anyway. The runtime's arithmetic helpers are reentrant and call nothing. */
-#include "optimizer.h"
+#include "passes.h"
 
 struct facts {
   LLVMValueRef root; /* the one that reaches the function, if any does and it is not shared */

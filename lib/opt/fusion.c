@@ -3,7 +3,7 @@
  *
  * That saves a BANZ each turn, and the reloading of what the first loop stores. It loses if the
  * back end would have repeated either loop with RPT, or if the address registers run out. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* AR2 to AR7, less one to count with. */
 enum { MAX_STREAMS = 5 };

@@ -1,6 +1,6 @@
 /* The loops that the back end does better than any transformation of the IR could: sums of
  * products, copies and fills, which it repeats with RPT or pipelines through T and P. */
-#include "optimizer.h"
+#include "analyses.h"
 
 static LLVMValueRef without_casts(LLVMValueRef value) {
   while (LLVMIsASExtInst(value) || LLVMIsAZExtInst(value) || LLVMIsATruncInst(value))

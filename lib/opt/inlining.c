@@ -5,7 +5,7 @@
  * caller's goal and by whether the call is in a loop. It also forbids what LLVM would do wrong
  * here: it expands every static function that has one caller, which would leave placement a single
  * huge main to work with. */
-#include "optimizer.h"
+#include "passes.h"
 
 #include "c2xx/estimate.h"
 
@@ -140,7 +140,7 @@ static void correct_cost(LLVMValueRef call) {
   if (ir_has_flag(call, "noduplicate"))
     return;
   const char *text = user_asm_text(call);
-  unsigned size = text ? 1 : SEQUENCE_SIZE;
+  unsigned size = text ? 1 : is_barrier(call) ? 0 : SEQUENCE_SIZE;
   for (; text && *text; text++)
     size += *text == '\n';
   set_number(call, "call-inline-cost", size * COST_PER_INSTRUCTION);

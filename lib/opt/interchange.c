@@ -6,7 +6,7 @@
  *
  * The nest must be perfect and have constant bounds. Then no block has to move: the two counters
  * trade their ranges, and the body reads each in place of the other. */
-#include "optimizer.h"
+#include "passes.h"
 
 enum { OUTER, INNER };
 enum { START_CYCLES = 6, START_CYCLES_PER_ACCESS = 3 };

@@ -1,6 +1,6 @@
 /* The whole program: every symbol that nothing outside it mentions becomes static, which lets LLVM
  * see all of its uses. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* The back end calls helpers with reserved names (__mul64 in C) that no IR mentions yet. A weak
  * symbol may give way to one in another object. A variable in a named section may lie over a device

@@ -3,7 +3,7 @@
  * The files then share one assembly source, so what each kept to itself must not collide. LLVM
  * would rename a static symbol, but not in the asm() that mentions it, and knows nothing of labels.
  */
-#include "optimizer.h"
+#include "passes.h"
 
 #include <llvm-c/Linker.h>
 
@@ -127,7 +127,9 @@ bool opt_link(LLVMModuleRef destination, LLVMModuleRef source, struct diagnostic
   }
   reconcile_debug_tags(destination, source);
   separate_private_names(destination, source);
-  keep_symbols_named_in_assembly(source); /* LLVM brings no static along that seems unused */
+  /* LLVM brings no static along that seems unused. */
+  keep_symbols_named_in_assembly(source);
+  keep_variables_in_sections(source);
   if (LLVMLinkModules2(destination, source))
     internal_error("cannot link the modules");
   return true;

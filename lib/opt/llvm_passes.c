@@ -2,7 +2,7 @@
  *
  * Without a target they assume a RISC with many registers. The settings below correct what can be
  * corrected from outside. They are options of the whole process, and so are set once. */
-#include "optimizer.h"
+#include "passes.h"
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>

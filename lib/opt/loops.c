@@ -2,7 +2,7 @@
  *
  * A loop is a cycle of blocks, and its inner loops are the cycles that remain without its header
  * (Steensgaard, 1993). This needs no dominators, and also finds loops made of gotos. */
-#include "optimizer.h"
+#include "analyses.h"
 
 struct loop *loop_around(const struct loops *loops, LLVMValueRef instruction) {
   return g_hash_table_lookup(loops->innermost, LLVMGetInstructionParent(instruction));
@@ -102,7 +102,7 @@ void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
 bool loop_has_slow_part(const struct loop *loop) {
   for (unsigned i = 0; i < loop->blocks->len; i++)
     IR_FOR_INSTRUCTIONS (instruction, loop->blocks->pdata[i])
-      if (costs_a_call(instruction) || calls_name(instruction, BARRIER_NAME) ||
+      if (costs_a_call(instruction) || is_barrier(instruction) ||
           calls_name(instruction, "llvm.sideeffect") || LLVMIsAMemIntrinsic(instruction))
         return true;
   return false;

@@ -3,7 +3,7 @@
  * LLVM's pass takes a pointer and a 32-bit integer for the same thing, but here they are one word
  * and two. It does compare attributes, so each function is tagged with a digest of where it has
  * pointers. Functions that must stay apart are tagged with their own names. */
-#include "optimizer.h"
+#include "passes.h"
 
 #define TAG_SHAPE "c2xx-shape"
 
@@ -33,9 +33,10 @@ static bool may_merge(LLVMValueRef function) {
 
 void merge_functions(LLVMModuleRef module) {
   IR_FOR_FUNCTIONS (function, module) {
+    if (LLVMIsDeclaration(function))
+      continue;
     g_autofree char *shape = may_merge(function) ? shape_of(function) : g_strdup(ir_name(function));
-    if (!LLVMIsDeclaration(function))
-      ir_add_tag(function, TAG_SHAPE, shape);
+    ir_add_tag(function, TAG_SHAPE, shape);
   }
   run_passes(module, "mergefunc");
   IR_FOR_FUNCTIONS (function, module)

@@ -2,7 +2,7 @@
  *
  * irgen pads an array for the indexes of its own file, and lists what it reaches of other files'
  * arrays. If those are in this module by now, they are padded here; else the linker is told to. */
-#include "optimizer.h"
+#include "passes.h"
 
 static void pad_variable(LLVMValueRef variable, unsigned extra_words) {
   LLVMContextRef context = ir_context(variable);

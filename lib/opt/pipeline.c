@@ -5,7 +5,7 @@
  * branch. So these leave out the passes that trade a recomputation for a longer life (partial
  * redundancy elimination, speculation), and those for vectors and caches. The goal belongs to each
  * function, so both pipelines may run in one module. */
-#include "optimizer.h"
+#include "passes.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define TIDY_WITH(option) "simplifycfg<bonus-inst-threshold=0;switch-range-to-icmp;" option ">"
@@ -16,7 +16,6 @@
 #define GVN "gvn<no-pre;no-load-pre>"
 
 static const char local_passes[] = "early-cse," TIDY "," COMBINE "," TIDY;
-static const char interprocedural_passes[] = "ipsccp<no-func-spec>,globalopt,deadargelim,globaldce";
 static const char inlining_passes[] = "cgscc(inline,function-attrs,function(" CLEAN "))";
 
 static const char scalar_passes[] =
@@ -39,6 +38,7 @@ static void prepare(LLVMModuleRef module) {
   check_rules(module, "before optimizing");
   pad_arrays(module);
   keep_symbols_named_in_assembly(module);
+  keep_variables_in_sections(module);
   run_passes(module, "always-inline");
 }
 
@@ -56,13 +56,19 @@ static void optimize_locally(LLVMModuleRef module) {
   run_passes_on(module, is_optimized, "loop(loop-rotate),early-cse," COMBINE "," TIDY);
 }
 
+static void propagate_across_calls(LLVMModuleRef module) {
+  run_passes(module, "ipsccp<no-func-spec>");
+  optimize_variables(module);
+  run_passes(module, "deadargelim,globaldce");
+}
+
 static void optimize_calls(LLVMModuleRef module, unsigned level) {
-  run_passes(module, interprocedural_passes);
+  propagate_across_calls(module);
   plan_inlining(module, level);
   run_passes(module, inlining_passes);
   if (level >= 3)
     specialize_functions(module);
-  run_passes(module, interprocedural_passes);
+  propagate_across_calls(module);
   unstore_pointers(module);
   mark_device_accesses(module);
 }
@@ -90,7 +96,8 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, may_forward_block_moves, "memcpyopt");
   run_passes_on(module, is_optimized, redundancy_passes);
   run_passes_on(module, is_for_space, sharing_passes);
-  run_passes(module, "globalopt,globaldce,constmerge,function(" CLEAN ")");
+  optimize_variables(module);
+  run_passes(module, "globaldce,constmerge,function(" CLEAN ")");
   merge_functions(module);
   run_passes_on(module, is_optimized, switch_table_passes);
   move_switch_tables(module);
@@ -120,7 +127,6 @@ static void optimize(LLVMModuleRef module, unsigned level) {
   drop_hints(module);
   run_passes_on(module, is_optimized, "instsimplify");
   undo_canonical_forms(module);
-  release_polling_loops(module);
   run_passes_on(module, is_optimized, "adce");
 }
 

@@ -1,14 +1,12 @@
 /* Loops that wait for an interrupt to change memory, with no `volatile` to say so.
  *
- * LLVM would read the variable once and then spin for ever. Such a loop gets a barrier, a call of
- * an unknown function, so that each turn reads and writes memory afresh. A loop counts as waiting
+ * LLVM would read the variable once and then spin for ever. Such a loop gets a barrier, an empty
+ * asm(), so that each turn reads and writes memory afresh. A loop counts as waiting
  * if it has no exit, if an exit polls, or if any branch polls and no exit advances. A condition
  * *advances* if it depends on something that every turn changes; otherwise it *polls* if it depends
  * on memory or a call. So `for (i = 0; i < limit; i++)` is left alone, but `while (!ready &&
- * --patience)` is not.
- *
- * After optimizing, the barrier goes, and the loads that poll become volatile for the back end. */
-#include "optimizer.h"
+ * --patience)` is not. */
+#include "passes.h"
 
 /* A condition is traced through this many instructions, which keeps the time linear. */
 enum { MAX_SLICE = 48 };
@@ -30,28 +28,17 @@ static bool may_stay(const struct loop *loop, LLVMValueRef phi) {
   return false;
 }
 
-static bool stores_to(LLVMBasicBlockRef block, LLVMValueRef address) {
-  IR_FOR_INSTRUCTIONS (instruction, block) {
-    LLVMValueRef target = LLVMIsAStoreInst(instruction) ? accessed_address(instruction) : NULL;
-    if (target == address ||
-        (target && !LLVMIsAConstant(address) && base_of(target) == base_of(address)))
-      return true;
-  }
-  return false;
-}
-
-static bool is_stored_each_turn(const struct loop *loop, LLVMValueRef address) {
-  g_autoptr(GPtrArray) reached = g_ptr_array_new();
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  g_ptr_array_add(reached, loop->header);
-  for (unsigned i = 0; i < reached->len; i++) {
-    LLVMBasicBlockRef block = reached->pdata[i];
-    if (i > 0 && block == loop->header)
-      return false;
-    if (loop_has_block(loop, block) && g_hash_table_add(seen, block) && !stores_to(block, address))
-      ir_list_successors(block, reached);
-  }
-  return true;
+/* Nothing has been shared yet, so each access computes its address anew. */
+static bool is_same_address(LLVMValueRef a, LLVMValueRef b) {
+  LLVMOpcode opcode = opcode_of(a);
+  bool is_indexing = opcode == LLVMGetElementPtr;
+  if (a == b || opcode != opcode_of(b) || (!is_indexing && !LLVMIsACastInst(a)))
+    return a == b;
+  bool is_same = LLVMGetNumOperands(a) == LLVMGetNumOperands(b) &&
+                 (!is_indexing || LLVMGetGEPSourceElementType(a) == LLVMGetGEPSourceElementType(b));
+  for (int i = 0; is_same && i < LLVMGetNumOperands(a); i++)
+    is_same = is_same_address(LLVMGetOperand(a, i), LLVMGetOperand(b, i));
+  return is_same;
 }
 
 static bool may_change_unseen(LLVMValueRef load) {
@@ -75,16 +62,55 @@ static GPtrArray *slice_of(const struct loop *loop, LLVMValueRef last) {
   return slice;
 }
 
-/* A variable that is merely read again each turn, as in `while (v) v = flag;`, does not advance. */
-static bool advances(const struct loop *loop, LLVMValueRef value) {
-  if (LLVMIsALoadInst(value))
-    return is_stored_each_turn(loop, accessed_address(value));
+/* A variable that is merely read again each turn, as in `while (v) v = flag;`, is none. */
+static bool is_recurrence(const struct loop *loop, LLVMValueRef value) {
   if (!LLVMIsAPHINode(value) || LLVMGetInstructionParent(value) != loop->header ||
       may_stay(loop, value))
     return false;
   g_autoptr(GPtrArray) sources = slice_of(loop, value);
   g_ptr_array_remove_index(sources, 0);
   return g_ptr_array_find(sources, value, NULL);
+}
+
+/* The same for a variable in memory: what is stored comes from its old value, or a recurrence. */
+static bool steps_variable(const struct loop *loop, LLVMValueRef store, LLVMValueRef address) {
+  if (!LLVMIsAStoreInst(store) || !is_same_address(accessed_address(store), address))
+    return false;
+  g_autoptr(GPtrArray) sources = slice_of(loop, store);
+  for (unsigned i = 0; i < sources->len; i++) {
+    LLVMValueRef source = sources->pdata[i];
+    if (LLVMIsALoadInst(source) ? is_same_address(accessed_address(source), address)
+                                : is_recurrence(loop, source))
+      return true;
+  }
+  return false;
+}
+
+static bool is_stepped_in(const struct loop *loop, LLVMBasicBlockRef block, LLVMValueRef address) {
+  IR_FOR_INSTRUCTIONS (instruction, block)
+    if (steps_variable(loop, instruction, address))
+      return true;
+  return false;
+}
+
+static bool is_stepped_each_turn(const struct loop *loop, LLVMValueRef address) {
+  g_autoptr(GPtrArray) reached = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_ptr_array_add(reached, loop->header);
+  for (unsigned i = 0; i < reached->len; i++) {
+    LLVMBasicBlockRef block = reached->pdata[i];
+    if (i > 0 && block == loop->header)
+      return false;
+    if (loop_has_block(loop, block) && g_hash_table_add(seen, block) &&
+        !is_stepped_in(loop, block, address))
+      ir_list_successors(block, reached);
+  }
+  return true;
+}
+
+static bool advances(const struct loop *loop, LLVMValueRef value) {
+  return LLVMIsALoadInst(value) ? is_stepped_each_turn(loop, accessed_address(value))
+                                : is_recurrence(loop, value);
 }
 
 enum condition { CONDITION_FIXED, CONDITION_POLLS, CONDITION_ADVANCES };
@@ -128,58 +154,15 @@ static bool is_waiting(const struct loop *loop) {
 static void guard_if_waiting(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
   if (!is_waiting(loop))
     return;
-  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(loop->header));
-  LLVMTypeRef type =
-      LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false);
-  LLVMValueRef barrier = LLVMGetNamedFunction(module, BARRIER_NAME);
-  if (!barrier) {
-    barrier = LLVMAddFunction(module, BARRIER_NAME, type);
-    ir_add_flag(barrier, "nounwind");
-    ir_add_flag(barrier, "nocallback");
-  }
-  g_autoptr(ScopedBuilder) builder = builder_before(first_after_phis(loop->header));
+  static const char constraints[] = "~{memory}";
+  LLVMValueRef place = first_after_phis(loop->header);
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(ir_context(place)), NULL, 0, false);
+  LLVMValueRef barrier = LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), true,
+                                          false, LLVMInlineAsmDialectATT, false);
+  g_autoptr(ScopedBuilder) builder = builder_before(place);
   LLVMBuildCall2(builder, type, barrier, NULL, 0, "");
 }
 
 void guard_polling_loops(LLVMModuleRef module) {
   visit_loops(module, is_optimized, guard_if_waiting);
-}
-
-static void pin_polled_loads(const struct loop *loop) {
-  for (unsigned i = 0; i < loop->blocks->len; i++) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->blocks->pdata[i]);
-    if (loop_around(loop->forest, branch) != loop)
-      continue;
-    g_autoptr(GPtrArray) slice = slice_of(loop, branch);
-    for (unsigned j = 0; j < slice->len; j++) {
-      LLVMValueRef load = LLVMIsALoadInst(slice->pdata[j]);
-      if (load && loop_around(loop->forest, load) == loop && may_change_unseen(load) &&
-          !loop_computes(loop, accessed_address(load)))
-        LLVMSetVolatile(load, true);
-    }
-  }
-}
-
-static void release_loops(LLVMValueRef function) {
-  struct arena *arena = arena_new();
-  GPtrArray *barriers = arena_ptr_array(arena);
-  IR_FOR_CODE (instruction, function)
-    if (calls_name(instruction, BARRIER_NAME))
-      g_ptr_array_add(barriers, instruction);
-  const struct loops *loops = barriers->len ? find_loops(arena, function) : NULL;
-  for (unsigned i = 0; i < barriers->len; i++) {
-    if (loop_around(loops, barriers->pdata[i]))
-      pin_polled_loads(loop_around(loops, barriers->pdata[i]));
-    LLVMInstructionEraseFromParent(barriers->pdata[i]);
-  }
-  arena_free(arena);
-}
-
-void release_polling_loops(LLVMModuleRef module) {
-  LLVMValueRef barrier = LLVMGetNamedFunction(module, BARRIER_NAME);
-  if (!barrier)
-    return;
-  IR_FOR_FUNCTIONS (function, module)
-    release_loops(function);
-  LLVMDeleteFunction(barrier);
 }

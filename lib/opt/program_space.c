@@ -4,7 +4,7 @@
  * with TBLR, an element at a computed index costs about what it would in RAM, and MAC streams
  * coefficients from nowhere else. Only a loop that walks a table for another purpose is faster with
  * RAM. A table can move if all that is ever done with its addresses is in sight, and is reading. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* A longer table saves more of the scarce RAM than walking it with TBLR costs. */
 enum { MAX_RAM_TABLE_WORDS = 512 };

@@ -1,5 +1,5 @@
 /* Small questions about IR values that several passes ask. */
-#include "optimizer.h"
+#include "analyses.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -37,8 +37,11 @@ bool calls_name(LLVMValueRef value, const char *prefix) {
 }
 
 bool is_real_call(LLVMValueRef value) {
-  return LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value) && !ir_asm_text(value) &&
-         !calls_name(value, BARRIER_NAME);
+  return LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value) && !ir_asm_text(value);
+}
+
+bool is_barrier(LLVMValueRef value) {
+  return g_strcmp0(ir_asm_text(value), "") == 0;
 }
 
 bool costs_a_call(LLVMValueRef instruction) {
@@ -66,7 +69,8 @@ static bool is_free(LLVMValueRef instruction) {
   if (LLVMIsACastInst(instruction))
     return !costs_a_call(instruction);
   return LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||
-         LLVMIsAGetElementPtrInst(instruction) || calls_name(instruction, "llvm.lifetime");
+         LLVMIsAGetElementPtrInst(instruction) || calls_name(instruction, "llvm.lifetime") ||
+         is_barrier(instruction);
 }
 
 unsigned function_size(LLVMValueRef function) {

@@ -4,7 +4,7 @@
  * unless the loop is counted: then it lets the back end use BANZ or RPT, and with constant bounds
  * the copy folds away. LLVM rotates nothing in a function for space, but for loops that are marked
  * for its vectorizer. That pass never runs here, so the mark can serve. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* Whether `value` is a phi of the header that each turn moves by a constant, or that phi moved. */
 static bool is_stepped(const struct loop *loop, LLVMValueRef value) {

@@ -3,7 +3,7 @@
  * A loop over a known table with a known count gets constant addresses, and perhaps MAC. Inlining
  * would give that too, but leaves placement nothing to move. LLVM makes the copies, for the static
  * functions that are not marked `noduplicate`. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* In instructions. */
 enum { MAX_SIZE = 120 };

@@ -4,7 +4,7 @@
  * each use and each assignment. The casts hide that a pointer walks through an array, from LLVM's
  * loop analysis and from the back end's. This gives such phis and selects the plain type. It also
  * folds the cast of a stored null, which LLVM does not know to be null. */
-#include "optimizer.h"
+#include "passes.h"
 
 /* Whether a cast beside the phi or select shows that it points into program space. */
 static bool points_to_program(LLVMValueRef merge) {

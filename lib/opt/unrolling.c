@@ -3,7 +3,7 @@
  * LLVM does that by size (see its settings in llvm_passes.c). This tells it the loops to leave
  * alone. Unrolling in part only saves BANZ, and is left to the back end, which knows the cost of
  * the body. */
-#include "optimizer.h"
+#include "passes.h"
 
 enum { MAX_FLAT_TURNS = 64 };
 

@@ -33,6 +33,22 @@ void discarded_read(int index) {
   through_parameter((unsigned *)0x7025);
 }
 
+struct driver {
+  unsigned *key;
+};
+__attribute__((noinline)) static void open_driver(struct driver *driver, unsigned *key) {
+  driver->key = key;
+}
+// CHECK-LABEL: @_through_handle
+// CHECK-COUNT-2: store volatile
+void through_handle(void) {
+  struct driver driver;
+  open_driver(&driver, (unsigned *)0x7025);
+  unsigned *key = driver.key;
+  *key = 0x55;
+  *key = 0xAA;
+}
+
 // CHECK-LABEL: @_ordinary
 // CHECK-NOT: volatile
 // CHECK: store i16 2

@@ -1,10 +1,9 @@
-/* The passes of the optimizer and the analyses that they share. */
-#ifndef C2XX_OPT_OPTIMIZER_H
-#define C2XX_OPT_OPTIMIZER_H
+/* The questions that the optimizer's passes ask of IR, and the small edits that they share. */
+#ifndef C2XX_OPT_ANALYSES_H
+#define C2XX_OPT_ANALYSES_H
 
 #include "c2xx/arena.h"
 #include "c2xx/ir_tools.h"
-#include "c2xx/opt.h"
 
 /* queries.c */
 
@@ -18,8 +17,10 @@ LLVMValueRef base_of(LLVMValueRef address);
 /* The function that a call names, or NULL. */
 LLVMValueRef callee_of(LLVMValueRef value);
 bool calls_name(LLVMValueRef value, const char *prefix);
-/* A call that takes a CALL instruction: of no intrinsic, barrier or inline assembly. */
+/* A call that takes a CALL instruction: of no intrinsic or inline assembly. */
 bool is_real_call(LLVMValueRef value);
+/* An empty asm(): no code, but no access to memory moves across it. */
+bool is_barrier(LLVMValueRef value);
 /* Also an operation that the back end leaves to the runtime. */
 bool costs_a_call(LLVMValueRef instruction);
 /* The instructions that are likely to take code. */
@@ -131,21 +132,9 @@ bool is_address_taken(LLVMValueRef function);
 /* The set of the members of IR_USED and IR_COMPILER_USED. */
 GHashTable *find_kept_symbols(struct arena *arena, LLVMModuleRef module);
 
-/* llvm_passes.c */
-
-void run_passes(LLVMModuleRef module, const char *passes);
-/* Runs function passes on the functions that `is_wanted`, which must be optimized ones. */
-void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
-                   const char *passes);
-
-/* check.c */
-
-/* Ends in an internal error unless the module keeps the rules of ir.h. */
-void check_rules(LLVMModuleRef module, const char *when);
-
 /* assembly.c */
 
-/* The text of the user's asm() that `value` is, or NULL. */
+/* The text of the user's asm() that `value` is, or NULL if it is none or empty. */
 const char *user_asm_text(LLVMValueRef value);
 /* Adds to sets of strings, which own them, each name that the module's assembly mentions, and each
  * label that it defines. Either set may be NULL. */
@@ -154,37 +143,6 @@ void keep_symbols_named_in_assembly(LLVMModuleRef module);
 /* `new_names` maps strings to strings. */
 void rename_in_assembly(LLVMModuleRef module, GHashTable *new_names);
 bool may_enable_interrupts(LLVMValueRef asm_call);
-
-/* debug_tags.c */
-
-/* Module-level assembly without the definitions of tags. The caller frees it. */
-char *without_debug_tags(const char *text);
-/* Drops the struct tags of `source` that `destination` has too, and renames those that differ. */
-void reconcile_debug_tags(LLVMModuleRef destination, LLVMModuleRef source);
-
-/* The passes, each explained at the top of the file of its name. */
-
-void pad_arrays(LLVMModuleRef module);
-void internalize(LLVMModuleRef module, const char *const *outside_names);
-void unstore_pointers(LLVMModuleRef module);
-bool may_forward_block_moves(LLVMValueRef function);
-void mark_device_accesses(LLVMModuleRef module);
-#define BARRIER_NAME "c2xx.barrier"
-void guard_polling_loops(LLVMModuleRef module);
-void release_polling_loops(LLVMModuleRef module);
-void plan_inlining(LLVMModuleRef module, unsigned level);
-void specialize_functions(LLVMModuleRef module);
-void interchange_loops(LLVMModuleRef module);
-void fuse_loops(LLVMModuleRef module);
-bool gains_space_by_hoisting(LLVMValueRef function);
-void plan_rotation(LLVMModuleRef module);
-void plan_unrolling(LLVMModuleRef module, unsigned level);
-void merge_functions(LLVMModuleRef module);
-void undo_canonical_forms(LLVMModuleRef module);
-void move_switch_tables(LLVMModuleRef module);
-void move_constant_tables(LLVMModuleRef module);
-void grant_static_frames(LLVMModuleRef module);
-void grant_private_calls(LLVMModuleRef module);
 
 /* idioms.c */
 

@@ -1,0 +1,51 @@
+/* The passes of the optimizer, which pipeline.c puts in order, and the steps of a link. */
+#ifndef C2XX_OPT_PASSES_H
+#define C2XX_OPT_PASSES_H
+
+#include "analyses.h"
+#include "c2xx/opt.h"
+
+/* llvm_passes.c */
+
+void run_passes(LLVMModuleRef module, const char *passes);
+/* Runs function passes on the functions that `is_wanted`, which must be optimized ones. */
+void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                   const char *passes);
+
+/* check.c */
+
+/* Ends in an internal error unless the module keeps the rules of ir.h. */
+void check_rules(LLVMModuleRef module, const char *when);
+
+/* debug_tags.c */
+
+/* Module-level assembly without the definitions of tags. The caller frees it. */
+char *without_debug_tags(const char *text);
+/* Drops the struct tags of `source` that `destination` has too, and renames those that differ. */
+void reconcile_debug_tags(LLVMModuleRef destination, LLVMModuleRef source);
+
+/* The passes, each explained at the top of the file of its name. */
+
+void pad_arrays(LLVMModuleRef module);
+void internalize(LLVMModuleRef module, const char *const *outside_names);
+void keep_variables_in_sections(LLVMModuleRef module);
+void optimize_variables(LLVMModuleRef module);
+void unstore_pointers(LLVMModuleRef module);
+bool may_forward_block_moves(LLVMValueRef function);
+void mark_device_accesses(LLVMModuleRef module);
+void guard_polling_loops(LLVMModuleRef module);
+void plan_inlining(LLVMModuleRef module, unsigned level);
+void specialize_functions(LLVMModuleRef module);
+void interchange_loops(LLVMModuleRef module);
+void fuse_loops(LLVMModuleRef module);
+bool gains_space_by_hoisting(LLVMValueRef function);
+void plan_rotation(LLVMModuleRef module);
+void plan_unrolling(LLVMModuleRef module, unsigned level);
+void merge_functions(LLVMModuleRef module);
+void undo_canonical_forms(LLVMModuleRef module);
+void move_switch_tables(LLVMModuleRef module);
+void move_constant_tables(LLVMModuleRef module);
+void grant_static_frames(LLVMModuleRef module);
+void grant_private_calls(LLVMModuleRef module);
+
+#endif
