@@ -23,5 +23,6 @@ campaign(csmith 100)
 campaign(arithmetic 27)
 campaign(loops 36)
 campaign(calls 9)
+campaign(firmware 9)
 
 add_subdirectory(fuzz)

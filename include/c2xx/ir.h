@@ -1,8 +1,8 @@
 /* The word machine in LLVM IR: what irgen and opt promise, and codegen relies on.
  *
- * Memory. One word is two IR bytes, and no access is narrower or oddly placed. A pointer value holds twice the word address. A
- * pointer in memory is a 16-bit `ptr addrspace(1)`, cast right after its load and right before its
- * store. llvm.memset may fill with any constant byte.
+ * Memory. One word is two IR bytes, and no access is narrower or oddly placed. A pointer value
+ * holds twice the word address. A pointer in memory is a 16-bit `ptr addrspace(1)`, cast right
+ * after its load and right before its store. llvm.memset may fill with any constant byte.
  *
  * Names are the assembler's, with TI's underscore. Names of private and internal objects may be
  * anything; codegen makes them legal.
@@ -61,7 +61,8 @@ enum ir_address_space {
 
 /* What IR cannot say is inline assembly with `sideeffect`, whose text is one of these, then a blank
  * and a decimal number N where one is named. Operands and results are i16. Any other text is the
- * user's asm(), verbatim, with no operands; if it is empty, it only keeps accesses to memory on their side. */
+ * user's asm(), verbatim, with no operands; if it is empty, it only keeps accesses to memory on
+ * their side. */
 #define IR_OP_IN "c2xx.in"                      /* = port N */
 #define IR_OP_OUT "c2xx.out"                    /* (value) to port N */
 #define IR_OP_GET_REGISTER "c2xx.get_ar"        /* = ARN, a global register variable */

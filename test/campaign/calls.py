@@ -27,6 +27,11 @@ class Signature(NamedTuple):
     name: str
     result: object
     parameters: list  # of Scalar or Record
+    is_variadic: bool = False  # then nothing converts the arguments
+
+
+def declarations(parameters):
+    return [f"{type_.name} p{i}" for i, type_ in enumerate(parameters)]
 
 
 class Body:
@@ -58,7 +63,9 @@ class Body:
 
     def call(self, callee, depth=1):
         target = f"INDIRECT({callee.name})" if self.dice.chance(0.08) else callee.name
-        return f"{target}({', '.join(self.value(type_, depth) for type_ in callee.parameters)})"
+        arguments = (f"({type_.name})" * (callee.is_variadic and not isinstance(type_, Record)) + self.value(type_, depth)
+                     for type_ in callee.parameters)
+        return f"{target}({', '.join(arguments)})"
 
     def callee(self):
         return self.dice.pick(self.case.functions[-1], self.dice.choice(self.case.functions))
@@ -101,6 +108,18 @@ class Body:
             name, type_ = self.dice.choice(self.wholes)
             self.lines.append(f"{name} = {self.value(type_, 1)};")
 
+    def add_steps(self, count):
+        for _ in range(count):
+            self.dice.pick(*[self.add_result] * 4 * bool(self.case.functions), self.add_variable, self.add_array,
+                           self.add_loop, self.change_parameter)()
+
+    def checked_call(self, callee, after=""):
+        name = f"v{len(self.lines)}"
+        self.lines.append(f"{callee.result.name} {name} = {self.call(callee)};{after}")
+        known = len(self.operands)
+        self.learn(name, callee.result)
+        self.lines += [type_.checked(text) for text, type_ in self.operands[known:]]
+
     def result(self, type_):
         """It depends on most of what is at hand."""
         terms = [text for text, scalar in self.operands if scalar.bits and self.dice.chance(0.7)]
@@ -141,9 +160,7 @@ class CallCase:
         else:
             signature = Signature(name, dice.choice(self.types), dice.choices(self.types, k=dice.pick(0, 1, 1, 2, 2, 3, 4, 7)))
         body = Body(self, signature.parameters)
-        for _ in range(dice.pick(0, 1) if forwards else dice.randint(1, 4)):
-            dice.pick(*[body.add_result] * 4 * bool(self.functions), body.add_variable, body.add_array,
-                      body.add_loop, body.change_parameter)()
+        body.add_steps(dice.pick(0, 1) if forwards else dice.randint(1, 4))
         if signature.parameters[:1] == [INT] and not forwards and dice.chance(0.3):
             arguments = ", ".join(["depth - 1", *map(body.value, signature.parameters[1:])])
             body.lines = ["int depth = p0;", *body.lines, dice.pick(
@@ -155,22 +172,25 @@ class CallCase:
         if forwards:
             passed = ", ".join(f"p{i}" if dice.chance(0.9) else body.value(t) for i, t in enumerate(model.parameters))
             end = f"if {body.formulas.condition(1)} {{\n{end}\n}}\n" * dice.chance(0.4) + f"return {model.name}({passed});"
-        declared = ", ".join(f"{type_.name} p{i}" for i, type_ in enumerate(signature.parameters)) or "void"
-        storage = dice.pick("", "static ") + dice.pick("NOINLINE ", "NOINLINE ", "NOINLINE ", "")
-        self.lines += [f"{storage}{signature.result.name} {name}({declared}) {{", *body.lines, end, "}"]
+        self.define(signature, declarations(signature.parameters), [*body.lines, end])
         self.functions.append(signature)
+
+    def define(self, signature, declared, lines):
+        storage = self.dice.pick("", "static ") + self.dice.pick("NOINLINE ", "NOINLINE ", "NOINLINE ", "")
+        head = f"{storage}{signature.result.name} {signature.name}({', '.join(declared) or 'void'})"
+        self.lines += [f"{head} {{", *lines, "}"]
+
+    def start_case(self):
+        body = Body(self, [])
+        body.lines = [f"put@(row{i}@ + 1, {i});" for i in range(ROWS)]  # or they would be constants
+        return body
 
     def text(self):
         for _ in range(self.dice.randint(2, 11)):
             self.add_function()
-        body = Body(self, [])
-        body.lines = [f"put@(row{i}@ + 1, {i});" for i in range(ROWS)]  # or they would be constants
+        body = self.start_case()
         for callee in self.functions + self.functions[-2:]:
-            name = f"v{len(body.lines)}"
-            body.lines.append(f"{callee.result.name} {name} = {body.call(callee)};\ng@ += 12345;")
-            known = len(body.operands)
-            body.learn(name, callee.result)
-            body.lines += [type_.checked(text) for text, type_ in body.operands[known:]]
+            body.checked_call(callee, after="\ng@ += 12345;")
         return "\n".join([*self.lines, "NOINLINE void case@(void) {", *body.lines, "}"])
 
 

@@ -28,14 +28,23 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 
 # An odd number, since Csmith's odd and even seeds differ in kind.
 SETTINGS = ["-O0"] + [f"-O{level} {goal}" for level in "1234" for goal in ("-Otime", "-Ospace")]
-# Each program gets one option of each row. Csmith's programs are too large for a real chip.
+# Each program gets one option of each row.
 VARIATIONS = [
     ["", "", "", "", "--max-repeat=0", "--max-repeat=5"],
     ["", "", "", "", "", "--legacy"],
     ["", "", "", "", "-g"],
     ["", "", "", "", "", "", "--reserve=AR6 --reserve=AR7"],
 ]
-DEVICES = {"csmith": ["flat"], "arithmetic": ["flat"], "calls": ["flat"], "loops": ["flat", "lf2407a"]}
+# By family. Only the programs of `loops` fit a chip's own memory.
+FLAT = "--device=flat"
+TARGETS = {"csmith": [FLAT], "arithmetic": [FLAT], "calls": [FLAT], "loops": [FLAT, "--device=lf2407a"],
+           "firmware": ["--device=ezdsp2407 --stack=8192"]}
+
+
+def positive(text):
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def parse_arguments():
@@ -43,9 +52,9 @@ def parse_arguments():
         prog="tools/dev campaign", description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter)
     option = parser.add_argument
-    option("family", nargs="?", choices=DEVICES, default="csmith", help="which programs (csmith)")
+    option("family", nargs="?", choices=TARGETS, default="csmith", help="which programs (csmith)")
     option("--first", type=int, default=1, metavar="SEED", help="the first seed (1)")
-    option("--count", type=int, default=100, help="programs to run, not counting skipped seeds (100)")
+    option("--count", type=positive, default=100, help="programs to run, not counting skipped seeds (100)")
     option("--setting", action="append", metavar="OPTIONS",
            help="a level and goal for the seeds to take turns at; may be repeated (all nine)")
     option("--every-setting", action="store_true", help="run each program at every setting")
@@ -56,7 +65,7 @@ def parse_arguments():
            help="where failing programs go (build/campaign)")
     option("--reduce", action="store_true", help="shrink each failing program with C-Vise")
     option("--bin", type=Path, default=BUILD / "bin", metavar="DIR", help="the commands (build/bin)")
-    option("--jobs", type=int, default=os.cpu_count(), help="programs at a time (one a core)")
+    option("--jobs", type=positive, default=os.cpu_count(), help="programs at a time (one a core)")
     return parser.parse_args()
 
 
@@ -64,7 +73,7 @@ def toolchains(args, seed):
     settings = args.setting or SETTINGS
     for setting in settings if args.every_setting else [settings[seed % len(settings)]]:
         rng = random.Random(f"{seed} {setting}")
-        options = [f"--device={rng.choice(DEVICES[args.family])}", setting]
+        options = [rng.choice(TARGETS[args.family]), setting]
         options += [rng.choice(row) for row in VARIATIONS] + [args.cc]
         yield Toolchain(str(args.bin.resolve()), shlex.split(" ".join(options)), shlex.split(args.sim))
 

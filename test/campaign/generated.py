@@ -14,7 +14,8 @@ from typing import NamedTuple
 from model import Undefined, Unit
 from toolchain import Program, ToolError, Unusable
 
-HARNESS = (Path(__file__).resolve().parent / "Inputs" / "harness.h").read_text()
+INPUTS = Path(__file__).resolve().parent / "Inputs"
+HARNESS = (INPUTS / "harness.h").read_text()
 TEXT_BEGINS, TEXT_ENDS = "/* The cases */\n", "/* The model's results */\n"
 MAX_TURNS_OF_CASE = 8000
 MAX_DRAWS = 100
@@ -94,10 +95,10 @@ def indented(text):
     return "".join(lines)
 
 
-def assemble(text, checked):
+def assemble(harness, text, checked):
     table = textwrap.fill(", ".join(f"0x{value:X}" for value in [*checked, 0]), 100)
     return Program(
-        f"{HARNESS}{TEXT_BEGINS}{text}{TEXT_ENDS}__flash unsigned long expected[] = {{\n{table}}};\n"
+        f"{harness}{TEXT_BEGINS}{text}{TEXT_ENDS}__flash unsigned long expected[] = {{\n{table}}};\n"
         f"int main(void) {{\n  run_cases();\n  return checks_made != {len(checked)};\n}}\n", "")
 
 
@@ -112,11 +113,11 @@ def defined_case(dice, draw_case, number):
     raise ToolError("the model refuses all that the generator writes")
 
 
-def make_program(seed, draw_case, case_count):
+def make_program(seed, draw_case, case_count, harness=HARNESS):
     dice = Dice(seed)
     cases, checks = zip(*(defined_case(dice, draw_case, i) for i in range(case_count)))
     calls = "".join(f"  case_{i}();\n" for i in range(case_count))
-    return assemble("\n".join([*cases, f"static void run_cases(void) {{\n{calls}}}\n"]),
+    return assemble(harness, "\n".join([*cases, f"static void run_cases(void) {{\n{calls}}}\n"]),
                     sum(checks, []))
 
 
@@ -124,10 +125,10 @@ def reducible_text(program):
     return program.source.partition(TEXT_BEGINS)[2].partition(TEXT_ENDS)[0]
 
 
-def from_text(text):
+def from_text(text, harness=HARNESS):
     try:
         unit = Unit(text)
         unit.evaluate("run_cases()")
     except Undefined as error:
         raise Unusable(error) from error
-    return assemble(text, unit.checked)
+    return assemble(harness, text, unit.checked)

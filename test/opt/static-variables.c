@@ -3,9 +3,7 @@
 // RUN: c2xx-cc -O2 -S %s -o - | FileCheck %s
 
 static int state = 5, is_ready = 0;
-static struct {
-  int count, total;
-} sums = {0, 0};
+static struct { int count, total; } sums = {0, 0};
 
 void set(int x) {
   state = 7;

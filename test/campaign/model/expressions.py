@@ -4,16 +4,17 @@ import dataclasses
 import re
 
 from .operators import (Expression, assigned, binary, constant, converted, member, selected, unary)
-from .values import (BOOL, FLOAT, INT, RANKED, VOID, WORD_BITS, Type, pointer_to, require, rounded)
+from .values import (BOOL, FLOAT, INT, RANKED, VOID, WORD_BITS, Type, pointer_to, promoted, require, rounded)
 
-TOKEN = re.compile(r"0x[\w.]+p[-+]?\w+|\w+|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S")
+TOKEN = re.compile(r"0x[\w.]+p[-+]?\w+|\w+|\.\.\.|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S")
 MEANINGLESS = re.compile(
     r"/\*.*?\*/|#pragma[^\n]*|INDIRECT\((\w+)\)"
-    r"|\b(?:const|volatile|register|inline|__flash|NOINLINE)\b", re.DOTALL)
+    r"|\b(?:const|volatile|register|inline|ioport|__flash|NOINLINE)\b", re.DOTALL)
 TYPE_WORDS = set("void _Bool char short int long signed unsigned float double struct union".split())
 LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
 PRECEDENCE = {op: level for level, ops in enumerate(LEVELS) for op in ops.split()}
 ASSIGNMENTS = {op + "=" for op in ["", *"+ - * / % & | ^ << >>".split()]}
+VA_LIST = "va_list"  # with its name, the key of one in a frame
 
 
 def number(token):
@@ -24,6 +25,12 @@ def number(token):
     signs = [False] if "U" in suffix else [True, False] if "X" in digits else [True]
     return constant(next(type_ for type_ in RANKED[2 * suffix.count("L"):]
                          if type_.is_signed in signs and value <= type_.most), value)
+
+
+def with_type(argument):
+    """What `...` receives."""
+    type_ = argument.type if argument.type.kind == "record" else promoted(argument.type)
+    return lambda frame: (type_, argument.value(frame))
 
 
 class ExpressionParser:
@@ -156,11 +163,26 @@ class ExpressionParser:
         if token[0].isdigit():
             return number(token)
         if self.accept("("):
-            return self.call(self.functions[token])
+            return self.next_argument() if token == "va_arg" else self.call(self.functions[token])
         return next(scope[token] for scope in reversed(self.scopes) if token in scope)
 
     def call(self, function):
-        pairs = zip(self.listed(self.assignment, ")"), function.parameters, strict=True)
-        arguments = [converted(*pair).value for pair in pairs]
+        given, named = self.listed(self.assignment, ")"), len(function.parameters)
+        require(len(given) == named or function.is_variadic, "too many arguments")
+        arguments = [converted(*pair).value for pair in zip(given[:named], function.parameters, strict=True)]
+        arguments += map(with_type, given[named:])
         return Expression(function.result,
                           lambda frame: function.call(*[value(frame) for value in arguments]))
+
+    def next_argument(self):
+        """The rest of va_arg(LIST, TYPE)."""
+        key = VA_LIST, self.tokens.pop()
+        self.expect(",")
+        type_ = self.base_type()
+        self.expect(")")
+
+        def take(frame):
+            passed, value = next(frame[key])
+            require(passed is type_, "an argument of another type")
+            return value
+        return Expression(type_, take)

@@ -14,6 +14,15 @@ class Function(NamedTuple):
     result: Type
     parameters: list
     call: Callable
+    is_variadic: bool = False
+
+
+class LongJump(Exception):
+    """Its argument is the pointer to the jmp_buf."""
+
+
+def long_jump(buffer, _):
+    raise LongJump(buffer)
 
 
 def saturating(type_, parameters, compute):
@@ -81,6 +90,7 @@ def library(checked):
         "memcpy": Function(VOID, [POINTER, POINTER, UNSIGNED], copy),
         "memmove": Function(VOID, [POINTER, POINTER, UNSIGNED], move),
         "memset": Function(VOID, [POINTER, UNSIGNED, UNSIGNED], fill),
+        "longjmp": Function(VOID, [POINTER, INT], long_jump),
         "opaque": Function(INT, [INT], lambda x: x),
         "check": Function(VOID, [ULONG], checked.append),
         "check_wide": Function(VOID, [ULLONG], lambda x: checked.extend(divmod(x, 1 << 32))),

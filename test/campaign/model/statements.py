@@ -3,14 +3,16 @@ a label, BREAK, CONTINUE or RETURN."""
 
 import contextlib
 
-from .expressions import TYPE_WORDS, ExpressionParser
-from .library import Function, library
+from .expressions import TYPE_WORDS, VA_LIST, ExpressionParser
+from .library import Function, LongJump, library
 from .operators import at, converted, truth
-from .values import VOID, Undefined, promoted, require, store
+from .timer import Timer
+from .values import INT, VOID, Type, Undefined, promoted, require, store
 
 BREAK, CONTINUE, RETURN = "break", "continue", "return"
 END = "end of text"
 MAX_TURNS = 200_000
+JMP_BUF = Type("array", 5, target=INT)
 
 
 @contextlib.contextmanager
@@ -18,7 +20,8 @@ def refusing():
     """Text outside the subset trips over something."""
     try:
         yield
-    except (AttributeError, LookupError, RecursionError, StopIteration, TypeError, ValueError) as error:
+    except (AttributeError, LongJump, LookupError, RecursionError, StopIteration, TypeError,
+            ValueError) as error:
         raise Undefined(repr(error)) from error
 
 
@@ -37,6 +40,7 @@ class Unit(ExpressionParser):
     def __init__(self, text, max_turns=MAX_TURNS):
         self.checked, self.turns_left, self.result = [], max_turns, None
         super().__init__(text, library(self.checked))
+        self.timer, self.last_parameter = Timer(self.functions), None
         self.tokens.insert(0, END)
         with refusing():
             while self.peek() != END:
@@ -91,7 +95,9 @@ class Unit(ExpressionParser):
     def function(self, name, result):
         if self.peek(1) == ")":
             self.accept("void")
-        parameters = self.listed(lambda: self.declarator(self.base_type()), ")")
+        parameters = self.listed(lambda: self.accept("...") or self.declarator(self.base_type()), ")")
+        is_variadic = parameters[-1:] == ["..."] and bool(parameters.pop())
+        self.last_parameter = parameters[-1][0] if is_variadic else None
         self.scopes.append({key: at(type_, lambda frame, key=key: (frame[key], 0))
                             for key, type_ in parameters})
 
@@ -99,10 +105,11 @@ class Unit(ExpressionParser):
             frame = {key: [None] * type_.words for key, type_ in parameters}
             for (key, type_), argument in zip(parameters, arguments):
                 store(type_, (frame[key], 0), argument)
+            frame["..."] = arguments[len(parameters):]
             self.take_turn()
             require(body(frame) in (None, RETURN), "a jump to nowhere")
             return None if result is VOID else frame[RETURN]
-        self.functions[name] = Function(result, [type_ for _, type_ in parameters], call)
+        self.functions[name] = Function(result, [type_ for _, type_ in parameters], call, is_variadic)
         self.result = result
         body = self.statement()
         self.scopes.pop()
@@ -110,6 +117,7 @@ class Unit(ExpressionParser):
     def take_turn(self):
         self.turns_left -= 1
         require(self.turns_left > 0, "runs too long")
+        self.timer.take_turn()
 
     def block(self):
         """The steps up to the closing brace, and the index of each label and case."""
@@ -144,7 +152,42 @@ class Unit(ExpressionParser):
         self.expect("(")
         return self.closed_by(")")
 
+    def after_va_list(self):
+        self.tokens.pop()
+        self.expect(";")
+        return lambda frame: None
+
+    def after_va_start(self):
+        self.expect("(")
+        name, last = self.listed(self.tokens.pop, ")")
+        require(last == self.last_parameter, "not the last parameter")
+        return lambda frame: frame.update({(VA_LIST, name): iter(frame["..."])})
+
+    def after_jmp_buf(self):
+        return self.variable(self.tokens.pop(), JMP_BUF, is_static=False)
+
+    def catcher(self):
+        """Only `if (setjmp(BUFFER)) ... else ...`, with the longjmp somewhere below the else."""
+        for token in ("(", "setjmp", "("):
+            self.expect(token)
+        buffer = self.closed_by(")").value
+        self.expect(")")
+        caught = self.statement()
+        self.expect("else")
+        tried = self.statement()
+
+        def run(frame):
+            try:
+                return tried(frame)
+            except LongJump as jump:
+                if jump.args[0][0] is not buffer(frame)[0]:
+                    raise
+            return caught(frame)
+        return run
+
     def after_if(self):
+        if self.peek(1) == "setjmp":
+            return self.catcher()
         test, then = truth(self.condition()), self.statement()
         otherwise = self.statement() if self.accept("else") else lambda frame: None
         return lambda frame: (then if test(frame) else otherwise)(frame)
