@@ -8,6 +8,16 @@
  * the operand and updated the current AR. */
 extern void (*const core_effects[ISA_OP_COUNT])(struct machine *machine);
 
+/* What a condition may test, besides OV. Each combination is a bit of `passing_states`. */
+enum {
+  STATE_ZERO = 1 << 0,
+  STATE_NEGATIVE = 1 << 1,
+  STATE_C = 1 << 2,
+  STATE_TC = 1 << 3,
+  STATE_BIO_LOW = 1 << 4,
+  STATE_COUNT = 1 << 5,
+};
+
 void core_decode(uint16_t word, struct decoded *decoded);
 
 enum quickness { QUICK_NOT, QUICK_PLAIN, QUICK_DIRECT, QUICK_INDIRECT, QUICK_BY_AR0 };
@@ -17,6 +27,7 @@ struct slot {
   struct decoded instruction;
   uint16_t words[ISA_MAX_WORDS]; /* it holds only while memory has these */
   uint32_t energy_fj;
+  void (*execute)(struct machine *machine); /* on the quick way */
   const uint16_t *code;
   const struct slot *next;
   uint16_t pc, next_pc;

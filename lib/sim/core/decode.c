@@ -34,6 +34,40 @@ static int stack_effect_of(enum isa_op op) {
   return op == ISA_POP || op == ISA_POPD || op == ISA_RET || op == ISA_RETC ? -1 : 1;
 }
 
+static bool acc_passes(int acc, unsigned condition) {
+  switch (condition & ISA_COND_GROUP_ACC) {
+  case ISA_COND_EQ:
+    return acc == 0;
+  case ISA_COND_NEQ:
+    return acc != 0;
+  case ISA_COND_LT:
+    return acc < 0;
+  case ISA_COND_GT:
+    return acc > 0;
+  case ISA_COND_LEQ:
+    return acc <= 0;
+  case ISA_COND_GEQ:
+    return acc >= 0;
+  default:
+    return true;
+  }
+}
+
+static bool state_passes(unsigned state, unsigned condition) {
+  unsigned carry = condition & ISA_COND_GROUP_C, test = condition & ISA_COND_GROUP_TEST;
+  return acc_passes(state & STATE_NEGATIVE ? -1 : !(state & STATE_ZERO), condition) &&
+         carry != (state & STATE_C ? ISA_COND_NC : ISA_COND_C) &&
+         test != (state & STATE_TC ? ISA_COND_NTC : ISA_COND_TC) &&
+         (test != ISA_COND_BIO || state & STATE_BIO_LOW);
+}
+
+static uint32_t passing_states(unsigned condition) {
+  uint32_t states = 0;
+  for (unsigned state = 0; state < STATE_COUNT; state++)
+    states |= (uint32_t)state_passes(state, condition) << state;
+  return states;
+}
+
 void core_decode(uint16_t word, struct decoded *decoded) {
   struct isa_instruction instruction;
   unsigned words = isa_decode(word, 0, &instruction);
@@ -47,6 +81,7 @@ void core_decode(uint16_t word, struct decoded *decoded) {
   *decoded = (struct decoded){
       .execute = core_effects[op],
       .constant = isa_layout_of(op)->has_condition ? instruction.condition : instruction.constant,
+      .passing_states = passing_states(instruction.condition),
       .op = op,
       .words = words,
       .addressing = addressing_of(&instruction),

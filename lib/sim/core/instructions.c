@@ -413,47 +413,23 @@ static void write_c(struct machine *m) {
 
 /* Control */
 
-static bool acc_passes(int32_t acc, unsigned condition) {
-  switch (condition & ISA_COND_GROUP_ACC) {
-  case ISA_COND_EQ:
-    return acc == 0;
-  case ISA_COND_NEQ:
-    return acc != 0;
-  case ISA_COND_LT:
-    return acc < 0;
-  case ISA_COND_GT:
-    return acc > 0;
-  case ISA_COND_LEQ:
-    return acc <= 0;
-  case ISA_COND_GEQ:
-    return acc >= 0;
-  default:
-    return true;
-  }
-}
-
-static bool flag_passes(bool flag, unsigned wanted, unsigned if_set, unsigned if_clear) {
-  return wanted != (flag ? if_clear : if_set);
+/* Testing OV clears it. */
+static bool condition_on_ov_holds(struct machine *m, bool rest_holds) {
+  bool ov = m->cpu.ov;
+  if (ov && (m->step.instruction->op != ISA_BCND || !rest_holds))
+    machine_corner(
+        m, "whether CC, RETC, or a BCND that fails on another condition clears OV is not known");
+  m->cpu.ov = false;
+  return rest_holds && ov == ((m->step.instruction->constant & ISA_COND_GROUP_OV) == ISA_COND_OV);
 }
 
 static bool condition_holds(struct machine *m) {
-  struct cpu *cpu = &m->cpu;
-  unsigned condition = m->step.instruction->constant;
-  bool holds = acc_passes((int32_t)cpu->acc, condition);
-  if (!(condition & ~ISA_COND_GROUP_ACC))
-    return holds;
-  unsigned test = condition & ISA_COND_GROUP_TEST;
-  holds = holds && flag_passes(cpu->c, condition & ISA_COND_GROUP_C, ISA_COND_C, ISA_COND_NC) &&
-          flag_passes(cpu->tc, test, ISA_COND_TC, ISA_COND_NTC) &&
-          (test != ISA_COND_BIO || m->bio_low);
-  if (!(condition & ISA_COND_GROUP_OV))
-    return holds;
-  bool ov = cpu->ov;
-  if (ov && (m->step.instruction->op != ISA_BCND || !holds))
-    machine_corner(
-        m, "whether CC, RETC, or a BCND that fails on another condition clears OV is not known");
-  cpu->ov = false;
-  return holds && flag_passes(ov, condition & ISA_COND_GROUP_OV, ISA_COND_OV, ISA_COND_NOV);
+  const struct cpu *cpu = &m->cpu;
+  const struct decoded *instruction = m->step.instruction;
+  unsigned state = (cpu->acc == 0) * STATE_ZERO | (cpu->acc >= SIGN_BIT) * STATE_NEGATIVE |
+                   cpu->c * STATE_C | cpu->tc * STATE_TC | m->bio_low * STATE_BIO_LOW;
+  bool holds = instruction->passing_states >> state & 1;
+  return instruction->constant & ISA_COND_GROUP_OV ? condition_on_ov_holds(m, holds) : holds;
 }
 
 static void jump_to(struct machine *m, uint16_t target) {

@@ -31,16 +31,24 @@ static enum quickness quickness_of(const struct machine *m, const struct slot *s
   const struct decoded *instruction = &slot->instruction;
   const struct region *data = core_operand_region(m),
                       *code = bus_region(&m->bus, SPACE_PROGRAM, m->step.pc);
-  bool is_awkward =
-      instruction->has_other || instruction->op == ISA_CLRC_INTM ||
-      instruction->update == ISA_UPDATE_ADD_REVERSED ||
-      instruction->update == ISA_UPDATE_SUB_REVERSED || m->traps[m->step.pc] ||
-      m->step.pc + ISA_MAX_WORDS >= (int)(code->origin + code->size_words) ||
-      ((instruction->reads_operand || instruction->writes_operand) && !data->plain_writes);
+  bool is_awkward = instruction->has_other || instruction->op == ISA_CLRC_INTM ||
+                    instruction->update == ISA_UPDATE_ADD_REVERSED ||
+                    instruction->update == ISA_UPDATE_SUB_REVERSED || m->traps[m->step.pc] ||
+                    m->step.pc + ISA_MAX_WORDS >= (int)(code->origin + code->size_words) ||
+                    ((instruction->reads_operand || instruction->writes_operand) && !data->window);
   if (is_awkward || (m->observers->len && is_landmark(m, slot)))
     return QUICK_NOT;
   return instruction->update > ISA_UPDATE_INCREMENT ? QUICK_BY_AR0
                                                     : by_addressing[instruction->addressing];
+}
+
+/* An access to a register may do more than load or store its cell, so it goes over the bus. */
+static void execute_on_register(struct machine *m) {
+  struct step *step = &m->step;
+  step->cell = NULL;
+  if (step->instruction->reads_operand)
+    step->operand = bus_read(m, SPACE_DATA, step->address);
+  step->instruction->execute(m);
 }
 
 void quick_learn(struct machine *machine, struct slot *slot) {
@@ -58,6 +66,8 @@ void quick_learn(struct machine *machine, struct slot *slot) {
   bool updates = instruction->addressing == ADDRESSING_INDIRECT;
   slot->ar_step = updates ? core_update_sign(instruction->update) : 0;
   slot->sets_arp = updates && instruction->sets_arp;
+  const struct region *data = core_operand_region(machine);
+  slot->execute = data->window && !data->plain_writes ? execute_on_register : instruction->execute;
   slot->quickness = quickness_of(machine, slot);
 }
 
@@ -107,8 +117,8 @@ QUICK bool run(struct machine *m, bool is_observed) {
     m->step.instruction = &slot->instruction;
     m->step.pc = slot->pc;
     m->cpu.pc = slot->next_pc;
-    cycles += slot->cycles; /* before an LST that changes CNF makes the slots forget theirs */
-    slot->instruction.execute(m);
+    cycles += slot->cycles; /* before a change of the memory map makes the slot forget them */
+    slot->execute(m);
     count++;
     if (is_observed) {
       energy_fj += slot->energy_fj;

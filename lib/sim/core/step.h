@@ -17,7 +17,8 @@ enum addressing {
 /* What a first word means, in the form that is quickest to run. */
 struct decoded {
   void (*execute)(struct machine *machine);
-  uint16_t constant; /* short; for BCND, CC and RETC the condition */
+  uint32_t passing_states; /* of BCND, CC and RETC: the truth table of the condition */
+  uint16_t constant;       /* short; for BCND, CC and RETC the condition */
   uint8_t op, words, addressing, offset, update, next_arp, ar, shift;
   bool sets_arp;
   bool reads_operand, writes_operand; /* the direct or indirect one */
