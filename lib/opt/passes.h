@@ -43,6 +43,7 @@ void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void merge_functions(LLVMModuleRef module);
 void undo_canonical_forms(LLVMModuleRef module);
+bool may_have_switch_tables(LLVMValueRef function);
 void move_switch_tables(LLVMModuleRef module);
 void move_constant_tables(LLVMModuleRef module);
 void grant_static_frames(LLVMModuleRef module);

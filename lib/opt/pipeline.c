@@ -99,7 +99,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   optimize_variables(module);
   run_passes(module, "globaldce,constmerge,function(" CLEAN ")");
   merge_functions(module);
-  run_passes_on(module, is_optimized, switch_table_passes);
+  run_passes_on(module, may_have_switch_tables, switch_table_passes);
   move_switch_tables(module);
 }
 

@@ -1,11 +1,12 @@
 /* Loops that wait for an interrupt to change memory, with no `volatile` to say so.
  *
  * LLVM would read the variable once and then spin for ever. Such a loop gets a barrier, an empty
- * asm(), so that each turn reads and writes memory afresh. A loop counts as waiting
- * if it has no exit, if an exit polls, or if any branch polls and no exit advances. A condition
- * *advances* if it depends on something that every turn changes; otherwise it *polls* if it depends
- * on memory or a call. So `for (i = 0; i < limit; i++)` is left alone, but `while (!ready &&
- * --patience)` is not. */
+ * asm(), so that each turn reads and writes memory afresh.
+ *
+ * A condition *advances* if it depends on something that every turn changes; otherwise it *polls*
+ * if it depends on memory or a call. A loop counts as waiting if it has no exit, or if an exit
+ * polls; or if any branch polls, unless all exits advance. So `for (i = 0; i < limit; i++)` is left
+ * alone, but `while (!ready && --patience)` is not. */
 #include "passes.h"
 
 /* A condition is traced through this many instructions, which keeps the time linear. */
@@ -133,7 +134,7 @@ static enum condition classify_branch(const struct loop *loop, LLVMBasicBlockRef
 }
 
 static bool is_waiting(const struct loop *loop) {
-  bool has_exit = false, an_exit_advances = false;
+  bool has_exit = false, all_exits_advance = true;
   for (unsigned i = 0; i < loop->blocks->len; i++) {
     LLVMBasicBlockRef block = loop->blocks->pdata[i];
     if (!loop_exits_at(loop, block))
@@ -143,9 +144,9 @@ static bool is_waiting(const struct loop *loop) {
         loop_around(loop->forest, LLVMGetBasicBlockTerminator(block)) == loop)
       return true;
     has_exit = true;
-    an_exit_advances |= condition == CONDITION_ADVANCES;
+    all_exits_advance &= condition == CONDITION_ADVANCES;
   }
-  for (unsigned i = 0; i < loop->blocks->len && has_exit && !an_exit_advances; i++)
+  for (unsigned i = 0; i < loop->blocks->len && !all_exits_advance; i++)
     if (classify_branch(loop, loop->blocks->pdata[i]) == CONDITION_POLLS)
       return true;
   return !has_exit;

@@ -193,6 +193,14 @@ static bool pays_to_move(struct chooser *chooser, const struct table *table) {
   return true;
 }
 
+/* Code that is pinned to a section may have to run while flash cannot be read. */
+static bool has_pinned_reader(const struct table *table) {
+  for (unsigned i = 0; i < table->readers->len; i++)
+    if (has_section(function_of(table->readers->pdata[i])))
+      return true;
+  return false;
+}
+
 static bool is_candidate(LLVMValueRef variable) {
   return is_local(variable) && LLVMIsGlobalConstant(variable) && !has_section(variable) &&
          is_pointer_in(variable, IR_SPACE_DATA) &&
@@ -205,13 +213,17 @@ void move_constant_tables(LLVMModuleRef module) {
   for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next; variable; variable = next) {
     next = LLVMGetNextGlobal(variable);
     struct table *table = is_candidate(variable) ? trace_table(arena, variable) : NULL;
-    if (table && pays_to_move(&chooser, table))
+    if (table && !has_pinned_reader(table) && pays_to_move(&chooser, table))
       move_table(table);
   }
   arena_free(arena);
 }
 
 /* Switch tables */
+
+bool may_have_switch_tables(LLVMValueRef function) {
+  return is_optimized(function) && !has_section(function);
+}
 
 /* LLVM has just made the table, so each use is `load (getelementptr table, 0, index)`. */
 static LLVMValueRef widen_elements(LLVMValueRef old) {

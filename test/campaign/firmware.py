@@ -30,8 +30,9 @@ WAITS = """
     S.flags[k] = 0;      do { S.idle = S.flags[k]; } while (!S.idle);
     S.flags[0] = 0;      while (!(S.flags[0] & 4)) port10 = port10;
     S.done = 0;          while (S.done != 0x10001);
-    S.ready = 0;         for (long patience = 1000000; !S.ready && patience; patience--);
+    S.ready = 0;         for (long patience = 1000000; !S.ready && patience; patience--); check(S.ready);
     S.ready = 0;         for (int seen = 0; seen < 2;) { if (S.ready) { S.ready = 0; seen++; } }
+    S.ready = 0;         int ok = 0; for (long n = 1000000; !ok && n; n--) { if (S.ready) ok = 1; } check(ok);
     unsigned start = S.ticks;  while (S.ticks - start < 2);
 """.strip().splitlines()
 

@@ -18,3 +18,21 @@ int days(int month) {
     return 0;
   }
 }
+
+// Not for code in a named section, which may run while flash cannot be read.
+// CHECK-LABEL: define {{.*}}@_sector_mask
+// CHECK-NOT: load
+__attribute__((section("ramfuncs"))) int sector_mask(int sector) {
+  switch (sector) {
+  case 0:
+    return 0x11;
+  case 1:
+    return 0x2200;
+  case 2:
+    return 0x404;
+  case 3:
+    return 0x88;
+  default:
+    return 0;
+  }
+}
