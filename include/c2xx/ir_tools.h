@@ -14,8 +14,6 @@
 /* String attributes of functions, from the source's `reentrant` and `static_frame`. */
 #define IR_HINT_REENTRANT "c2xx-reentrant"
 #define IR_HINT_VOUCHED "c2xx-vouched"
-/* Empty metadata on an access that is volatile only because of --legacy. */
-#define IR_HINT_LEGACY_ACCESS "c2xx.legacy"
 /* Named metadata: pairs of another file's array and the words that this file reaches in it. */
 #define IR_HINT_EXTENTS "c2xx.extents"
 

@@ -1,6 +1,8 @@
 /* Calls: of functions, of the user's assembly, and of the operations that IR has no word for. */
 #include "generator.h"
 
+#include "c2xx/inline_asm.h"
+
 /* The call itself copies a struct, from data memory and after all arguments are evaluated. */
 static LLVMValueRef emit_argument(struct generator *gen, const struct expr *argument,
                                   bool effects_follow) {
@@ -96,7 +98,7 @@ const struct stmt *emit_asm(struct generator *gen, const struct stmt *first) {
     last = stmt;
   }
   LLVMValueRef call = build_asm(gen, text->str, "~{memory}", false, NULL);
-  if (g_regex_match_simple("^[^\\s;*]", text->str, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+  if (inline_asm_defines_label(text->str))
     ir_add_flag(call, "noduplicate");
   return last;
 }

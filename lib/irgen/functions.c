@@ -1,6 +1,8 @@
 /* A function's attributes, its variables, its entry and its one exit. */
 #include "generator.h"
 
+#include "c2xx/inline_asm.h"
+
 /* Attributes */
 
 static bool calls_setjmp(const struct expr *expr, G_GNUC_UNUSED void *data) {
@@ -8,9 +10,8 @@ static bool calls_setjmp(const struct expr *expr, G_GNUC_UNUSED void *data) {
   return callee && callee->attributes & ATTRIBUTE_RETURNS_TWICE;
 }
 
-/* TI's code reaches a variable by adding AR0 to an offset, with `*0+`. */
 static bool reads_frame(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
-  return stmt->kind == STMT_ASM && strstr(stmt->text, "*0+");
+  return stmt->kind == STMT_ASM && inline_asm_reaches_variables(stmt->text);
 }
 
 /* Whether the code relies on each variable being in its slot of TI's frame. */

@@ -79,6 +79,8 @@ void emit_initializer(struct generator *gen, const struct symbol *local);
 
 /* places.c */
 
+/* Only a plain access may be dropped or merged. Unlike a volatile one, a legacy one may be
+ * repeated, so such a struct needs no temporary copy. */
 enum access { ACCESS_PLAIN, ACCESS_LEGACY, ACCESS_VOLATILE };
 
 /* An lvalue, or a struct's value. */

@@ -94,8 +94,6 @@ struct place emit_place(struct generator *gen, const struct expr *expr) {
 static LLVMValueRef finish_access(LLVMValueRef instruction, enum access access) {
   LLVMSetAlignment(instruction, IR_BYTES_PER_WORD);
   LLVMSetVolatile(instruction, access != ACCESS_PLAIN);
-  if (access == ACCESS_LEGACY)
-    ir_set_metadata(instruction, IR_HINT_LEGACY_ACCESS, NULL);
   return instruction;
 }
 

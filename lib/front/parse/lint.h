@@ -17,6 +17,7 @@ void check_access(struct parser *p, const struct expr *lvalue);
 void check_address(struct parser *p, const struct expr *lvalue);
 void check_comparison(struct parser *p, const struct token *at, const struct expr *left,
                       const struct expr *right);
+void check_assigned(struct parser *p, const struct expr *lvalue);
 void check_discarded(struct parser *p, const struct expr *value);
 void check_returned(struct parser *p, const struct expr *value);
 

@@ -123,6 +123,7 @@ struct expr *build_assignment(struct parser *p, const struct token *at, enum exp
   if (is_error(left) || is_error(right) || !check_modifiable(p, at, left))
     return expr_error(p, at);
   check_access(p, left);
+  check_assigned(p, left);
   struct expr *assignment;
   if (operation == EXPR_ASSIGN) {
     const struct member *field = bit_field_of(left);

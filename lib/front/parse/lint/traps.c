@@ -210,6 +210,16 @@ void check_access(struct parser *p, const struct expr *lvalue) {
     entity_of(lvalue->symbol)->farthest_words = end_words;
 }
 
+/* c_int0 may carry the keyword, but never returns. */
+void check_assigned(struct parser *p, const struct expr *lvalue) {
+  unsigned attributes = p->definition ? p->definition->function->symbol->attributes : 0;
+  if (lvalue->kind == EXPR_SYMBOL && lvalue->symbol->storage == STORAGE_REGISTER &&
+      attributes & ATTRIBUTE_INTERRUPT && !(attributes & ATTRIBUTE_RESET))
+    WARN(p, WARN_INTERRUPT, lvalue->token,
+         "this value of '%s' is lost when the handler returns and restores the register",
+         lvalue->symbol->name);
+}
+
 void check_discarded(struct parser *p, const struct expr *value) {
   const struct symbol *function = expr_callee(value);
   if (function && function->attributes & ATTRIBUTE_USE_RESULT)
