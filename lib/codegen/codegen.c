@@ -31,6 +31,7 @@ static const struct pass {
     {"coalesce", coalesce_everywhere, NULL},
     {"edges", hoist_edge_moves, NULL},
     {"moves", expand_moves, NULL},
+    {"homes", read_from_homes, NULL},
     {"accumulator", keep_values_in_accumulator, NULL},
     {"combine", combine_instructions, NULL},
     {"pointers", load_pointers, NULL},

@@ -61,9 +61,10 @@ struct switch_case {
 struct node {
   enum op op;
   uint8_t words;
-  uint8_t promised_wrap; /* by the source language */
+  uint8_t promised_wrap; /* by the source language; of a ZEXT: that its word is not negative */
   bool is_volatile;
-  bool is_pointer; /* memory is accessed at it, or near */
+  bool is_pointer;  /* memory is accessed at it, or near */
+  bool is_measured; /* of an `origin`: see mark_measured() */
   unsigned id;
   unsigned uses; /* by nodes that are themselves used */
   unsigned argument_count;
@@ -76,6 +77,7 @@ struct node {
   struct facts facts;
   const struct facts *bounds; /* of a counter, from the number of turns of its loop */
   struct source_line line;
+  struct node *origin; /* of a SYMBOL or FRAME: the same without `value` */
   struct node *replacement;
   struct block *block; /* NULL for a leaf: CONST, SYMBOL, FRAME, UNDEFINED */
   struct node *prev, *next;
@@ -152,6 +154,8 @@ void nodes_sweep(struct function *fn);
 bool node_is_pinned(const struct node *node);
 /* Its value depends on its arguments alone. */
 bool node_is_pure(const struct node *node);
+/* Whether any of the blocks makes a call, or has asm() that may do what a call does. */
+bool runs_unseen_code(const GPtrArray *blocks);
 guint node_hash(gconstpointer key);
 gboolean node_equal(gconstpointer a, gconstpointer b);
 
@@ -183,6 +187,22 @@ static inline bool is_link_constant(const struct node *node) {
   return node->op == OP_CONST || node->op == OP_SYMBOL;
 }
 
+static inline bool is_address(const struct node *node) {
+  return node->op == OP_SYMBOL || node->op == OP_FRAME;
+}
+
+static inline bool is_extension(const struct node *node) {
+  return node->op == OP_SEXT || node->op == OP_ZEXT;
+}
+
+static inline bool is_word_product(const struct node *node) {
+  return node->op == OP_MULS || node->op == OP_MULU;
+}
+
+static inline bool shifts_by_number(struct node *node, enum op op) {
+  return node->op == op && arg(node, 1)->op == OP_CONST;
+}
+
 /* A word plus a number. */
 static inline bool is_offset(struct node *node) {
   return node->op == OP_ADD && node->words == 1 && arg(node, 1)->op == OP_CONST;
@@ -204,6 +224,13 @@ struct node *build2(struct builder *b, enum op op, struct node *x, struct node *
 struct node *build_k(struct builder *b, enum op op, struct node *x, uint32_t k);
 struct node *build_select(struct builder *b, struct node *condition, struct node *x,
                           struct node *y);
+struct node *build_low(struct builder *b, struct node *x);
+struct node *build_high(struct builder *b, struct node *x);
+/* The long whose high half is `word`, above zeros. */
+struct node *build_raised(struct builder *b, struct node *word);
+/* A select that is expected to choose `x`. */
+struct node *build_usually(struct builder *b, struct node *condition, struct node *x,
+                           struct node *y);
 struct node *build_not(struct builder *b, struct node *truth);
 struct node *build_load(struct builder *b, unsigned words, struct node *address);
 struct node *build_store(struct builder *b, struct node *address, struct node *value);
@@ -239,11 +266,18 @@ static inline bool is_nonnegative(const struct node *node) {
   return node->facts.min >= 0;
 }
 
+/* ssa/guards.c: in `block`, by facts or by the tests on the way there. `less` is LT or ULT. */
+bool is_known_less(const struct block *block, enum op less, struct node *x, struct node *y);
+bool is_known_nonnegative(const struct block *block, struct node *x);
+
 /* ssa/alias.c */
 /* Whether `writer` may change the `words` words at `address`. */
 bool may_clobber(struct node *writer, struct node *address, unsigned words);
 /* The SYMBOL or FRAME leaf of the object that `address` points into, or NULL. */
 struct node *object_of(struct node *address);
+/* Says that `address` serves as a number, as in a difference of pointers. A sum that its object
+ * takes part in may then point anywhere. */
+void mark_measured(struct node *address);
 bool are_distinct_objects(struct node *a, struct node *b);
 
 #endif

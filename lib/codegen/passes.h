@@ -35,6 +35,7 @@ void allocate_registers(struct function *fn);
 void coalesce_everywhere(struct function *fn);
 void hoist_edge_moves(struct function *fn);
 void expand_moves(struct function *fn);
+void read_from_homes(struct function *fn);
 void keep_values_in_accumulator(struct function *fn);
 void load_pointers(struct function *fn);
 void merge_stack_adjustments(struct function *fn);
@@ -69,14 +70,20 @@ double cost_of_adding(const struct function *fn, const struct block *block, doub
 /* alloc/stride.c: 0 if none is worth AR0. */
 int choose_stride(const struct function *fn);
 
+/* alloc/frame.c: sets `saved_words`, once it is known which variables are on the stack. */
+void count_saved_words(struct function *fn);
+
 /* alloc/frame.c: from AR0 in TI's frame, else from AR1 on entry. */
 int frame_offset(const struct function *fn, const struct variable *variable);
 
 /* ssa/lower_blocks.c: whether `words` passes are few enough runs of RPT to beat a loop. */
 bool is_worth_repeating(const struct function *fn, unsigned words);
 
-/* ssa/lower_selects.c: moves the computation of `node` from the end of `from` to `to`, in a block
+/* ssa/lower_division.c: the value of a DIV, UDIV, REM or UREM. */
+struct node *lower_division(struct builder *b, struct node *node);
+
+/* ssa/lower_selects.c: moves the computation of `node` from the end of `from` to the start of `to`,
  * right behind it, as far as nothing else needs it. */
-void sink_value(struct function *fn, struct node *node, struct block *from, struct builder *to);
+void sink_value(struct function *fn, struct node *node, struct block *from, struct block *to);
 
 #endif

@@ -77,9 +77,11 @@ struct call_effects effects_of_call(const struct symbol *callee) {
   return (struct call_effects){CALLER_SAVED, UNBOUNDED_LEVELS, {MODE_UNKNOWN, MODE_UNKNOWN, 0}};
 }
 
-/* The callers of a private function know what it changes, if it has effects to tell them of. */
+/* The callers of a private function know what it changes, if it has effects to tell them of. But
+ * none of them can save a register variable. */
 unsigned preserved_registers(const struct function *fn) {
-  return fn->is_private && fn->optimizes && !fn->is_recursive ? 1u << FRAME_POINTER : CALLEE_SAVED;
+  bool is_known = fn->is_private && fn->optimizes && !fn->is_recursive;
+  return is_known ? 1u << FRAME_POINTER | fn->module->reserved_registers : CALLEE_SAVED;
 }
 
 bool claim_daram_for(struct module *module, struct symbol *symbol) {

@@ -31,6 +31,7 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { WORD_BITS = ISA_WORD_BITS, WORD_MASK = 0xFFFF, LONG_BITS = 2 * WORD_BITS };
+enum { MAX_SHIFT = WORD_BITS - 1 }; /* of a word on its way into ACC */
 
 /* Address registers, and sets of them. */
 enum {
@@ -47,6 +48,11 @@ enum {
  * function uses no more than TI's would, and for a moment one more: to move a word, or to call an
  * outlined fragment. */
 enum { HELPER_LEVELS = 3, MAX_HELD_LEVELS = 4, UNBOUNDED_LEVELS = 100 };
+
+/* For sorting: below 0 if x comes before y in ascending order. */
+static inline int order_of(double x, double y) {
+  return (x > y) - (x < y);
+}
 
 /* A value that the linker knows: a number, or a symbol's address plus a number. */
 struct constant {
@@ -188,7 +194,8 @@ struct module {
   GPtrArray *symbols, *functions;
   GHashTable *symbols_by_name;
   const char *source_name, *assembly;
-  unsigned daram_words; /* not yet claimed */
+  unsigned daram_words;       /* not yet claimed */
+  uint8_t reserved_registers; /* by any of its functions */
   struct grammar *grammar;
   struct symbol *stack; /* the start of .stack, if a reset entry needs it */
 };
@@ -211,6 +218,10 @@ unsigned preserved_registers(const struct function *fn);
 bool claim_daram_for(struct module *module, struct symbol *symbol);
 /* The price of code in `block`. -Otime and -Ospace differ in these weights. */
 double code_cost(const struct function *fn, const struct block *block, double words, double cycles);
+
+static inline bool prefers_speed(const struct function *fn) {
+  return fn->optimizes && !fn->prefers_size;
+}
 
 /* What a word of a variable or constant holds at the start. */
 static inline struct constant initial_word(const struct symbol *symbol, unsigned index) {
@@ -256,6 +267,7 @@ unsigned loop_depth(const struct block *block);
 
 /* graph/frequency.c */
 void frequencies_estimate(struct function *fn);
+struct block *hottest_predecessor(const struct block *block);
 double edge_frequency(const struct block *from, const struct block *to);
 
 /* graph/calls.c: sorts the functions, callees first, and marks the recursive ones. */

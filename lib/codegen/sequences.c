@@ -2,7 +2,7 @@
  * it shifts left by up to 15 and extends as SXM says. */
 #include "insn.h"
 
-enum { MAX_SHIFT = WORD_BITS - 1, MAX_SHORT = UINT8_MAX };
+enum { MAX_SHORT = UINT8_MAX };
 
 static bool is_short(int64_t value) {
   return value >= 0 && value <= MAX_SHORT;
@@ -131,6 +131,7 @@ void emit_shift(struct cursor *at, enum isa_op op, unsigned count, enum need sxm
 }
 
 void emit_load_register(struct cursor *at, int reg, struct constant constant) {
+  constant.value = (int16_t)constant.value;
   struct insn *load =
       emit(at, !constant.symbol && is_short(constant.value) ? ISA_LAR_IMM : ISA_LAR_LONG);
   load->reg = (int8_t)reg;

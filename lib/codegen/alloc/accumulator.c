@@ -1,81 +1,9 @@
-/* Keeps values in ACC and T from one tree to the next. Selection stores every root and loads it
- * again. Here a load of what is already there goes; a load at a join moves to the ways in that lack
- * it, and a store moves to the way out that needs it. So a sum stays in ACC around its loop. */
+/* Keeps values in ACC and T from one tree to the next. A load at a join moves to the ways in that
+ * lack it, and a store moves to the way out that needs it; reloads.c then removes what has become
+ * needless. So a sum stays in ACC around its loop. */
 #include "contents.h"
 
 enum { MAX_ROUNDS = 3, MAX_SCAN = 24 };
-
-static struct operand constant_of(const struct insn *insn) {
-  return (struct operand){.kind = OPERAND_CONSTANT,
-                          .symbol = insn->constant.symbol,
-                          .offset = (int16_t)insn->constant.value};
-}
-
-static void store_constant_from_accumulator(const struct contents *contents, struct insn *insn) {
-  bool is_low = contents_hold(contents, constant_of(insn), FORM_LOW);
-  if (is_low || contents_hold(contents, constant_of(insn), FORM_HIGH)) {
-    insn->op = is_low ? ISA_SACL : ISA_SACH;
-    insn->constant = (struct constant){0};
-  }
-}
-
-/* The instruction that last changed ACC before `insn`, if it is near. */
-static struct insn *last_writer(const struct insn *insn) {
-  struct insn *before = insn->prev;
-  for (unsigned i = 0; before && !(insn_writes(before) & ISA_RES_ACC); i++)
-    before = i < MAX_SCAN ? before->prev : NULL;
-  return before;
-}
-
-/* A word is in ACC, but is loaded to have it extended. If it came there by a load, that load can
- * extend it. Else it is read from where the program has stored it, which saves a temporary. */
-static void extend_earlier(struct contents *contents, struct insn *load) {
-  struct contents goal;
-  if (!contents_loaded(load, &goal) || !(goal.shape & (FORM_SEXT | FORM_ZEXT)) ||
-      !load->operand.kind || contents_include(contents, &goal) ||
-      !contents_hold(contents, load->operand, FORM_LOW))
-    return;
-  struct insn *writer = last_writer(load);
-  if (writer && writer->op == ISA_LACL && writer->form == FORM_LOW) {
-    writer->op = load->op;
-    writer->sxm = load->sxm;
-    writer->form = contents->shape = goal.shape;
-    return;
-  }
-  for (unsigned i = 0; i < contents->count && is_temporary(&load->operand); i++) {
-    const struct copy *copy = &contents->copies[i];
-    if (copy->place == FORM_LOW && copy->word.kind == OPERAND_DIRECT)
-      load->operand = copy->word;
-  }
-}
-
-/* Turns the PSHD and POPD of a move into a load and a store. */
-static void move_by_accumulator(struct insn *push) {
-  push->op = ISA_LACL;
-  push->next->op = ISA_SACL;
-  push->form = push->next->form = FORM_LOW;
-}
-
-static void remove_redundant(struct function *fn) {
-  g_autofree struct contents *at_ends = contents_analyze(fn);
-  FOR_EACH (struct block, block, fn->blocks) {
-    struct contents contents = contents_on_entry(at_ends, block);
-    FOR_LIST (struct insn, insn, block->first) {
-      if (insn->op == ISA_SPLK)
-        store_constant_from_accumulator(&contents, insn);
-      if (insn->op == ISA_PSHD && !insn->operand.volatile_order &&
-          contents_hold(&contents, insn->operand, FORM_LOW))
-        move_by_accumulator(insn);
-      if (fn->optimizes)
-        extend_earlier(&contents, insn);
-      bool goes = is_redundant(fn, &contents, insn);
-      contents_apply(fn, &contents, insn);
-      if (goes)
-        insn_remove(insn);
-    }
-  }
-  remove_dead_code(fn);
-}
 
 /* The load of `resource` that could as well be the first instruction of `block`. */
 static struct insn *leading_load(const struct function *fn, const struct block *block,
@@ -131,7 +59,7 @@ static bool hoist_load(struct function *fn, const struct contents *at_ends, stru
 }
 
 static bool hoist_loads(struct function *fn) {
-  g_autofree struct contents *at_ends = contents_analyze(fn);
+  g_autofree struct contents *at_ends = contents_analyze(fn, contents_apply);
   bool changed = false;
   FOR_EACH (struct block, block, fn->blocks) {
     if (block->predecessors->len > 1) {
@@ -233,6 +161,27 @@ static void move_by_free_accumulator(struct function *fn) {
   }
 }
 
+/* A product that is stored and at once loaded goes through ACC instead. */
+static void store_product_by_accumulator(struct insn *store) {
+  struct insn *load = store->next;
+  bool is_long = store->op == PSEUDO_STORE_PRODUCT;
+  if (!load || !is_temporary(&store->operand) || !operand_equal(&load->operand, &store->operand) ||
+      !(is_long ? load->op == PSEUDO_LOAD_LONG : load->op == ISA_LACL && load->form == FORM_LOW))
+    return;
+  store->op = ISA_PAC;
+  store->operand = (struct operand){0};
+  load->op = is_long ? PSEUDO_STORE_LONG : ISA_SACL;
+}
+
+static void store_products_by_accumulator(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      if (insn->op == PSEUDO_STORE_PRODUCT || insn->op == ISA_SPL)
+        store_product_by_accumulator(insn);
+    }
+  }
+}
+
 static void move_loads_and_stores(struct function *fn) {
   remove_redundant(fn);
   for (unsigned round = 0; round < MAX_ROUNDS && !fn->calls_setjmp; round++) {
@@ -244,12 +193,24 @@ static void move_loads_and_stores(struct function *fn) {
   }
 }
 
+/* An empty asm() keeps a waiting loop reading memory. From here on, no pass would make it stop. */
+static void remove_fences(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      if (insn->op == PSEUDO_ASM && !*insn->text)
+        insn_remove(insn);
+    }
+  }
+}
+
 void keep_values_in_accumulator(struct function *fn) {
   if (fn->optimizes) {
+    store_products_by_accumulator(fn);
     move_loads_and_stores(fn);
     move_by_free_accumulator(fn);
     move_loads_and_stores(fn);
     share_constants(fn);
   }
   remove_redundant(fn);
+  remove_fences(fn);
 }

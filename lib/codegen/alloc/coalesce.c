@@ -81,7 +81,7 @@ static void try_merge(struct coalescer *c, struct insn *move, bool enters_loops)
 static int hottest_first(gconstpointer a, gconstpointer b) {
   double x = (*(struct insn *const *)a)->block->frequency,
          y = (*(struct insn *const *)b)->block->frequency;
-  return (x < y) - (x > y);
+  return order_of(y, x);
 }
 
 static void rename_variables(const struct coalescer *c, struct block *block) {

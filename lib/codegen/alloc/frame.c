@@ -262,9 +262,13 @@ static void record_effects(const struct plan *plan) {
     fn->effects.clobbered_registers = 0;
 }
 
-void build_frame(struct function *fn) {
+void count_saved_words(struct function *fn) {
   struct plan plan = make_plan(fn);
   fn->saved_words = __builtin_popcount(plan.saved) + plan.pops_return_address;
+}
+
+void build_frame(struct function *fn) {
+  struct plan plan = make_plan(fn);
   g_autofree bool *has_cursor = g_new0(bool, fn->blocks->len);
   FOR_EACH (struct block, block, fn->blocks) {
     locate_variables(&plan, block, has_cursor);

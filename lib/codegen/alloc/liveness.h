@@ -48,6 +48,8 @@ bool is_live_at(const struct liveness *live, const struct operand *operand, unsi
 /* ranges.c. NULL is the empty set. */
 GArray *ranges_new(struct arena *arena);
 void ranges_normalize(GArray *ranges);
+/* The index of the first that ends after `position`. The items need only start with a range. */
+unsigned ranges_first_after(const GArray *ranges, unsigned position);
 bool ranges_contain(const GArray *ranges, unsigned position);
 bool ranges_overlap(const GArray *a, const GArray *b);
 void ranges_add(GArray *to, const GArray *from);

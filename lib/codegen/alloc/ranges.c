@@ -26,12 +26,12 @@ void ranges_normalize(GArray *ranges) {
   g_array_set_size(ranges, count);
 }
 
-/* The index of the first range that ends after `position`. */
-static unsigned first_after(const GArray *ranges, unsigned position) {
+unsigned ranges_first_after(const GArray *ranges, unsigned position) {
+  size_t item_bytes = g_array_get_element_size((GArray *)ranges);
   unsigned low = 0, high = ranges->len;
   while (low < high) {
     unsigned middle = (low + high) / 2;
-    if (range_at(ranges, middle)->end > position)
+    if (((const struct range *)(ranges->data + middle * item_bytes))->end > position)
       high = middle;
     else
       low = middle + 1;
@@ -40,7 +40,7 @@ static unsigned first_after(const GArray *ranges, unsigned position) {
 }
 
 static bool meets(const GArray *ranges, struct range other) {
-  unsigned index = first_after(ranges, other.start);
+  unsigned index = ranges_first_after(ranges, other.start);
   return index < ranges->len && range_at(ranges, index)->start < other.end;
 }
 
@@ -62,7 +62,7 @@ bool ranges_overlap(const GArray *a, const GArray *b) {
 void ranges_add(GArray *to, const GArray *from) {
   for (unsigned i = 0; from && i < from->len; i++) {
     struct range range = *range_at(from, i);
-    unsigned first = first_after(to, range.start), end = first;
+    unsigned first = ranges_first_after(to, range.start), end = first;
     for (; end < to->len && range_at(to, end)->start < range.end; end++)
       range = (struct range){MIN(range.start, range_at(to, end)->start),
                              MAX(range.end, range_at(to, end)->end)};

@@ -166,7 +166,7 @@ static void survey(struct allocator *a) {
 
 static int most_gain_first(gconstpointer a, gconstpointer b) {
   double x = ((const struct candidate *)a)->gain, y = ((const struct candidate *)b)->gain;
-  return (x < y) - (x > y);
+  return order_of(y, x);
 }
 
 /* A pointer that cannot keep a register across calls may still have one in a loop that makes none.

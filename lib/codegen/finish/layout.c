@@ -44,7 +44,7 @@ static void make_conditional_call(struct block *block) {
 
 static int most_gain_first(gconstpointer a, gconstpointer b) {
   double x = ((const struct edge *)a)->gain, y = ((const struct edge *)b)->gain;
-  return (x < y) - (x > y);
+  return order_of(y, x);
 }
 
 static void add_edges(struct function *fn, struct block *from, GArray *edges) {

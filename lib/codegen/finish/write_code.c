@@ -76,7 +76,7 @@ static void write_block(struct writer *w, const struct function *fn, const struc
       write_spin(w, insn);
     else if (insn->op != PSEUDO_ASM)
       write_instruction(w, insn);
-    else if (*insn->text)
+    else
       g_string_append_printf(w->out, "%s\n", insn->text);
   }
 }

@@ -50,6 +50,16 @@ double edge_frequency(const struct block *from, const struct block *to) {
   return staying * share(from, to) / shares;
 }
 
+/* Of those that come before it. */
+struct block *hottest_predecessor(const struct block *block) {
+  struct block *best = NULL;
+  FOR_EACH (struct block, from, block->predecessors) {
+    if (from->index < block->index && (!best || from->frequency > best->frequency))
+      best = from;
+  }
+  return best;
+}
+
 void frequencies_estimate(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     double frequency = block == entry_block(fn);

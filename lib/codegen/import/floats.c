@@ -91,10 +91,12 @@ static struct value to_integer(struct importer *im, struct value x, unsigned bit
 }
 
 struct value import_float_operation(struct importer *im, LLVMValueRef source, LLVMOpcode opcode) {
-  static const char *const helpers[] = {[LLVMFAdd] = "F$$ADDA",
-                                        [LLVMFSub] = "F$$SUBA",
-                                        [LLVMFMul] = "F$$MULA",
-                                        [LLVMFDiv] = "F$$DIVA"};
+  static const struct {
+    const char *small, *fast;
+  } helpers[] = {[LLVMFAdd] = {"F$$ADDA", "F$$ADDF"},
+                 [LLVMFSub] = {"F$$SUBA", "F$$SUBF"},
+                 [LLVMFMul] = {"F$$MULA", "F$$MULF"},
+                 [LLVMFDiv] = {"F$$DIVA", "F$$DIVA"}};
   struct builder *b = &im->b;
   struct value x = operand_of(im, source, 0);
   switch (opcode) {
@@ -102,8 +104,8 @@ struct value import_float_operation(struct importer *im, LLVMValueRef source, LL
   case LLVMFSub:
   case LLVMFMul:
   case LLVMFDiv: {
-    struct node *node =
-        build_helper(b, helpers[opcode], x.parts[0], operand_of(im, source, 1).parts[0]);
+    const char *name = prefers_speed(b->fn) ? helpers[opcode].fast : helpers[opcode].small;
+    struct node *node = build_helper(b, name, x.parts[0], operand_of(im, source, 1).parts[0]);
     node->op = opcode == LLVMFAdd || opcode == LLVMFMul ? OP_SYMMETRIC_HELPER : OP_HELPER;
     return single(node);
   }

@@ -38,6 +38,7 @@ static void read_attributes(struct importer *im, struct function *fn, LLVMValueR
   const char *reserved = string_attribute(im, source, IR_ATTR_RESERVED_REGISTERS);
   for (; reserved && *reserved; reserved++)
     fn->reserved_registers |= 1 << (*reserved - '0');
+  im->module->reserved_registers |= fn->reserved_registers;
   if (fn->has_fixed_frame)
     return;
   fn->is_private = string_attribute(im, source, IR_ATTR_PRIVATE_CALLS) && !fn->is_handler &&
@@ -57,10 +58,12 @@ static void import_phi(struct importer *im, LLVMValueRef source) {
 
 static void complete_phi(struct importer *im, LLVMValueRef source) {
   struct value phi = import_value(im, source);
+  /* Any stale word will do for an undefined input, unless some of its bits must be zero. */
+  bool fills_parts = phi.bits == WORD_BITS || (phi.bits && phi.bits % LONG_BITS == 0);
   for (unsigned i = 0; i < LLVMCountIncoming(source); i++) {
     struct block *from = block_of(im, LLVMGetIncomingBlock(source, i));
     LLVMValueRef incoming = LLVMGetIncomingValue(source, i);
-    if (!from->last_node || LLVMIsUndef(incoming))
+    if (!from->last_node || (fills_parts && LLVMIsUndef(incoming)))
       continue;
     im->b = builder_at_end(im->b.fn, from);
     struct value value = import_value(im, incoming);
@@ -88,7 +91,7 @@ static void import_return(struct importer *im, LLVMValueRef source) {
 
 static int compare_cases(gconstpointer a, gconstpointer b) {
   uint32_t x = ((const struct switch_case *)a)->value, y = ((const struct switch_case *)b)->value;
-  return (x > y) - (x < y);
+  return order_of(x, y);
 }
 
 /* A selector of more than two words is first turned into the number of its case. */
@@ -177,6 +180,25 @@ static GPtrArray *import_graph(struct importer *im, LLVMValueRef function) {
   return sources;
 }
 
+static bool reads_known_table(struct node *load) {
+  const struct node *object = object_of(arg(load, 0));
+  const struct symbol *table = object ? object->symbol : NULL;
+  return table && table->is_defined && !table->section;
+}
+
+/* A read of program memory may be shared and moved as freely as arithmetic, unless a call or asm()
+ * could program that word in between. */
+static void pin_program_loads(struct function *fn) {
+  if (!runs_unseen_code(fn->blocks))
+    return;
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_LOAD_PROGRAM && !reads_known_table(node))
+        node_make_volatile(node);
+    }
+  }
+}
+
 void import_function(struct importer *im, LLVMValueRef source) {
   struct function *fn = module_add_function(im->module, symbol_of(im, source));
   g_autoptr(GHashTable) values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -184,6 +206,7 @@ void import_function(struct importer *im, LLVMValueRef source) {
   im->values = values;
   im->blocks = blocks;
   g_autoptr(GHashTable) left_out = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) measured = im->measured = g_ptr_array_new();
   im->result_address = im->returned = NULL;
   im->static_words = 0;
   im->b = (struct builder){.fn = fn};
@@ -201,6 +224,9 @@ void import_function(struct importer *im, LLVMValueRef source) {
     for (; LLVMIsAPHINode(it); it = LLVMGetNextInstruction(it))
       complete_phi(im, it);
   }
+  FOR_EACH (struct node, address, measured)
+    mark_measured(address);
+  pin_program_loads(fn);
   check_frame_size(fn);
   simplify(fn);
 }

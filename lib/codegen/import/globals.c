@@ -208,6 +208,17 @@ static GPtrArray *all_globals(LLVMModuleRef source) {
   return globals;
 }
 
+/* Variables are written in the order of their symbols, and firmware counts on that of the source.
+ */
+static void restore_order(struct importer *im, const GPtrArray *globals) {
+  unsigned count = 0;
+  FOR_EACH (struct LLVMOpaqueValue, global, globals) {
+    struct symbol *symbol = symbol_of(im, global);
+    if (symbol)
+      im->module->symbols->pdata[symbol->id = count++] = symbol;
+  }
+}
+
 static void import_globals(struct importer *im, LLVMModuleRef source) {
   g_autoptr(GPtrArray) globals = all_globals(source);
   /* External names first: if a local one has to be changed, it must give way. */
@@ -217,6 +228,7 @@ static void import_globals(struct importer *im, LLVMModuleRef source) {
         declare(im, global);
     }
   }
+  restore_order(im, globals);
   FOR_EACH (struct LLVMOpaqueValue, global, globals) {
     if (LLVMIsAGlobalVariable(global))
       define_variable(im, global);

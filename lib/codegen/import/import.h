@@ -30,6 +30,7 @@ struct importer {
   struct node *result_address; /* where a result of more than two words goes */
   struct node *returned;       /* where such results of its calls land */
   unsigned static_words;
+  GPtrArray *measured; /* the addresses that it converts to integers */
 };
 
 /* globals.c */

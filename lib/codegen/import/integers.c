@@ -50,7 +50,7 @@ struct value integer_resize(struct builder *b, struct value x, unsigned bits, bo
   if (x.bits == WORD_BITS && bits > WORD_BITS)
     x.parts[0] = build1(b, is_signed ? OP_SEXT : OP_ZEXT, x.parts[0]);
   if (x.bits > WORD_BITS && bits <= WORD_BITS)
-    x.parts[0] = build1(b, OP_LO, x.parts[0]);
+    x.parts[0] = build_low(b, x.parts[0]);
   unsigned count = integer_constant(b, bits, 0).count;
   struct node *extension = count > x.count ? extension_of(b, x, is_signed) : NULL;
   for (unsigned i = x.count; i < count; i++)
@@ -162,18 +162,18 @@ static struct value shift(struct importer *im, enum op op, struct value x, struc
 
 /* All 64 bits of the product of two unsigned longs, from four products of words. */
 static struct value multiply_longs(struct builder *b, struct node *x, struct node *y) {
-  struct node *x0 = build1(b, OP_LO, x), *x1 = build1(b, OP_HI, x);
-  struct node *y0 = build1(b, OP_LO, y), *y1 = build1(b, OP_HI, y);
+  struct node *x0 = build_low(b, x), *x1 = build_high(b, x);
+  struct node *y0 = build_low(b, y), *y1 = build_high(b, y);
   struct node *low = build2(b, OP_MULU, x0, y0);
   struct node *inner =
-      build2(b, OP_ADD, build1(b, OP_ZEXT, build1(b, OP_HI, low)), build2(b, OP_MULU, x0, y1));
+      build2(b, OP_ADD, build1(b, OP_ZEXT, build_high(b, low)), build2(b, OP_MULU, x0, y1));
   struct node *outer =
-      build2(b, OP_ADD, build1(b, OP_ZEXT, build1(b, OP_LO, inner)), build2(b, OP_MULU, x1, y0));
-  struct node *carries = build2(b, OP_ADD, build1(b, OP_ZEXT, build1(b, OP_HI, outer)),
-                                build1(b, OP_ZEXT, build1(b, OP_HI, inner)));
+      build2(b, OP_ADD, build1(b, OP_ZEXT, build_low(b, inner)), build2(b, OP_MULU, x1, y0));
+  struct node *carries = build2(b, OP_ADD, build1(b, OP_ZEXT, build_high(b, outer)),
+                                build1(b, OP_ZEXT, build_high(b, inner)));
   return (struct value){2,
                         LONG_LONG_BITS,
-                        {build2(b, OP_PAIR, build1(b, OP_LO, low), build1(b, OP_LO, outer)),
+                        {build2(b, OP_PAIR, build_low(b, low), build_low(b, outer)),
                          build2(b, OP_ADD, carries, build2(b, OP_MULU, x1, y1))}};
 }
 
@@ -209,7 +209,7 @@ static struct value multiply_rows(struct builder *b, struct value x, struct valu
 static struct value multiply(struct importer *im, struct value x, struct value y) {
   struct function *fn = im->b.fn;
   bool widens = is_sign_word(x.parts[1]) && is_sign_word(y.parts[1]);
-  if (x.count > 2 || (widens && fn->optimizes && !fn->prefers_size))
+  if (x.count > 2 || (widens && prefers_speed(fn)))
     return multiply_rows(&im->b, x, y);
   return call_runtime(im, "___mul64", LONG_LONG_BITS, 2, (struct value[]){x, y});
 }

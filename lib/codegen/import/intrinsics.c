@@ -125,7 +125,7 @@ static struct value funnel(struct importer *im, LLVMValueRef call, const struct 
   if (bits == WORD_BITS && count.parts[0]->op == OP_CONST && count.parts[0]->value) {
     unsigned up = self->op == OP_SHL ? count.parts[0]->value : WORD_BITS - count.parts[0]->value;
     return single(
-        build1(b, OP_HI, build_k(b, OP_SHL, build2(b, OP_PAIR, low.parts[0], high.parts[0]), up)));
+        build_high(b, build_k(b, OP_SHL, build2(b, OP_PAIR, low.parts[0], high.parts[0]), up)));
   }
   struct value rest = integer_binary(im, OP_SUB, integer_constant(b, bits, bits - 1), count);
   bool left = self->op == OP_SHL;
@@ -156,7 +156,7 @@ static struct node *count_by_helper(struct builder *b, const char *name, struct 
   struct node *count =
       build_helper(b, name, part->words == 1 ? build1(b, OP_ZEXT, part) : part, NULL);
   count->value = BYTE_BITS;
-  return build1(b, OP_LO, count);
+  return build_low(b, count);
 }
 
 static struct value ones_in(struct builder *b, struct value x) {

@@ -90,7 +90,7 @@ static struct node *halved(struct builder *b, struct value bytes, bool is_signed
   struct node *wide = integer_resize(b, bytes, BYTE_ADDRESS_BITS, is_signed).parts[0];
   if (wide->op == OP_CONST && wide->value % IR_BYTES_PER_WORD)
     internal_error("an address lies between two words");
-  return build1(b, OP_LO, build_k(b, OP_SAR, wide, 1));
+  return build_low(b, build_k(b, OP_SAR, wide, 1));
 }
 
 /* `index` elements of `bytes` each, in words. */
@@ -149,17 +149,23 @@ void store_value(struct importer *im, struct value value, struct node *address, 
   for (unsigned i = 0; i < value.count; i++) {
     unsigned words = stored_words(value, i);
     struct node *part =
-        words == value.parts[i]->words ? value.parts[i] : build1(b, OP_LO, value.parts[i]);
+        words == value.parts[i]->words ? value.parts[i] : build_low(b, value.parts[i]);
     volatile_if(build_store(b, address, part), is_volatile);
     address = build_k(b, OP_ADD, address, words);
   }
 }
 
-static struct value load_from_program(struct builder *b, struct value shape, struct node *address) {
+static struct node *program_word(struct builder *b, struct node *address, unsigned offset,
+                                 bool is_volatile) {
+  return volatile_if(build1(b, OP_LOAD_PROGRAM, build_k(b, OP_ADD, address, offset)), is_volatile);
+}
+
+static struct value load_from_program(struct builder *b, struct value shape, struct node *address,
+                                      bool is_volatile) {
   for (unsigned i = 0; i < shape.count; i++) {
-    struct node *low = build1(b, OP_LOAD_PROGRAM, build_k(b, OP_ADD, address, 2 * i));
+    struct node *low = program_word(b, address, 2 * i, is_volatile);
     struct node *high = stored_words(shape, i) == 2
-                            ? build1(b, OP_LOAD_PROGRAM, build_k(b, OP_ADD, address, 2 * i + 1))
+                            ? program_word(b, address, 2 * i + 1, is_volatile)
                             : constant_node(b->fn, 1, 0);
     shape.parts[i] = shape.parts[i]->words == 2 ? build2(b, OP_PAIR, low, high) : low;
   }
@@ -176,7 +182,7 @@ static struct value import_load(struct importer *im, LLVMValueRef load) {
   struct node *address = operand_of(im, load, 0).parts[0];
   check_access(shape, load);
   if (LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(load, 0))) == IR_SPACE_PROGRAM)
-    return load_from_program(&im->b, shape, address);
+    return load_from_program(&im->b, shape, address, LLVMGetVolatile(load));
   return load_value(im, shape, address, LLVMGetVolatile(load));
 }
 
@@ -227,9 +233,16 @@ static struct value import_cast(struct importer *im, LLVMValueRef source, LLVMOp
   struct value x = operand_of(im, source, 0);
   if (opcode == LLVMIntToPtr)
     return single(halved(b, x, false));
-  if (opcode == LLVMPtrToInt)
+  if (opcode == LLVMPtrToInt) {
+    g_ptr_array_add(im->measured, x.parts[0]);
     x = integer_shift_by(b, OP_SHL, integer_resize(b, x, BYTE_ADDRESS_BITS, false), 1);
-  return integer_resize(b, x, zero_of(im, LLVMTypeOf(source)).bits, opcode == LLVMSExt);
+  }
+  unsigned first_new = b->fn->node_count;
+  x = integer_resize(b, x, zero_of(im, LLVMTypeOf(source)).bits, opcode == LLVMSExt);
+  if (opcode == LLVMZExt && x.parts[0]->op == OP_ZEXT && x.parts[0]->id >= first_new &&
+      LLVMGetNNeg(source))
+    x.parts[0]->promised_wrap = NO_SIGNED_WRAP;
+  return x;
 }
 
 static struct value import_comparison(struct importer *im, LLVMValueRef source) {

@@ -45,19 +45,15 @@ static int varying_factor(const struct loop_job *job, struct node *product, unsi
              : -1;
 }
 
-static bool accumulate_leaf(const struct loop_job *job, struct affine *sum, struct node *leaf,
-                            uint32_t factor) {
+static bool accumulate_leaf(struct affine *sum, struct node *leaf, uint32_t factor) {
   sum->constant += leaf->value * factor;
-  if (leaf->op == OP_SYMBOL || leaf->op == OP_FRAME)
-    leaf = leaf->symbol ? symbol_node(job->fn, leaf->symbol, 0)
-                        : frame_node(job->fn, leaf->variable, 0);
-  return leaf->op == OP_CONST || add_term(sum, leaf, factor);
+  return leaf->op == OP_CONST || add_term(sum, is_address(leaf) ? leaf->origin : leaf, factor);
 }
 
 static bool accumulate(const struct loop_job *job, struct affine *sum, struct node *node,
                        uint32_t factor, unsigned depth) {
   if (!node->block)
-    return accumulate_leaf(job, sum, node, factor);
+    return accumulate_leaf(sum, node, factor);
   bool has_number = node->argument_count == 2 && arg(node, 1)->op == OP_CONST;
   if (step_of_phi(job, node) || (node->op == OP_LO && step_of_phi(job, arg(node, 0))) ||
       (is_invariant(job, node) && !(node->op == OP_ADD && has_number && depth)))
@@ -114,7 +110,7 @@ static struct node *evaluate_term(struct loop_job *job, struct node *node, bool 
   if (node->op == OP_PHI)
     return step ? step_of_phi(job, node) : arg(node, job->entry);
   if (node->op == OP_LO)
-    return build1(&job->before, OP_LO, evaluate_term(job, arg(node, 0), step));
+    return build_low(&job->before, evaluate_term(job, arg(node, 0), step));
   unsigned varying = varying_factor(job, node, MAX_DEPTH);
   struct affine factor;
   affine_of(job, arg(node, varying), &factor);

@@ -45,31 +45,12 @@ static bool read_exit_test(struct loop_job *job, struct exit_test *test) {
   return test->op != OP_EQ && is_invariant(job, test->bound) && read_recurrence(job, test);
 }
 
-/* Whether x < y is known before the loop, from facts or from a test on the way there. */
-static bool is_known_less(const struct loop_job *job, enum op less, struct node *x,
-                          struct node *y) {
-  if ((less == OP_LT || is_nonnegative(x)) && x->facts.max < y->facts.min)
-    return true;
-  struct block *block = job->loop->preheader;
-  for (unsigned i = 0; i < 8 && block->dominator; i++, block = block->dominator) {
-    struct node *branch = block->dominator->last_node;
-    if (block->predecessors->len != 1 || branch->op != OP_BRANCH ||
-        !has_trait(arg(branch, 0), COMPARES))
-      continue;
-    struct node *test = arg(branch, 0);
-    enum op op = successor(block->dominator, 0) == block ? test->op : inverse_comparison(test->op);
-    if (op == less && arg(test, 0) == x && arg(test, 1) == y)
-      return true;
-    if (op == OP_NE && less == OP_ULT && is_number(x, 0) && arg(test, 0) == y && arg(test, 1) == x)
-      return true;
-  }
-  return false;
-}
-
 /* How far the value has to go. */
 static struct node *distance_to_bound(struct loop_job *job, const struct exit_test *test) {
-  return test->step > 0 ? build2(&job->before, OP_SUB, test->bound, test->start)
-                        : build2(&job->before, OP_SUB, test->start, test->bound);
+  struct node *distance = test->step > 0 ? build2(&job->before, OP_SUB, test->bound, test->start)
+                                         : build2(&job->before, OP_SUB, test->start, test->bound);
+  mark_measured(distance);
+  return distance;
 }
 
 /* If the step is a power of two, the value meets the bound before it wraps or never. */
@@ -117,7 +98,7 @@ static struct node *turns_until_passed(struct loop_job *job, const struct exit_t
                     1);
   struct node *earlier = build_k(b, OP_SUB, test->start, test->step); /* what a guard has tested */
   if (stride == 1 &&
-      is_known_less(job, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
+      is_known_less(b->block, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
     return turns;
   struct node *passes = build2(b, test->op, test->is_swapped ? test->bound : test->start,
                                test->is_swapped ? test->start : test->bound);
@@ -134,7 +115,7 @@ struct node *find_last_turn(struct loop_job *job) {
       test.op == OP_NE ? turns_until_equal(job, &test) : turns_until_passed(job, &test);
   if (!last || !fits_unsigned(last, WORD_BITS))
     return NULL;
-  return last->words == 2 ? build1(&job->before, OP_LO, last) : last;
+  return last->words == 2 ? build_low(&job->before, last) : last;
 }
 
 void bound_counters(struct loop_job *job) {
@@ -175,24 +156,14 @@ static bool only_counts(const struct loop_job *job, struct node *node) {
   return step_of_phi(job, phi) && phi->uses + arg(phi, job->back)->uses == 3;
 }
 
-static bool makes_calls(const struct loop *loop) {
-  FOR_EACH (struct block, block, loop->blocks) {
-    FOR_LIST (struct node, node, block->first_node) {
-      if (node->op == OP_CALL || node->op == OP_ASM)
-        return true;
-    }
-  }
-  return false;
-}
-
 bool count_down(struct loop_job *job) {
   struct block *latch = job->loop->latch, *header = job->loop->header;
   struct node *branch = latch->last_node, *test = arg(branch, 0);
   bool frees_variable =
       test->uses == 1 && (only_counts(job, arg(test, 0)) || only_counts(job, arg(test, 1)));
-  bool is_small = job->last->op == OP_CONST && !makes_calls(job->loop);
+  bool is_small = job->last->op == OP_CONST && !runs_unseen_code(job->loop->blocks);
   /* A second counter is worth having only in a register. */
-  if (!frees_variable && (job->fn->prefers_size ? !is_small : makes_calls(job->loop)))
+  if (!frees_variable && (job->fn->prefers_size ? !is_small : runs_unseen_code(job->loop->blocks)))
     return false;
   struct builder b = builder_at(job->fn, branch);
   end_with_count(&job->before, &b, job->last);

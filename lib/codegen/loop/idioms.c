@@ -57,10 +57,9 @@ static struct node *last_word(struct loop_job *job, unsigned words, struct node 
 static bool replace_fill(struct loop_job *job, struct node *value, const struct stream *to) {
   struct builder *b = &job->before;
   unsigned words = value->words;
-  struct node *word = words == 1 ? value : build1(b, OP_LO, value),
-              *start = lowest_address(job, to);
+  struct node *word = words == 1 ? value : build_low(b, value), *start = lowest_address(job, to);
   struct node *last = last_word(job, words, start, start);
-  if (!last || (words == 2 && word != build1(b, OP_HI, value)))
+  if (!last || (words == 2 && word != build_high(b, value)))
     return false;
   NODE_ADD(b, OP_FILL, 0, start, word, last);
   return true;
@@ -111,7 +110,7 @@ struct addend {
 
 static bool read_addend(const struct loop_job *job, struct node *term, struct addend *out) {
   *out = (struct addend){term->op == OP_SEXT ? REDUCE_SIGNED : REDUCE_UNSIGNED, term, NULL};
-  if (term->op == OP_SEXT || term->op == OP_ZEXT)
+  if (is_extension(term))
     out->load = arg(term, 0);
   if (term->op == OP_MULS || (term->op == OP_MUL && term->words == 1)) {
     unsigned data = arg(term, 1)->op == OP_LOAD;
@@ -188,7 +187,7 @@ static bool replace_sum(struct loop_job *job, struct node *phi, struct node *sto
   }
   sum->value = (delays ? REDUCE_PRODUCTS_AND_DELAY : addend.kind) |
                (data.descends != turned ? REDUCE_DOWNWARDS : 0);
-  node_replace(next, phi->words == 1 ? build1(b, OP_LO, sum) : sum);
+  node_replace(next, phi->words == 1 ? build_low(b, sum) : sum);
   return true;
 }
 

@@ -150,7 +150,7 @@ static void sweep(struct solver *s, unsigned least_depth) {
 
 static int compare_frequencies(gconstpointer a, gconstpointer b) {
   double x = (*(struct block *const *)a)->frequency, y = (*(struct block *const *)b)->frequency;
-  return (x > y) - (x < y);
+  return order_of(x, y);
 }
 
 struct labels *find_labels(const struct function *fn, const struct demand *demands,

@@ -14,6 +14,10 @@ static struct constant resolved(struct constant address) {
   return address;
 }
 
+static bool is_long(const struct symbol *symbol) {
+  return symbol->is_scalar && symbol->size_words == 2;
+}
+
 int64_t page_of(const struct operand *direct) {
   struct constant address = resolved((struct constant){direct->symbol, direct->offset});
   const struct symbol *symbol = address.symbol;
@@ -23,7 +27,7 @@ int64_t page_of(const struct operand *direct) {
   } else if (is_within && symbol->block && !symbol->is_weak) {
     address.value = (int)(symbol->block_offset + address.value) & -ISA_PAGE_WORDS;
     symbol = symbol->block->members->pdata[0];
-  } else if (is_within && symbol->is_scalar && symbol->size_words == 2) {
+  } else if (is_within && is_long(symbol)) {
     address.value = 0; /* by TI's convention, a long never lies across pages */
   }
   return (int64_t)(symbol ? symbol->id + 1 : 0) << PAGE_KEY_BITS | (address.value + PAGE_KEY_BIAS);
@@ -51,8 +55,9 @@ static bool may_share(const struct module *module, const struct symbol *symbol) 
          !symbol->is_alone && symbol->alignment_words <= 1 && !module->options->split_sections;
 }
 
+/* In a section of the user's, a variable may have to lie exactly behind the one before. */
 static void give_block(struct module *module, struct symbol *symbol) {
-  if (symbol->block || !symbol->is_defined ||
+  if (symbol->block || !symbol->is_defined || (symbol->section && !is_long(symbol)) ||
       (symbol->size_words > ISA_PAGE_WORDS && !symbol->holds_frames))
     return;
   symbol->block = ARENA_NEW(module->arena, struct page_block);
@@ -111,7 +116,7 @@ static double strength(const struct tie *tie) {
 
 static int strongest_first(gconstpointer a, gconstpointer b) {
   double x = strength(*(struct tie *const *)a), y = strength(*(struct tie *const *)b);
-  return (x < y) - (x > y);
+  return order_of(y, x);
 }
 
 /* A large variable joins others only for a gain: a block can be placed in fast memory only whole.
@@ -164,8 +169,7 @@ void lay_out_pages(struct module *module) {
   FOR_EACH (struct function, fn, module->functions)
     survey_function(&s, fn);
   FOR_EACH (struct symbol, symbol, module->symbols) {
-    if (symbol->is_scalar && symbol->size_words == 2 && symbol->kind != SYMBOL_PROGRAM &&
-        !symbol->parent)
+    if (is_long(symbol) && symbol->kind != SYMBOL_PROGRAM && !symbol->parent)
       give_block(module, symbol);
   }
   g_ptr_array_sort(ties, strongest_first);

@@ -18,8 +18,7 @@ static void hoist(struct function *fn, struct node *node) {
     freed_words += operand->uses == 1 ? operand->words : 0;
   }
   /* An extension or a product goes along so that the sum can follow. */
-  bool widens =
-      node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU;
+  bool widens = is_extension(node) || is_word_product(node);
   if (!latest || latest->block == node->block || latest->block->loop != node->block->loop ||
       freed_words + widens < node->words ||
       latest->block->frequency > node->block->frequency * SAME_FREQUENCY)
@@ -37,10 +36,17 @@ static void hoist(struct function *fn, struct node *node) {
   node_move(node, &b);
 }
 
+/* A helper may report a division by zero that the source avoids. A counter is best stepped where it
+ * is tested. */
+static bool may_hoist(struct node *node) {
+  return node_is_pure(node) && !has_trait(node, COMPARES) && !node->symbol &&
+         !(is_offset(node) && arg(node, 0)->op == OP_PHI);
+}
+
 static void hoist_all(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
-      if (node_is_pure(node) && !has_trait(node, COMPARES))
+      if (may_hoist(node))
         hoist(fn, node);
     }
   }

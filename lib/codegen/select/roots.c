@@ -48,7 +48,7 @@ static bool may_wait(const struct cutter *c, struct node *node, struct node *roo
     return false;
   /* Rather than each of its loads, a sum is computed in time, but not a mere operand of one. */
   bool is_operand =
-      node->op == OP_SEXT || node->op == OP_ZEXT || node->op == OP_MULS || node->op == OP_MULU ||
+      is_extension(node) || is_word_product(node) ||
       (node->op == OP_SHL && arg(node, 0)->op != OP_ADD && arg(node, 0)->op != OP_SUB);
   return is_operand || position <= c->deadlines[node->id];
 }

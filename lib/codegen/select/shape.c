@@ -4,6 +4,13 @@
 
 enum { MAX_MULTIPLIER_BITS = 13 };
 
+/* Not folded into an index, so that both halves are reached from one pointer. */
+static struct node *half_address(struct builder *b, struct node *address, bool is_high) {
+  if (!is_high || !address->block || is_offset(address))
+    return build_k(b, OP_ADD, address, is_high);
+  return NODE_ADD(b, OP_ADD, 1, address, constant_node(b->fn, 1, 1));
+}
+
 /* A long that is only ever used by halves is loaded by halves, which may then go their own ways. */
 static void split_loads(struct function *fn) {
   g_autofree unsigned *half_uses = g_new0(unsigned, fn->node_count);
@@ -22,7 +29,7 @@ static void split_loads(struct function *fn) {
     if (half_uses[load->id]-- != load->uses)
       continue;
     struct builder b = builder_at(fn, load);
-    node_replace(half, build_load(&b, 1, build_k(&b, OP_ADD, arg(load, 0), half->op == OP_HI)));
+    node_replace(half, build_load(&b, 1, half_address(&b, arg(load, 0), half->op == OP_HI)));
   }
 }
 
@@ -31,7 +38,7 @@ static void split_store(struct function *fn, struct node *store) {
   struct builder b = builder_at(fn, store);
   for (unsigned half = 0; half < 2; half++) {
     struct node *part =
-        build_store(&b, build_k(&b, OP_ADD, arg(store, 0), half), arg(arg(store, 1), half));
+        build_store(&b, half_address(&b, arg(store, 0), half), arg(arg(store, 1), half));
     part->is_volatile = store->is_volatile;
   }
   node_remove(store);
@@ -40,7 +47,7 @@ static void split_store(struct function *fn, struct node *store) {
 static bool is_costly_constant(const struct function *fn, const struct node *user, struct node *k) {
   if (k->op != OP_CONST)
     return false;
-  if (user->op == OP_MULS || user->op == OP_MULU || user->op == OP_DIVREM)
+  if (is_word_product(user) || user->op == OP_DIVREM)
     return user->op != OP_MULS || !fits_signed(k, MAX_MULTIPLIER_BITS);
   /* A static frame gives a word in one cycle, where a long constant takes two. */
   bool is_logic = user->op == OP_AND || user->op == OP_OR || user->op == OP_XOR;

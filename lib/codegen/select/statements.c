@@ -84,7 +84,19 @@ static void select_return(struct selector *s, struct node *node) {
   emit(&s->at, ISA_RET)->reads_accumulator = node->argument_count;
 }
 
-/* An instruction that no pass may drop, on a word of its own so that ports keep their order. */
+/* Statements in a row become one, so that no pass puts anything between them. */
+static void select_assembly(struct selector *s, struct node *node) {
+  struct insn *last = s->at.block->last;
+  if (!last || last->op != PSEUDO_ASM) {
+    emit_number(&s->at, PSEUDO_ASM, (int32_t)node->value)->text = node->text;
+  } else if (*node->text) {
+    last->text =
+        arena_printf(s->fn->arena, "%s%s%s", last->text, *last->text ? "\n" : "", node->text);
+    last->constant.value = node->value == ASM_OPAQUE ? ASM_OPAQUE : last->constant.value;
+  }
+}
+
+/* An instruction that no pass may drop. */
 static struct insn *select_special(struct selector *s, enum isa_op op, struct operand operand) {
   struct insn *insn = emit_on(&s->at, op, operand);
   insn->is_fixed = true;
@@ -116,7 +128,7 @@ static void select_machine_operation(struct selector *s, struct node *node) {
     select_special(s, node->value, operand);
     break;
   default:
-    emit_number(&s->at, PSEUDO_ASM, (int32_t)node->value)->text = node->text;
+    select_assembly(s, node);
   }
 }
 

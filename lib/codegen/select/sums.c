@@ -47,7 +47,7 @@ static enum rank rank_of(struct node *node, const struct block *block) {
   case OP_PAIR:
     return FROM_MEMORY;
   case OP_SHL:
-    if (node->words == 2 && x->op != OP_SEXT && x->op != OP_ZEXT)
+    if (node->words == 2 && !is_extension(x))
       return NEEDS_ACCUMULATOR;
     return rank_of(x, block) == NEEDS_ACCUMULATOR ? NEEDS_ACCUMULATOR : FROM_MEMORY;
   case OP_SEXT:
@@ -92,8 +92,7 @@ static void flatten(struct sum *sum, struct node *node, bool is_negative, bool i
 }
 
 static bool is_product(struct node *node) {
-  return node->op == OP_MULS || node->op == OP_MULU ||
-         (node->op == OP_LO && is_product(arg(node, 0)));
+  return is_word_product(node) || (node->op == OP_LO && is_product(arg(node, 0)));
 }
 
 /* Whether `a` had better start the chain than `b`. Of two variables, that is the later. */

@@ -40,7 +40,7 @@ static bool is_free_to_repeat(struct node *node, struct node *user, unsigned ind
     return is_number(x, 0) && is_sum(user);
   case OP_SHL:
     return is_sum(user) && arg(node, 1)->op == OP_CONST &&
-           (x->op == OP_SEXT || x->op == OP_ZEXT || (node->words == 1 && is_in_variable(x)));
+           (is_extension(x) || (node->words == 1 && is_in_variable(x)));
   case OP_ADD:
     return is_offset(node) && index == 0 && (user->op == OP_LOAD || user->op == OP_STORE);
   case OP_LOAD:
@@ -59,7 +59,7 @@ static void read_back(struct function *fn, struct node *store) {
   struct node *value = arg(store, 1);
   if (store->is_volatile || arg(store, 0)->op != OP_SYMBOL || value->block != store->block ||
       value->uses < 2 || !(node_is_pure(value) || value->op == OP_CALL) ||
-      value->op == OP_PARAMETER || value->op == OP_SEXT || value->op == OP_ZEXT)
+      value->op == OP_PARAMETER || is_extension(value))
     return;
   g_autoptr(GPtrArray) users = g_ptr_array_new();
   unsigned found = 1, scanned = 0;

@@ -7,31 +7,49 @@ enum { MAX_SEARCH_DEPTH = 8 };
 /* A phi points into one object if it starts there and is only ever stepped. */
 static struct node *object_of_phi(struct node *phi, unsigned depth);
 
+void mark_measured(struct node *address) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) sources = g_ptr_array_new();
+  g_ptr_array_add(sources, resolve(address));
+  FOR_EACH (struct node, node, sources) {
+    if (is_address(node))
+      node->origin->is_measured = true;
+    if (has_trait(node, IS_BARRIER) || !g_hash_table_add(seen, node))
+      continue;
+    for (unsigned i = 0; i < node->argument_count; i++)
+      g_ptr_array_add(sources, arg(node, i));
+  }
+}
+
+/* The linker's symbols are numbers, which a program declares as scalars. */
+static bool may_be_a_number(const struct node *object) {
+  const struct symbol *symbol = object->symbol;
+  return object->origin->is_measured || (symbol && !symbol->is_defined && symbol->is_scalar);
+}
+
 static struct node *search_object(struct node *address, unsigned depth) {
-  if (address->op == OP_SYMBOL || address->op == OP_FRAME)
+  if (is_address(address))
     return address;
-  if (!depth || !(address->op == OP_ADD || address->op == OP_COPY || address->op == OP_PHI))
+  if (!depth--)
     return NULL;
   if (address->op == OP_PHI)
-    return object_of_phi(address, depth - 1);
+    return object_of_phi(address, depth);
+  if (address->op == OP_COPY || is_offset(address))
+    return search_object(arg(address, 0), depth);
+  if (address->op != OP_ADD)
+    return NULL;
   /* An integer that is added may itself be the distance to another object, but then the program
    * has left C; and LLVM has assumed the same. */
-  struct node *found = NULL;
-  for (unsigned i = 0; i < address->argument_count; i++) {
-    struct node *object = search_object(arg(address, i), depth - 1);
-    bool may_be_a_number = object && object->symbol && !object->symbol->is_defined &&
-                           object->symbol->is_scalar; /* as the linker's symbols are */
-    if ((object && found) || may_be_a_number)
-      return NULL;
-    found = object ? object : found;
-  }
-  return found;
+  struct node *x = search_object(arg(address, 0), depth),
+              *y = search_object(arg(address, 1), depth);
+  struct node *object = x && y ? NULL : x ? x : y;
+  return object && !may_be_a_number(object) ? object : NULL;
 }
 
 static struct node *object_of_phi(struct node *phi, unsigned depth) {
   for (unsigned i = 0; phi->argument_count == 2 && i < 2; i++) {
     struct node *next = arg(phi, i);
-    if (next->op == OP_ADD && arg(next, 0) == phi && arg(next, 1)->op == OP_CONST)
+    if (is_offset(next) && arg(next, 0) == phi)
       return search_object(arg(phi, 1 - i), depth);
   }
   return NULL;
@@ -44,7 +62,7 @@ struct node *object_of(struct node *address) {
 bool are_distinct_objects(struct node *a, struct node *b) {
   a = object_of(a);
   b = object_of(b);
-  return a && b && (a->symbol != b->symbol || a->variable != b->variable);
+  return a && b && a->origin != b->origin;
 }
 
 /* Strips a constant from `address`. Leaves of one object get the same base: NULL. */
@@ -54,7 +72,7 @@ static struct node *split_offset(struct node *address, int *offset) {
     *offset = signed_value(address);
     return NULL;
   }
-  if (address->op != OP_ADD || arg(address, 1)->op != OP_CONST)
+  if (!is_offset(address))
     return address;
   *offset = signed_value(arg(address, 1));
   return arg(address, 0);
@@ -64,8 +82,7 @@ static bool may_overlap(struct node *a, unsigned a_words, struct node *b, unsign
   if (are_distinct_objects(a, b))
     return false;
   int a_offset, b_offset;
-  if (split_offset(a, &a_offset) != split_offset(b, &b_offset) || a->symbol != b->symbol ||
-      a->variable != b->variable)
+  if (split_offset(a, &a_offset) != split_offset(b, &b_offset) || a->origin != b->origin)
     return true;
   int distance = (int16_t)(b_offset - a_offset);
   return distance < (int)a_words && -distance < (int)b_words;

@@ -19,22 +19,42 @@ struct node *build1(struct builder *b, enum op op, struct node *x) {
   return folded(b, NODE_ADD(b, op, result_words(op, x), x));
 }
 
-static bool is_shift(enum op op) {
-  return op == OP_SHL || op == OP_SHR || op == OP_SAR || op == OP_SHLT;
+/* As its second argument, whatever the first is. */
+static bool takes_word(enum op op) {
+  return op == OP_SHL || op == OP_SHR || op == OP_SAR || op == OP_SHLT || op == OP_DIVREM;
 }
 
 struct node *build2(struct builder *b, enum op op, struct node *x, struct node *y) {
-  assert(y->words == (is_shift(op) ? 1 : x->words));
+  assert(y->words == (takes_word(op) ? 1 : x->words));
   return folded(b, NODE_ADD(b, op, result_words(op, x), x, y));
 }
 
 struct node *build_k(struct builder *b, enum op op, struct node *x, uint32_t k) {
-  return build2(b, op, x, constant_node(b->fn, is_shift(op) ? 1 : x->words, k));
+  return build2(b, op, x, constant_node(b->fn, takes_word(op) ? 1 : x->words, k));
 }
 
 struct node *build_select(struct builder *b, struct node *condition, struct node *x,
                           struct node *y) {
   return folded(b, NODE_ADD(b, OP_SELECT, x->words, condition, x, y));
+}
+
+struct node *build_usually(struct builder *b, struct node *condition, struct node *x,
+                           struct node *y) {
+  struct node *select = NODE_ADD(b, OP_SELECT, x->words, condition, x, y);
+  select->value = SELECT_USUALLY_TRUE;
+  return folded(b, select);
+}
+
+struct node *build_low(struct builder *b, struct node *x) {
+  return build1(b, OP_LO, x);
+}
+
+struct node *build_high(struct builder *b, struct node *x) {
+  return build1(b, OP_HI, x);
+}
+
+struct node *build_raised(struct builder *b, struct node *word) {
+  return build2(b, OP_PAIR, constant_node(b->fn, 1, 0), word);
 }
 
 struct node *build_not(struct builder *b, struct node *truth) {

@@ -186,7 +186,8 @@ static struct facts unary(struct node *node, struct node *x) {
   case OP_SEXT:
     return make_facts(node, a, x->facts.zeros);
   case OP_ZEXT:
-    return make_facts(node, unsigned_range(x), x->facts.zeros | ~WORD_MASK);
+    return make_facts(node, unsigned_range(x),
+                      x->facts.zeros | ~(node->promised_wrap ? INT16_MAX : WORD_MASK));
   case OP_HI:
     return shift_right(node, x, (struct range){WORD_BITS, WORD_BITS}, true);
   case OP_ABS:

@@ -64,10 +64,6 @@ static struct node *displaced(struct function *fn, const struct node *leaf, uint
                                : frame_node(fn, leaf->variable, (int)(leaf->value + distance));
 }
 
-static bool is_address(const struct node *node) {
-  return node->op == OP_SYMBOL || node->op == OP_FRAME;
-}
-
 static bool adds_leaf(struct node *node) {
   return node->op == OP_ADD && !arg(node, 1)->block;
 }
@@ -84,8 +80,8 @@ static bool is_high_only(struct node *node) {
 static struct node *fold_high_sum(struct builder *b, enum op op, struct node *x, struct node *y) {
   if (!is_high_only(x) || !is_high_only(y))
     return NULL;
-  struct node *high = build2(b, op, build1(b, OP_HI, x), build1(b, OP_HI, y));
-  return build2(b, OP_PAIR, constant_node(b->fn, 1, 0), high);
+  struct node *high = build2(b, op, build_high(b, x), build_high(b, y));
+  return build_raised(b, high);
 }
 
 static struct node *fold_add(struct builder *b, struct node *x, struct node *y) {
@@ -119,7 +115,7 @@ static struct node *fold_sub(struct builder *b, struct node *x, struct node *y) 
     return build_k(b, OP_ADD, x, -y->value);
   if (is_number(x, 0))
     return build1(b, OP_NEG, y);
-  if (is_address(x) && is_address(y) && x->symbol == y->symbol && x->variable == y->variable)
+  if (is_address(x) && x->origin == y->origin)
     return constant_node(b->fn, 1, x->value - y->value);
   if (y->op == OP_NEG)
     return build2(b, OP_ADD, x, arg(y, 0));
@@ -134,7 +130,7 @@ static struct node *fold_multiply(struct builder *b, struct node *node, struct n
                                   struct node *y) {
   bool are_signed = fits_signed(x, WORD_BITS) && fits_signed(y, WORD_BITS);
   if (x->words == 2 && (are_signed || (fits_unsigned(x, WORD_BITS) && fits_unsigned(y, WORD_BITS))))
-    return build2(b, are_signed ? OP_MULS : OP_MULU, build1(b, OP_LO, x), build1(b, OP_LO, y));
+    return build2(b, are_signed ? OP_MULS : OP_MULU, build_low(b, x), build_low(b, y));
   if (y->op != OP_CONST)
     return NULL;
   if (node->op == OP_MUL && is_number(y, UINT32_MAX))
@@ -154,7 +150,7 @@ static struct node *fold_and(struct builder *b, struct node *x, struct node *y) 
   if (x == y || (y->op == OP_CONST && !(possible_ones(x) & ~y->value)))
     return x;
   if (x->words == 2 && (fits_unsigned(x, WORD_BITS) || fits_unsigned(y, WORD_BITS)))
-    return build1(b, OP_ZEXT, build2(b, OP_AND, build1(b, OP_LO, x), build1(b, OP_LO, y)));
+    return build1(b, OP_ZEXT, build2(b, OP_AND, build_low(b, x), build_low(b, y)));
   return NULL;
 }
 

@@ -62,21 +62,21 @@ static struct node *fold_unsigned(struct builder *b, enum op op, struct node *x,
     return compare(b, op, OP_EQ, x, zero);
   if (x == zero)
     return compare(b, op, OP_NE, y, zero);
+  if (x->words == 2 && is_number(y, (uint32_t)INT32_MIN))
+    return compare(b, op, OP_GE, x, zero);
   return NULL;
 }
 
 /* Compares words if both longs are such. */
 static struct node *narrowed(struct builder *b, enum op op, struct node *x, struct node *y) {
-  bool x_is_word = x->op == OP_SEXT || x->op == OP_ZEXT,
-       y_is_word = y->op == OP_SEXT || y->op == OP_ZEXT;
-  if (!(x_is_word || x->op == OP_CONST) || !(y_is_word || y->op == OP_CONST))
+  if (!(is_extension(x) || x->op == OP_CONST) || !(is_extension(y) || y->op == OP_CONST))
     return NULL;
   if (fits_signed(x, WORD_BITS) && fits_signed(y, WORD_BITS))
-    return build2(b, op, build1(b, OP_LO, x), build1(b, OP_LO, y));
+    return build2(b, op, build_low(b, x), build_low(b, y));
   if (!fits_unsigned(x, WORD_BITS) || !fits_unsigned(y, WORD_BITS))
     return NULL;
   op = op == OP_LT ? OP_ULT : op == OP_GE ? OP_UGE : op;
-  return build2(b, op, build1(b, OP_LO, x), build1(b, OP_LO, y));
+  return build2(b, op, build_low(b, x), build_low(b, y));
 }
 
 struct node *fold_comparison(struct builder *b, struct node *node) {

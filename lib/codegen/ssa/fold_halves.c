@@ -2,14 +2,6 @@
  * and reads either half of it, so a right shift becomes the high half of a left shift. */
 #include "node.h"
 
-static bool is_extension(const struct node *node) {
-  return node->op == OP_SEXT || node->op == OP_ZEXT;
-}
-
-static bool shifts_by_number(struct node *node, enum op op) {
-  return node->op == op && arg(node, 1)->op == OP_CONST;
-}
-
 /* A word, or a sum of words, that the input shifter can scale. */
 static bool is_scalable(const struct function *fn, struct node *node) {
   if (node->op == OP_ADD || node->op == OP_SUB)
@@ -21,8 +13,7 @@ static bool is_scalable(const struct function *fn, struct node *node) {
 
 static struct node *fold_shift_left(struct builder *b, struct node *x, unsigned count) {
   if (x->words == 2 && count >= WORD_BITS)
-    return build2(b, OP_PAIR, constant_node(b->fn, 1, 0),
-                  build_k(b, OP_SHL, build1(b, OP_LO, x), count - WORD_BITS));
+    return build_raised(b, build_k(b, OP_SHL, build_low(b, x), count - WORD_BITS));
   if (x->op == OP_PAIR && is_number(arg(x, 0), 0))
     return build2(b, OP_PAIR, arg(x, 0), build_k(b, OP_SHL, arg(x, 1), count));
   if (x->op != OP_ADD && x->op != OP_SUB)
@@ -38,7 +29,7 @@ static struct node *fold_shift_right(struct builder *b, enum op op, struct node 
                                      unsigned count) {
   enum op extension = op == OP_SAR ? OP_SEXT : OP_ZEXT;
   if (x->words == 2 && count >= WORD_BITS)
-    return build1(b, extension, build_k(b, op, build1(b, OP_HI, x), count - WORD_BITS));
+    return build1(b, extension, build_k(b, op, build_high(b, x), count - WORD_BITS));
   if (x->op == extension || x->op == OP_ZEXT)
     return build1(b, x->op, build_k(b, x->op == OP_SEXT ? OP_SAR : OP_SHR, arg(x, 0), count));
   unsigned exact = op == OP_SAR ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
@@ -91,10 +82,10 @@ static struct node *fold_low(struct builder *b, struct node *x) {
     return arg(x, 0);
   bool alone = is_single_use(b->fn, x);
   if (shifts_by_number(x, OP_SHL) && (alone || has_plain_halves(arg(x, 0))))
-    return build2(b, OP_SHL, build1(b, OP_LO, arg(x, 0)), arg(x, 1));
+    return build2(b, OP_SHL, build_low(b, arg(x, 0)), arg(x, 1));
   bool shifts_right = shifts_by_number(x, OP_SHR) || shifts_by_number(x, OP_SAR);
   if (shifts_right && alone && arg(x, 1)->value <= WORD_BITS)
-    return build1(b, OP_HI, build_k(b, OP_SHL, arg(x, 0), WORD_BITS - arg(x, 1)->value));
+    return build_high(b, build_k(b, OP_SHL, arg(x, 0), WORD_BITS - arg(x, 1)->value));
   if (alone &&
       (is_logic(x) || x->op == OP_ADD || x->op == OP_SUB || x->op == OP_MUL || x->op == OP_NEG))
     return halves_of(b, OP_LO, x);
@@ -114,7 +105,7 @@ static struct node *fold_high(struct builder *b, struct node *x) {
   if (!is_single_use(b->fn, x))
     return NULL;
   if (shifts_by_number(x, OP_SHR) || shifts_by_number(x, OP_SAR))
-    return build2(b, x->op, build1(b, OP_HI, arg(x, 0)), arg(x, 1));
+    return build2(b, x->op, build_high(b, arg(x, 0)), arg(x, 1));
   return is_logic(x) ? halves_of(b, OP_HI, x) : NULL;
 }
 

@@ -1,139 +1,39 @@
-/* Arithmetic that the chip lacks, in terms of what it has: a 16 by 16 multiplier, SUBC, and a left
- * shift by T. Division by a constant follows Granlund and Montgomery, "Division by Invariant
- * Integers using Multiplication". */
+/* Arithmetic that the chip lacks, in terms of what it has: a 16 by 16 multiplier, a left shift by
+ * T, and logic on one word. */
 #include "passes.h"
-
-enum { MAX_SHIFT = WORD_BITS - 1 };
-
-static struct node *low(struct builder *b, struct node *x) {
-  return build1(b, OP_LO, x);
-}
-
-static struct node *high(struct builder *b, struct node *x) {
-  return build1(b, OP_HI, x);
-}
-
-static struct node *times_65536(struct builder *b, struct node *word) {
-  return build2(b, OP_PAIR, constant_node(b->fn, 1, 0), word);
-}
 
 static struct node *multiply_words(struct builder *b, struct node *x, struct node *y) {
   struct node *product = build2(b, OP_MUL, x, y);
-  return product->op == OP_MUL ? low(b, build2(b, OP_MULS, x, y)) : product;
+  return product->op == OP_MUL ? build_low(b, build2(b, OP_MULS, x, y)) : product;
 }
 
 /* x times a word. If that is signed, x is split so that its low half is signed too. */
 static struct node *multiply_by_word(struct builder *b, struct node *x, struct node *word,
                                      bool is_signed) {
-  struct node *upper = high(b, is_signed ? build_k(b, OP_ADD, x, 1 << MAX_SHIFT) : x);
-  return build2(b, OP_ADD, times_65536(b, multiply_words(b, upper, word)),
-                build2(b, is_signed ? OP_MULS : OP_MULU, low(b, x), word));
+  struct node *upper = build_high(b, is_signed ? build_k(b, OP_ADD, x, 1 << MAX_SHIFT) : x);
+  return build2(b, OP_ADD, build_raised(b, multiply_words(b, upper, word)),
+                build2(b, is_signed ? OP_MULS : OP_MULU, build_low(b, x), word));
 }
 
 static struct node *multiply_longs(struct builder *b, struct node *x, struct node *y) {
   if (fits_unsigned(x, WORD_BITS) || fits_unsigned(y, WORD_BITS))
-    return fits_unsigned(y, WORD_BITS) ? multiply_by_word(b, x, low(b, y), false)
-                                       : multiply_by_word(b, y, low(b, x), false);
+    return fits_unsigned(y, WORD_BITS) ? multiply_by_word(b, x, build_low(b, y), false)
+                                       : multiply_by_word(b, y, build_low(b, x), false);
   if (fits_signed(x, WORD_BITS) || fits_signed(y, WORD_BITS))
-    return fits_signed(y, WORD_BITS) ? multiply_by_word(b, x, low(b, y), true)
-                                     : multiply_by_word(b, y, low(b, x), true);
+    return fits_signed(y, WORD_BITS) ? multiply_by_word(b, x, build_low(b, y), true)
+                                     : multiply_by_word(b, y, build_low(b, x), true);
   if (b->fn->prefers_size)
     return build_helper(b, "L$$MUL", x, y);
-  struct node *cross = build2(b, OP_ADD, multiply_words(b, high(b, x), low(b, y)),
-                              multiply_words(b, low(b, x), high(b, y)));
-  return build2(b, OP_ADD, times_65536(b, cross), build2(b, OP_MULU, low(b, x), low(b, y)));
-}
-
-/* Whether (x * ceil(2^shift / divisor)) >> shift is the quotient for all x up to `max`. */
-static bool is_exact(uint32_t divisor, unsigned shift, uint32_t max, uint64_t *factor) {
-  *factor = ((UINT64_C(1) << shift) + divisor - 1) / divisor;
-  uint64_t error = *factor * divisor - (UINT64_C(1) << shift);
-  return error * max < UINT64_C(1) << shift;
-}
-
-static struct node *divide_unsigned_word(struct builder *b, struct node *x, uint32_t divisor) {
-  uint64_t factor;
-  unsigned shift = WORD_BITS;
-  while (!is_exact(divisor, shift, unsigned_max(x), &factor))
-    shift++;
-  bool is_small = is_nonnegative(x) && factor <= INT16_MAX;
-  struct node *upper = high(b, build_k(b, is_small ? OP_MULS : OP_MULU, x, factor));
-  if (factor <= WORD_MASK)
-    return build_k(b, OP_SHR, upper, shift - WORD_BITS);
-  /* The factor's seventeenth bit adds x once more. */
-  struct node *sum = build2(b, OP_ADD, build1(b, OP_ZEXT, upper), build1(b, OP_ZEXT, x));
-  return low(b, build_k(b, OP_SHR, sum, shift - WORD_BITS));
-}
-
-static struct node *divide_signed_word(struct builder *b, struct node *x, uint32_t divisor) {
-  uint64_t factor;
-  unsigned shift = WORD_BITS;
-  while (!is_exact(divisor, shift, -INT16_MIN, &factor))
-    shift++;
-  struct node *product = build_k(b, OP_MULS, x, factor);
-  if (factor > INT16_MAX)
-    product = build2(b, OP_ADD, product, times_65536(b, x));
-  struct node *floor = build_k(b, OP_SAR, high(b, product), shift - WORD_BITS);
-  return build2(b, OP_ADD, floor, build_k(b, OP_SHR, x, MAX_SHIFT));
-}
-
-/* Rounds towards zero by first adding divisor - 1 to a negative x. */
-static struct node *divide_by_power_of_two(struct builder *b, struct node *x, uint32_t divisor) {
-  struct node *raised =
-      build_select(b, build_k(b, OP_LT, x, 0), build_k(b, OP_ADD, x, divisor - 1), x);
-  return build_k(b, OP_SAR, raised, __builtin_ctz(divisor));
-}
-
-static struct node *quotient_by_constant(struct builder *b, bool is_signed, struct node *x,
-                                         struct node *y) {
-  uint32_t size = is_signed ? ABS((int64_t)signed_value(y)) : y->value;
-  if (!is_signed && is_power_of_two(size))
-    return build_k(b, OP_SHR, x, __builtin_ctz(size));
-  if (!size || size > mask_of(x) / 2 || !b->fn->optimizes ||
-      (b->fn->prefers_size && !is_power_of_two(size)))
-    return NULL;
-  if (!is_signed)
-    return x->words == 1 ? divide_unsigned_word(b, x, size) : NULL;
-  struct node *quotient = is_power_of_two(size) ? divide_by_power_of_two(b, x, size)
-                          : x->words == 1       ? divide_signed_word(b, x, size)
-                                                : NULL;
-  return quotient && signed_value(y) < 0 ? build1(b, OP_NEG, quotient) : quotient;
-}
-
-static struct node *lower(struct builder *b, struct node *node);
-
-static struct node *lowered(struct builder *b, struct node *node) {
-  struct node *result = node->block ? lower(b, node) : NULL;
-  return result ? result : node;
-}
-
-static struct node *divide(struct builder *b, enum op op, struct node *x, struct node *y) {
-  static const char *const helpers[2][2][2] = {{{"I$$UDIV", "I$$UMOD"}, {"I$$DIV", "I$$MOD"}},
-                                               {{"L$$DIVU", "L$$MODU"}, {"L$$DIVS", "L$$MODS"}}};
-  bool is_remainder = op == OP_REM || op == OP_UREM;
-  bool is_signed = (op == OP_DIV || op == OP_REM) && !(is_nonnegative(x) && is_nonnegative(y));
-  if (x->words == 2 && !is_signed && fits_unsigned(x, WORD_BITS) && fits_unsigned(y, WORD_BITS))
-    return build1(b, OP_ZEXT, divide(b, is_remainder ? OP_UREM : OP_UDIV, low(b, x), low(b, y)));
-  if (y->op == OP_CONST && !is_signed && is_remainder && is_power_of_two(y->value))
-    return build_k(b, OP_AND, x, y->value - 1);
-  struct node *quotient = y->op == OP_CONST ? quotient_by_constant(b, is_signed, x, y) : NULL;
-  if (quotient)
-    return is_remainder ? build2(b, OP_SUB, x, lowered(b, build2(b, OP_MUL, quotient, y)))
-                        : quotient;
-  if (x->words == 1 && !is_signed && max_repeat(b->fn) >= WORD_BITS)
-    return build1(b, is_remainder ? OP_HI : OP_LO, build2(b, OP_DIVREM, x, y));
-  struct node *result = build_helper(b, helpers[x->words - 1][is_signed][is_remainder], x, y);
-  if (x->words == 2)
-    return result;
-  result->value = is_signed ? WORD_BITS : 0;
-  return low(b, result);
+  struct node *cross = build2(b, OP_ADD, multiply_words(b, build_high(b, x), build_low(b, y)),
+                              multiply_words(b, build_low(b, x), build_high(b, y)));
+  return build2(b, OP_ADD, build_raised(b, cross),
+                build2(b, OP_MULU, build_low(b, x), build_low(b, y)));
 }
 
 static struct node *shift_by_variable(struct builder *b, enum op op, struct node *x,
                                       struct node *count) {
   if (x->words == 2) {
-    bool is_word =
-        x->op == OP_SEXT || x->op == OP_ZEXT || (x->op == OP_CONST && fits_unsigned(x, WORD_BITS));
+    bool is_word = is_extension(x) || (x->op == OP_CONST && fits_unsigned(x, WORD_BITS));
     if (op == OP_SHL && is_word && unsigned_max(count) <= MAX_SHIFT)
       return build2(b, OP_SHLT, x, count);
     if (max_repeat(b->fn) >= LONG_BITS) /* a count that the program never uses may be wild */
@@ -150,7 +50,7 @@ static struct node *shift_by_variable(struct builder *b, enum op op, struct node
     return NULL;
   /* x >> n is the high half of x << (15 - n) << 1. */
   struct node *wide = build1(b, op == OP_SAR ? OP_SEXT : OP_ZEXT, x);
-  return high(
+  return build_high(
       b, build_k(b, OP_SHL, build2(b, OP_SHLT, wide, build_k(b, OP_XOR, count, WORD_MASK)), 1));
 }
 
@@ -158,26 +58,42 @@ static struct node *shift_by_variable(struct builder *b, enum op op, struct node
 static struct node *split_logic(struct builder *b, enum op op, struct node *x, struct node *y) {
   if (x->words == 1 || y->op == OP_CONST || x->op == OP_ZEXT || y->op == OP_ZEXT)
     return NULL;
-  return build2(b, OP_PAIR, build2(b, op, low(b, x), low(b, y)),
-                build2(b, op, high(b, x), high(b, y)));
+  return build2(b, OP_PAIR, build2(b, op, build_low(b, x), build_low(b, y)),
+                build2(b, op, build_high(b, x), build_high(b, y)));
+}
+
+/* A scaled long that is clamped to a word is tested before it is scaled, since only the store can
+ * shift right for free. The copies keep what the arms need from being computed there. */
+static struct node *clamp_scaled(struct builder *b, struct node *x, int32_t least, int32_t most) {
+  struct node *whole = arg(x, 0);
+  unsigned count = arg(x, 1)->value;
+  struct node *word = build_high(b, build_k(b, OP_SHL, whole, WORD_BITS - count));
+  struct node *value = NODE_ADD(b, OP_COPY, 1, word),
+              *sign = NODE_ADD(b, OP_COPY, 1, build_high(b, whole));
+  struct node *fits = build_k(b, OP_ULT, build_k(b, OP_SUB, whole, (uint32_t)least << count),
+                              (uint32_t)(most - least + 1) << count);
+  struct node *limit = build_select(b, build_k(b, OP_LT, sign, 0), constant_node(b->fn, 1, least),
+                                    constant_node(b->fn, 1, most));
+  return build1(b, OP_SEXT, build_usually(b, fits, value, limit));
 }
 
 /* A value is usually within its limits, and one test can tell. */
 static struct node *clamp(struct builder *b, struct node *x, struct node *least,
                           struct node *most) {
-  bool is_word = x->words == 2 && fits_signed(least, WORD_BITS) && fits_signed(most, WORD_BITS);
-  bool is_any_word = is_word && signed_value(least) == INT16_MIN && signed_value(most) == INT16_MAX;
+  int32_t min = signed_value(least), max = signed_value(most);
+  bool is_word = x->words == 2 && min >= INT16_MIN && max <= INT16_MAX;
+  if (is_word && shifts_by_number(x, OP_SAR) && x->uses == 1 && min <= 0 && max >= 0 &&
+      arg(x, 1)->value <= MAX_SHIFT)
+    return clamp_scaled(b, x, min, max);
   struct node *fits =
-      is_any_word ? build2(b, OP_EQ, x, build1(b, OP_SEXT, low(b, x)))
-                  : build_k(b, OP_ULT, build2(b, OP_SUB, x, least), most->value - least->value + 1);
-  struct node *is_below = build_k(b, OP_LT, x, CLAMP(0, signed_value(least), signed_value(most)));
-  struct node *result =
-      is_word
-          ? build_select(b, fits, low(b, x), build_select(b, is_below, low(b, least), low(b, most)))
-          : build_select(b, fits, x, build_select(b, is_below, least, most));
-  if (result->op == OP_SELECT)
-    result->value = SELECT_USUALLY_TRUE;
-  return is_word ? build1(b, OP_SEXT, result) : result;
+      is_word && min == INT16_MIN && max == INT16_MAX
+          ? build2(b, OP_EQ, x, build1(b, OP_SEXT, build_low(b, x)))
+          : build_k(b, OP_ULT, build2(b, OP_SUB, x, least), most->value - least->value + 1);
+  struct node *limit =
+      build_select(b, build_k(b, OP_LT, x, CLAMP(0, min, max)),
+                   is_word ? build_low(b, least) : least, is_word ? build_low(b, most) : most);
+  return is_word ? build1(b, OP_SEXT, build_usually(b, fits, build_low(b, x), limit))
+                 : build_usually(b, fits, x, limit);
 }
 
 static struct node *extreme(struct builder *b, enum op op, struct node *x, struct node *y) {
@@ -197,12 +113,12 @@ static struct node *lower(struct builder *b, struct node *node) {
   struct node *x = arg(node, 0), *y = arg(node, 1);
   switch (node->op) {
   case OP_MUL:
-    return x->words == 1 ? low(b, build2(b, OP_MULS, x, y)) : multiply_longs(b, x, y);
+    return x->words == 1 ? build_low(b, build2(b, OP_MULS, x, y)) : multiply_longs(b, x, y);
   case OP_DIV:
   case OP_UDIV:
   case OP_REM:
   case OP_UREM:
-    return divide(b, node->op, x, y);
+    return lower_division(b, node);
   case OP_SHL:
   case OP_SHR:
   case OP_SAR:

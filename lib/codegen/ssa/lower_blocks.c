@@ -10,6 +10,7 @@ enum {
   /* A wait up to this long is a row of NOPs; a longer one spins at 4 cycles a turn. */
   MAX_NOP_CYCLES = 8,
   SPIN_CYCLES = 4,
+  LAST_CORE_REGISTER = 6, /* IFR */
 };
 
 bool is_worth_repeating(const struct function *fn, unsigned words) {
@@ -40,9 +41,19 @@ static struct node *insert_loop(struct function *fn, struct node *node, unsigned
   return index;
 }
 
+static bool is_core_register(const struct node *address) {
+  return address->op == OP_CONST && address->value <= LAST_CORE_REGISTER;
+}
+
+/* BLDD names one side by a constant, with which it cannot reach the core's registers. */
+static bool suits_block_move(struct node *to, struct node *from) {
+  return (is_link_constant(to) || is_link_constant(from)) && !is_core_register(to) &&
+         !is_core_register(from);
+}
+
 static bool can_repeat(const struct function *fn, struct node *node, unsigned words) {
-  bool has_constant_side = is_link_constant(arg(node, 0)) || is_link_constant(arg(node, 1));
-  return words > 2 && is_worth_repeating(fn, words) && (node->op != OP_MOVE || has_constant_side);
+  return words > 2 && is_worth_repeating(fn, words) &&
+         (node->op != OP_MOVE || suits_block_move(arg(node, 0), arg(node, 1)));
 }
 
 static void lower_transfer(struct function *fn, struct node *node) {

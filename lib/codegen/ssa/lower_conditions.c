@@ -2,7 +2,6 @@
  * a difference that cannot overflow. No simplify() may follow: it would undo the differences. */
 #include "passes.h"
 
-enum { MAX_GUARDS = 8 };
 static const double OTHER_SIGN_SHARE = 0.1;
 
 static struct node *raw(struct builder *b, enum op op, struct node *x, struct node *y) {
@@ -22,8 +21,7 @@ static struct block *branch_twice(struct function *fn, struct block *block, stru
   for (struct node *phi = decided->first_node; phi->op == OP_PHI; phi = phi->next)
     phi_append_arg(fn, phi, arg(phi, predecessor_index(decided, next)));
   set_arg(branch, 0, second);
-  b = builder_at(fn, branch);
-  sink_value(fn, second, block, &b);
+  sink_value(fn, second, block, next);
   return next;
 }
 
@@ -53,22 +51,6 @@ static bool has_known_sign(const struct node *node) {
   return node->facts.min >= 0 || (node->facts.max < 0 && node->facts.min > INT32_MIN);
 }
 
-/* Whether the tests on the way to `block` have shown that `x` is not negative. */
-static bool is_known_nonnegative(struct node *x, const struct block *block) {
-  for (unsigned i = 0; i < MAX_GUARDS && block->dominator; i++, block = block->dominator) {
-    struct node *branch = block->dominator->last_node;
-    if (block->predecessors->len != 1 || predecessor(block, 0) != block->dominator ||
-        branch->op != OP_BRANCH || !has_trait(arg(branch, 0), COMPARES))
-      continue;
-    struct node *test = arg(branch, 0);
-    enum op op = successor(block->dominator, 0) == block ? test->op : inverse_comparison(test->op);
-    if ((op == OP_GE && arg(test, 0) == x && is_nonnegative(arg(test, 1))) ||
-        (op == OP_LT && arg(test, 1) == x && is_nonnegative(arg(test, 0))))
-      return true;
-  }
-  return is_nonnegative(x);
-}
-
 /* Compares a long with one of known sign by its own sign first; what is left cannot overflow. */
 static bool split_by_sign(struct function *fn, struct block *block, struct node *test) {
   bool known_first = has_known_sign(arg(test, 0)),
@@ -83,7 +65,7 @@ static bool split_by_sign(struct function *fn, struct block *block, struct node 
   struct node *rest = raw(&b, asks_less ? OP_LT : OP_GE, known_first ? zero : difference,
                           known_first ? difference : zero);
   bool x_is_less = is_nonnegative(y) == is_signed; /* when its sign is not that of y */
-  if (is_nonnegative(y) && is_known_nonnegative(x, block)) {
+  if (is_nonnegative(y) && is_known_nonnegative(block, x)) {
     set_arg(block->last_node, 0, rest);
     return true;
   }
@@ -132,8 +114,7 @@ static struct node *widen_range_check(struct builder *b, struct node *test) {
 
 /* Of two operands, the one that had better be in ACC. */
 static bool goes_first(struct node *x, struct node *y) {
-  bool is_at_hand = y->op == OP_LOAD || y->op == OP_SEXT || y->op == OP_ZEXT || y->op == OP_PHI ||
-                    y->op == OP_PARAMETER;
+  bool is_at_hand = y->op == OP_LOAD || is_extension(y) || y->op == OP_PHI || y->op == OP_PARAMETER;
   return y->op == OP_CONST || (x->op != OP_CONST && (is_at_hand || x->id > y->id));
 }
 
@@ -160,7 +141,6 @@ void lower_conditions(struct function *fn) {
       continue;
   }
   FOR_EACH (struct block, block, fn->blocks) {
-
     FOR_LIST (struct node, node, block->first_node) {
       struct builder b = builder_at(fn, node);
       struct node *replacement =

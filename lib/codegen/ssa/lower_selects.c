@@ -14,15 +14,38 @@ static bool load_may_sink(struct node *load) {
   return !load->is_volatile;
 }
 
-void sink_value(struct function *fn, struct node *node, struct block *from, struct builder *to) {
-  if (node->block != from || node->uses > 1 || node->op == OP_PARAMETER)
+struct sinking {
+  struct function *fn;
+  struct block *from, *to;
+  GHashTable *uses; /* by node: how many of them are in `to` by now */
+};
+
+/* A node follows the last of its users, and goes before them all. */
+static void sink(struct sinking *s, struct node *node) {
+  unsigned uses = GPOINTER_TO_UINT(g_hash_table_lookup(s->uses, node)) + 1;
+  g_hash_table_insert(s->uses, node, GUINT_TO_POINTER(uses));
+  if (node->block != s->from || node->uses > uses || node->op == OP_PARAMETER)
     return;
   if (!node_is_pure(node) && !(node->op == OP_LOAD && load_may_sink(node)))
     return;
-  node_move(node, to);
-  struct builder before = builder_at(fn, node);
-  for (unsigned i = 0; i < node->argument_count; i++)
-    sink_value(fn, arg(node, i), from, &before);
+  struct builder start = builder_at(s->fn, s->to->first_node);
+  node_move(node, &start);
+  for (unsigned i = node->argument_count; i-- > 0;)
+    sink(s, arg(node, i));
+}
+
+void sink_value(struct function *fn, struct node *node, struct block *from, struct block *to) {
+  g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
+  sink(&(struct sinking){fn, from, to, uses}, node);
+}
+
+/* What the phis of `join` take from one of its arms. */
+static void sink_into_arm(struct function *fn, struct block *join, unsigned index) {
+  g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
+  struct block *arm = predecessor(join, index);
+  struct sinking s = {fn, predecessor(arm, 0), arm, uses};
+  FOR_LIST_REVERSE (struct node, phi, builder_at(fn, join->first_node).before->prev)
+    sink(&s, arg(phi, index));
 }
 
 /* Whether the arguments of `select` are all computed before `first`. */
@@ -75,12 +98,8 @@ static void lower_group(struct function *fn, struct node *first, struct node *la
     set_arg(phi, 1, arg(select, 2));
     node_replace(select, phi);
   }
-  for (struct node *phi = join->first_node; phi->op == OP_PHI; phi = phi->next) {
-    for (unsigned i = 0; i < 2; i++) {
-      struct builder end = builder_at_end(fn, arms[i]);
-      sink_value(fn, arg(phi, i), test.block, &end);
-    }
-  }
+  for (unsigned i = 0; i < G_N_ELEMENTS(arms); i++)
+    sink_into_arm(fn, join, i);
 }
 
 void lower_selects(struct function *fn) {

@@ -69,7 +69,7 @@ static void build_table(const struct dispatch *d, struct builder *b,
         predecessor(entry.target, entry.target->predecessors->len - 1) != b->block)
       edge_add(b->block, entry.target);
   }
-  struct node *offset = build_k(b, OP_SUB, build1(b, OP_LO, d->selector), first);
+  struct node *offset = build_k(b, OP_SUB, build_low(b, d->selector), first);
   NODE_ADD(b, OP_TABLE, 0, offset)->cases = entries;
 }
 
@@ -101,7 +101,7 @@ static void build_dispatch(const struct dispatch *d, struct block *block,
 static int compare_signed(gconstpointer a, gconstpointer b) {
   int32_t x = (int32_t)((const struct switch_case *)a)->value,
           y = (int32_t)((const struct switch_case *)b)->value;
-  return (x > y) - (x < y);
+  return order_of(x, y);
 }
 
 /* A word is extended by its sign if that brings the cases closer together. */

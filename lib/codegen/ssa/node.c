@@ -18,8 +18,18 @@ bool node_is_pinned(const struct node *node) {
 }
 
 bool node_is_pure(const struct node *node) {
-  return !has_trait(node, IS_BARRIER) && node->op != OP_PHI && node->op != OP_COPY &&
-         node->op != OP_STRUCT;
+  return !has_trait(node, IS_BARRIER) && !node->is_volatile && node->op != OP_PHI &&
+         node->op != OP_COPY && node->op != OP_STRUCT;
+}
+
+bool runs_unseen_code(const GPtrArray *blocks) {
+  FOR_EACH (struct block, block, blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_CALL || (node->op == OP_ASM && node->value == ASM_OPAQUE))
+        return true;
+    }
+  }
+  return false;
 }
 
 static bool holds_arguments(const struct node *node) {
@@ -87,6 +97,8 @@ static struct node *leaf(struct function *fn, struct node model) {
     node->id = fn->node_count++;
     node->facts = facts_of(node);
     g_hash_table_add(fn->leaves, node);
+    model.value = 0;
+    node->origin = is_address(node) ? leaf(fn, model) : NULL;
   }
   return node;
 }
