@@ -75,13 +75,21 @@ def generate(seed, work):
     return source.replace('#include "csmith.h"', header)
 
 
+@functools.cache
+def msp430_runtime():
+    """The object that every program is linked with."""
+    with tempfile.TemporaryDirectory(prefix="csmith-") as work:
+        run(work, *CLANG, "-w", "-c", "-O1", INPUTS / "msp430_runtime.c")
+        return (Path(work) / "msp430_runtime.o").read_bytes()
+
+
 def run_on_msp430(work):
     """Runs prog.c with checks for size, termination and undefined behaviour."""
     run(work, *CLANG, "-w", "-c", f"-fsanitize={SANITIZERS}", "-fsanitize-trap=all", "prog.c")
     code, data, bss = map(int, run(work, "llvm-size-19", "prog.o").split()[6:9])
     if code > MAX_CODE_BYTES or data + bss > MAX_DATA_BYTES:
         raise Unusable("too large")
-    run(work, *CLANG, "-w", "-c", "-O1", INPUTS / "msp430_runtime.c")
+    (work / "msp430_runtime.o").write_bytes(msp430_runtime())
     try:
         run(work, "ld.lld-19", "-T", INPUTS / "msp430.ld", "prog.o", "msp430_runtime.o", "-o", "elf")
         run(work, "mspdebug", "-q", "-n", "sim", "prog elf", f"step {MAX_INSTRUCTIONS}",
