@@ -62,7 +62,7 @@ enum ir_address_space {
 /* What IR cannot say is inline assembly with `sideeffect`, whose text is one of these, then a blank
  * and a decimal number N where one is named. Operands and results are i16. Any other text is the
  * user's asm(), verbatim, with no operands; if it is empty, it only keeps accesses to memory on
- * their side. */
+ * their side. If it has a result, that is ACC after it, as an i32. */
 #define IR_OP_IN "c2xx.in"                      /* = port N */
 #define IR_OP_OUT "c2xx.out"                    /* (value) to port N */
 #define IR_OP_GET_REGISTER "c2xx.get_ar"        /* = ARN, a global register variable */

@@ -3,6 +3,8 @@
 
 #include "c2xx/inline_asm.h"
 
+enum { ACCUMULATOR_WORDS = 2 };
+
 /* The call itself copies a struct, from data memory and after all arguments are evaluated. */
 static LLVMValueRef emit_argument(struct generator *gen, const struct expr *argument,
                                   bool effects_follow) {
@@ -50,9 +52,9 @@ LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValue
 }
 
 static LLVMValueRef build_asm(struct generator *gen, const char *text, const char *constraints,
-                              bool has_result, LLVMValueRef operand) {
+                              LLVMTypeRef result, LLVMValueRef operand) {
   unsigned count = operand ? 1 : 0;
-  LLVMTypeRef result = has_result ? gen->word : LLVMVoidTypeInContext(gen->context);
+  result = result ? result : LLVMVoidTypeInContext(gen->context);
   LLVMTypeRef type = LLVMFunctionType(result, &gen->word, count, false);
   LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
                                        true, false, LLVMInlineAsmDialectATT, false);
@@ -88,6 +90,32 @@ static bool append_asm_text(const struct stmt *stmt, void *text) {
   return false;
 }
 
+static bool ends_function(const struct function *function, const struct stmt *stmt) {
+  const struct stmt *last = function->body->body;
+  while (last->next)
+    last = last->next;
+  return stmt == last;
+}
+
+/* TI's compiler does not touch ACC on the way out, so a function that lacks its `return` value
+ * returns what its last asm() has left there. */
+static bool leaves_result(struct generator *gen, const struct stmt *last) {
+  const struct function *function = gen->frame.function;
+  if (!gen->frame.result || type_size_words(function->symbol->type->base) > ACCUMULATOR_WORDS)
+    return false;
+  return last->next ? last->next->kind == STMT_RETURN && !last->next->value
+                    : ends_function(function, last);
+}
+
+static void store_result(struct generator *gen, LLVMValueRef accumulator) {
+  const struct type *type = gen->frame.function->symbol->type->base;
+  LLVMValueRef value =
+      type_is_floating(type)
+          ? LLVMBuildBitCast(gen->builder, accumulator, value_type(gen, type), "")
+          : build_conversion(gen, accumulator, type_basic(TYPE_UNSIGNED_LONG), type);
+  emit_store(gen, (struct place){.type = type, .address = gen->frame.result}, value);
+}
+
 /* Adjacent statements may pass values in registers, or be an RPT and its instruction, so nothing
  * may come between them. Text in column 1 is a label, which must not be defined twice. */
 const struct stmt *emit_asm(struct generator *gen, const struct stmt *first) {
@@ -97,7 +125,11 @@ const struct stmt *emit_asm(struct generator *gen, const struct stmt *first) {
     stmt_search(stmt, &(struct search){.on_stmt = append_asm_text, .data = text});
     last = stmt;
   }
-  LLVMValueRef call = build_asm(gen, text->str, "~{memory}", false, NULL);
+  bool gives_result = text->len && leaves_result(gen, last);
+  LLVMValueRef call = gives_result ? build_asm(gen, text->str, "=r,~{memory}", gen->index, NULL)
+                                   : build_asm(gen, text->str, "~{memory}", NULL, NULL);
+  if (gives_result)
+    store_result(gen, call);
   if (inline_asm_defines_label(text->str))
     ir_add_flag(call, "noduplicate");
   return last;
@@ -123,8 +155,8 @@ LLVMValueRef build_machine_op(struct generator *gen, enum machine_op op, int64_t
                               LLVMValueRef operand) {
   const char *text = machine_ops[op].text, *constraints = machine_ops[op].constraints;
   if (machine_ops[op].has_number)
-    text = arena_printf(gen->arena, "%s %" G_GINT64_FORMAT, text, number);
+    text = arena_printf(gen->arena, "%s %" PRId64, text, number);
   bool has_result = constraints[0] == '=';
-  LLVMValueRef call = build_asm(gen, text, constraints, has_result, operand);
+  LLVMValueRef call = build_asm(gen, text, constraints, has_result ? gen->word : NULL, operand);
   return has_result ? call : NULL;
 }

@@ -25,11 +25,13 @@ static struct node *add(struct builder *b, enum op op, uint32_t value, struct no
   return node;
 }
 
-static void import_statement(struct builder *b, const char *text) {
-  struct node *node = add(b, OP_ASM, is_inert(text) ? ASM_INERT : ASM_OPAQUE, NULL);
+static struct node *import_statement(struct builder *b, const char *text, bool has_result) {
+  struct node *node = node_add(b, OP_ASM, has_result ? 2 : 0, 0, NULL);
+  node->value = is_inert(text) && !has_result ? ASM_INERT : ASM_OPAQUE;
   node->text = text;
   if (node->value == ASM_OPAQUE && may_use_frame(text))
     b->fn->has_fixed_frame = true;
+  return node;
 }
 
 struct value import_assembly(struct importer *im, LLVMValueRef call) {
@@ -66,7 +68,9 @@ struct value import_assembly(struct importer *im, LLVMValueRef call) {
     add(b, OP_INSTRUCTION, ISA_IDLE, NULL);
   else if (!strcmp(name, IR_OP_SPIN))
     add(b, OP_SPIN, number, build_k(b, OP_SUB, argument, 1));
+  else if (LLVMGetFirstUse(call))
+    return single(import_statement(b, text, true));
   else
-    import_statement(b, text);
+    import_statement(b, text, false);
   return (struct value){0};
 }

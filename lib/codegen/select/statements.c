@@ -106,7 +106,7 @@ static struct insn *select_special(struct selector *s, enum isa_op op, struct op
 static void select_machine_operation(struct selector *s, struct node *node) {
   struct operand top = stack_operand(ISA_UPDATE_NONE);
   struct operand operand = node->argument_count ? select_into(s, arg(node, 0), PLACE_mem)
-                           : node->words        ? leaf_operand(s, node)
+                           : node->words == 1   ? leaf_operand(s, node)
                                                 : (struct operand){0};
   switch (node->op) {
   case OP_IN:
@@ -129,6 +129,7 @@ static void select_machine_operation(struct selector *s, struct node *node) {
     break;
   default:
     select_assembly(s, node);
+    store_result(s, node, FORM_LONG);
   }
 }
 
