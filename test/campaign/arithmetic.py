@@ -7,10 +7,10 @@ storage: globals, locals, arguments, elements, members, bit-fields, unions and w
 
 import generated
 from formulas import MIXES, Formulas
-from generated import FLOAT, INT, LONG, ULONG, UNSIGNED, Scalar, from_text, reducible_text
+from generated import FLOAT, INT, LONG, ULONG, UNSIGNED, Scalar, from_text, reducible_texts
 from model import Undefined, Unit
 
-__all__ = ["from_text", "make", "reducible_text"]
+__all__ = ["from_text", "make", "reducible_texts"]
 
 CASES = 14
 ROWS = 24

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import generated
 from formulas import Formulas
-from generated import (BOOL, FLOAT, INT, LLONG, LONG, ULONG, UNSIGNED, from_text, reducible_text)
+from generated import (BOOL, FLOAT, INT, LLONG, LONG, ULONG, UNSIGNED, from_text, reducible_texts)
 
-__all__ = ["from_text", "make", "reducible_text"]
+__all__ = ["from_text", "make", "reducible_texts"]
 
 CASES = 5
 ROWS = 7

@@ -158,14 +158,14 @@ def make(seed, cache):
     return Program(source.read_text(), expected.read_text())
 
 
-def reducible_text(program):
+def reducible_texts(program):
     with tempfile.TemporaryDirectory(prefix="csmith-") as work:
         (Path(work) / "prog.c").write_text(program.source)
-        return run(work, *CLANG, "-E", "-P", "prog.c")
+        return [run(work, *CLANG, "-E", "-P", "prog.c")]
 
 
 def from_text(text):
-    """The program for what a reducer has made of reducible_text()."""
+    """The program for what a reducer has made of reducible_texts()."""
     if len(re.findall(r"\bchar\b|\bsizeof\b", text)) > 1:  # csmith_put_text has the one
         raise Unusable("the program may depend on the width of char")
     with tempfile.TemporaryDirectory(prefix="csmith-") as work:

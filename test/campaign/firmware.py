@@ -12,9 +12,9 @@ main program takes the number of interrupts out of what they both count.
 import generated
 from calls import Body, CallCase, Signature, declarations
 from formulas import Formulas
-from generated import BOOL, INPUTS, INT, LONG, UNSIGNED, reducible_text
+from generated import BOOL, INPUTS, INT, LONG, UNSIGNED, reducible_texts
 
-__all__ = ["from_text", "make", "reducible_text"]
+__all__ = ["from_text", "make", "reducible_texts"]
 
 TIMER = INPUTS.parents[1] / "execute" / "Inputs" / "timer.h"
 HARNESS = generated.HARNESS + TIMER.read_text() + (INPUTS / "firmware.h").read_text()

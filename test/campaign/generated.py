@@ -113,16 +113,23 @@ def defined_case(dice, draw_case, number):
     raise ToolError("the model refuses all that the generator writes")
 
 
+def joined(cases):
+    """The text that runs the cases, which are given by number."""
+    calls = "".join(f"  case_{number}();\n" for number in cases)
+    return "\n".join([*cases.values(), f"static void run_cases(void) {{\n{calls}}}\n"])
+
+
 def make_program(seed, draw_case, case_count, harness=HARNESS):
     dice = Dice(seed)
     cases, checks = zip(*(defined_case(dice, draw_case, i) for i in range(case_count)))
-    calls = "".join(f"  case_{i}();\n" for i in range(case_count))
-    return assemble(harness, "\n".join([*cases, f"static void run_cases(void) {{\n{calls}}}\n"]),
-                    sum(checks, []))
+    return assemble(harness, joined(dict(enumerate(cases))), sum(checks, []))
 
 
-def reducible_text(program):
-    return program.source.partition(TEXT_BEGINS)[2].partition(TEXT_ENDS)[0]
+def reducible_texts(program):
+    """Each case alone, which saves a reducer most of its work; then all of them."""
+    text = program.source.partition(TEXT_BEGINS)[2].partition(TEXT_ENDS)[0]
+    cases = text.split("\n\n")[:-1]
+    return [joined({i: case + "\n"}) for i, case in enumerate(cases)] + [text]
 
 
 def from_text(text, harness=HARNESS):

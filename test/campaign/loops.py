@@ -8,9 +8,9 @@ a filter, a search and so on. The kernels are near misses of the compiler's idio
 import generated
 from courses import Course
 from formulas import Formulas
-from generated import INT, LLONG, LONG, ULONG, UNSIGNED, from_text, reducible_text
+from generated import INT, LLONG, LONG, ULONG, UNSIGNED, from_text, reducible_texts
 
-__all__ = ["from_text", "make", "reducible_text"]
+__all__ = ["from_text", "make", "reducible_texts"]
 
 CASES = 7
 SPARE = 6  # elements of an array beyond the longest course, for offsets

@@ -18,9 +18,12 @@ from toolchain import ToolError, Toolchain, Unusable
 def reduce(family, program, toolchain, failure, jobs):
     """Returns the smallest Program that C-Vise finds."""
     job = json.dumps([family.__name__, toolchain, failure.kind])
+    start = next((text for text in family.reducible_texts(program) if still_fails(job, text)), None)
+    if not start:
+        raise ToolError("the failure does not come again in a text that can be reduced")
     with tempfile.TemporaryDirectory(prefix="reduce-") as work:
         text, test = Path(work) / "text.c", Path(work) / "test.sh"
-        text.write_text(family.reducible_text(program))
+        text.write_text(start)
         command = shlex.join([sys.executable, "-B", str(Path(__file__).resolve()), job])
         test.write_text(f"#!/bin/sh\nexec {command}\n")
         test.chmod(0o755)
@@ -31,10 +34,10 @@ def reduce(family, program, toolchain, failure, jobs):
         return family.from_text(text.read_text())
 
 
-def still_fails(job):
+def still_fails(job, text):
     family, toolchain, kind = json.loads(job)
     try:
-        program = importlib.import_module(family).from_text(Path("text.c").read_text())
+        program = importlib.import_module(family).from_text(text)
         failure = Toolchain(*toolchain).failure(program)
     except Unusable:
         return False
@@ -42,4 +45,4 @@ def still_fails(job):
 
 
 if __name__ == "__main__":
-    sys.exit(not still_fails(sys.argv[1]))
+    sys.exit(not still_fails(sys.argv[1], Path("text.c").read_text()))
