@@ -5,6 +5,11 @@
 
 #include <stdlib.h>
 
+json_t *json_text(const char *bytes) {
+  g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+  return json_string(valid);
+}
+
 void json_text_append(GString *out, const json_t *root, size_t flags) {
   char *text = json_dumps(root, flags);
   if (!text)

@@ -4,6 +4,7 @@
 
 #include "c2xx/command.h"
 #include "c2xx/files.h"
+#include "c2xx/wildcards.h"
 #include "symbols.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static bool name_matches(const char *written, const char *file_name, const char 
   g_autofree char *pattern = g_ascii_strdown(file_base_name(written), -1);
   g_autofree char *extended = g_strconcat(pattern, extension, NULL);
   g_autofree char *name = g_ascii_strdown(file_name, -1);
-  return g_pattern_match_simple(pattern, name) || g_pattern_match_simple(extended, name);
+  return wildcards_match(pattern, name) || wildcards_match(extended, name);
 }
 
 bool step_names_object(const struct step *step, const struct object *object) {
@@ -180,7 +181,7 @@ static bool step_file_is_read(const struct reader *reader, const struct step *st
     if (name_matches(step->file, file_base_name(archive->name), ".lib"))
       return true;
   }
-  return strpbrk(step->file, "*?") != NULL;
+  return wildcards_occur(step->file);
 }
 
 /* A file that only SECTIONS names is an input too. If there is none, the name may still be that of

@@ -4,6 +4,7 @@
 #include "layout.h"
 
 #include "c2xx/boot_tables.h"
+#include "c2xx/wildcards.h"
 #include "input/input.h"
 #include "sections.h"
 #include "symbols.h"
@@ -77,8 +78,8 @@ GPtrArray *output_inputs(const struct output_section *output) {
 }
 
 static bool pattern_matches(const char *pattern, const struct input_section *section) {
-  return strpbrk(pattern, "*?") ? g_pattern_match_simple(pattern, section->name)
-                                : section_is(section, pattern);
+  return wildcards_occur(pattern) ? wildcards_match(pattern, section->name)
+                                  : section_is(section, pattern);
 }
 
 static bool step_names_section(const struct step *step, const struct input_section *section) {
@@ -125,7 +126,7 @@ static void take_by_step(struct link *link, struct output_section *output, guint
         (coff_section_subject(section->name) &&
          g_ptr_array_find_with_equal_func(step->section_names, section->name, g_str_equal, NULL));
   }
-  if (!is_object_found && !step->is_library && !step->member && !strpbrk(step->file, "*?"))
+  if (!is_object_found && !step->is_library && !step->member && !wildcards_occur(step->file))
     diag_warning(link->diag, step->where, "no input file is named '%s'", step->file);
 }
 

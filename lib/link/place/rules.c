@@ -4,6 +4,7 @@
  * where it is: assembly often knows more about addresses than its relocations say. */
 #include "tracing.h"
 
+#include "c2xx/wildcards.h"
 #include "sections.h"
 #include "stack/hooks.h"
 #include "symbols.h"
@@ -186,11 +187,10 @@ static bool item_matches(const struct place_item *item, const char *pattern) {
   const struct input_section *section = item->section;
   for (unsigned i = 0; i <= item->symbols->len; i++) {
     const char *name = i ? item->symbols->pdata[i - 1] : item->name;
-    if (g_pattern_match_simple(pattern, name) ||
-        (pattern[0] == '_' && g_pattern_match_simple(pattern + 1, name)))
+    if (wildcards_match(pattern, name) || (pattern[0] == '_' && wildcards_match(pattern + 1, name)))
       return true;
   }
-  return g_pattern_match_simple(pattern, section->name) ||
+  return wildcards_match(pattern, section->name) ||
          (section->object->coff && g_str_equal(pattern, section->object->file_name)) ||
          (item->kind == ITEM_STACK && g_str_equal(pattern, "stack"));
 }

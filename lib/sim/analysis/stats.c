@@ -7,11 +7,6 @@
 
 #include <jansson.h>
 
-static json_t *text(const char *bytes) {
-  g_autofree char *valid = g_utf8_make_valid(bytes, -1);
-  return json_string(valid);
-}
-
 static json_t *count(uint64_t number) {
   return json_integer((json_int_t)number);
 }
@@ -26,7 +21,7 @@ static void put(json_t *object, const char *key, json_t *value) {
 }
 
 static json_t *name_of(const struct extent *function) {
-  return text(function->symbol ? function->symbol->name : function->name);
+  return json_text(function->symbol ? function->symbol->name : function->name);
 }
 
 static json_t *function_entry(const struct extent *function, const struct function_cost *cost) {
@@ -98,13 +93,13 @@ bool stats_write(const char *path, const struct costs *costs, const struct softw
   const struct machine *m = costs->machine;
   json_t *root = json_object();
   put(root, "version", count(SIM_STATS_VERSION));
-  put(root, "device", text(m->device->name));
+  put(root, "device", json_text(m->device->name));
   put(root, "clock_hz", json_real(m->clock_hz));
-  put(root, "ended_by", text(endings[m->stop]));
+  put(root, "ended_by", json_text(endings[m->stop]));
   put(root, "cycles", count(m->cycles));
   put(root, "instructions", count(m->instructions));
   put(root, "energy_nj", energy(costs_total(costs).energy_fj));
-  put(root, "energy_basis", text("assumed figures of the device file, not measurements"));
+  put(root, "energy_basis", json_text("assumed figures of the device file, not measurements"));
   put(root, "startup_cycles", count(m->main_cycle));
   put(root, "idle_cycles", count(costs->idle_cycles));
   put(root, "cpu_load", json_real(costs_cpu_load(costs)));

@@ -2,6 +2,7 @@
  * that the three always agree. */
 #include "report.h"
 
+#include "c2xx/json_text.h"
 #include "place/plan.h"
 #include "sections.h"
 
@@ -19,17 +20,12 @@ struct reporter {
   struct cost *savings; /* by item */
 };
 
-static json_t *text(const char *name) {
-  g_autofree char *valid = g_utf8_make_valid(name, -1);
-  return json_string(valid);
-}
-
 static json_t *count(double value) {
   return json_integer(llround(CLAMP(value, -1e18, 1e18)));
 }
 
 static json_t *memory_name(struct spot spot) {
-  return text(spot.memory ? spot.memory->name : "none");
+  return json_text(spot.memory ? spot.memory->name : "none");
 }
 
 static const struct berth *first_berth(const struct plan *plan, const struct place_item *item) {
@@ -43,7 +39,7 @@ static json_t *phase_names(const struct plan *plan, const struct place_item *ite
   json_t *names = json_array();
   FOR_EACH (berth, berth, plan->berths)
     if (berth->item == item && berth->phase)
-      json_array_append_new(names, text(berth->phase->entry->name));
+      json_array_append_new(names, json_text(berth->phase->entry->name));
   return names;
 }
 
@@ -70,22 +66,22 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
   enum item_kind kind =
       item->kind == ITEM_FRAMES && part->offset_words ? ITEM_VARIABLE : item->kind;
   json_t *json = json_object();
-  json_object_set_new(json, "name", text(part->name));
-  json_object_set_new(json, "kind", text(kind_names[kind]));
+  json_object_set_new(json, "name", json_text(part->name));
+  json_object_set_new(json, "kind", json_text(kind_names[kind]));
   json_object_set_new(json, "words", json_integer(words));
   json_object_set_new(json, "accesses", count(share * item->accesses));
   json_object_set_new(json, "memory", memory_name(spot_at(reporter->placer, address)));
   json_object_set_new(json, "home", memory_name(item->home));
   json_object_set_new(json, "moved", json_boolean(berth));
   json_object_set_new(json, "phases", phase_names(reporter->plan, item));
-  json_object_set_new(json, "space", text(space_name(address.page)));
+  json_object_set_new(json, "space", json_text(space_name(address.page)));
   json_object_set_new(json, "address", json_integer(address.word));
   json_object_set_new(json, "cycles_saved", count(share * saving.cycles));
   json_object_set_new(json, "energy_saved_nj", count(share * saving.energy_nj));
-  json_object_set_new(json, "section", text(item->section->name));
-  json_object_set_new(json, "file", text(item->section->object->file_name));
+  json_object_set_new(json, "section", json_text(item->section->name));
+  json_object_set_new(json, "file", json_text(item->section->object->file_name));
   if (item->stays)
-    json_object_set_new(json, "stays_because", text(item->stays));
+    json_object_set_new(json, "stays_because", json_text(item->stays));
   return json;
 }
 
@@ -118,7 +114,7 @@ static json_t *block_name(const struct place_item *item) {
   g_autoptr(GString) name = g_string_new(item->name);
   if (item->parts->len > 1)
     g_string_append_printf(name, " and %u more", item->parts->len - 1);
-  return text(name->str);
+  return json_text(name->str);
 }
 
 static json_t *describe_area(const struct reporter *reporter, const struct area *area) {
@@ -132,9 +128,9 @@ static json_t *describe_area(const struct reporter *reporter, const struct area 
                           json_pack("{so ss si si so*}", "name", block_name(berth->item), "kind",
                                     kind_names[berth->item->kind], "offset", berth->offset_words,
                                     "words", berth->item->size_words, "phase",
-                                    berth->phase ? text(berth->phase->entry->name) : NULL));
+                                    berth->phase ? json_text(berth->phase->entry->name) : NULL));
   }
-  json_t *json = json_pack("{so si si so}", "name", text(area->name), "free_words",
+  json_t *json = json_pack("{so si si so}", "name", json_text(area->name), "free_words",
                            area->size_words, "used_words", used_words, "contents", contents);
   static const char *const keys[] = {"program_origin", "data_origin"};
   for (unsigned space = 0; space < G_N_ELEMENTS(keys); space++)
@@ -153,8 +149,9 @@ static json_t *describe_areas(const struct reporter *reporter) {
 static json_t *describe_phases(const struct plan *plan) {
   json_t *phases = json_array();
   FOR_EACH (phase, phase, plan->phases)
-    json_array_append_new(phases, json_pack("{so so so}", "name", text(phase->entry->name), "calls",
-                                            count(phase->calls), "loads", count(phase->loads)));
+    json_array_append_new(phases,
+                          json_pack("{so so so}", "name", json_text(phase->entry->name), "calls",
+                                    count(phase->calls), "loads", count(phase->loads)));
   return phases;
 }
 
@@ -240,21 +237,21 @@ static json_t *describe_remarks(const struct placer *placer) {
   const struct device *device = placer->link->device;
   json_t *remarks = json_array();
   if (placer->remark)
-    json_array_append_new(remarks, text(placer->remark));
+    json_array_append_new(remarks, json_text(placer->remark));
   for (const struct device_memory *memory = device->memories;
        memory < device->memories + device->memory_count; memory++)
     if (placer->is_reserved[memory->index] &&
         (memory->kind == MEMORY_DARAM || memory->kind == MEMORY_SARAM))
       json_array_append_new(
           remarks,
-          text(arena_printf(placer->arena,
-                            "%s is left alone: the program uses it by number, or unmaps it.",
-                            memory->name)));
+          json_text(arena_printf(placer->arena,
+                                 "%s is left alone: the program uses it by number, or unmaps it.",
+                                 memory->name)));
   if (placer->options->mode == PLACE_OVERLAY && !placer->plan->phases->len)
-    json_array_append_new(remarks, text("No safe overlay gains on the static placement."));
+    json_array_append_new(remarks, json_text("No safe overlay gains on the static placement."));
   if (placer->stale_items->len)
     json_array_append_new(remarks,
-                          text("A profile is stale: counts of changed code are estimates."));
+                          json_text("A profile is stale: counts of changed code are estimates."));
   return remarks;
 }
 
@@ -265,14 +262,14 @@ static json_t *describe_request(const struct placer *placer) {
                                       [PLACE_OVERLAY] = "overlay"};
   json_t *stale = json_array();
   FOR_EACH (place_item, item, placer->stale_items)
-    json_array_append_new(stale, text(item->name));
+    json_array_append_new(stale, json_text(item->name));
   json_t *json = json_object();
   json_object_set_new(json, "version", json_integer(REPORT_VERSION));
-  json_object_set_new(json, "device", text(placer->link->device->name));
-  json_object_set_new(json, "mode", text(modes[placer->options->mode]));
+  json_object_set_new(json, "device", json_text(placer->link->device->name));
+  json_object_set_new(json, "mode", json_text(modes[placer->options->mode]));
   json_object_set_new(json, "goal",
-                      text(placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles"));
-  json_object_set_new(json, "counts", text(placer->profile_count ? "profile" : "estimate"));
+                      json_text(placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles"));
+  json_object_set_new(json, "counts", json_text(placer->profile_count ? "profile" : "estimate"));
   json_object_set_new(json, "stale", stale);
   return json;
 }
