@@ -18,6 +18,7 @@ static const struct pass {
     {"selects", lower_selects, NULL},
     {"switches", lower_switches, NULL},
     {"conditions", lower_conditions, NULL},
+    {"strides", use_variable_strides, NULL},
     {"hoist", hoist_to_operands, NULL},
     {"lifetimes", end_old_values, NULL},
     {"shape", shape_operands, NULL},

@@ -19,6 +19,8 @@ static const struct pseudo_form {
     PSEUDO(ADD_LONG) = {"add_long", 2, 2, ISA_RES_ACC | ISA_RES_MEM | ISA_RES_OVM, ARITHMETIC},
     PSEUDO(SUB_LONG) = {"sub_long", 2, 2, ISA_RES_ACC | ISA_RES_MEM | ISA_RES_OVM, ARITHMETIC},
     PSEUDO(STEP) = {"step", 0, 0, ISA_RES_NAMED_AR, ISA_RES_NAMED_AR},
+    PSEUDO(ADD_STRIDE) = {"add_stride", 4, 4, ISA_RES_MEM, ISA_RES_MEM | ARITHMETIC},
+    PSEUDO(STRIDE) = {"stride", 0, 0, ISA_RES_NAMED_AR, ISA_RES_NAMED_AR},
     PSEUDO(STORE_ADDRESS) = {"store_address", 2, 2, 0, ISA_RES_MEM},
     PSEUDO(ADJUST_STACK) = {"adjust_stack", 1, 1, 0, 0},
     PSEUDO(LEAVE) = {"leave", 0, 0, 0, 0},
@@ -107,6 +109,8 @@ uint32_t insn_writes(const struct insn *insn) {
 
 unsigned insn_registers_read(const struct insn *insn) {
   unsigned registers = insn->operand.kind == OPERAND_REGISTER ? 1u << insn->operand.reg : 0;
+  if (insn->op == PSEUDO_ADD_STRIDE || insn->op == PSEUDO_STRIDE)
+    registers |= 1u << FRAME_POINTER;
   return insn_reads(insn) & ISA_RES_NAMED_AR ? registers | 1u << insn->reg : registers;
 }
 

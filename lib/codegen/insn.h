@@ -17,6 +17,10 @@ enum pseudo_op {
   PSEUDO_SUB_LONG,
   /* The value in `reg` grows by `constant`; the register itself catches up when it is next used. */
   PSEUDO_STEP,
+  /* The variable `operand` grows by AR0. */
+  PSEUDO_ADD_STRIDE,
+  /* The same for `reg`. */
+  PSEUDO_STRIDE,
   /* Stores the address `destination`, which is in the frame, to `operand`. */
   PSEUDO_STORE_ADDRESS,
   /* AR1 moves by `constant`. */

@@ -13,6 +13,8 @@ enum op_trait {
   HAS_EFFECT = 1 << 4, /* stays though its value is unused */
   IS_ORDERED = 1 << 5, /* like a volatile access */
   TERMINATES = 1 << 6,
+  REPEATS = 1 << 7, /* becomes RPT and one instruction */
+  IS_RUN = REPEATS | WRITES_MEMORY | HAS_EFFECT,
   IS_BARRIER = READS_MEMORY | WRITES_MEMORY | HAS_EFFECT | IS_ORDERED,
 };
 
@@ -197,6 +199,10 @@ static inline bool is_extension(const struct node *node) {
 
 static inline bool is_word_product(const struct node *node) {
   return node->op == OP_MULS || node->op == OP_MULU;
+}
+
+static inline bool is_division(const struct node *node) {
+  return node->op == OP_DIV || node->op == OP_UDIV || node->op == OP_REM || node->op == OP_UREM;
 }
 
 static inline bool shifts_by_number(struct node *node, enum op op) {

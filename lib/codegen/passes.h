@@ -19,6 +19,7 @@ void lower_conditions(struct function *fn);
 
 /* loop/ */
 void optimize_loops(struct function *fn);
+void use_variable_strides(struct function *fn);
 
 /* select/ */
 void hoist_to_operands(struct function *fn);

@@ -168,7 +168,8 @@ struct function {
   struct source_line line;
 
   bool optimizes, prefers_size, has_debug_info;
-  bool is_handler, is_reset, is_private, is_recursive, calls_setjmp;
+  bool is_handler, is_reset, is_private, is_recursive;
+  bool calls_setjmp;    /* and so is not optimized, and shares no word between variables */
   bool has_fixed_frame; /* TI's full frame, with AR0 at rest */
   bool uses_are_counted;
   uint8_t reserved_registers;
@@ -180,7 +181,8 @@ struct function {
   unsigned argument_words;
   unsigned local_words; /* on the stack */
   unsigned saved_words; /* between arguments and locals */
-  int stride;           /* what AR0 holds, to step other registers by; or 0 */
+  int frame_register;   /* that a short frame falls back on: AR0, unless loops need that */
+  int stride;           /* a constant that AR0 holds, to step other registers by; or 0 */
   double frequency;     /* an estimate, for each run of the program */
 
   bool has_effects; /* its registers are allocated, so that `effects` holds */
@@ -218,6 +220,10 @@ unsigned preserved_registers(const struct function *fn);
 bool claim_daram_for(struct module *module, struct symbol *symbol);
 /* The price of code in `block`. -Otime and -Ospace differ in these weights. */
 double code_cost(const struct function *fn, const struct block *block, double words, double cycles);
+
+static inline bool has_variable_strides(const struct function *fn) {
+  return fn->frame_register != FRAME_POINTER;
+}
 
 static inline bool prefers_speed(const struct function *fn) {
   return fn->optimizes && !fn->prefers_size;
@@ -267,6 +273,7 @@ unsigned loop_depth(const struct block *block);
 
 /* graph/frequency.c */
 void frequencies_estimate(struct function *fn);
+bool enters_any_loop(const struct block *from);
 struct block *hottest_predecessor(const struct block *block);
 double edge_frequency(const struct block *from, const struct block *to);
 

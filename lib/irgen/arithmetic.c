@@ -79,9 +79,7 @@ LLVMValueRef build_pointer_difference(struct generator *gen, const struct type *
 static LLVMValueRef build_shift(struct generator *gen, LLVMOpcode opcode, LLVMValueRef value,
                                 LLVMValueRef count) {
   LLVMTypeRef type = LLVMTypeOf(value);
-  if (gen->options->legacy)
-    count =
-        LLVMBuildAnd(gen->builder, count, word_constant(gen, LLVMGetIntTypeWidth(type) - 1), "");
+  count = LLVMBuildAnd(gen->builder, count, word_constant(gen, LLVMGetIntTypeWidth(type) - 1), "");
   count = LLVMBuildIntCast2(gen->builder, count, type, false, "");
   return LLVMBuildBinOp(gen->builder, opcode, value, count, "");
 }

@@ -184,7 +184,7 @@ static void store_products_by_accumulator(struct function *fn) {
 
 static void move_loads_and_stores(struct function *fn) {
   remove_redundant(fn);
-  for (unsigned round = 0; round < MAX_ROUNDS && !fn->calls_setjmp; round++) {
+  for (unsigned round = 0; round < MAX_ROUNDS; round++) {
     bool has_hoisted = hoist_loads(fn);
     if (has_hoisted)
       remove_redundant(fn);

@@ -87,7 +87,7 @@ static void hoist(struct function *fn, const struct liveness *live, struct block
 }
 
 void hoist_edge_moves(struct function *fn) {
-  if (!fn->optimizes || fn->calls_setjmp)
+  if (!fn->optimizes)
     return;
   g_autoptr(liveness) live = liveness_new(fn);
   FOR_EACH (struct block, block, fn->blocks) {

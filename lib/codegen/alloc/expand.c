@@ -85,6 +85,17 @@ static void expand_count(struct cursor *at, struct insn *branch) {
   insn_remove(branch);
 }
 
+static void expand_stride(struct cursor *at, struct operand pointer) {
+  if (register_of(&pointer) != NO_REGISTER) {
+    emit(at, PSEUDO_STRIDE)->reg = (int8_t)register_of(&pointer);
+    return;
+  }
+  struct operand stride = spill(at, FRAME_POINTER, 0);
+  emit_load_as(at, pointer, FORM_LOW);
+  emit_on(at, ISA_ADDS, stride);
+  emit_on(at, ISA_SACL, pointer)->form = FORM_LOW;
+}
+
 static void expand_data_use(struct cursor *at, struct insn *insn) {
   int reg = register_of(&insn->operand);
   if (insn_reads(insn) & ISA_RES_MEM) {
@@ -120,6 +131,9 @@ void expand_moves(struct function *fn) {
       address_through_register(&insn->destination);
       if (insn->op == PSEUDO_MOVE) {
         expand_move(&at, insn);
+        insn_remove(insn);
+      } else if (insn->op == PSEUDO_ADD_STRIDE) {
+        expand_stride(&at, insn->operand);
         insn_remove(insn);
       } else if (insn->op == ISA_BANZ) {
         expand_count(&at, insn);

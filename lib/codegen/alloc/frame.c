@@ -52,7 +52,7 @@ static void survey(struct plan *plan, const struct insn *insn) {
   plan->written |= insn_registers_written(insn);
   plan->returns |= insn->op == PSEUDO_LEAVE;
   if (uses_frame(insn))
-    plan->cursor = plan->fn->has_fixed_frame ? FRAME_CURSOR : FRAME_POINTER;
+    plan->cursor = plan->fn->has_fixed_frame ? FRAME_CURSOR : plan->fn->frame_register;
   if (insn_is_call(insn)) {
     unsigned *levels = insn->op == ISA_B ? &plan->tail_levels : &plan->levels;
     *levels = MAX(*levels, insn_call_effects(insn).hardware_levels);
@@ -86,8 +86,9 @@ static struct plan make_plan(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first)
       survey(&plan, insn);
   }
-  unsigned spare = plan.cursor == FRAME_POINTER ? CALLER_SAVED & ~registers_in_the_way(fn) : 0;
-  if (spare && !fn->calls_setjmp)
+  bool may_choose = plan.cursor != NO_REGISTER && !fn->has_fixed_frame;
+  unsigned spare = may_choose ? CALLER_SAVED & ~registers_in_the_way(fn) : 0;
+  if (spare)
     plan.cursor = __builtin_ctz(spare);
   if (plan.cursor != NO_REGISTER)
     plan.written |= 1u << plan.cursor;

@@ -80,9 +80,8 @@ void load_pointers(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       if (insn->operand.kind == OPERAND_POINTER)
         lend(&l, insn);
-      unsigned lost =
-          fn->calls_setjmp && insn_is_call(insn) ? UINT8_MAX : insn_registers_written(insn);
-      end_loans(&l.loans, lost, insn_writes(insn) & ISA_RES_MEM ? insn->operand.variable : NULL);
+      end_loans(&l.loans, insn_registers_written(insn),
+                insn_writes(insn) & ISA_RES_MEM ? insn->operand.variable : NULL);
     }
     at_ends[block->index] = l.loans;
   }

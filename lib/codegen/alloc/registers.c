@@ -24,7 +24,11 @@ unsigned usable_registers(const struct function *fn) {
     needs_cursor |= !variable->is_static;
   unsigned usable =
       CALLER_SAVED | (needs_cursor || fn->has_fixed_frame ? REGISTER_VARIABLES : CALLEE_SAVED);
-  return usable & ~fn->reserved_registers & ~(fn->has_fixed_frame ? 1u << FRAME_CURSOR : 0);
+  if (fn->has_fixed_frame)
+    usable &= ~(1u << FRAME_CURSOR);
+  if (has_variable_strides(fn))
+    usable &= ~(1u << FRAME_POINTER | needs_cursor << fn->frame_register);
+  return usable & ~fn->reserved_registers;
 }
 
 struct saving {
@@ -52,7 +56,7 @@ static struct saving saving_of(const struct reference *it, const struct referenc
       is_loaded = !(insn_registers_written(between) & CALLER_SAVED);
     return is_loaded ? (struct saving){0.05, 0.1} : (struct saving){1.2, 2.2};
   }
-  if (insn->op == ISA_BANZ)
+  if (insn->op == ISA_BANZ || insn->op == PSEUDO_ADD_STRIDE)
     return (struct saving){2.75, 2.75};
   if (insn->op == PSEUDO_MOVE)
     return saving_of_move(insn, it->writes);
@@ -218,7 +222,7 @@ static void split_around_loops(struct function *fn) {
 }
 
 void allocate_registers(struct function *fn) {
-  if (!fn->optimizes || fn->calls_setjmp)
+  if (!fn->optimizes)
     return;
   if (!fn->prefers_size)
     split_around_loops(fn);

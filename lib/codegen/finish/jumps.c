@@ -1,6 +1,8 @@
 /* A jump takes four cycles. One to a short stretch of code that ends in a jump or return of its
- * own, or in a branch that is usually taken, is replaced by a copy of that stretch. Needs:   blocks
- * laid out. Ensures: `is_target` is set, and code that nothing reaches is gone. */
+ * own, or in a branch that is usually taken, is replaced by a copy of that stretch.
+ *
+ * Needs:   blocks laid out.
+ * Ensures: `is_target` is set, and code that nothing reaches is gone. */
 #include "passes.h"
 
 enum { MAX_COPIED_WORDS = 16, MAX_COPIES_IN_A_ROW = 3 };
@@ -35,16 +37,31 @@ static double share_falling_through(const struct function *fn, const struct bloc
   return MAX(share, 0);
 }
 
+static int advance_of(const struct insn *insn) {
+  return !insn                  ? 0
+         : insn->op == ISA_ADRK ? insn->constant.value
+         : insn->op == ISA_SBRK ? -insn->constant.value
+                                : 0;
+}
+
+/* Where the copy joins the code before it, two instructions may do as one. */
+static void append_joined(struct cursor *end, const struct insn *insn) {
+  struct insn *last = end->block->last;
+  bool only_selects = insn->op == ISA_MAR && insn->operand.kind == OPERAND_ANY_REGISTER;
+  if (only_selects && last && last->next_arp != NO_REGISTER && !(insn_writes(last) & ISA_RES_PC)) {
+    last->next_arp = insn->next_arp;
+  } else if (advance_of(last) && advance_of(insn)) {
+    insn_remove(last);
+    emit_advance(end, operand_register(&insn->operand), advance_of(last) + advance_of(insn));
+  } else {
+    emit_like(end, insn);
+  }
+}
+
 static void append_copy(struct function *fn, struct block *block, const struct block *original) {
   struct cursor end = {.fn = fn, .block = block, .line = original->last->line};
-  FOR_LIST (struct insn, insn, original->first) {
-    bool only_selects = insn->op == ISA_MAR && insn->operand.kind == OPERAND_ANY_REGISTER;
-    if (only_selects && block->last && block->last->next_arp != NO_REGISTER &&
-        !(insn_writes(block->last) & ISA_RES_PC))
-      block->last->next_arp = insn->next_arp;
-    else
-      emit_like(&end, insn);
-  }
+  FOR_LIST (struct insn, insn, original->first)
+    append_joined(&end, insn);
   if (falls_through(original))
     emit_on(&end, ISA_B, (struct operand){.kind = OPERAND_ANY_REGISTER})->target =
         block_after(fn, original);

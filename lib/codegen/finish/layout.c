@@ -1,7 +1,8 @@
 /* Block layout, as by Pettis and Hansen, "Profile Guided Code Positioning": the edges that gain
  * most by falling through join blocks into chains. Then the jumps are written, with the short forms
- * that the chip has for a conditional return or call. Ensures: `blocks` is in the order of the
- * code, and each branch has its `target`. */
+ * that the chip has for a conditional return or call.
+ *
+ * Ensures: `blocks` is in the order of the code, and each branch has its `target`. */
 #include "passes.h"
 
 struct edge {

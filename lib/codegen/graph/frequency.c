@@ -27,6 +27,14 @@ static bool enters_loop(const struct block *from, const struct block *to) {
   return loop_depth(header) > loop_depth(from);
 }
 
+bool enters_any_loop(const struct block *from) {
+  FOR_EACH (struct block, to, from->successors) {
+    if (enters_loop(from, to))
+      return true;
+  }
+  return false;
+}
+
 static double share(const struct block *from, const struct block *to) {
   if (from->likelihood && from->successors->len == 2)
     return to == successor(from, 0) ? from->likelihood : 1 - from->likelihood;

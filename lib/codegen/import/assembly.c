@@ -1,23 +1,11 @@
 /* Inline assembly: the operations of ir.h, and the user's asm(). */
 #include "import.h"
 
+#include "c2xx/inline_asm.h"
+
 #include <string.h>
 
 enum { INTM_MASK = 1 << 9 }; /* in ST0 */
-
-/* Most asm() statements only mask interrupts, waste a cycle or drive XF. Around those, values may
- * stay in registers. */
-static bool is_inert(const char *text) {
-  return g_regex_match_simple(
-      "\\A(?:(?:[ \\t]+(?:nop|idle|[de]int|[rs]xf|(?:setc|clrc)[ \\t]+(?:intm|xf)))?"
-      "[ \\t]*(?:;[^\\n]*)?(?:\\n|\\z))*+\\z",
-      text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-/* Whoever uses address registers may count on TI's frame. */
-static bool may_use_frame(const char *text) {
-  return g_regex_match_simple("\\*|\\bar[0-2]\\b", text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
 
 static struct node *add(struct builder *b, enum op op, uint32_t value, struct node *argument) {
   struct node *node = node_add(b, op, op_infos[op].words, argument != NULL, &argument);
@@ -27,9 +15,9 @@ static struct node *add(struct builder *b, enum op op, uint32_t value, struct no
 
 static struct node *import_statement(struct builder *b, const char *text, bool has_result) {
   struct node *node = node_add(b, OP_ASM, has_result ? 2 : 0, 0, NULL);
-  node->value = is_inert(text) && !has_result ? ASM_INERT : ASM_OPAQUE;
+  node->value = inline_asm_is_inert(text) && !has_result ? ASM_INERT : ASM_OPAQUE;
   node->text = text;
-  if (node->value == ASM_OPAQUE && may_use_frame(text))
+  if (node->value == ASM_OPAQUE && inline_asm_may_use_frame(text))
     b->fn->has_fixed_frame = true;
   return node;
 }

@@ -83,7 +83,10 @@ struct value import_call(struct importer *im, LLVMValueRef call) {
     else
       add_argument(arguments, operand_of(im, call, i));
   }
-  im->b.fn->calls_setjmp |= has_attribute(call, LLVMAttributeFunctionIndex, "returns_twice");
+  if (has_attribute(call, LLVMAttributeFunctionIndex, "returns_twice")) {
+    im->b.fn->calls_setjmp = im->b.fn->has_fixed_frame = true;
+    im->b.fn->optimizes = false;
+  }
   bool extends_alike = has_attribute(call, LLVMAttributeReturnIndex, "signext") ==
                        has_attribute(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)),
                                      LLVMAttributeReturnIndex, "signext");

@@ -173,7 +173,7 @@ static struct value load_from_program(struct builder *b, struct value shape, str
 }
 
 static void check_access(struct value value, LLVMValueRef access) {
-  if (value.bits != 1 && value.bits % WORD_BITS)
+  if (value.bits % WORD_BITS)
     internal_error("an access is not of whole words: %s", LLVMPrintValueToString(access));
 }
 

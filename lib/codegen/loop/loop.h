@@ -29,11 +29,15 @@ struct loop_job {
   struct builder before; /* the end of the preheader */
   unsigned entry, back;  /* of the header's predecessors */
   GArray *escapes;       /* of struct use: of its values, after it */
-  struct node *last;     /* the number of turns less one, unless it is left early; or NULL */
+  struct node *last;     /* how often the latch goes back, if no other exit is taken; or NULL */
 };
 
+static inline bool is_outside(const struct loop *loop, const struct node *node) {
+  return !node->block || !loop_contains(loop, node->block);
+}
+
 static inline bool is_invariant(const struct loop_job *job, const struct node *node) {
-  return !node->block || !loop_contains(job->loop, node->block);
+  return is_outside(job->loop, node);
 }
 
 static inline struct node *used_value(struct use use) {

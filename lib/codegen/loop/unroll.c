@@ -40,7 +40,7 @@ static unsigned node_size(const struct loop_job *job, struct node *node) {
   default:
     if (node->op == OP_MUL && node->words == 2)
       return MAX_BODY_SIZE;
-    if (node->symbol || node_is_pinned(node) || (node->op >= OP_DIV && node->op <= OP_UREM))
+    if (node->symbol || node_is_pinned(node) || is_division(node))
       return MAX_BODY_SIZE + 1;
     return node != arg(node->block->last_node, 0);
   }
@@ -72,6 +72,7 @@ static void add_turn(struct unrolling *u) {
     if (node->op == OP_PHI) {
       g_hash_table_insert(copies, node, u->state->pdata[phi_count++]);
     } else if (node != body->last_node && (node->uses || node_is_pinned(node))) {
+      assert(node->argument_count <= G_N_ELEMENTS(arguments));
       for (unsigned i = 0; i < node->argument_count; i++)
         arguments[i] = copy_of(copies, arg(node, i));
       g_hash_table_insert(copies, node, node_clone(&u->b, node, arguments));

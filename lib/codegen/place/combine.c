@@ -105,7 +105,7 @@ static void combine_delay_with_load(struct insn *move) {
 }
 
 static struct insn *skip_steps(struct insn *insn, bool forwards) {
-  while (insn && (insn->op == PSEUDO_STEP || insn->op == ISA_BANZ))
+  while (insn && (insn->op == PSEUDO_STEP || insn->op == PSEUDO_STRIDE || insn->op == ISA_BANZ))
     insn = forwards ? insn->next : insn->prev;
   return insn;
 }

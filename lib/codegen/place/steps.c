@@ -31,6 +31,11 @@ static bool pass(struct tracker *t, struct insn *insn, bool has_need) {
     t->displacement -= insn->reg == t->reg ? insn->constant.value : 0;
     return false;
   }
+  if (insn->op == PSEUDO_STRIDE) {
+    if (insn->reg == t->reg)
+      t->stepper = t->loader = NULL;
+    return false;
+  }
   if (insn_registers_written(insn) >> t->reg & 1) {
     *t = (struct tracker){t->reg, insn->op == ISA_LAR ? -insn->reg_offset : 0, NULL,
                           loads_constant(insn) ? insn : NULL};
@@ -92,6 +97,13 @@ static void displace(struct tracker *t, struct cursor at, int displacement) {
   emit_advance(&at, t->reg, distance);
 }
 
+static void add_stride(const struct tracker *t, struct cursor at) {
+  struct insn *carrier = t->stepper && !t->stepper->operand.update
+                             ? t->stepper
+                             : emit_on(&at, ISA_MAR, register_operand(t->reg, t->displacement));
+  carrier->operand.update = ISA_UPDATE_ADD_AR0;
+}
+
 static void step_block(struct function *fn, struct block *block, int reg, struct labels labels) {
   struct tracker t = {.reg = reg, .displacement = (int)labels.in};
   FOR_LIST (struct insn, insn, block->first) {
@@ -99,6 +111,8 @@ static void step_block(struct function *fn, struct block *block, int reg, struct
     bool has_need = needs_displacement(insn, reg, &need);
     if (has_need)
       displace(&t, cursor_before(fn, insn), need);
+    if (insn->op == PSEUDO_STRIDE && insn->reg == reg)
+      add_stride(&t, cursor_before(fn, insn));
     pass(&t, insn, has_need);
   }
   if (block->live_out >> (REGISTERS_SHIFT + reg) & 1)
@@ -166,7 +180,7 @@ static void finish(struct function *fn, struct insn *insn) {
     emit_load_register(&at, insn->reg, insn->constant);
   if (insn->op == PSEUDO_POINT_INTO_FRAME)
     emit_on(&at, ISA_MAR, register_operand(insn->reg, 0))->operand.update = ISA_UPDATE_ADD_AR0;
-  if (loads_constant(insn) || insn->op == PSEUDO_STEP)
+  if (loads_constant(insn) || insn->op == PSEUDO_STEP || insn->op == PSEUDO_STRIDE)
     insn_remove(insn);
 }
 
@@ -180,7 +194,7 @@ void place_steps(struct function *fn) {
     }
   }
   used &= ~(1u << STACK_POINTER | fn->reserved_registers |
-            (fn->has_fixed_frame || fn->stride) << FRAME_POINTER);
+            (fn->has_fixed_frame || fn->stride || has_variable_strides(fn)) << FRAME_POINTER);
   machine_liveness(fn);
   for (int reg = 0; reg < ISA_AR_COUNT; reg++) {
     if (used >> reg & 1)

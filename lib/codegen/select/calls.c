@@ -49,7 +49,7 @@ static bool forwards_arguments(struct node *call) {
 
 bool is_tail_call(const struct function *fn, struct node *call) {
   if (call->op != OP_CALL || !(call->value & CALL_MAY_JUMP) || arg(call, 0)->op != OP_SYMBOL ||
-      fn->has_fixed_frame || fn->is_handler || fn->is_reset || fn->calls_setjmp)
+      fn->has_fixed_frame || fn->is_handler || fn->is_reset)
     return false;
   if (effects_of_call(arg(call, 0)->symbol).clobbered_registers & preserved_registers(fn))
     return false;

@@ -26,11 +26,15 @@ static void hasten_copy(struct function *fn, struct node *store) {
   node_remove(store);
 }
 
+static bool is_step(struct node *node) {
+  return is_offset(node) || node->op == OP_STRIDE;
+}
+
 static void mark_pointer(struct node *node, unsigned depth) {
   if (!node->block || node->is_pointer)
     return;
   node->is_pointer = true;
-  for (unsigned i = 0; depth && i < (node->op == OP_PHI ? node->argument_count : is_offset(node));
+  for (unsigned i = 0; depth && i < (node->op == OP_PHI ? node->argument_count : is_step(node));
        i++)
     mark_pointer(arg(node, i), depth - 1);
 }
@@ -98,13 +102,13 @@ void delay_steps(struct function *fn) {
   }
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
-      if (node->op == OP_LOAD || (node->op >= OP_STORE && node->op <= OP_REDUCE))
+      if (node->op == OP_LOAD || node->op == OP_STORE || has_trait(node, REPEATS))
         mark_pointer(arg(node, 0), MAX_DELAY);
     }
   }
   FOR_EACH_REVERSE (struct block, block, fn->blocks) {
     FOR_LIST_REVERSE (struct node, node, block->last_node) {
-      if (is_offset(node))
+      if (is_step(node))
         delay_step(fn, node);
     }
   }

@@ -43,8 +43,7 @@ static void find_deadlines(struct cutter *c, struct block *block) {
 static bool may_wait(const struct cutter *c, struct node *node, struct node *root) {
   unsigned position = c->positions[root->id];
   /* The operands of a repeat are not one tree. */
-  if (node->is_volatile &&
-      (position > c->barrier || (root->op >= OP_FILL && root->op <= OP_REDUCE)))
+  if (node->is_volatile && (position > c->barrier || has_trait(root, REPEATS)))
     return false;
   /* Rather than each of its loads, a sum is computed in time, but not a mere operand of one. */
   bool is_operand =

@@ -133,6 +133,11 @@ static void select_machine_operation(struct selector *s, struct node *node) {
   }
 }
 
+static void select_stride_load(struct selector *s, struct node *stride) {
+  struct operand word = select_into(s, stride, PLACE_mem);
+  emit_register(&s->at, ISA_LAR, FRAME_POINTER, word);
+}
+
 static void select_root(struct selector *s, struct node *node) {
   switch (node->op) {
   case OP_PARAMETER:
@@ -153,6 +158,12 @@ static void select_root(struct selector *s, struct node *node) {
     return select_repeat(s, node);
   case OP_SPIN:
     return select_spin(s, node);
+  case OP_SET_STRIDE:
+    return select_stride_load(s, arg(node, 0));
+  case OP_STRIDE:
+    select_store(s, arg(node, 0), leaf_operand(s, node));
+    emit_on(&s->at, PSEUDO_ADD_STRIDE, leaf_operand(s, node));
+    return;
   case OP_SET_COUNTER:
     return select_store(s, arg(node, 0), variable_operand(node->variable));
   case OP_JUMP:
@@ -224,7 +235,7 @@ static struct node *left_at_hand(struct selector *s, struct node *node) {
       return s->latest;
     return s->is_root[test->id] ? NULL : arg(test, is_number(arg(test, 0), 0));
   }
-  bool steps = node->op == OP_ADD && arg(node, 0)->is_pointer;
+  bool steps = (node->op == OP_ADD && arg(node, 0)->is_pointer) || node->op == OP_STRIDE;
   bool is_passive = node->op == OP_PHI || node->op == OP_PARAMETER || node->op == OP_SET_COUNTER;
   return steps || is_passive || (node->op == OP_LOAD && node->words == 1 && s->latest) ? s->latest
                                                                                        : node;

@@ -90,13 +90,20 @@ static struct range apply(enum op op, struct range a, struct range b) {
   }
 }
 
+static struct range count_range(struct node *shift) {
+  struct range count = unsigned_range(arg(shift, 1));
+  return count.max < bits_of(shift) ? count : (struct range){0, bits_of(shift)};
+}
+
 /* ADD, SUB, NEG, MUL and SHL: the exact result, if it fits. */
 static struct facts arithmetic(struct node *node) {
   struct node *x = arg(node, 0), *y = arg(node, node->argument_count - 1);
   struct range full = full_range(bits_of(node));
+  bool shifts = node->op == OP_SHL;
   struct range exact =
-      apply(node->op, signed_range(x), node->op == OP_SHL ? unsigned_range(y) : signed_range(y));
-  struct range exact_unsigned = apply(node->op, unsigned_range(x), unsigned_range(y));
+      apply(node->op, signed_range(x), shifts ? count_range(node) : signed_range(y));
+  struct range exact_unsigned =
+      apply(node->op, unsigned_range(x), shifts ? count_range(node) : unsigned_range(y));
   unsigned wrap = node->promised_wrap | (is_within(exact, full) ? NO_SIGNED_WRAP : 0);
   bool never_carries = node->op == OP_ADD && (x->facts.zeros | y->facts.zeros) == mask_of(node);
   if (never_carries || is_within(exact_unsigned, (struct range){0, mask_of(node)}))

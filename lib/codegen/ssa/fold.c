@@ -8,7 +8,7 @@ static int32_t saturate(int64_t value, unsigned bits) {
 }
 
 static uint32_t evaluate(enum op op, const struct node *a, const struct node *b) {
-  uint32_t x = a->value, y = b->value, count = y % LONG_BITS;
+  uint32_t x = a->value, y = b->value, count = y % bits_of(a);
   int64_t sx = signed_value(a), sy = signed_value(b);
   switch (op) {
     /* clang-format off */

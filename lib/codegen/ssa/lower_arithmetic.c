@@ -46,8 +46,10 @@ static struct node *shift_by_variable(struct builder *b, enum op op, struct node
                                        : "L$$SHRS",
                         x, count);
   }
+  bool is_masked = count->op == OP_AND && is_number(arg(count, 1), MAX_SHIFT);
+  count = is_masked ? arg(count, 0) : count; /* the chip takes four bits of T */
   if (op == OP_SHL)
-    return NULL;
+    return is_masked ? build2(b, op, x, count) : NULL;
   /* x >> n is the high half of x << (15 - n) << 1. */
   struct node *wide = build1(b, op == OP_SAR ? OP_SEXT : OP_ZEXT, x);
   return build_high(

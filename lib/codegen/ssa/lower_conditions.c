@@ -2,7 +2,7 @@
  * a difference that cannot overflow. No simplify() may follow: it would undo the differences. */
 #include "passes.h"
 
-static const double OTHER_SIGN_SHARE = 0.1;
+static const double OTHER_SIGN_SHARE = 0.1, RARE_SHARE = 0.35;
 
 static struct node *raw(struct builder *b, enum op op, struct node *x, struct node *y) {
   return NODE_ADD(b, op, op_infos[op].words == LIKE_ARGUMENT ? x->words : op_infos[op].words, x, y);
@@ -135,10 +135,22 @@ static struct node *as_difference(struct builder *b, struct node *test) {
                         : raw(b, op, build2(b, OP_SUB, y, x), zero);
 }
 
+/* As by Ball and Larus, "Branch Prediction for Free": values are seldom equal, and seldom negative.
+ * Of a flag or a bit, nothing is known. */
+static double guess_likelihood(struct node *test) {
+  struct node *x = arg(test, 0), *y = arg(test, 1);
+  bool is_flag = is_number(y, 0) && (x->op == OP_AND || x->op == OP_LOAD || fits_unsigned(x, 1));
+  bool is_rare =
+      uninverted(test->op) == OP_EQ ? !is_flag : uninverted(test->op) == OP_LT && is_number(y, 0);
+  return !is_rare ? 0 : is_inverted(test->op) ? 1 - RARE_SHARE : RARE_SHARE;
+}
+
 void lower_conditions(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     while (block->last_node->op == OP_BRANCH && split_branch(fn, block))
       continue;
+    if (block->last_node->op == OP_BRANCH && !block->likelihood && !enters_any_loop(block))
+      block->likelihood = guess_likelihood(arg(block->last_node, 0));
   }
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
