@@ -16,10 +16,13 @@ double fabs(double);
 extern __flash unsigned long expected[];
 static unsigned checks_made;
 
+/* Without recursion, so that the linker can bound the stack. */
 static NOINLINE void put_number(unsigned long number, unsigned base) {
-  if (number >= base)
-    put_number(number / base, base);
-  putchar(number % base + (number % base < 10 ? '0' : 'A' - 10));
+  unsigned long weight = 1;
+  while (number / weight >= base)
+    weight *= base;
+  for (; weight; weight /= base)
+    putchar("0123456789ABCDEF"[number / weight % base]);
 }
 
 static NOINLINE void check_at(unsigned line, unsigned long value) {
