@@ -11,6 +11,7 @@ static const struct pass {
 } passes[] = {
     {"import", NULL, call_graph_order},
     /* On nodes in SSA form */
+    {"divisions", NULL, survey_divisions},
     {"blocks", lower_block_operations, NULL},
     {"narrow", narrow, NULL},
     {"loops", optimize_loops, NULL},

@@ -82,6 +82,7 @@ bool is_worth_repeating(const struct function *fn, unsigned words);
 
 /* ssa/lower_division.c: the value of a DIV, UDIV, REM or UREM. */
 struct node *lower_division(struct builder *b, struct node *node);
+void survey_divisions(struct module *module);
 
 /* ssa/lower_selects.c: moves the computation of `node` from the end of `from` to the start of `to`,
  * right behind it, as far as nothing else needs it. */

@@ -2,7 +2,7 @@
 #ifndef C2XX_OPT_ANALYSES_H
 #define C2XX_OPT_ANALYSES_H
 
-#include "c2xx/arena.h"
+#include "c2xx/components.h"
 #include "c2xx/ir_tools.h"
 
 /* queries.c */
@@ -45,16 +45,6 @@ LLVMValueRef copy_variable(LLVMValueRef old, LLVMValueRef contents, enum ir_addr
 typedef struct LLVMOpaqueBuilder ScopedBuilder;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScopedBuilder, LLVMDisposeBuilder)
 LLVMBuilderRef builder_before(LLVMValueRef instruction);
-
-/* components.c */
-
-struct component {
-  GPtrArray *members; /* in the order given */
-  bool is_cycle;
-};
-typedef void list_successors(void *node, GPtrArray *successors);
-/* The strongly connected components among `nodes`, each after all that it reaches. */
-GPtrArray *find_components(struct arena *arena, const GPtrArray *nodes, list_successors *list);
 
 /* loops.c */
 

@@ -101,12 +101,21 @@ static bool is_worth_placing(const struct summary *callee, enum heat heat) {
          (callee->size > SMALL_SIZE && (callee->has_loop || heat == HEAT_ONCE));
 }
 
+/* A small caller that does little but loop over its only call would be placed with the callee. */
+static bool is_loop_body(const struct planner *planner, LLVMValueRef call) {
+  const struct summary *outer = summary_of(planner, function_of(call));
+  const struct summary *inner = summary_of(planner, callee_of(call));
+  return inner->can_vanish && inner->calls == 1 && inner->work < LONG_WORK &&
+         outer->size <= SMALL_SIZE && loop_around(outer->loops, call);
+}
+
 static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
   LLVMValueRef caller = function_of(call), callee = callee_of(call);
   const struct summary *inner = summary_of(planner, callee);
   return ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee) ||
          is_too_much(summary_of(planner, caller), inner) ||
          (is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
+          !is_loop_body(planner, call) &&
           is_worth_placing(inner, heat_of(planner, call)));
 }
 
@@ -154,7 +163,6 @@ static void plan_call(const struct planner *planner, LLVMValueRef call) {
   } else if (is_forbidden(planner, call)) {
     ir_add_flag(call, "noinline");
   } else {
-
     unsigned threshold = threshold_of(planner, call);
     set_threshold(call, threshold);
     if ((callee->can_vanish && callee->calls == 1) ||

@@ -10,7 +10,7 @@
 #include "passes.h"
 
 /* A condition is traced through this many instructions, which keeps the time linear. */
-enum { MAX_SLICE = 48 };
+enum { MAX_SLICE = 48, MAX_MERGES = 3 };
 
 /* Whether a turn can bring the header's `phi` back unchanged. */
 static bool may_stay(const struct loop *loop, LLVMValueRef phi) {
@@ -114,6 +114,53 @@ static bool advances(const struct loop *loop, LLVMValueRef value) {
                                 : is_recurrence(loop, value);
 }
 
+struct bound {
+  LLVMValueRef phi, value; /* of the header, and what it will be on the next turn */
+};
+
+static struct bound coming_from(struct bound bound, LLVMValueRef merge, unsigned edge) {
+  if (!LLVMIsAPHINode(bound.value) ||
+      LLVMGetInstructionParent(bound.value) != LLVMGetInstructionParent(merge))
+    return bound;
+  for (unsigned i = 0;; i++) {
+    if (LLVMGetIncomingBlock(bound.value, i) == LLVMGetIncomingBlock(merge, edge))
+      return (struct bound){bound.phi, LLVMGetIncomingValue(bound.value, i)};
+  }
+}
+
+static bool is_computed_anew(const struct loop *loop, struct bound bound) {
+  return loop_computes(loop, bound.value) && LLVMIsABinaryOperator(bound.value);
+}
+
+/* Whether every way through `merge` moves one of two bounds, as in a binary search. */
+static bool moves_either(const struct loop *loop, LLVMValueRef merge, struct bound a,
+                         struct bound b, unsigned merges_left) {
+  for (unsigned i = 0; i < LLVMCountIncoming(merge); i++) {
+    struct bound x = coming_from(a, merge, i), y = coming_from(b, merge, i);
+    if (!loop_has_block(loop, LLVMGetIncomingBlock(merge, i)) || is_computed_anew(loop, x) ||
+        is_computed_anew(loop, y))
+      continue;
+    LLVMValueRef next = x.value != x.phi ? x.value : y.value;
+    if (!merges_left || !LLVMIsAPHINode(next) || !loop_computes(loop, next) ||
+        LLVMGetInstructionParent(next) == loop->header ||
+        !moves_either(loop, next, x, y, merges_left - 1))
+      return false;
+  }
+  return true;
+}
+
+static bool closes_in(const struct loop *loop, const GPtrArray *slice) {
+  g_autoptr(GPtrArray) phis = g_ptr_array_new();
+  for (unsigned i = 0; i < slice->len; i++) {
+    if (LLVMIsAPHINode(slice->pdata[i]) &&
+        LLVMGetInstructionParent(slice->pdata[i]) == loop->header)
+      g_ptr_array_add(phis, slice->pdata[i]);
+  }
+  LLVMValueRef *pair = (LLVMValueRef *)phis->pdata;
+  return phis->len == 2 && moves_either(loop, pair[0], (struct bound){pair[0], pair[0]},
+                                        (struct bound){pair[1], pair[1]}, MAX_MERGES);
+}
+
 enum condition { CONDITION_FIXED, CONDITION_POLLS, CONDITION_ADVANCES };
 
 static enum condition classify(const struct loop *loop, const GPtrArray *slice) {
@@ -125,7 +172,7 @@ static enum condition classify(const struct loop *loop, const GPtrArray *slice) 
     if ((LLVMIsALoadInst(value) && may_change_unseen(value)) || is_real_call(value))
       condition = CONDITION_POLLS;
   }
-  return condition;
+  return condition == CONDITION_FIXED && closes_in(loop, slice) ? CONDITION_ADVANCES : condition;
 }
 
 static enum condition classify_branch(const struct loop *loop, LLVMBasicBlockRef block) {

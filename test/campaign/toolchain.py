@@ -1,5 +1,6 @@
 """Builds a program with c2xx-cc, runs it on c2xx-sim, and says what went wrong."""
 
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 MAX_CYCLES = 400_000_000
 TIMEOUT_S = 300
+TOO_LARGE = re.compile("does not fit in|the software stack can overflow")
 
 
 class Unusable(Exception):
@@ -27,6 +29,11 @@ class Failure(NamedTuple):
     detail: str
 
 
+def first_complaint(text):
+    lines = text.strip().splitlines() or [""]
+    return next((line for line in lines if "error" in line), lines[0])
+
+
 class Toolchain(NamedTuple):
     bin: str
     cc_options: list
@@ -34,7 +41,7 @@ class Toolchain(NamedTuple):
 
     def commands(self):
         return (
-            [f"{self.bin}/c2xx-cc", "-w", *self.cc_options, "prog.c", "-o", "prog.out"],
+            [f"{self.bin}/c2xx-cc", *self.cc_options, "prog.c", "-o", "prog.out"],
             [f"{self.bin}/c2xx-sim", f"--max-cycles={MAX_CYCLES}", *self.sim_options, "prog.out"],
         )
 
@@ -49,10 +56,10 @@ class Toolchain(NamedTuple):
                                           check=False)
                 except subprocess.TimeoutExpired:
                     return Failure(f"{step} does not end", "")
-                if done.returncode == 1 and "does not fit in" in done.stderr:
+                if done.returncode < 2 and TOO_LARGE.search(done.stderr):
                     raise Unusable("too large for the device")
                 if done.returncode:
-                    said = (done.stderr + done.stdout).strip().partition("\n")[0]
+                    said = first_complaint(done.stderr + done.stdout)
                     return Failure(f"{step} status {done.returncode}", said)
         if done.stdout != program.output:
             return Failure("wrong output", f"{done.stdout!r} for {program.output!r}")

@@ -128,6 +128,8 @@ def relation(operation):
 INT, LONG, LONG_LONG = integers(16), integers(32), integers(64)
 INT_PAIRS = together(INT, integers(16, 8))
 LONG_DIVISION = together(integers(32, 24), integers(32, 14, zero=False))
+BY_INT = together(integers(32, 24), integers(16, 14, zero=False))
+BY_DIGIT = together(integers(32, 24), counts(1, 0x8001))
 LONG_LONG_DIVISION = together(LONG_LONG, integers(64, 31, zero=False))
 LONG_SHIFT, LONG_LONG_SHIFT = together(LONG, counts(0, 32)), together(LONG_LONG, counts(0, 64))
 BINARY_64, SHIFT_64 = c_function(4, 4, long_long=True), c_function(4, 1, long_long=True)
@@ -150,6 +152,10 @@ INTEGER = [exact("integer", *row) for row in [
     ("L$$MODS", ACC_AND_LONG, LONG_DIVISION, on_signed(remainder, 32)),
     ("L$$DIVU", ACC_AND_LONG, LONG_DIVISION, operator.floordiv),
     ("L$$MODU", ACC_AND_LONG, LONG_DIVISION, operator.mod),
+    ("L$$DIVSW", ACC_AND_WORD, BY_INT, lambda a, b: quotient(signed(a, 32), signed(b, 16))),
+    ("L$$MODSW", ACC_AND_WORD, BY_INT, lambda a, b: remainder(signed(a, 32), signed(b, 16))),
+    ("L$$DIVUW", ACC_AND_WORD, BY_DIGIT, operator.floordiv),
+    ("L$$MODUW", ACC_AND_WORD, BY_DIGIT, operator.mod),
     ("L$$MUL", ACC_AND_LONG, together(LONG, LONG), operator.mul),
     ("L$$SHL", ACC_AND_WORD, LONG_SHIFT, operator.lshift),
     ("L$$SHRS", ACC_AND_WORD, LONG_SHIFT, shift_right_signed(32)),

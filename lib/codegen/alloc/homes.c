@@ -93,7 +93,7 @@ static void survey(const struct contents *homes, struct insn *insn, GArray *redi
 }
 
 void read_from_homes(struct function *fn) {
-  if (!fn->optimizes)
+  if (!fn->optimizes || fn->has_fence)
     return;
   g_autofree struct contents *at_ends = contents_analyze(fn, follow);
   g_autofree bool *is_needed = g_new0(bool, fn->variables->len);

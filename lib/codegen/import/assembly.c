@@ -17,6 +17,7 @@ static struct node *import_statement(struct builder *b, const char *text, bool h
   struct node *node = node_add(b, OP_ASM, has_result ? 2 : 0, 0, NULL);
   node->value = inline_asm_is_inert(text) && !has_result ? ASM_INERT : ASM_OPAQUE;
   node->text = text;
+  b->fn->has_fence |= !*text;
   if (node->value == ASM_OPAQUE && inline_asm_may_use_frame(text))
     b->fn->has_fixed_frame = true;
   return node;

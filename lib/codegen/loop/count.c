@@ -107,6 +107,29 @@ static struct node *turns_until_passed(struct loop_job *job, const struct exit_t
   return build_select(b, passes, turns, constant_node(job->fn, turns->words, 0));
 }
 
+static bool has_two_numbers(const struct loop_job *job, struct node *phi) {
+  return phi->op == OP_PHI && phi->block == job->loop->header && arg(phi, 0)->op == OP_CONST &&
+         arg(phi, 1)->op == OP_CONST;
+}
+
+void restore_two_turn_counters(struct loop_job *job) {
+  struct block *latch = job->loop->latch, *header = job->loop->header;
+  struct node *branch = latch->last_node;
+  if (branch->op != OP_BRANCH || loop_contains(job->loop, successor(latch, 1)))
+    return;
+  struct node *flag = arg(branch, 0);
+  if (!has_two_numbers(job, flag) ||
+      !is_number(arg(flag, job->back), 0))
+    return;
+  struct builder b = builder_at(job->fn, branch);
+  set_arg(branch, 0, NODE_ADD(&b, OP_NE, 1, flag, constant_node(job->fn, flag->words, 0)));
+  for (struct node *phi = header->first_node; phi->op == OP_PHI; phi = phi->next) {
+    if (has_two_numbers(job, phi))
+      set_arg(phi, job->back,
+              build_k(&b, OP_ADD, phi, arg(phi, job->back)->value - arg(phi, job->entry)->value));
+  }
+}
+
 struct node *find_last_turn(struct loop_job *job) {
   struct exit_test test;
   if (!read_exit_test(job, &test))

@@ -56,6 +56,8 @@ struct node *affine_step(struct loop_job *job, const struct affine *value);
 struct node *affine_end(struct loop_job *job, const struct affine *value); /* on the last turn */
 
 /* count.c */
+/* In a loop of two turns, LLVM makes each counter a choice of two numbers, and the test a flag. */
+void restore_two_turn_counters(struct loop_job *job);
 struct node *find_last_turn(struct loop_job *job);
 void bound_counters(struct loop_job *job);
 /* Computes before the loop what is used after it. With `always` false, only what is constant. */

@@ -65,6 +65,7 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
   unsigned back = predecessor_index(loop->header, loop->latch);
   struct loop_job job = {fn,      loop, builder_at_end(fn, loop->preheader), 1 - back, back,
                          escapes, NULL};
+  restore_two_turn_counters(&job);
   job.last = find_last_turn(&job);
   bool is_one_block = job.last && loop->blocks->len == 1;
   if (is_one_block && replace_idiom(&job))

@@ -27,7 +27,8 @@ static bool is_unchanged_at(struct node *access, struct node *user) {
   return true;
 }
 
-static bool is_free_to_repeat(struct node *node, struct node *user, unsigned index) {
+static bool is_free_to_repeat(const struct function *fn, struct node *node, struct node *user,
+                              unsigned index) {
   struct node *x = node->argument_count ? arg(node, 0) : NULL;
   switch (node->op) {
   case OP_SEXT:
@@ -45,7 +46,7 @@ static bool is_free_to_repeat(struct node *node, struct node *user, unsigned ind
     return is_offset(node) && index == 0 && (user->op == OP_LOAD || user->op == OP_STORE);
   case OP_LOAD:
     x = is_offset(x) ? arg(x, 0) : x;
-    return !node->is_volatile && (!x->block || node->block == user->block) &&
+    return !node->is_volatile && !fn->has_fence && (!x->block || node->block == user->block) &&
            is_unchanged_at(node, user);
   default:
     return has_trait(node, COMPARES) && user->op == OP_BRANCH &&
@@ -90,7 +91,7 @@ static void repeat_free_values(struct function *fn) {
         struct node *node = arg(user, i);
         bool is_shared = node->uses > 1 || (node->block != block && node->op != OP_LOAD);
         if (!node->block || !is_shared || user->op == OP_STRUCT ||
-            !is_free_to_repeat(node, user, i))
+            !is_free_to_repeat(fn, node, user, i))
           continue;
         struct builder b = builder_at(fn, user);
         set_arg(user, i, node_clone(&b, node, NULL));
@@ -103,7 +104,7 @@ void unshare_values(struct function *fn) {
   repeat_free_values(fn);
   nodes_sweep(fn);
   FOR_EACH (struct block, block, fn->blocks) {
-    FOR_LIST (struct node, node, fn->optimizes ? block->first_node : NULL) {
+    FOR_LIST (struct node, node, fn->optimizes && !fn->has_fence ? block->first_node : NULL) {
       if (node->op == OP_STORE)
         read_back(fn, node);
     }

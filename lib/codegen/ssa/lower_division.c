@@ -118,6 +118,15 @@ static bool has_word_divisor(struct division d) {
   return fits_unsigned(d.y, WORD_BITS) || (d.is_signed && fits_signed(d.y, WORD_BITS));
 }
 
+static bool has_digit_divisor(struct division d) {
+  return d.is_signed ? fits_signed(d.y, WORD_BITS) : unsigned_max(d.y) <= -INT16_MIN;
+}
+
+static struct node *divide_by_word_helper(struct builder *b, struct division d) {
+  static const char *const helpers[2][2] = {{"L$$DIVUW", "L$$MODUW"}, {"L$$DIVSW", "L$$MODSW"}};
+  return build_helper(b, helpers[d.is_signed][d.is_remainder], d.x, build_low(b, d.y));
+}
+
 static struct node *divide(struct builder *b, struct division d) {
   struct function *fn = b->fn;
   struct node *x = d.x, *y = d.y;
@@ -136,13 +145,35 @@ static struct node *divide(struct builder *b, struct division d) {
   if (x->words == 1 && !d.is_signed)
     return build1(b, d.is_remainder ? OP_HI : OP_LO,
                   build2(b, OP_DIVREM, build1(b, OP_ZEXT, x), y));
-  bool is_inline = x->words == 2 && has_word_divisor(d) && prefers_speed(fn);
-  return is_inline ? divide_long_by_word(b, d) : divide_by_helper(b, d);
+  if (x->words == 2 && has_word_divisor(d) && prefers_speed(fn))
+    return divide_long_by_word(b, d);
+  bool is_by_word = x->words == 2 && has_digit_divisor(d) && !fn->module->divides_by_long;
+  return is_by_word ? divide_by_word_helper(b, d) : divide_by_helper(b, d);
+}
+
+static struct division division_of(struct node *node) {
+  return (struct division){.is_signed = node->op == OP_DIV || node->op == OP_REM,
+                           .is_remainder = node->op == OP_REM || node->op == OP_UREM,
+                           .x = arg(node, 0),
+                           .y = arg(node, 1)};
 }
 
 struct node *lower_division(struct builder *b, struct node *node) {
-  return divide(b, (struct division){.is_signed = node->op == OP_DIV || node->op == OP_REM,
-                                     .is_remainder = node->op == OP_REM || node->op == OP_UREM,
-                                     .x = arg(node, 0),
-                                     .y = arg(node, 1)});
+  return divide(b, division_of(node));
+}
+
+static bool needs_long_divisor(struct node *node) {
+  bool divides =
+      node->op == OP_DIV || node->op == OP_REM || node->op == OP_UDIV || node->op == OP_UREM;
+  return divides && node->words == 2 && !has_digit_divisor(division_of(node)) &&
+         !(arg(node, 1)->op == OP_CONST && is_power_of_two(arg(node, 1)->value));
+}
+
+void survey_divisions(struct module *module) {
+  FOR_EACH (struct function, fn, module->functions) {
+    FOR_EACH (struct block, block, fn->blocks) {
+      FOR_LIST (struct node, node, block->first_node)
+        module->divides_by_long |= needs_long_divisor(node);
+    }
+  }
 }

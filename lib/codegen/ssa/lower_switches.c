@@ -5,7 +5,7 @@
 enum {
   TABLE_WORDS = 14, /* of the range check and the jump */
   CHAIN_WORDS = 3,  /* for each case */
-  MIN_FAST_TABLE_CASES = 6,
+  MIN_FAST_TABLE_CASES = 8,
   MAX_FAST_TABLE_SPREAD = 6, /* entries for each case */
   MAX_FAST_CHAIN_CASES = 7,
 };

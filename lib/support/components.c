@@ -2,7 +2,7 @@
  *
  * Tarjan's algorithm (1972), with its recursion on a stack of our own, since a path can be as long
  * as the input. */
-#include "analyses.h"
+#include "c2xx/components.h"
 
 struct vertex {
   void *node;
