@@ -128,8 +128,11 @@ static struct bound coming_from(struct bound bound, LLVMValueRef merge, unsigned
   }
 }
 
-static bool is_computed_anew(const struct loop *loop, struct bound bound) {
-  return loop_computes(loop, bound.value) && LLVMIsABinaryOperator(bound.value);
+static bool has_moved(const struct loop *loop, struct bound bound) {
+  if (!loop_computes(loop, bound.value) || !LLVMIsABinaryOperator(bound.value))
+    return false;
+  g_autoptr(GPtrArray) sources = slice_of(loop, bound.value);
+  return g_ptr_array_find(sources, bound.phi, NULL);
 }
 
 /* Whether every way through `merge` moves one of two bounds, as in a binary search. */
@@ -137,8 +140,8 @@ static bool moves_either(const struct loop *loop, LLVMValueRef merge, struct bou
                          struct bound b, unsigned merges_left) {
   for (unsigned i = 0; i < LLVMCountIncoming(merge); i++) {
     struct bound x = coming_from(a, merge, i), y = coming_from(b, merge, i);
-    if (!loop_has_block(loop, LLVMGetIncomingBlock(merge, i)) || is_computed_anew(loop, x) ||
-        is_computed_anew(loop, y))
+    if (!loop_has_block(loop, LLVMGetIncomingBlock(merge, i)) || has_moved(loop, x) ||
+        has_moved(loop, y))
       continue;
     LLVMValueRef next = x.value != x.phi ? x.value : y.value;
     if (!merges_left || !LLVMIsAPHINode(next) || !loop_computes(loop, next) ||
@@ -172,7 +175,7 @@ static enum condition classify(const struct loop *loop, const GPtrArray *slice) 
     if ((LLVMIsALoadInst(value) && may_change_unseen(value)) || is_real_call(value))
       condition = CONDITION_POLLS;
   }
-  return condition == CONDITION_FIXED && closes_in(loop, slice) ? CONDITION_ADVANCES : condition;
+  return closes_in(loop, slice) ? CONDITION_ADVANCES : condition;
 }
 
 static enum condition classify_branch(const struct loop *loop, LLVMBasicBlockRef block) {

@@ -32,6 +32,10 @@ def cost(compiler, source):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def least_cost(compiler, source):
+    return min(cost(compiler, source) for _ in range(5))
+
+
 def csmith_sources(cache):
     for seed in itertools.count(1):
         with contextlib.suppress(Unusable):
@@ -71,7 +75,7 @@ def main():
           f"ratio {seconds / clang_seconds:.2f}", flush=True)
     for make, unit, size in ((long_function, "statements in a function", 200), (long_program, "cases of `loops`", 10)):
         for count in (size, 10 * size):
-            print("{} {}: {:.2f} s, {:.0f} MB".format(count, unit, *cost(ours, make(count))), flush=True)
+            print("{} {}: {:.2f} s, {:.0f} MB".format(count, unit, *least_cost(ours, make(count))), flush=True)
 
 
 if __name__ == "__main__":
