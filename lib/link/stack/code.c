@@ -60,6 +60,12 @@ struct position code_target(const struct link *link, struct position at) {
   return is_program_word(target) ? target : code_at_address(link, word_at(after(at, 1)));
 }
 
+bool code_target_is_absent(struct position at) {
+  const struct relocation *relocation = relocation_find(at.section, at.offset_words + 1);
+  return relocation && relocation->is_weak && relocation->symbol && !relocation->section &&
+         !relocation->symbol->strength;
+}
+
 /* Our compiler's section holds only the tables of one function, whose start may be biased. */
 static void add_table_entries(const struct analysis *analysis, struct position table,
                               GArray *targets) {

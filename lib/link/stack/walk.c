@@ -270,6 +270,13 @@ static void call_at(struct walker *walker, const struct state *state, struct pos
     call(walker, state, function_walk(walker->analysis, target, state->shape.arp), next);
 }
 
+static void call_directly(struct walker *walker, const struct state *state, struct position next) {
+  if (code_target_is_absent(state->shape.at))
+    go_to(walker, *state, next);
+  else
+    call_at(walker, state, code_target(walker->analysis->link, state->shape.at), next);
+}
+
 /* Without a table, it is a return if the return address has been popped, and else a tail call. */
 static void jump_through_acc(struct walker *walker, const struct state *state) {
   g_autoptr(GArray) targets =
@@ -303,7 +310,7 @@ static void branch(struct walker *walker, const struct state *state,
   bool is_counted = instruction->op == ISA_BANZ && counter != UNKNOWN;
   bool is_certain =
       instruction->op == ISA_B || (instruction->op == ISA_BCND && !instruction->condition);
-  if (!is_counted || counter)
+  if ((!is_counted || counter) && !code_target_is_absent(state->shape.at))
     go_to(walker, *state, code_target(walker->analysis->link, state->shape.at));
   if (is_counted ? !counter : !is_certain)
     go_to(walker, *state, next);
@@ -322,7 +329,7 @@ static void transfer(struct walker *walker, const struct state *state,
   if (op == ISA_B || op == ISA_BCND || op == ISA_BANZ)
     branch(walker, state, instruction, counter, next);
   else if (op == ISA_CALL || op == ISA_CC)
-    call_at(walker, state, code_target(link, state->shape.at), next);
+    call_directly(walker, state, next);
   else if (op == ISA_CALA)
     call(walker, state, any_function(walker, state), next);
   else if (op == ISA_BACC)
