@@ -23,7 +23,7 @@ c2xx_library(irgen c2xx_front c2xx_ir)
 
 c2xx_library(opt c2xx_ir)
 
-c2xx_library(codegen c2xx_support c2xx_isa llvm m)
+c2xx_library(codegen c2xx_ir c2xx_isa m)
 
 c2xx_library(asm c2xx_isa c2xx_coff)
 

@@ -2,6 +2,8 @@
 #ifndef C2XX_ARENA_H
 #define C2XX_ARENA_H
 
+#include "c2xx/each.h"
+
 #include <glib.h>
 #include <stddef.h>
 

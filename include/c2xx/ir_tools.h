@@ -1,4 +1,4 @@
-/* What irgen and opt share: short ways to say what takes several calls of LLVM's C API, and the
+/* What the users of LLVM share: short ways to say what takes several calls of LLVM's C API, and the
  * hints that irgen leaves for opt alone. */
 #ifndef C2XX_IR_TOOLS_H
 #define C2XX_IR_TOOLS_H

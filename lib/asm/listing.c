@@ -236,8 +236,7 @@ static void put_cross_reference(struct assembler *as) {
   g_ptr_array_sort(symbols, compare_names);
   as->listing->lines_on_page = 0;
   put_row(as->listing, "Symbol                   Value Defined Used in lines", "");
-  for (unsigned i = 0; i < symbols->len; i++) {
-    const struct symbol *symbol = symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, symbols) {
     if (!symbol->is_local && (symbol->pass || symbol->is_used))
       put_symbol(as->listing, symbol);
   }

@@ -47,8 +47,7 @@ static struct section *enter_section(struct assembler *as, const char *name, boo
 }
 
 void as_start_sections(struct assembler *as) {
-  for (unsigned i = 0; i < as->section_list->len; i++) {
-    struct section *section = as->section_list->pdata[i];
+  FOR_EACH (struct section, section, as->section_list) {
     *section = (struct section){section->coff, .words = section->words};
     if (section->words)
       g_array_set_size(section->words, 0);

@@ -142,8 +142,7 @@ static void act_on_name(struct archiver *archiver, const struct action *action, 
 /* With no names, t and x take every member, and TI's r renews each from its file. */
 static void act_on_all(struct archiver *archiver, const struct action *action) {
   const GPtrArray *members = archiver->archive->members;
-  for (unsigned i = 0; i < members->len; i++) {
-    struct coff_member *member = members->pdata[i];
+  FOR_EACH (struct coff_member, member, members) {
     g_autofree char *path =
         archiver->is_ti && action->key == 'r' ? file_find(NULL, member->name) : NULL;
     if (path)

@@ -16,8 +16,7 @@
 enum { NOTES_VERSION = 1, LINES_VERSION = 1 };
 
 static struct coff_blob *find_blob(const struct coff_object *object, const char *name) {
-  for (unsigned i = 0; i < object->blobs->len; i++) {
-    struct coff_blob *blob = object->blobs->pdata[i];
+  FOR_EACH (struct coff_blob, blob, object->blobs) {
     if (!strcmp(blob->name, name))
       return blob;
   }

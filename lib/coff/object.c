@@ -76,8 +76,7 @@ struct coff_symbol *coff_copy_symbol(struct coff_object *object, const struct co
 }
 
 struct coff_section *coff_find_section(const struct coff_object *object, const char *name) {
-  for (unsigned i = 0; i < object->sections->len; i++) {
-    struct coff_section *section = object->sections->pdata[i];
+  FOR_EACH (struct coff_section, section, object->sections) {
     if (!strcmp(section->name, name))
       return section;
   }
@@ -86,8 +85,7 @@ struct coff_section *coff_find_section(const struct coff_object *object, const c
 
 struct coff_symbol *coff_find_symbol(const struct coff_object *object, const char *name) {
   struct coff_symbol *local = NULL;
-  for (unsigned i = 0; i < object->symbols->len; i++) {
-    struct coff_symbol *symbol = object->symbols->pdata[i];
+  FOR_EACH (struct coff_symbol, symbol, object->symbols) {
     if (symbol->place == COFF_UNDEFINED || strcmp(symbol->name, name) != 0)
       continue;
     if (coff_symbol_is_global(symbol))

@@ -158,8 +158,7 @@ bool coff_plan_file(struct writer *writer) {
   plan_sections(writer);
   collect_symbols(writer);
   number_symbols(writer);
-  for (unsigned i = 0; i < writer->object->symbols->len; i++) {
-    const struct coff_symbol *symbol = writer->object->symbols->pdata[i];
+  FOR_EACH (const struct coff_symbol, symbol, writer->object->symbols) {
     if (symbol->lines && symbol->place == COFF_IN_SECTION)
       plan_lines(writer, symbol);
   }

@@ -16,8 +16,7 @@ static void set_figures(json_t *object, const double *figures, unsigned count) {
 
 static json_t *functions_json(const struct comparison *comparison, const struct run *run) {
   json_t *list = json_array();
-  for (unsigned i = 0; i < comparison->function_names->len; i++) {
-    const char *name = comparison->function_names->pdata[i];
+  FOR_EACH (const char, name, comparison->function_names) {
     const struct function *function = run_function(run, name);
     if (!function)
       continue;

@@ -83,8 +83,7 @@ static void build_unit(struct plan *plan, struct input *const *sources, unsigned
 static void run_front_end(struct plan *plan, const GPtrArray *sources) {
   g_autoptr(GString) all = g_string_new(NULL);
   bool wants_rules = plan->stage == STAGE_DEPENDENCIES;
-  for (unsigned i = 0; i < sources->len; i++) {
-    const struct input *source = sources->pdata[i];
+  FOR_EACH (const struct input, source, sources) {
     plan_begin_step(plan, source->settings);
     const char *text = translate_to_text(plan, source);
     const char *object = path_derive(plan, NULL, source->name, plan->object_extension);
@@ -111,8 +110,7 @@ static bool is_needed(const struct plan *plan, const struct input *input) {
 
 static GPtrArray *needed_sources(struct plan *plan) {
   GPtrArray *sources = arena_ptr_array(plan->arena);
-  for (unsigned i = 0; i < plan->inputs->len; i++) {
-    struct input *input = plan->inputs->pdata[i];
+  FOR_EACH (struct input, input, plan->inputs) {
     if (is_needed(plan, input))
       g_ptr_array_add(sources, input);
     else if (!plan->project_path && (input_is_source(input) || input->kind == INPUT_LINKER_FILE))
@@ -130,8 +128,7 @@ static bool can_be_one_unit(const struct plan *plan, const GPtrArray *sources) {
 
 static void warn_of_shared_products(struct plan *plan, const GPtrArray *sources) {
   g_autoptr(GHashTable) makers = g_hash_table_new(g_str_hash, g_str_equal);
-  for (unsigned i = 0; i < sources->len; i++) {
-    struct input *source = sources->pdata[i];
+  FOR_EACH (struct input, source, sources) {
     const char *product = default_product(plan, source);
     const struct input *earlier = g_hash_table_lookup(makers, product);
     if (earlier)

@@ -55,8 +55,7 @@ static struct link_input linker_input(struct plan *plan, const struct input *inp
 static unsigned link_level(const struct plan *plan) {
   unsigned level = plan->settings->level;
   bool may_meet_ir = false;
-  for (unsigned i = 0; i < plan->inputs->len; i++) {
-    const struct input *input = plan->inputs->pdata[i];
+  FOR_EACH (const struct input, input, plan->inputs) {
     if (input_has_ir(input))
       level = MAX(level, input->settings->level);
     may_meet_ir |= !input_is_source(input);
@@ -135,8 +134,7 @@ void build_image(struct plan *plan) {
 
 void build_library(struct plan *plan) {
   g_autoptr(coff_archive) archive = coff_archive_new(plan->output_path);
-  for (unsigned i = 0; i < plan->inputs->len; i++) {
-    const struct input *source = plan->inputs->pdata[i];
+  FOR_EACH (const struct input, source, plan->inputs) {
     if (!input_is_source(source))
       continue;
     plan_begin_step(plan, source->settings);

@@ -5,6 +5,7 @@
  * merged and compiled as one object, which the link takes in their place. */
 #include "plan.h"
 
+#include "c2xx/ir_tools.h"
 #include "c2xx/opt.h"
 
 #include <llvm-c/Core.h>
@@ -45,10 +46,10 @@ static void add_symbol(struct coff_object *object, LLVMValueRef global) {
 GBytes *link_time_placeholder(struct plan *plan, LLVMModuleRef module, const char *name) {
   g_autoptr(coff_object) object = coff_object_new(name);
   coff_add_section(object, ".text", COFF_TEXT);
-  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
-    add_symbol(object, f);
-  for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
-    add_symbol(object, g);
+  IR_FOR_FUNCTIONS (function, module)
+    add_symbol(object, function);
+  IR_FOR_GLOBALS (variable, module)
+    add_symbol(object, variable);
   for (LLVMValueRef a = LLVMGetFirstGlobalAlias(module); a; a = LLVMGetNextGlobalAlias(a))
     add_symbol(object, a);
   g_autoptr(GBytes) bitcode = opt_write_bitcode(module);
@@ -58,8 +59,7 @@ GBytes *link_time_placeholder(struct plan *plan, LLVMModuleRef module, const cha
 
 GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, unsigned level) {
   LLVMModuleRef program = NULL;
-  for (unsigned i = 0; i < survey->ir_objects->len; i++) {
-    const struct link_ir_object *object = survey->ir_objects->pdata[i];
+  FOR_EACH (const struct link_ir_object, object, survey->ir_objects) {
     LLVMModuleRef module = link_time_load_ir(plan, object->name, object->contents);
     if (module)
       translate_merge(plan, &program, module);

@@ -7,8 +7,7 @@
 #include <string.h>
 
 static bool is_input(const struct plan *plan, const char *path) {
-  for (unsigned i = 0; i < plan->inputs->len; i++) {
-    const struct input *input = plan->inputs->pdata[i];
+  FOR_EACH (const struct input, input, plan->inputs) {
     if ((input_is_source(input) || input->kind == INPUT_LINKER_FILE) &&
         file_is_same(path, input->path))
       return true;

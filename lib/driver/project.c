@@ -257,8 +257,7 @@ static const GArray *read_lines(struct plan *plan) {
 
 /* Files of the command line join the project's, but their names start from the current folder. */
 static void add_command_inputs(struct plan *plan, const GPtrArray *inputs) {
-  for (unsigned i = 0; i < inputs->len; i++) {
-    struct input *input = inputs->pdata[i];
+  FOR_EACH (struct input, input, inputs) {
     input->settings = plan->settings;
     if (input->kind == INPUT_LINKER_FILE)
       input->name = arena_own(plan->arena, g_canonicalize_filename(input->name, NULL), g_free);

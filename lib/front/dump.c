@@ -189,8 +189,7 @@ static void dump_properties(GString *out, const struct symbol *symbol) {
 void unit_dump(const struct unit *unit, GString *out) {
   for (unsigned i = 0; i < unit->file_asm->len; i++)
     g_string_append_printf(out, "asm \"%s\"\n", (const char *)unit->file_asm->pdata[i]);
-  for (unsigned i = 0; i < unit->symbols->len; i++) {
-    const struct symbol *symbol = unit->symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, unit->symbols) {
     if (!symbol->is_defined && !symbol->is_referenced)
       continue;
     g_string_append(out, !symbol->is_defined                   ? "extern "

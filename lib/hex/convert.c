@@ -147,8 +147,7 @@ static bool convert_page(struct memory *memory, const struct coff_object *image,
   const struct conversion *conversion = memory->conversion;
   for (unsigned i = 0; i < MAX_ADDRESSES; i++)
     memory->cells[i] = EMPTY;
-  for (unsigned i = 0; i < image->sections->len; i++) {
-    const struct coff_section *section = image->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, image->sections) {
     if (section->page == memory->page && hex_is_converted(conversion, section) &&
         !lay_section(memory, image, section))
       return false;
@@ -190,8 +189,7 @@ static bool convert_rom(const struct conversion *conversion, const struct rom *r
 
 static bool is_in_a_range(const struct conversion *conversion, const struct coff_section *section,
                           unsigned offset_words) {
-  for (unsigned i = 0; i < conversion->roms->len; i++) {
-    const struct rom *rom = conversion->roms->pdata[i];
+  FOR_EACH (const struct rom, rom, conversion->roms) {
     uint64_t address =
         address_of(conversion, rom, section) + offset_words * (ISA_WORD_BITS / rom->memory_bits);
     if (takes_page(conversion, rom, section->page) && address >= rom->origin &&
@@ -207,8 +205,7 @@ static bool check_sections(const struct conversion *conversion, const struct cof
     if (!coff_find_section(image, name))
       diag_warning(conversion->diag, IN_FILE(image->name), "there is no section '%s'", name);
   }
-  for (unsigned i = 0; i < image->sections->len; i++) {
-    const struct coff_section *section = image->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, image->sections) {
     if (!image->executable && section->relocations->len) {
       diag_error(conversion->diag, IN_FILE(image->name), "this object has not been linked");
       return false;
@@ -262,8 +259,7 @@ static void describe_rom(GString *map, const struct conversion *conversion, cons
   for (unsigned part = 0; part < hex_file_count(rom); part++)
     g_string_append_printf(map, "  bits %2u..%-2u  %s\n", part * rom->file_bits,
                            (part + 1) * rom->file_bits - 1, (const char *)rom->paths->pdata[part]);
-  for (unsigned i = 0; i < image->sections->len; i++) {
-    const struct coff_section *section = image->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, image->sections) {
     uint64_t first = address_of(conversion, rom, section),
              end = first + section->size_words * (ISA_WORD_BITS / rom->memory_bits);
     first = MAX(first, rom->origin);

@@ -37,8 +37,7 @@ static struct ti_request new_request(struct diagnostics *diag, struct arena *are
 
 static bool has_page(const struct conversion *conversion, const struct coff_object *image,
                      unsigned page) {
-  for (unsigned i = 0; i < image->sections->len; i++) {
-    const struct coff_section *section = image->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, image->sections) {
     if (section->page == page && hex_is_converted(conversion, section))
       return true;
   }

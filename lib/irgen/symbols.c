@@ -161,8 +161,7 @@ static void define_symbol(struct generator *gen, const struct symbol *symbol) {
 
 static void keep_roots(struct generator *gen) {
   GPtrArray *used = arena_ptr_array(gen->arena), *handlers = arena_ptr_array(gen->arena);
-  for (unsigned i = 0; i < gen->unit->symbols->len; i++) {
-    const struct symbol *symbol = gen->unit->symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, gen->unit->symbols) {
     if (definition_kind(symbol) == DEFINES_NOTHING)
       continue;
     if (symbol->attributes & ATTRIBUTE_USED)
@@ -176,8 +175,7 @@ static void keep_roots(struct generator *gen) {
 
 /* Asks whoever defines an array to pad it for this file's constant indexes. */
 static void request_padding(struct generator *gen) {
-  for (unsigned i = 0; i < gen->unit->symbols->len; i++) {
-    const struct symbol *symbol = gen->unit->symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, gen->unit->symbols) {
     if (symbol->is_defined || !symbol->reach_words)
       continue;
     const char *pair[] = {symbol->assembler_name,

@@ -6,15 +6,13 @@
 #include "generator.h"
 
 static void add_file_asm(struct generator *gen) {
-  for (unsigned i = 0; i < gen->unit->file_asm->len; i++) {
-    const char *text = gen->unit->file_asm->pdata[i];
+  FOR_EACH (const char, text, gen->unit->file_asm) {
     LLVMAppendModuleInlineAsm(gen->module, text, strlen(text));
   }
 }
 
 static void emit_functions(struct generator *gen) {
-  for (unsigned i = 0; i < gen->unit->symbols->len; i++) {
-    const struct symbol *symbol = gen->unit->symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, gen->unit->symbols) {
     if (symbol->function)
       emit_function(gen, symbol->function);
   }

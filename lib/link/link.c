@@ -71,7 +71,7 @@ static void gather(struct link *link) {
 
 static struct link_totals totals_of(const struct link *link) {
   struct link_totals totals = {.stack_words = link->stack_words, .heap_words = link->heap_words};
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     if (segment_is_loaded(segment) && segment->load.page == SPACE_PROGRAM)
       totals.program_words += segment->size_words;
     if (segment_is_real(segment) && segment->run.page == SPACE_DATA)

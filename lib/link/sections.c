@@ -34,7 +34,7 @@ struct input_section *section_new(struct link *link, const char *name) {
 }
 
 bool link_has_vectors(const struct link *link) {
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (section_is_vectors(section))
       return true;
   }

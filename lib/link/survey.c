@@ -21,7 +21,7 @@ static GPtrArray *sorted_names(struct arena *arena, GHashTable *set) {
 /* A weak definition is a reference too: the program may replace it. */
 static void add_references(struct arena *arena, GHashTable *names, const struct coff_object *coff,
                            bool is_member) {
-  FOR_EACH (coff_symbol, symbol, coff->symbols) {
+  FOR_EACH (struct coff_symbol, symbol, coff->symbols) {
     if (symbol->place == COFF_UNDEFINED || symbol->storage_class == COFF_CLASS_WEAK ||
         (is_member && coff_symbol_is_global(symbol)))
       g_hash_table_add(names, arena_strdup(arena, symbol->name));
@@ -30,8 +30,8 @@ static void add_references(struct arena *arena, GHashTable *names, const struct 
 
 /* The compiled program may pull members that its parts did not, such as arithmetic helpers. */
 static void add_library_references(struct link *link, GHashTable *names, GHashTable *ir_contents) {
-  FOR_EACH (coff_archive, archive, link->libraries) {
-    FOR_EACH (coff_member, member, archive->members) {
+  FOR_EACH (struct coff_archive, archive, link->libraries) {
+    FOR_EACH (struct coff_member, member, archive->members) {
       if (g_hash_table_contains(ir_contents, member->data))
         continue;
       g_autoptr(coff_object) coff = coff_archive_load(&SILENT_DIAGNOSTICS, archive, member);
@@ -43,7 +43,7 @@ static void add_library_references(struct link *link, GHashTable *names, GHashTa
 
 static void add_commanded_names(struct link *link, GHashTable *names) {
   const struct settings *settings = &link->settings;
-  FOR_EACH (expression, use, link->script->symbol_uses)
+  FOR_EACH (struct expression, use, link->script->symbol_uses)
     g_hash_table_add(names, (char *)use->name);
   for (guint i = 0; i < settings->required_names->len; i++)
     g_hash_table_add(names, settings->required_names->pdata[i]);
@@ -59,7 +59,7 @@ static void survey_objects(struct link *link, struct link_survey *survey) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) ir_contents = g_hash_table_new(NULL, NULL);
   survey->ir_objects = arena_ptr_array(link->arena);
-  FOR_EACH (object, object, link->objects) {
+  FOR_EACH (struct object, object, link->objects) {
     if (object_has_ir(link, object)) {
       struct link_ir_object found = {object->name, object->contents};
       g_ptr_array_add(survey->ir_objects, arena_copy(link->arena, &found, sizeof found));
@@ -78,7 +78,7 @@ static unsigned spare_daram_words(const struct link *link) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   ranges_of_kind(link, SPACE_DATA, MEMORY_DARAM, names);
   unsigned words = 0;
-  FOR_EACH (range, range, link->script->ranges) {
+  FOR_EACH (struct range, range, link->script->ranges) {
     if (g_ptr_array_find(names, range->name, NULL))
       words = MAX(words, range->size_words / 2);
   }

@@ -31,7 +31,7 @@ struct symbol *symbol_intern(struct link *link, const char *name) {
 
 const struct object *symbol_origin(const struct link *link, const struct object *object,
                                    const char *name) {
-  FOR_EACH (object, replaced, link->replaced_objects) {
+  FOR_EACH (struct object, replaced, link->replaced_objects) {
     if (object == link->whole_program && coff_find_symbol(replaced->coff, name))
       return replaced;
   }
@@ -105,7 +105,7 @@ int32_t cinit_address(const struct link *link) {
     return -1;
   const struct input_section *first =
       link->rewrites_cinit ? link->cinit : link->cinit_sources->pdata[0];
-  FOR_EACH (input_section, section, first->segment->inputs) {
+  FOR_EACH (struct input_section, section, first->segment->inputs) {
     if (section->size_words && section_is(section, ".cinit"))
       return (int32_t)section_load_address(section).word;
   }

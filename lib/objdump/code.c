@@ -63,8 +63,7 @@ static void add_label(struct sweep *sweep, const struct coff_symbol *symbol) {
 
 static void collect_marks(struct sweep *sweep, bool with_lines) {
   const char *file = "?";
-  for (unsigned i = 0; i < sweep->object->symbols->len; i++) {
-    const struct coff_symbol *symbol = sweep->object->symbols->pdata[i];
+  FOR_EACH (const struct coff_symbol, symbol, sweep->object->symbols) {
     if (symbol->storage_class == COFF_CLASS_FILE)
       file = symbol->name;
     if (coff_symbol_is_address(symbol) && *symbol->name != '.') /* not the linker's .text */
@@ -175,8 +174,7 @@ void objdump_code(GString *out, const struct view *view, const struct coff_objec
   g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
   struct sweep sweep = {out, object, marks, .names = names};
   collect_marks(&sweep, view->lines);
-  for (unsigned i = 0; i < object->sections->len; i++) {
-    const struct coff_section *section = object->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, object->sections) {
     if (section->words && objdump_is_shown(view, section) &&
         (view->all_as_code || view->sections || may_hold_code(section)))
       put_section(&sweep, section);
@@ -198,8 +196,7 @@ static void put_assembly(GString *out, const struct coff_section *section) {
 }
 
 void objdump_assembly(GString *out, const struct view *view, const struct coff_object *object) {
-  for (unsigned i = 0; i < object->sections->len; i++) {
-    const struct coff_section *section = object->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, object->sections) {
     if (coff_section_is_loaded(section) && objdump_is_shown(view, section))
       put_assembly(out, section);
   }

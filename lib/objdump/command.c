@@ -85,8 +85,7 @@ static void show(struct dump *dump, const struct coff_object *object, bool is_co
 
 static void show_archive(struct dump *dump, const struct coff_archive *archive) {
   struct diagnostics *diag = &dump->diag;
-  for (unsigned i = 0; i < archive->members->len; i++) {
-    const struct coff_member *member = archive->members->pdata[i];
+  FOR_EACH (const struct coff_member, member, archive->members) {
     if (!coff_is_object(g_bytes_get_data(member->data, NULL), g_bytes_get_size(member->data))) {
       diag_note(diag, IN_FILE(archive->name), "the member '%s' is not an object", member->name);
       continue;

@@ -84,8 +84,7 @@ void objdump_headers(GString *out, const struct view *view, const struct coff_ob
   for (unsigned i = 0; i < object->sections->len; i++)
     if (objdump_is_shown(view, object->sections->pdata[i]))
       put_header(out, object->sections->pdata[i]);
-  for (unsigned i = 0; i < object->blobs->len; i++) {
-    const struct coff_blob *blob = object->blobs->pdata[i];
+  FOR_EACH (const struct coff_blob, blob, object->blobs) {
     g_string_append_printf(out, "  %-20s version %u, %zu bytes, not loaded\n", blob->name,
                            blob->version, blob->size_bytes);
   }
@@ -122,8 +121,7 @@ static void put_symbol(GString *out, const struct view *view, const struct coff_
 
 void objdump_symbols(GString *out, const struct view *view, const struct coff_object *object) {
   g_string_append(out, "\nSymbols:\n");
-  for (unsigned i = 0; i < object->symbols->len; i++) {
-    const struct coff_symbol *symbol = object->symbols->pdata[i];
+  FOR_EACH (const struct coff_symbol, symbol, object->symbols) {
     bool is_label =
         symbol->storage_class == COFF_CLASS_STATIC || symbol->storage_class == COFF_CLASS_LABEL;
     bool is_wanted = view->debug_symbols || coff_symbol_is_global(symbol) ||
@@ -134,8 +132,7 @@ void objdump_symbols(GString *out, const struct view *view, const struct coff_ob
 }
 
 void objdump_relocations(GString *out, const struct view *view, const struct coff_object *object) {
-  for (unsigned i = 0; i < object->sections->len; i++) {
-    const struct coff_section *section = object->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, object->sections) {
     unsigned count = objdump_is_shown(view, section) ? section->relocations->len : 0;
     if (count)
       g_string_append_printf(out, "\nRelocations of %s:\n", section->name);
@@ -171,8 +168,7 @@ static void put_words(GString *out, const struct coff_section *section) {
 }
 
 void objdump_contents(GString *out, const struct view *view, const struct coff_object *object) {
-  for (unsigned i = 0; i < object->sections->len; i++) {
-    const struct coff_section *section = object->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, object->sections) {
     if (section->words && objdump_is_shown(view, section))
       put_words(out, section);
   }

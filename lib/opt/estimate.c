@@ -193,8 +193,7 @@ static void note_totals(struct estimator *estimator, LLVMValueRef function) {
   }
   g_string_append_printf(estimator->out, "\t.note\tspm.function %s %.4g\n",
                          estimator->function_name, executed / count);
-  for (unsigned i = 0; i < estimator->uses->len; i++) {
-    const struct address_use *use = estimator->uses->pdata[i];
+  FOR_EACH (const struct address_use, use, estimator->uses) {
     g_string_append_printf(estimator->out, "\t.note\tspm.use %s %s %.4g r%s%s\n",
                            estimator->function_name, use->name, use->accesses,
                            use->may_write ? "w" : "", use->escapes || has_assembly ? "e" : "");

@@ -115,8 +115,7 @@ static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
   return ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee) ||
          is_too_much(summary_of(planner, caller), inner) ||
          (is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
-          !is_loop_body(planner, call) &&
-          is_worth_placing(inner, heat_of(planner, call)));
+          !is_loop_body(planner, call) && is_worth_placing(inner, heat_of(planner, call)));
 }
 
 /* If every call is expanded, the function itself goes, and each call has its share of that gain.
@@ -196,8 +195,7 @@ void plan_inlining(LLVMModuleRef module, unsigned level) {
     for (unsigned j = 0; j < component->members->len; j++)
       spread_heat(&planner, component->members->pdata[j], component->is_cycle);
   }
-  for (unsigned i = 0; i < components->len; i++) {
-    const struct component *component = components->pdata[i];
+  FOR_EACH (const struct component, component, components) {
     for (unsigned j = 0; j < component->members->len; j++)
       plan_calls(&planner, component->members->pdata[j]);
   }

@@ -69,8 +69,7 @@ struct loops *find_loops(struct arena *arena, LLVMValueRef function) {
   IR_FOR_BLOCKS (block, function)
     g_ptr_array_add(blocks, block);
   add_loops(arena, loops, NULL, blocks);
-  for (unsigned i = 0; i < loops->all->len; i++) {
-    struct loop *loop = loops->all->pdata[i];
+  FOR_EACH (struct loop, loop, loops->all) {
     g_autoptr(GPtrArray) body = g_ptr_array_copy(loop->blocks, NULL, NULL);
     g_ptr_array_remove(body, loop->header);
     add_loops(arena, loops, loop, body);

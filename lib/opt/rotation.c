@@ -45,8 +45,7 @@ bool gains_space_by_hoisting(LLVMValueRef function) {
   struct arena *arena = arena_new();
   const GPtrArray *loops = find_loops(arena, function)->all;
   bool are_straight = true;
-  for (unsigned i = 0; i < loops->len; i++) {
-    const struct loop *loop = loops->pdata[i];
+  FOR_EACH (const struct loop, loop, loops) {
     are_straight &= loop->has_inner || loop->blocks->len <= 2;
   }
   arena_free(arena);

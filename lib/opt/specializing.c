@@ -12,8 +12,7 @@ static bool has_straight_loop_without_calls(LLVMValueRef function) {
   struct arena *arena = arena_new();
   const GPtrArray *loops = find_loops(arena, function)->all;
   bool found = false;
-  for (unsigned i = 0; i < loops->len; i++) {
-    const struct loop *loop = loops->pdata[i];
+  FOR_EACH (const struct loop, loop, loops) {
     found |= loop->blocks->len <= 2 && !loop_has_slow_part(loop);
   }
   arena_free(arena);

@@ -50,8 +50,7 @@ static void add_start(GArray *starts, struct extent extent, enum rank rank) {
 
 static void add_symbol_starts(GArray *starts, const struct coff_object *image) {
   const char *file = NULL;
-  for (unsigned i = 0; i < image->symbols->len; i++) {
-    const struct coff_symbol *symbol = image->symbols->pdata[i];
+  FOR_EACH (const struct coff_symbol, symbol, image->symbols) {
     if (symbol->storage_class == COFF_CLASS_FILE)
       file = symbol->name;
     if (!symbol->section || !(symbol->names_section || coff_symbol_is_address(symbol)))
@@ -75,8 +74,7 @@ static int compare_starts(const void *left, const void *right) {
 
 static GArray *sorted_starts(const struct coff_object *image) {
   GArray *starts = g_array_new(false, false, sizeof(struct start));
-  for (unsigned i = 0; i < image->sections->len; i++) {
-    const struct coff_section *section = image->sections->pdata[i];
+  FOR_EACH (const struct coff_section, section, image->sections) {
     struct extent extent = {.name = section->name, .section = section};
     extent.address = section->run_address;
     add_start(starts, extent, RANK_SECTION);

@@ -43,8 +43,7 @@ static bool close_stream(struct diagnostics *diag, struct stream stream) {
 
 static bool mark_idle_functions(struct session *session) {
   const struct setup *setup = session->setup;
-  for (unsigned i = 0; i < setup->options.idle_functions->len; i++) {
-    const char *name = setup->options.idle_functions->pdata[i];
+  FOR_EACH (const char, name, setup->options.idle_functions) {
     const struct extent *function = program_find_function(setup->program, name);
     if (!function) {
       diag_error(setup->diag, NOWHERE,

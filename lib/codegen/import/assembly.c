@@ -33,9 +33,7 @@ struct value import_assembly(struct importer *im, LLVMValueRef call) {
                {IR_OP_SET_REGISTER, OP_SET_REGISTER},
                {IR_OP_DELAY, OP_WAIT}};
   struct builder *b = &im->b;
-  size_t length;
-  const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
-  text = arena_strndup(im->module->arena, text, length);
+  const char *text = arena_strdup(im->module->arena, ir_asm_text(call));
   g_autofree char *name = g_strndup(text, strcspn(text, " "));
   uint32_t number = g_ascii_strtoull(text + strlen(name), NULL, 10);
   struct node *argument = LLVMGetNumArgOperands(call) ? operand_of(im, call, 0).parts[0] : NULL;

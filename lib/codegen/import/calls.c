@@ -68,11 +68,10 @@ struct value call_runtime(struct importer *im, const char *name, unsigned bits, 
 
 struct value import_call(struct importer *im, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
-  size_t length;
   if (LLVMIsAInlineAsm(callee))
     return import_assembly(im, call);
   if (LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee))
-    return import_intrinsic(im, call, LLVMGetValueName2(callee, &length));
+    return import_intrinsic(im, call, ir_name(callee));
 
   struct value result = zero_of(im, LLVMTypeOf(call));
   g_autoptr(GPtrArray) arguments = start_arguments(im, import_value(im, callee).parts[0], result);

@@ -113,9 +113,8 @@ static void import_switch(struct importer *im, LLVMValueRef source) {
 }
 
 /* From __builtin_expect. */
-static double likelihood_of(struct importer *im, LLVMValueRef branch) {
-  LLVMValueRef node =
-      LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(im->context, "prof", strlen("prof")));
+static double likelihood_of(LLVMValueRef branch) {
+  LLVMValueRef node = ir_get_metadata(branch, "prof");
   LLVMValueRef items[4];
   unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
   if (count < 3 || count > G_N_ELEMENTS(items))
@@ -136,7 +135,7 @@ static void import_terminator(struct importer *im, LLVMValueRef source) {
     node_add(&im->b, block->is_dead_end ? OP_UNREACHABLE : OP_JUMP, 0, 0, NULL);
   } else if (opcode == LLVMBr) {
     NODE_ADD(&im->b, OP_BRANCH, 0, import_value(im, LLVMGetCondition(source)).parts[0]);
-    block->likelihood = likelihood_of(im, source);
+    block->likelihood = likelihood_of(source);
   } else if (opcode == LLVMSwitch) {
     import_switch(im, source);
   } else {
@@ -146,7 +145,7 @@ static void import_terminator(struct importer *im, LLVMValueRef source) {
 
 static void import_block(struct importer *im, LLVMBasicBlockRef source, GHashTable *left_out) {
   im->b.block = block_of(im, source);
-  for (LLVMValueRef it = LLVMGetFirstInstruction(source); it; it = LLVMGetNextInstruction(it)) {
+  IR_FOR_INSTRUCTIONS (it, source) {
     im->b.line = line_of(im, it);
     if (LLVMIsAPHINode(it))
       import_phi(im, it);
@@ -162,8 +161,7 @@ static void import_block(struct importer *im, LLVMBasicBlockRef source, GHashTab
 /* Returns LLVM's blocks by the id of ours. */
 static GPtrArray *import_graph(struct importer *im, LLVMValueRef function) {
   GPtrArray *sources = g_ptr_array_new();
-  for (LLVMBasicBlockRef it = LLVMGetFirstBasicBlock(function); it;
-       it = LLVMGetNextBasicBlock(it)) {
+  IR_FOR_BLOCKS (it, function) {
     g_hash_table_insert(im->blocks, it, cfg_add_block(im->b.fn));
     g_ptr_array_add(sources, it);
   }

@@ -8,31 +8,13 @@ unsigned size_words_of(struct importer *im, LLVMTypeRef type) {
   return MIN((bytes + IR_BYTES_PER_WORD - 1) / IR_BYTES_PER_WORD, 2 * ISA_SPACE_WORDS);
 }
 
-static LLVMValueRef metadata_node(struct importer *im, LLVMValueRef owner, const char *kind) {
-  unsigned id = LLVMGetMDKindIDInContext(im->context, kind, strlen(kind));
-  if (LLVMIsAInstruction(owner))
-    return LLVMGetMetadata(owner, id);
-  size_t count;
-  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(owner, &count);
-  LLVMValueRef node = NULL;
-  for (unsigned i = 0; i < count; i++) {
-    if (LLVMValueMetadataEntriesGetKind(entries, i) == id)
-      node = LLVMMetadataAsValue(im->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-  }
-  LLVMDisposeValueMetadataEntries(entries);
-  return node;
-}
-
 const char *metadata_string(struct importer *im, LLVMValueRef owner, const char *kind,
                             unsigned index) {
-  LLVMValueRef node = metadata_node(im, owner, kind);
-  if (!node || index >= LLVMGetMDNodeNumOperands(node))
-    return node ? "" : NULL;
-  g_autofree LLVMValueRef *strings = g_new(LLVMValueRef, LLVMGetMDNodeNumOperands(node));
-  LLVMGetMDNodeOperands(node, strings);
-  unsigned length;
-  const char *text = LLVMGetMDString(strings[index], &length);
-  return arena_strndup(im->module->arena, text, length);
+  LLVMValueRef node = ir_get_metadata(owner, kind);
+  g_auto(GStrv) strings = node ? ir_node_strings(node) : NULL;
+  if (!strings)
+    return NULL;
+  return index < g_strv_length(strings) ? arena_strdup(im->module->arena, strings[index]) : "";
 }
 
 const char *string_attribute(struct importer *im, LLVMValueRef function, const char *name) {
@@ -154,8 +136,7 @@ static enum symbol_kind kind_of(LLVMValueRef global) {
 }
 
 static void declare(struct importer *im, LLVMValueRef global) {
-  size_t length;
-  const char *name = LLVMGetValueName2(global, &length);
+  const char *name = ir_name(global);
   if (g_str_has_prefix(name, "llvm."))
     return;
   struct symbol *symbol = module_add_symbol(im->module, kind_of(global), name);
@@ -199,9 +180,9 @@ static void keep_used(struct importer *im, LLVMModuleRef source) {
 
 static GPtrArray *all_globals(LLVMModuleRef source) {
   GPtrArray *globals = g_ptr_array_new();
-  for (LLVMValueRef it = LLVMGetFirstGlobal(source); it; it = LLVMGetNextGlobal(it))
+  IR_FOR_GLOBALS (it, source)
     g_ptr_array_add(globals, it);
-  for (LLVMValueRef it = LLVMGetFirstFunction(source); it; it = LLVMGetNextFunction(it))
+  IR_FOR_FUNCTIONS (it, source)
     g_ptr_array_add(globals, it);
   for (LLVMValueRef it = LLVMGetFirstGlobalAlias(source); it; it = LLVMGetNextGlobalAlias(it))
     g_ptr_array_add(globals, it);
@@ -256,7 +237,7 @@ void import_module(struct module *module, LLVMModuleRef source) {
   module->assembly = arena_strndup(module->arena, text, length);
 
   import_globals(&im, source);
-  for (LLVMValueRef it = LLVMGetFirstFunction(source); it; it = LLVMGetNextFunction(it)) {
+  IR_FOR_FUNCTIONS (it, source) {
     if (!LLVMIsDeclaration(it))
       import_function(&im, it);
   }

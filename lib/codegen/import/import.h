@@ -3,7 +3,7 @@
 #ifndef CODEGEN_IMPORT_H
 #define CODEGEN_IMPORT_H
 
-#include "c2xx/ir.h"
+#include "c2xx/ir_tools.h"
 #include "passes.h"
 
 #include <llvm-c/Core.h>

@@ -118,8 +118,7 @@ void restore_two_turn_counters(struct loop_job *job) {
   if (branch->op != OP_BRANCH || loop_contains(job->loop, successor(latch, 1)))
     return;
   struct node *flag = arg(branch, 0);
-  if (!has_two_numbers(job, flag) ||
-      !is_number(arg(flag, job->back), 0))
+  if (!has_two_numbers(job, flag) || !is_number(arg(flag, job->back), 0))
     return;
   struct builder b = builder_at(job->fn, branch);
   set_arg(branch, 0, NODE_ADD(&b, OP_NE, 1, flag, constant_node(job->fn, flag->words, 0)));

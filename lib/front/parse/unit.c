@@ -29,8 +29,7 @@ static void parse_external_declaration(struct parser *p) {
 }
 
 static void apply_pragmas(struct parser *p) {
-  for (unsigned i = 0; i < p->pragma_names->len; i++) {
-    struct name *name = p->pragma_names->pdata[i];
+  FOR_EACH (struct name, name, p->pragma_names) {
     const struct attributes *attributes = g_steal_pointer(&name->from_pragmas);
     if (attributes && name->linked)
       attributes_apply(p, name->linked, attributes);
@@ -125,8 +124,7 @@ static void resolve_alias(struct parser *p, struct symbol *symbol) {
 
 static void check_assembler_names(struct parser *p) {
   g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
-  for (unsigned i = 0; i < p->unit->symbols->len; i++) {
-    const struct symbol *symbol = p->unit->symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, p->unit->symbols) {
     if (symbol->is_defined && !g_hash_table_add(defined, (void *)symbol->assembler_name))
       ERROR(p, entity_of(symbol)->token, "a second definition of the assembler name '%s'",
             symbol->assembler_name);
@@ -139,8 +137,7 @@ static void finish_unit(struct parser *p) {
   for (unsigned i = 0; i < symbols->len; i++)
     if (entity_of(symbols->pdata[i])->attributes.alias)
       resolve_alias(p, symbols->pdata[i]);
-  for (unsigned i = 0; i < symbols->len; i++) {
-    struct symbol *symbol = symbols->pdata[i];
+  FOR_EACH (struct symbol, symbol, symbols) {
     if (symbol->attributes & ATTRIBUTE_WEAK && symbol->linkage != LINKAGE_EXTERNAL)
       ERROR(p, entity_of(symbol)->token, "'%s' is static, so it cannot be weak", symbol->name);
     if (symbol->kind == SYMBOL_VARIABLE && symbol->is_defined && !symbol->alias)

@@ -42,11 +42,11 @@ static void cover_access(struct link *link, const struct input_section *user,
 }
 
 void extents_apply(struct link *link) {
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     for (guint i = 0; section->is_kept && i < section->relocations->len; i++)
       cover_access(link, section, relocation_at(section, i));
   }
-  FOR_EACH (object, object, link->objects) {
+  FOR_EACH (struct object, object, link->objects) {
     for (guint i = 0; i < object->coff->notes->len; i++) {
       if (g_str_has_prefix(object->coff->notes->pdata[i], "extent "))
         apply_extent(link, object->coff->notes->pdata[i]);

@@ -43,7 +43,7 @@ bool step_names_object(const struct step *step, const struct object *object) {
 }
 
 bool object_has_ir(const struct link *link, const struct object *object) {
-  FOR_EACH (step, step, link->script->input_steps) {
+  FOR_EACH (struct step, step, link->script->input_steps) {
     if (strcmp(step->file, "*") != 0 && step_names_object(step, object))
       return false;
   }
@@ -140,7 +140,7 @@ static void read_from_memory(struct reader *reader, const struct link_input *inp
 }
 
 static void read_items(struct reader *reader, GPtrArray *items, const char *near) {
-  FOR_EACH (input_item, item, items) {
+  FOR_EACH (struct input_item, item, items) {
     if (item->option)
       link_option_apply(reader->link, item->option, (struct word){item->where, item->input.name});
     else if (item->input.contents)
@@ -173,11 +173,11 @@ static GPtrArray *request_items(struct reader *reader) {
 }
 
 static bool step_file_is_read(const struct reader *reader, const struct step *step) {
-  FOR_EACH (object, object, reader->objects) {
+  FOR_EACH (struct object, object, reader->objects) {
     if (step_names_object(step, object))
       return true;
   }
-  FOR_EACH (coff_archive, archive, reader->link->libraries) {
+  FOR_EACH (struct coff_archive, archive, reader->link->libraries) {
     if (name_matches(step->file, file_base_name(archive->name), ".lib"))
       return true;
   }
@@ -187,7 +187,7 @@ static bool step_file_is_read(const struct reader *reader, const struct step *st
 /* A file that only SECTIONS names is an input too. If there is none, the name may still be that of
  * a library member. */
 static void read_files_of_rules(struct reader *reader) {
-  FOR_EACH (step, step, reader->link->script->input_steps) {
+  FOR_EACH (struct step, step, reader->link->script->input_steps) {
     struct input_item item = {
         NULL, {step->is_library ? LINK_LIBRARY : LINK_FILE, .name = step->file}, step->where};
     if (!step_file_is_read(reader, step) &&
@@ -223,7 +223,7 @@ static void add_objects(struct reader *reader) {
     link->whole_program->name = "the compiled program";
     g_ptr_array_insert(objects, (gint)MIN(place, objects->len), link->whole_program);
   }
-  FOR_EACH (object, object, reader->objects)
+  FOR_EACH (struct object, object, reader->objects)
     object_add(link, object);
 }
 
@@ -240,7 +240,7 @@ void inputs_read(struct link *link) {
   read_runtime(&reader);
   if (link_failed(link))
     return;
-  FOR_EACH (word, definition, link->script->definitions)
+  FOR_EACH (struct word, definition, link->script->definitions)
     symbol_define(link,
                   &(struct symbol){.name = definition->text, .strength = DEFINED_BY_COMMANDS});
   add_objects(&reader);

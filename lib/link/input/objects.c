@@ -31,7 +31,7 @@ static void add_sections(struct link *link, struct object *object) {
   g_autoptr(GHashTable) notes = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < object->coff->notes->len; i++)
     g_hash_table_add(notes, object->coff->notes->pdata[i]);
-  FOR_EACH (coff_section, coff, object->coff->sections) {
+  FOR_EACH (struct coff_section, coff, object->coff->sections) {
     struct input_section *section = section_add(link, object, coff->name);
     section->size_words = coff->size_words;
     section->alignment_words = 1U << coff->alignment_log2;
@@ -61,7 +61,7 @@ static struct symbol describe_symbol(struct object *object, const struct coff_sy
 }
 
 static void add_symbols(struct link *link, struct object *object) {
-  FOR_EACH (coff_symbol, coff, object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, coff, object->coff->symbols) {
     if (!coff_symbol_is_global(coff) && coff->place != COFF_UNDEFINED)
       continue;
     object->symbols[coff->index] = symbol_intern(link, coff->name);
@@ -78,7 +78,7 @@ static void add_symbols(struct link *link, struct object *object) {
 static struct symbol **sole_leading_globals(struct link *link, const struct object *object) {
   struct symbol **leaders = ARENA_ARRAY(link->arena, struct symbol *, object->sections->len);
   g_autofree unsigned *counts = g_new0(unsigned, object->sections->len);
-  FOR_EACH (coff_symbol, coff, object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, coff, object->coff->symbols) {
     if (object->library_name && coff->storage_class == COFF_CLASS_EXTERNAL &&
         coff->place == COFF_IN_SECTION && !coff->value && coff->section->flags & COFF_CLINK)
       leaders[coff->section->index] =
@@ -114,7 +114,7 @@ static struct relocation convert_relocation(struct input_section *section,
 static void add_relocations(struct link *link, struct object *object) {
   struct symbol **leaders = sole_leading_globals(link, object);
   g_autofree bool *is_used = g_new0(bool, object->coff->symbols->len);
-  FOR_EACH (coff_section, coff, object->coff->sections) {
+  FOR_EACH (struct coff_section, coff, object->coff->sections) {
     struct input_section *section = object->sections->pdata[coff->index];
     for (guint i = 0; coff->words && i < coff->relocations->len; i++) {
       const struct coff_relocation *old =
@@ -126,7 +126,7 @@ static void add_relocations(struct link *link, struct object *object) {
     }
     g_array_sort(section->relocations, relocation_compare_offsets);
   }
-  FOR_EACH (coff_symbol, coff, object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, coff, object->coff->symbols) {
     if (coff->place == COFF_UNDEFINED && coff->storage_class != COFF_CLASS_WEAK &&
         !is_used[coff->index])
       object->symbols[coff->index]->is_wanted = true;

@@ -50,7 +50,7 @@ static bool is_root(const struct link *link, const struct input_section *section
 static void mark_sections(struct link *link) {
   g_autoptr(GPtrArray) work = g_ptr_array_new();
   GSList **initializers = g_new0(GSList *, link->sections->len);
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     struct input_section *target = cinit_target(section);
     if (target)
       initializers[target->index] = g_slist_prepend(initializers[target->index], section);
@@ -58,11 +58,11 @@ static void mark_sections(struct link *link) {
     if (is_root(link, section))
       keep(work, section);
   }
-  FOR_EACH (symbol, symbol, link->symbols) {
+  FOR_EACH (struct symbol, symbol, link->symbols) {
     if (symbol->is_wanted)
       keep(work, symbol->section);
   }
-  FOR_EACH (input_section, section, work) {
+  FOR_EACH (struct input_section, section, work) {
     for (GSList *item = initializers[section->index]; item; item = item->next)
       keep(work, item->data);
     section->has_cinit = initializers[section->index] != NULL;
@@ -79,7 +79,7 @@ static void mark_sections(struct link *link) {
 }
 
 static bool pull_member(struct link *link, const struct symbol *symbol, GHashTable *pulled) {
-  FOR_EACH (coff_archive, archive, link->libraries) {
+  FOR_EACH (struct coff_archive, archive, link->libraries) {
     const struct coff_member *member = coff_archive_find(archive, symbol->name);
     if (!member || !g_hash_table_add(pulled, (void *)member))
       continue;
@@ -94,7 +94,7 @@ static bool pull_member(struct link *link, const struct symbol *symbol, GHashTab
 
 static bool pull_members(struct link *link, GHashTable *pulled) {
   bool has_pulled = false;
-  FOR_EACH (symbol, symbol, link->symbols) {
+  FOR_EACH (struct symbol, symbol, link->symbols) {
     if (symbol->is_wanted && !symbol->strength)
       has_pulled |= pull_member(link, symbol, pulled);
   }
@@ -117,7 +117,7 @@ static void want_roots(struct link *link) {
   const struct settings *settings = &link->settings;
   for (guint i = 0; i < settings->required_names->len; i++)
     want(link, settings->required_names->pdata[i]);
-  FOR_EACH (expression, use, link->script->symbol_uses)
+  FOR_EACH (struct expression, use, link->script->symbol_uses)
     want(link, use->name);
   if (settings->is_relocatable)
     return;
@@ -163,7 +163,7 @@ void resolve_sections(struct link *link) {
 
 void resolve_relocations(struct link *link) {
   g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     for (guint i = 0; section->is_kept && i < section->relocations->len; i++) {
       struct relocation *relocation = relocation_at(section, i);
       struct symbol *symbol = relocation->symbol;

@@ -15,7 +15,7 @@ struct reference {
 };
 
 static bool find_reference(const struct object *object, const char *name, struct reference *found) {
-  FOR_EACH (coff_section, section, object->coff->sections) {
+  FOR_EACH (struct coff_section, section, object->coff->sections) {
     for (guint i = 0; i < section->relocations->len; i++) {
       const struct coff_relocation *relocation =
           &g_array_index(section->relocations, struct coff_relocation, i);
@@ -43,7 +43,7 @@ static struct location location_of(struct reference reference) {
     return where;
   uint32_t address = reference.section->run_address + reference.offset_words, nearest = 0;
   const char *file = NULL;
-  FOR_EACH (coff_symbol, symbol, reference.object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, symbol, reference.object->coff->symbols) {
     if (symbol->storage_class == COFF_CLASS_FILE)
       file = symbol->name;
     for (guint i = 0;
@@ -68,7 +68,7 @@ static struct use use_of(struct reference reference) {
 }
 
 static bool declares(const struct object *object, const char *name) {
-  FOR_EACH (coff_symbol, symbol, object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
     if (symbol->place == COFF_UNDEFINED && !strcmp(symbol->name, name))
       return true;
   }
@@ -83,7 +83,7 @@ static struct use use_in_whole_program(const struct link *link, struct reference
   const char *function = coff_section_subject(use.section_name);
   const struct object *home = function ? symbol_origin(link, link->whole_program, function) : NULL;
   const struct object *source = NULL;
-  FOR_EACH (object, object, link->replaced_objects) {
+  FOR_EACH (struct object, object, link->replaced_objects) {
     if (declares(object, name) && (!source || object == home))
       source = object;
   }
@@ -125,7 +125,7 @@ void undefined_report(struct link *link, const struct input_section *section,
 
 void undefined_check_commands(struct link *link) {
   const struct settings *settings = &link->settings;
-  FOR_EACH (expression, use, link->script->symbol_uses) {
+  FOR_EACH (struct expression, use, link->script->symbol_uses) {
     if (!symbol_find_defined(link, use->name))
       diag_error(link->diag, use->where, "undefined symbol '%s'", use->name);
   }

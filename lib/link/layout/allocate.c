@@ -31,7 +31,7 @@ static GArray *rooms_for(const struct allocator *allocator, const struct output_
                             : memory_free_spans(allocator->link, target->page);
   g_autoptr(GPtrArray) ranges = target_ranges(allocator->link, target);
   GArray *rooms = g_array_new(FALSE, FALSE, sizeof(struct span));
-  FOR_EACH (range, range, ranges) {
+  FOR_EACH (struct range, range, ranges) {
     for (guint i = 0; i < spans->len; i++) {
       struct span room = g_array_index(spans, struct span, i);
       room.start = MAX(room.start, range->origin);
@@ -196,7 +196,7 @@ static void place_split(struct allocator *allocator, struct output_section *outp
 }
 
 static bool may_split(const struct output_section *output, const struct target *target) {
-  FOR_EACH (step, step, output->rule->steps) {
+  FOR_EACH (struct step, step, output->rule->steps) {
     if (step->assignment)
       return false;
   }
@@ -243,9 +243,9 @@ static struct address find_load(struct allocator *allocator, const struct output
 /* How far from its start the output holds words to load. */
 static unsigned initialized_words(const struct output_section *output) {
   unsigned words = 0;
-  FOR_EACH (segment, segment, output->segments)
+  FOR_EACH (struct segment, segment, output->segments)
     words = segment_is_loaded(segment) ? segment->size_words : words;
-  FOR_EACH (output_section, member, output->members) {
+  FOR_EACH (struct output_section, member, output->members) {
     unsigned member_words = initialized_words(member);
     if (member_words)
       words = MAX(words, member->run.word - output->run.word + member_words);
@@ -255,16 +255,16 @@ static unsigned initialized_words(const struct output_section *output) {
 
 static void set_load(struct output_section *output, struct address load) {
   output->load = load;
-  FOR_EACH (segment, segment, output->segments)
+  FOR_EACH (struct segment, segment, output->segments)
     segment->load = segment_is_loaded(segment) ? load : segment->run;
-  FOR_EACH (output_section, member, output->members)
+  FOR_EACH (struct output_section, member, output->members)
     set_load(member, (struct address){load.page, load.word + member->run.word - output->run.word});
 }
 
 static void place_load(struct allocator *allocator, struct output_section *output,
                        const struct target *target) {
   bool is_union = output->rule->kind == RULE_UNION;
-  FOR_EACH (segment, segment, output->segments) {
+  FOR_EACH (struct segment, segment, output->segments) {
     if (target && segment_is_loaded(segment))
       segment->load = find_load(allocator, output, target, segment->size_words);
     if (!segment_index)
@@ -273,7 +273,7 @@ static void place_load(struct allocator *allocator, struct output_section *outpu
   if (target && output->rule->kind == RULE_GROUP && initialized_words(output))
     set_load(output, find_load(allocator, output, target, initialized_words(output)));
   const struct output_section *resident = NULL;
-  FOR_EACH (output_section, member, output->members) {
+  FOR_EACH (struct output_section, member, output->members) {
     const struct target *own = member->rule->load.is_given ? &member->rule->load : NULL;
     place_load(allocator, member, own ? own : is_union ? target : NULL);
     if (!is_union || own || target || !initialized_words(member))
@@ -290,7 +290,7 @@ static void place_load(struct allocator *allocator, struct output_section *outpu
 static const struct target *load_of_moved(const struct output_section *output,
                                           struct target *target) {
   g_autoptr(GPtrArray) inputs = output_inputs(output);
-  FOR_EACH (input_section, input, inputs) {
+  FOR_EACH (struct input_section, input, inputs) {
     if (!input->words || !input->home)
       continue;
     const struct rule *rule = input->home->rule;
@@ -303,7 +303,7 @@ static const struct target *load_of_moved(const struct output_section *output,
 }
 
 static bool has_fixed_load(const struct output_section *output) {
-  FOR_EACH (output_section, member, output->members) {
+  FOR_EACH (struct output_section, member, output->members) {
     if (has_fixed_load(member))
       return true;
   }
@@ -350,10 +350,10 @@ void allocate_outputs(struct link *link, struct diagnostics *diag) {
   memory_reset(link);
   start_elastic(&link->stack);
   start_elastic(&link->heap);
-  FOR_EACH (output_section, output, link->outputs)
+  FOR_EACH (struct output_section, output, link->outputs)
     output->has_run = output->has_load = false;
   for (enum turn turn = TURN_FIXED; turn < TURN_COUNT; turn++) {
-    FOR_EACH (output_section, output, link->outputs)
+    FOR_EACH (struct output_section, output, link->outputs)
       take_turn(&allocator, output, turn);
   }
   link->stack_words = elastic_words(&link->stack);

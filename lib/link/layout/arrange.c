@@ -115,7 +115,7 @@ void assignment_perform(struct link *link, struct diagnostics *diag,
 }
 
 static void put_all(struct packer *packer, const GPtrArray *inputs, bool may_fill_gaps) {
-  FOR_EACH (input_section, input, inputs) {
+  FOR_EACH (struct input_section, input, inputs) {
     if (input->output == packer->segment->output)
       put(packer, input, may_fill_gaps, UINT_MAX);
   }
@@ -124,7 +124,7 @@ static void put_all(struct packer *packer, const GPtrArray *inputs, bool may_fil
 static void arrange_section(struct link *link, struct diagnostics *diag,
                             struct output_section *output) {
   struct packer packer = start_segment(link, output, output->run);
-  FOR_EACH (step, step, output->rule->steps) {
+  FOR_EACH (struct step, step, output->rule->steps) {
     if (step->assignment)
       assignment_perform(link, diag, step->assignment, output, &packer.dot);
     put_all(&packer, output->taken[step_index], false);
@@ -137,7 +137,7 @@ static void arrange_section(struct link *link, struct diagnostics *diag,
 static void arrange_members(struct link *link, struct diagnostics *diag,
                             struct output_section *output) {
   unsigned end = output->run.word;
-  FOR_EACH (output_section, member, output->members) {
+  FOR_EACH (struct output_section, member, output->members) {
     const struct target *target = rule_run_target(member->rule);
     struct address start = {output->run.page,
                             output->rule->kind == RULE_GROUP ? end : output->run.word};
@@ -165,7 +165,7 @@ struct segment *arrange_part(struct link *link, struct output_section *output, G
                              unsigned page, struct span room) {
   struct packer packer = start_segment(link, output, (struct address){page, room.start});
   guint left = 0;
-  FOR_EACH (input_section, input, inputs) {
+  FOR_EACH (struct input_section, input, inputs) {
     if (!put(&packer, input, output->is_packed, room.end))
       inputs->pdata[left++] = input;
   }

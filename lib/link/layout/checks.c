@@ -32,7 +32,7 @@ static void add_stretches(const struct link *link, GArray *stretches, const stru
 
 static GArray *stretches_of(const struct link *link) {
   GArray *stretches = arena_array(link->arena, sizeof(struct stretch));
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     if (!segment_is_real(segment) || segment->run.page >= SPACE_COUNT)
       continue;
     add_stretches(link, stretches, segment, segment->run);
@@ -104,7 +104,7 @@ static bool runs_from_flash(const struct link *link) {
 }
 
 static bool has_contents(const struct segment *segment) {
-  FOR_EACH (input_section, input, segment->inputs) {
+  FOR_EACH (struct input_section, input, segment->inputs) {
     if (input->words && input->size_words)
       return true;
   }
@@ -113,7 +113,7 @@ static bool has_contents(const struct segment *segment) {
 
 /* A program with start-up code of its own can copy .const only if it asks where that is. */
 static bool is_const_never_copied(const struct link *link, const struct segment *segment) {
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     for (guint i = 0; section->is_kept && i < section->relocations->len; i++) {
       const struct relocation *relocation = relocation_at(section, i);
       if (relocation->to_load_address && relocation->section->segment == segment)
@@ -136,7 +136,7 @@ static enum space space_of_use(const struct input_section *section) {
 
 /* Returns whether it has warned. Pages above the three spaces are the user's own overlays. */
 static bool check_space(struct link *link, const struct segment *segment) {
-  FOR_EACH (input_section, input, segment->inputs) {
+  FOR_EACH (struct input_section, input, segment->inputs) {
     enum space space = space_of_use(input);
     unsigned page = section_is(input, ".cinit") ? segment->load.page : segment->run.page;
     if (!input->size_words || space == SPACE_COUNT || page >= SPACE_COUNT || page == space)
@@ -152,7 +152,7 @@ static bool check_space(struct link *link, const struct segment *segment) {
 
 static void check_loading(struct link *link) {
   bool is_standalone = runs_from_flash(link);
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     if (!segment_is_real(segment) || check_space(link, segment) || !segment_is_loaded(segment) ||
         !has_contents(segment))
       continue;
@@ -183,7 +183,7 @@ static void check_loading(struct link *link) {
 }
 
 static void check_delay_lines(struct link *link) {
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (!section->output || !section_is(section, DELAY_LINE_SECTION))
       continue;
     struct address first = section_run_address(section), last = first;
@@ -197,7 +197,7 @@ static void check_delay_lines(struct link *link) {
 
 static const struct input_section *section_of_name(const struct link *link,
                                                    const struct object *object, const char *name) {
-  FOR_EACH (input_section, section, object->sections) {
+  FOR_EACH (struct input_section, section, object->sections) {
     if (!g_strcmp0(coff_section_subject(section->name), name))
       return section;
   }
@@ -230,7 +230,7 @@ static void check_constants(struct link *link) {
   if (!constants || constants->run.page != SPACE_PROGRAM)
     return;
   unsigned warnings = link->diag->warnings;
-  FOR_EACH (object, object, link->objects) {
+  FOR_EACH (struct object, object, link->objects) {
     for (guint i = 0; i < object->coff->notes->len && link->diag->warnings == warnings; i++)
       check_constant_use(link, object, object->coff->notes->pdata[i]);
   }

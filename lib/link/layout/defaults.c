@@ -47,7 +47,7 @@ void defaults_add_commands(struct link *link) {
 
 bool defaults_supply_vectors(const struct link *link) {
   bool is_default = link->has_default_memory || !link->script->has_memory;
-  FOR_EACH (rule, rule, link->script->rules) {
+  FOR_EACH (struct rule, rule, link->script->rules) {
     const struct target *run = rule_run_target(rule);
     if (run->has_address && !run->address && run->page <= SPACE_PROGRAM)
       return false;
@@ -90,7 +90,7 @@ static struct elastic add_elastic(struct link *link, const char *name, long opti
                                   unsigned device_words) {
   struct elastic elastic = {.may_shrink = option_words < 0};
   bool is_present = false;
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (section->is_kept && section_is(section, name)) {
       is_present = true;
       elastic.other_words += section->size_words;

@@ -13,12 +13,12 @@
 enum { SHRINKING_PASSES = 4, MAX_PASSES = 24 };
 
 static void finish_outputs(struct link *link, const GPtrArray *outputs) {
-  FOR_EACH (output_section, output, outputs) {
-    FOR_EACH (segment, segment, output->segments) {
+  FOR_EACH (struct output_section, output, outputs) {
+    FOR_EACH (struct segment, segment, output->segments) {
       if (!(output->is_moved || output->is_vacated) || segment->inputs->len)
         g_ptr_array_add(link->segments, segment);
     }
-    FOR_EACH (rule_symbol, symbol, output->rule->symbols) {
+    FOR_EACH (struct rule_symbol, symbol, output->rule->symbols) {
       unsigned start = symbol->of_load ? output->load.word : output->run.word;
       symbol_find(link, symbol->name)->value =
           (int32_t)((symbol->measure == MEASURE_SIZE ? 0 : start) +
@@ -57,7 +57,7 @@ static void run_pass(struct link *link, struct diagnostics *diag, bool may_shrin
   g_ptr_array_set_size(link->segments, 0);
   finish_outputs(link, link->outputs);
   standard_symbols_update(link);
-  FOR_EACH (assignment, assignment, link->script->assignments)
+  FOR_EACH (struct assignment, assignment, link->script->assignments)
     assignment_perform(link, diag, assignment, NULL, NULL);
   build_tables(link, may_shrink);
 }
@@ -65,14 +65,14 @@ static void run_pass(struct link *link, struct diagnostics *diag, bool may_shrin
 /* All that a pass hands to the next. */
 static GBytes *state_of(const struct link *link) {
   GByteArray *state = g_byte_array_new();
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (!section->output)
       continue;
     unsigned facts[] = {section->size_words, section_run_address(section).word,
                         section_load_address(section).word};
     g_byte_array_append(state, (guint8 *)facts, sizeof facts);
   }
-  FOR_EACH (symbol, symbol, link->symbols)
+  FOR_EACH (struct symbol, symbol, link->symbols)
     g_byte_array_append(state, (guint8 *)&symbol->value, sizeof symbol->value);
   return g_byte_array_free_to_bytes(state);
 }

@@ -25,7 +25,7 @@ static void fill_with_ranges(const struct link *link, GArray *spans, unsigned pa
   const struct span everything = {0, ISA_SPACE_WORDS};
   g_autoptr(GArray) outside = g_array_new(FALSE, FALSE, sizeof(struct span));
   g_array_append_val(outside, everything);
-  FOR_EACH (range, range, link->script->ranges) {
+  FOR_EACH (struct range, range, link->script->ranges) {
     if (range->page == page)
       subtract(outside, (struct span){range->origin, range->origin + range->size_words});
   }

@@ -28,7 +28,7 @@ static struct output_section *output_new(struct link *link, struct rule *rule,
   g_ptr_array_add(parent ? parent->members : link->outputs, output);
   if (rule->kind == RULE_SECTION && !output_find(link, rule->name))
     g_hash_table_insert(link->outputs_by_name, (char *)rule->name, output);
-  FOR_EACH (rule, member, rule->members)
+  FOR_EACH (struct rule, member, rule->members)
     output_new(link, member, output, is_listed);
   return output;
 }
@@ -61,7 +61,7 @@ static void settle(struct output_section *output, GPtrArray *list, struct input_
 }
 
 static void add_present(GPtrArray *inputs, const struct output_section *output, GPtrArray *list) {
-  FOR_EACH (input_section, input, list) {
+  FOR_EACH (struct input_section, input, list) {
     if (input->output == output)
       g_ptr_array_add(inputs, input);
   }
@@ -72,7 +72,7 @@ GPtrArray *output_inputs(const struct output_section *output) {
   for (guint i = 0; i < output->rule->steps->len; i++)
     add_present(inputs, output, output->taken[i]);
   add_present(inputs, output, output->rest);
-  FOR_EACH (output_section, member, output->members)
+  FOR_EACH (struct output_section, member, output->members)
     g_ptr_array_extend_and_steal(inputs, output_inputs(member));
   return inputs;
 }
@@ -90,7 +90,7 @@ static bool step_names_section(const struct step *step, const struct input_secti
 }
 
 static bool any_rule_is_named_for(const GPtrArray *rules, const struct input_section *section) {
-  FOR_EACH (rule, rule, rules) {
+  FOR_EACH (struct rule, rule, rules) {
     if (section_is(section, rule->name) || any_rule_is_named_for(rule->members, section))
       return true;
   }
@@ -98,7 +98,7 @@ static bool any_rule_is_named_for(const GPtrArray *rules, const struct input_sec
 }
 
 bool rules_list_section(const struct link *link, const struct input_section *section) {
-  FOR_EACH (step, step, link->script->input_steps) {
+  FOR_EACH (struct step, step, link->script->input_steps) {
     if (step_names_section(step, section) && step_names_object(step, section->object))
       return true;
   }
@@ -111,7 +111,7 @@ static void take_by_step(struct link *link, struct output_section *output, guint
   bool names_file = strcmp(step->file, "*") != 0, is_object_found = !names_file;
   const struct object *object = NULL;
   bool names_object = false;
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (section->object != object) {
       object = section->object;
       names_object = step_names_object(step, object);
@@ -131,11 +131,11 @@ static void take_by_step(struct link *link, struct output_section *output, guint
 }
 
 static void take_by_steps(struct link *link, struct output_section *output) {
-  FOR_EACH (step, step, output->rule->steps) {
+  FOR_EACH (struct step, step, output->rule->steps) {
     if (!step->assignment)
       take_by_step(link, output, step_index);
   }
-  FOR_EACH (output_section, member, output->members)
+  FOR_EACH (struct output_section, member, output->members)
     take_by_steps(link, member);
 }
 
@@ -158,7 +158,7 @@ static struct target anywhere(const struct target *target, enum space space, uns
 
 /* With the device's own map, a section follows the standard one of its kind. */
 static void borrow_ranges(const struct link *link, struct target *target, const char *model_name) {
-  FOR_EACH (rule, rule, link->script->rules) {
+  FOR_EACH (struct rule, rule, link->script->rules) {
     if (rule_index >= link->listed_rule_count && !strcmp(rule->name, model_name))
       target->range_names = rule->load.range_names;
   }
@@ -270,7 +270,7 @@ static void separate_start_up(struct link *link) {
 static bool is_packed(const struct output_section *output) {
   if (coff_section_name_matches(output->rule->name, ".bss"))
     return true;
-  FOR_EACH (input_section, input, output->rest) {
+  FOR_EACH (struct input_section, input, output->rest) {
     if (input->size_words && !g_str_has_prefix(input->name, ".const:"))
       return false;
   }
@@ -290,7 +290,7 @@ static int compare_for_packing(gconstpointer a, gconstpointer b) {
 }
 
 static void order_for_packing(GPtrArray *outputs) {
-  FOR_EACH (output_section, output, outputs) {
+  FOR_EACH (struct output_section, output, outputs) {
     output->is_packed = output->rest->len && is_packed(output);
     if (output->is_packed)
       g_ptr_array_sort(output->rest, compare_for_packing);
@@ -299,17 +299,17 @@ static void order_for_packing(GPtrArray *outputs) {
 }
 
 void outputs_gather(struct link *link) {
-  FOR_EACH (rule, rule, link->script->rules) {
+  FOR_EACH (struct rule, rule, link->script->rules) {
     bool is_listed = rule_index < link->listed_rule_count;
     if (is_listed || !output_find(link, rule->name))
       take_by_steps(link, output_new(link, rule, NULL, is_listed));
   }
   /* An empty section must not decide what kind of rule its name gets. */
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (section->is_kept && !section->home && section->size_words)
       provide_output(link, section);
   }
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (!section->is_kept || section->home)
       continue;
     struct output_section *output = provide_output(link, section);

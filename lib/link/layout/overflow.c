@@ -29,9 +29,9 @@ static int compare_sizes(gconstpointer a, gconstpointer b) {
 static void note_largest(const struct link *link, struct diagnostics *diag,
                          const struct output_section *output, const GPtrArray *ranges) {
   g_autoptr(GPtrArray) inputs = output_inputs(output);
-  FOR_EACH (output_section, other, link->outputs) {
+  FOR_EACH (struct output_section, other, link->outputs) {
     g_autoptr(GPtrArray) others = output_inputs(other);
-    FOR_EACH (input_section, input, others) {
+    FOR_EACH (struct input_section, input, others) {
       if (other != output && other->has_load &&
           (range_among(ranges, section_run_address(input)) ||
            range_among(ranges, section_load_address(input))))
@@ -39,7 +39,7 @@ static void note_largest(const struct link *link, struct diagnostics *diag,
     }
   }
   g_ptr_array_sort(inputs, compare_sizes);
-  FOR_EACH (input_section, input, inputs) {
+  FOR_EACH (struct input_section, input, inputs) {
     if (input_index < LARGEST_SHOWN && input->size_words)
       diag_note(diag, NOWHERE, "%5u words: %s", input->size_words, section_title(link, input));
   }
@@ -47,7 +47,7 @@ static void note_largest(const struct link *link, struct diagnostics *diag,
 
 static char *describe_place(const struct target *target, const GPtrArray *ranges) {
   GString *text = g_string_new(NULL);
-  FOR_EACH (range, range, ranges)
+  FOR_EACH (struct range, range, ranges)
     g_string_append_printf(text, "%s%s", range_index ? " or " : "", range->name);
   g_string_append_printf(text, ranges->len ? " (page %d)" : "page %d, which has no range for it",
                          target->page);

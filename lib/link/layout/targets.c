@@ -4,7 +4,7 @@
 #include <string.h>
 
 const struct range *range_among(const GPtrArray *ranges, struct address address) {
-  FOR_EACH (range, range, ranges) {
+  FOR_EACH (struct range, range, ranges) {
     if (range->page == address.page && address.word - range->origin < range->size_words)
       return range;
   }
@@ -28,7 +28,7 @@ static bool is_of_kind(const struct link *link, const struct range *range, enum 
 
 void ranges_of_kind(const struct link *link, enum space space, enum memory_kind kind,
                     GPtrArray *names) {
-  FOR_EACH (range, range, link->script->ranges) {
+  FOR_EACH (struct range, range, link->script->ranges) {
     if (range->page == space && is_of_kind(link, range, kind))
       g_ptr_array_add(names, (char *)range->name);
   }
@@ -37,7 +37,7 @@ void ranges_of_kind(const struct link *link, enum space space, enum memory_kind 
 /* The exact spelling is preferred. */
 static struct range *find_range(const struct link *link, const char *name, int page) {
   struct range *found = NULL;
-  FOR_EACH (range, range, link->script->ranges) {
+  FOR_EACH (struct range, range, link->script->ranges) {
     if ((page == NO_PAGE || range->page == (unsigned)page) &&
         !g_ascii_strcasecmp(range->name, name) && (!found || !strcmp(range->name, name)))
       found = range;
@@ -49,7 +49,7 @@ GPtrArray *target_ranges(const struct link *link, const struct target *target) {
   GPtrArray *ranges = g_ptr_array_new();
   for (guint i = 0; i < target->range_names->len; i++)
     g_ptr_array_add(ranges, find_range(link, target->range_names->pdata[i], target->page));
-  FOR_EACH (range, range, link->script->ranges) {
+  FOR_EACH (struct range, range, link->script->ranges) {
     if (!target->range_names->len && range->page == (unsigned)target->page &&
         !(target->attributes & ~range->attributes))
       g_ptr_array_add(ranges, range);
@@ -63,7 +63,7 @@ static int implied_page(const struct link *link, const struct output_section *ou
   const struct rule *rule = output->rule;
   g_autoptr(GPtrArray) inputs = output_inputs(output);
   bool is_variables = true;
-  FOR_EACH (input_section, input, inputs)
+  FOR_EACH (struct input_section, input, inputs)
     is_variables &= !input->words;
   bool is_copied_data = target == &rule->run && coff_section_name_matches(rule->name, ".const");
   bool is_data =
@@ -84,8 +84,7 @@ static void resolve_target(struct link *link, const struct output_section *outpu
                            struct target *target) {
   if (target->page == NO_PAGE)
     target->page = implied_page(link, output, target);
-  for (guint i = 0; i < target->range_names->len; i++) {
-    const char *name = target->range_names->pdata[i];
+  FOR_EACH (const char, name, target->range_names) {
     if (find_range(link, name, target->page))
       continue;
     diag_error(link->diag, output->rule->where, "page %d has no memory range %s for '%s'",
@@ -102,7 +101,7 @@ static bool has_place(const struct target *target) {
 
 /* A member runs where its GROUP or UNION puts it, so its own place can only be where it loads. */
 static void resolve_outputs(struct link *link, GPtrArray *outputs, bool are_members) {
-  FOR_EACH (output_section, output, outputs) {
+  FOR_EACH (struct output_section, output, outputs) {
     struct rule *rule = output->rule;
     if (are_members && has_place(&rule->run))
       diag_error(link->diag, rule->where,

@@ -32,7 +32,7 @@ static struct coff_section *add_section(struct coff_object *image, const char *n
 
 static uint32_t flags_of(const struct segment *segment) {
   bool is_text = false;
-  FOR_EACH (input_section, input, segment->inputs)
+  FOR_EACH (struct input_section, input, segment->inputs)
     is_text |= input->size_words && section_is(input, ".text");
   uint32_t kind = !segment->is_initialized ? COFF_BSS : is_text ? COFF_TEXT : COFF_DATA;
   return (segment->inputs->len || segment->size_words ? kind : 0) | segment->output->type_flags;
@@ -51,7 +51,7 @@ static void add_segment(struct link *link, struct coff_object *image, struct seg
     return;
   segment->words = segment->coff->words =
       filled_words(image, segment->size_words, rule->has_fill ? rule->fill : link->settings.fill);
-  FOR_EACH (input_section, input, segment->inputs) {
+  FOR_EACH (struct input_section, input, segment->inputs) {
     if (input->words && input->size_words)
       section_relocate(input, link->diag, segment->words + input->offset_words);
   }
@@ -59,7 +59,7 @@ static void add_segment(struct link *link, struct coff_object *image, struct seg
 
 static void add_range_fills(struct link *link, struct coff_object *image) {
   unsigned count = 0;
-  FOR_EACH (range, range, link->script->ranges) {
+  FOR_EACH (struct range, range, link->script->ranges) {
     const GArray *spans = memory_unclaimed_spans(link, range->page);
     for (guint i = 0; range->has_fill && i < spans->len; i++) {
       struct span span = g_array_index(spans, struct span, i);
@@ -79,7 +79,7 @@ static void add_range_fills(struct link *link, struct coff_object *image) {
 static uint32_t entry_address(const struct link *link) {
   if (link->entry)
     return (uint16_t)symbol_value(link->entry);
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     if (segment_is_loaded(segment) && segment->load.page == SPACE_PROGRAM && !segment->load.word)
       return 0;
   }
@@ -93,9 +93,9 @@ struct coff_object *image_make(struct link *link) {
   image->entry_address = entry_address(link);
   struct destination *destinations =
       ARENA_ARRAY(link->arena, struct destination, link->sections->len);
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     add_segment(link, image, segment);
-    FOR_EACH (input_section, input, segment->inputs)
+    FOR_EACH (struct input_section, input, segment->inputs)
       destinations[input->index] = (struct destination){
           segment->coff, section_run_address(input).word, section_load_address(input).word};
   }
@@ -137,9 +137,8 @@ static struct coff_relocation export_relocation(const struct relocation *relocat
 /* Placement trusts all code of an object that has the compiler's estimates, and finds its functions
  * and variables by name. Neither is safe once objects are joined. */
 static void copy_notes(const struct link *link, struct coff_object *image) {
-  FOR_EACH (object, object, link->objects) {
-    for (guint i = 0; i < object->coff->notes->len; i++) {
-      const char *note = object->coff->notes->pdata[i];
+  FOR_EACH (struct object, object, link->objects) {
+    FOR_EACH (const char, note, object->coff->notes) {
       if (link->objects->len == 1 || !g_str_has_prefix(note, "spm.") ||
           g_str_has_prefix(note, "spm.address "))
         coff_add_note(image, note);
@@ -152,8 +151,8 @@ struct coff_object *partial_object_make(struct link *link) {
   struct coff_object *image = image_new(link);
   struct destination *destinations =
       ARENA_ARRAY(link->arena, struct destination, link->sections->len);
-  FOR_EACH (object, object, link->objects) {
-    FOR_EACH (coff_section, old, object->coff->sections) {
+  FOR_EACH (struct object, object, link->objects) {
+    FOR_EACH (struct coff_section, old, object->coff->sections) {
       struct coff_section *new = coff_add_section(image, old->name, old->flags);
       new->size_words = old->size_words;
       new->alignment_log2 = old->alignment_log2;
@@ -164,7 +163,7 @@ struct coff_object *partial_object_make(struct link *link) {
   }
   copy_notes(link, image);
   GHashTable *globals = image_add_symbols(link, image, destinations);
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     for (guint i = 0; i < section->relocations->len; i++) {
       struct coff_relocation relocation =
           export_relocation(relocation_at(section, i), destinations, globals, image);

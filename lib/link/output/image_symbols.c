@@ -73,7 +73,7 @@ static void copy_object(struct copier *copier, const struct object *object) {
       ARENA_ARRAY(copier->link->arena, struct coff_symbol *, symbols->len);
   bool strips = copier->link->settings.strips_symbols && copier->image->executable;
   bool in_dropped_function = false;
-  FOR_EACH (coff_symbol, coff, symbols) {
+  FOR_EACH (struct coff_symbol, coff, symbols) {
     bool drops = is_dropped(copier, object, coff);
     in_dropped_function |= drops && is_function_mark(coff, ".bf");
     /* Types, and static variables that outlive their function, may stand inside it. */
@@ -87,7 +87,7 @@ static void copy_object(struct copier *copier, const struct object *object) {
       copies[coff->index] = copy_symbol(copier, object, coff);
     in_dropped_function &= !is_function_mark(coff, ".ef");
   }
-  FOR_EACH (coff_symbol, coff, symbols) {
+  FOR_EACH (struct coff_symbol, coff, symbols) {
     if (copies[coff->index] && coff->tag)
       copies[coff->index]->tag = copies[coff->tag->index];
   }
@@ -114,9 +114,9 @@ static void add_own_symbol(struct copier *copier, struct symbol *symbol) {
 GHashTable *image_add_symbols(struct link *link, struct coff_object *image,
                               const struct destination *destinations) {
   struct copier copier = {link, image, destinations, arena_table(link->arena, NULL, NULL)};
-  FOR_EACH (object, object, link->objects)
+  FOR_EACH (struct object, object, link->objects)
     copy_object(&copier, object);
-  FOR_EACH (symbol, symbol, link->symbols) {
+  FOR_EACH (struct symbol, symbol, link->symbols) {
     if (!symbol->object &&
         (!image->executable || (symbol->strength && !link->settings.strips_symbols)))
       add_own_symbol(&copier, symbol);

@@ -23,7 +23,7 @@ static void write_head(GString *out, const struct link *link, const struct coff_
 static unsigned used_words(const struct link *link, const struct range *range) {
   unsigned words = 0;
   g_autofree bool *is_used = g_new0(bool, range->size_words);
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     const struct address starts[] = {segment->run, segment->load};
     for (size_t i = 0; segment_is_real(segment) && i < G_N_ELEMENTS(starts); i++) {
       unsigned end = MIN(starts[i].word + segment->size_words, range->origin + range->size_words);
@@ -56,7 +56,7 @@ static void write_memory(GString *out, const struct link *link) {
   for (unsigned page = 0; page <= SCRIPT_MAX_PAGE; page++) {
     g_autofree char *heading = g_strdup_printf("PAGE %u:", page);
     bool is_first = true;
-    FOR_EACH (range, range, link->script->ranges) {
+    FOR_EACH (struct range, range, link->script->ranges) {
       if (range->page != page)
         continue;
       g_string_append_printf(out, "%-8s ", is_first ? heading : "");
@@ -85,7 +85,7 @@ static void write_hole(GString *out, const struct segment *segment, unsigned sta
 
 static void write_inputs(GString *out, const struct segment *segment) {
   unsigned end = 0;
-  FOR_EACH (input_section, input, segment->inputs) {
+  FOR_EACH (struct input_section, input, segment->inputs) {
     if (!input->size_words)
       continue;
     write_hole(out, segment, end, input->offset_words);
@@ -118,7 +118,7 @@ static void write_sections(GString *out, const struct link *link, const struct c
                        " output                                  attributes/\n"
                        "section   page    origin      length       input sections\n"
                        "--------  ----  ----------  ----------   ----------------\n");
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     write_section(out, segment->coff);
     if (segment_loads_apart(segment))
       g_string_append_printf(out, "     RUN ADDR = %08x PAGE %u%s", segment->run.word,
@@ -128,7 +128,7 @@ static void write_sections(GString *out, const struct link *link, const struct c
     write_inputs(out, segment);
     g_string_append_c(out, '\n');
   }
-  FOR_EACH (coff_section, section, image->sections) {
+  FOR_EACH (struct coff_section, section, image->sections) {
     if (g_str_has_prefix(section->name, "$fill")) {
       write_section(out, section);
       g_string_append_printf(out, "     [fill = %04x]\n\n", section->words ? *section->words : 0);
@@ -148,7 +148,7 @@ static int compare_addresses(gconstpointer a, gconstpointer b) {
 
 static void write_symbols(GString *out, const struct link *link) {
   g_autoptr(GPtrArray) by_name = g_ptr_array_new();
-  FOR_EACH (symbol, symbol, link->symbols) {
+  FOR_EACH (struct symbol, symbol, link->symbols) {
     if (symbol->strength && (!symbol->section || symbol->section->output))
       g_ptr_array_add(by_name, symbol);
   }
@@ -158,7 +158,7 @@ static void write_symbols(GString *out, const struct link *link) {
   g_string_append(out, "\nGLOBAL SYMBOLS\n\n"
                        "address  name                            address  name\n"
                        "-------- ----                            -------- ----\n");
-  FOR_EACH (symbol, left, by_name) {
+  FOR_EACH (struct symbol, left, by_name) {
     const struct symbol *right = by_address->pdata[left_index];
     g_string_append_printf(out, "%08x %-31s %08x %s\n", (uint32_t)symbol_value(left), left->name,
                            (uint32_t)symbol_value(right), right->name);

@@ -6,7 +6,7 @@
 #include "sections.h"
 
 static const uint16_t *loaded_word(const struct coff_object *image, unsigned address) {
-  FOR_EACH (coff_section, section, image->sections) {
+  FOR_EACH (struct coff_section, section, image->sections) {
     if (coff_section_is_loaded(section) && section->page == SPACE_PROGRAM &&
         address - section->load_address < section->size_words)
       return &section->words[address - section->load_address];
@@ -55,7 +55,7 @@ static bool holds_address(const struct input_section *section, unsigned start, s
 static const struct input_section *password_intruder(const struct link *link) {
   struct span password = {link->device->password_origin,
                           link->device->password_origin + link->device->password_words};
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (!section->output || !section->words || !segment_is_loaded(section->segment))
       continue;
     struct address start = section_load_address(section);

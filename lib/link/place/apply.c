@@ -86,7 +86,7 @@ static void make_copy(struct mover *mover, struct berth *berth) {
   berth->copy->size_words = item->size_words;
   berth->copy->alignment_words = item->section->alignment_words;
   berth->copy->is_blocked = item->section->is_blocked;
-  FOR_EACH (place_item, code, mover->placer->items)
+  FOR_EACH (struct place_item, code, mover->placer->items)
     if (berth->phase->is_inside[code->index])
       redirect(mover, code, item, berth->copy);
 }
@@ -101,7 +101,7 @@ static void move(struct mover *mover, struct berth *berth) {
   if (is_copied(berth))
     make_copy(mover, berth);
   else
-    FOR_EACH (input_section, section, berth->item->sections)
+    FOR_EACH (struct input_section, section, berth->item->sections)
       output_take(mover->output, section);
 }
 
@@ -111,12 +111,12 @@ static void add_stubs(struct mover *mover) {
       make_section(mover, ".bss:overlay", output_find(placer->link, ".bss"));
   state->size_words = STATE_WORDS;
   state->is_zeroed = true;
-  FOR_EACH (phase, phase, mover->plan->phases) {
+  FOR_EACH (struct phase, phase, mover->plan->phases) {
     const char *name = arena_printf(placer->arena, ".text:load:%s", phase->entry->name);
     struct input_section *stub = make_section(mover, name, phase->entry->section->home);
     mover->plan->stubs[phase_index] = stub;
     stub_write(placer, mover->plan, phase_index, state);
-    FOR_EACH (place_item, code, placer->items)
+    FOR_EACH (struct place_item, code, placer->items)
       if (!phase->is_inside[code->index])
         redirect(mover, code, phase->entry, stub);
   }
@@ -133,7 +133,7 @@ static int by_place(gconstpointer left, gconstpointer right) {
 }
 
 static bool is_as_planned(const struct plan *plan) {
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     if (section_run_address(berth->copy ? berth->copy : berth->item->section).word !=
         berth_address(berth).word)
       return false;
@@ -146,7 +146,7 @@ bool apply_plan(struct placer *placer, struct plan *plan) {
   plan->made_sections = arena_ptr_array(placer->arena);
   plan->changed_relocations = arena_ptr_array(placer->arena);
   g_ptr_array_sort(plan->berths, by_place);
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     move(&mover, berth);
   if (plan->phases->len)
     add_stubs(&mover);
@@ -157,15 +157,15 @@ bool apply_plan(struct placer *placer, struct plan *plan) {
 
 /* The output sections stay, but empty, and so leave no trace. */
 void apply_undo(struct plan *plan) {
-  FOR_EACH (change, change, plan->changed_relocations)
+  FOR_EACH (struct change, change, plan->changed_relocations)
     change->relocation->section = change->section;
-  FOR_EACH (input_section, section, plan->made_sections) {
+  FOR_EACH (struct input_section, section, plan->made_sections) {
     section->output = section->home = NULL;
     section->segment = NULL;
     section->is_kept = false;
   }
-  FOR_EACH (berth, berth, plan->berths)
-    FOR_EACH (input_section, section, berth->item->sections) {
+  FOR_EACH (struct berth, berth, plan->berths)
+    FOR_EACH (struct input_section, section, berth->item->sections) {
       section->output = section->home;
       section->home->is_vacated = false;
     }

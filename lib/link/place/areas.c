@@ -78,7 +78,7 @@ static void add_word(const struct finder *finder, struct area word) {
 static bool could_be_faster(const struct placer *placer, const struct device_memory *memory) {
   if (memory->kind != MEMORY_EXTERNAL)
     return memory->kind == MEMORY_DARAM || memory->kind == MEMORY_SARAM;
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (!item->stays && item->home.memory->wait_states > memory->wait_states)
       return true;
   return false;
@@ -121,7 +121,7 @@ static int by_speed(gconstpointer left, gconstpointer right) {
 }
 
 static bool runs_code_with_cnf(const struct finder *finder) {
-  FOR_EACH (area, area, finder->areas) {
+  FOR_EACH (struct area, area, finder->areas) {
     struct address start = {SPACE_PROGRAM, area->origins[SPACE_PROGRAM]};
     if (area->origins[SPACE_PROGRAM] != NO_ADDRESS &&
         memory_window_at(finder->placer->link, start)->needs_on & SWITCH_CNF)

@@ -130,7 +130,7 @@ static void find_homes(const struct use *use, struct spot spots[PARTY_COUNT]) {
 
 struct cost cost_at_home(const struct placer *placer) {
   struct cost cost = {0};
-  FOR_EACH (use, use, placer->uses) {
+  FOR_EACH (struct use, use, placer->uses) {
     struct spot spots[PARTY_COUNT];
     find_homes(use, spots);
     cost_add(&cost, cost_of_use(placer, use, spots), 1);
@@ -171,7 +171,7 @@ static const struct berth **index_berths(const struct placer *placer, const GPtr
                                          GPtrArray *phases) {
   const struct berth **index = g_new0(const struct berth *, (MAX_PHASES + 1) * placer->items->len);
   g_ptr_array_add(phases, NULL);
-  FOR_EACH (berth, berth, berths) {
+  FOR_EACH (struct berth, berth, berths) {
     guint number = phases->len;
     if (!g_ptr_array_find(phases, berth->phase, &number))
       g_ptr_array_add(phases, (gpointer)berth->phase);
@@ -185,7 +185,7 @@ struct cost cost_saved(const struct placer *placer, const GPtrArray *berths, str
   g_autofree const struct berth **index = index_berths(placer, berths, phases);
   const struct place_item *boot_table = item_of(placer, placer->link->boot_table);
   struct cost saved = {0};
-  FOR_EACH (use, use, placer->uses) {
+  FOR_EACH (struct use, use, placer->uses) {
     struct spot spots[PARTY_COUNT];
     find_homes(use, spots);
     for (unsigned i = 0; use->code != boot_table && i < phases->len; i++) {
@@ -196,7 +196,7 @@ struct cost cost_saved(const struct placer *placer, const GPtrArray *berths, str
           1);
     }
   }
-  FOR_EACH (berth, berth, berths) {
+  FOR_EACH (struct berth, berth, berths) {
     struct cost copying = berth->phase ? cost_of_berth(placer, berth) : (struct cost){0};
     cost_add(&saved, copying, -1);
     if (by_item)

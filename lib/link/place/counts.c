@@ -100,7 +100,7 @@ static void count_boot_pass(struct placer *placer, struct use use, unsigned word
 
 void counts_finish(struct placer *placer) {
   struct place_item *table = item_of(placer, placer->link->boot_table);
-  FOR_EACH (place_item, item, placer->items) {
+  FOR_EACH (struct place_item, item, placer->items) {
     const struct input_section *section = item->section;
     struct use use = {.code = table, .data = item};
     double accesses = item->accesses;

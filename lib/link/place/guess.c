@@ -128,7 +128,7 @@ static struct mix unknown_operands(const struct guesser *guesser, const struct r
   if (!routine->item->notes)
     return addresses_in_code(guesser, routine);
   struct mix mix = {0};
-  FOR_EACH (use_note, use, routine->item->notes->uses) {
+  FOR_EACH (struct use_note, use, routine->item->notes->uses) {
     double left = use->accesses - scale * known_accesses(routine, use->pointee.item);
     add_pointee(guesser, routine, &mix, use->pointee, MAX(left, use->accesses / 100));
   }
@@ -188,7 +188,7 @@ static void count_step(struct placer *placer, const struct routine *routine,
 static double noted_calls(const struct routine *routine, const struct place_item *callee) {
   double count = -1;
   if (routine->item->notes)
-    FOR_EACH (call_note, call, routine->item->notes->calls)
+    FOR_EACH (struct call_note, call, routine->item->notes->calls)
       if (call->callee == callee)
         count = MAX(count, 0) + call->count;
   return count;
@@ -208,7 +208,7 @@ static double call_frequency(const struct routine *routine, const struct traced 
 }
 
 static void pass_addresses(struct guesser *guesser, const struct routine *routine, double entries) {
-  FOR_EACH (call_note, pass, routine->item->notes->passes) {
+  FOR_EACH (struct call_note, pass, routine->item->notes->passes) {
     struct mix mix = {0};
     add_pointee(guesser, routine, &mix, pass->pointee, 1);
     for (unsigned i = 0; pass->callee && i < pass->callee->routines->len; i++) {
@@ -246,7 +246,7 @@ static void guess_routine(struct guesser *guesser, const struct routine *routine
     if (step->callee)
       call(guesser, routine, step->callee, entries * call_frequency(routine, step, scale), &mix);
     if (step->op == ISA_CALA)
-      FOR_EACH (routine, callee, guesser->pointed_at)
+      FOR_EACH (struct routine, callee, guesser->pointed_at)
         guesser->inheritances[callee->index].entries += count / guesser->pointed_at->len;
   }
   if (routine->item->notes)
@@ -256,7 +256,7 @@ static void guess_routine(struct guesser *guesser, const struct routine *routine
 /* Node 0 stands for the outside world, and routine N is node N + 1. */
 static struct flow *make_call_graph(const struct guesser *guesser) {
   struct flow *flow = flow_new(guesser->placer->routines->len + 1);
-  FOR_EACH (routine, routine, guesser->placer->routines) {
+  FOR_EACH (struct routine, routine, guesser->placer->routines) {
     flow_add_edge(flow, 0, routine->index + 1);
     bool calls_indirectly = false;
     for (unsigned i = 0; i < routine->steps->len; i++) {
@@ -295,11 +295,11 @@ static double find_entries(const struct guesser *guesser, const struct flow *gra
 }
 
 static void find_escaped(struct guesser *guesser) {
-  FOR_EACH (place_item, item, guesser->placer->items) {
+  FOR_EACH (struct place_item, item, guesser->placer->items) {
     if (item->is_address_taken || item == guesser->placer->heap)
       mix_add(&guesser->escaped, item, item->size_words);
     if (item->notes)
-      FOR_EACH (use_note, use, item->notes->uses)
+      FOR_EACH (struct use_note, use, item->notes->uses)
         if (use->escapes && use->pointee.item)
           mix_add(&guesser->escaped, use->pointee.item, use->pointee.item->size_words);
   }
@@ -308,7 +308,7 @@ static void find_escaped(struct guesser *guesser) {
 void guess_counts(struct placer *placer) {
   g_autofree struct inheritance *inheritances = g_new0(struct inheritance, placer->routines->len);
   struct guesser guesser = {placer, inheritances, .pointed_at = arena_ptr_array(placer->arena)};
-  FOR_EACH (routine, routine, placer->routines)
+  FOR_EACH (struct routine, routine, placer->routines)
     if (routine->is_address_taken)
       g_ptr_array_add(guesser.pointed_at, routine);
   find_escaped(&guesser);

@@ -38,10 +38,10 @@ unsigned item_decode(const struct place_item *item, unsigned offset_words,
 
 void items_spread(const struct placer *placer, bool *is_reached, const struct place_item *barrier) {
   g_autoptr(GPtrArray) pending = g_ptr_array_new();
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (is_reached[item->index])
       g_ptr_array_add(pending, item);
-  FOR_EACH (place_item, item, pending)
+  FOR_EACH (struct place_item, item, pending)
     for (unsigned i = 0; i < item->section->relocations->len; i++) {
       const struct relocation *relocation =
           &g_array_index(item->section->relocations, struct relocation, i);
@@ -119,7 +119,7 @@ static struct place_item *add_whole_segment(struct placer *placer, const struct 
 
 /* A command file may have put other sections in with the stack or the heap. */
 static bool holds_only(const struct segment *segment, const char *name) {
-  FOR_EACH (input_section, input, segment->inputs)
+  FOR_EACH (struct input_section, input, segment->inputs)
     if (input->size_words && (input->words || !section_is(input, name)))
       return false;
   return g_str_equal(segment->output->rule->name, name);
@@ -134,14 +134,14 @@ static void add_segment(struct placer *placer, const struct segment *segment) {
   } else if (holds_only(segment, ".sysmem")) {
     placer->heap = add_whole_segment(placer, segment, "(heap)");
   } else {
-    FOR_EACH (input_section, input, segment->inputs)
+    FOR_EACH (struct input_section, input, segment->inputs)
       if (input->size_words)
         index_relocations(placer, add_item(placer, input, input->size_words));
   }
 }
 
 static void add_parts(struct placer *placer, const struct object *object) {
-  FOR_EACH (coff_symbol, symbol, object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
     if (!coff_symbol_is_address(symbol))
       continue;
     struct place_item *item = item_of(placer, object->sections->pdata[symbol->section->index]);
@@ -196,12 +196,12 @@ void items_collect(struct placer *placer) {
   placer->items = arena_ptr_array(placer->arena);
   placer->section_count = link->sections->len;
   placer->item_of = ARENA_ARRAY(placer->arena, struct place_item *, placer->section_count);
-  FOR_EACH (segment, segment, link->segments)
+  FOR_EACH (struct segment, segment, link->segments)
     add_segment(placer, segment);
-  FOR_EACH (object, object, link->objects)
+  FOR_EACH (struct object, object, link->objects)
     if (object->coff)
       add_parts(placer, object);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     name_item(placer, item);
   const struct symbol *main = symbol_find(link, "_main");
   placer->main = main ? item_of(placer, main->section) : NULL;

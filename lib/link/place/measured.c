@@ -64,12 +64,12 @@ static bool is_boot_data(const struct link *link, const struct input_section *se
 void measured_store_layout(const struct placer *placer, struct coff_object *image) {
   struct profile *layout = profile_new();
   add_unallocated(placer, layout);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->section->segment && !is_boot_data(placer->link, item->section) &&
         !item->section->output->is_overlaid)
       add_to_layout(layout, item, item->section, NULL);
   if (placer->plan)
-    FOR_EACH (berth, berth, placer->plan->berths) {
+    FOR_EACH (struct berth, berth, placer->plan->berths) {
       guint number;
       if (g_ptr_array_find(placer->plan->phases, berth->phase, &number))
         add_to_layout(layout, berth->item, berth->copy ? berth->copy : berth->item->section,
@@ -186,7 +186,7 @@ static void warn_if_stale(const struct reading *reading, const char *path) {
       is_covered[reading->matches[i].item->index] = true;
   g_autoptr(GString) names = g_string_new(NULL);
   unsigned count = 0;
-  FOR_EACH (place_item, item, placer->items) {
+  FOR_EACH (struct place_item, item, placer->items) {
     if (item->kind != ITEM_CODE || is_covered[item->index])
       continue;
     if (count++ < MAX_NAMES_SHOWN)
@@ -203,7 +203,7 @@ static void warn_if_stale(const struct reading *reading, const char *path) {
 
 static GHashTable *index_items(struct placer *placer) {
   GHashTable *table = arena_table(placer->arena, g_str_hash, g_str_equal);
-  FOR_EACH (place_item, item, placer->items) {
+  FOR_EACH (struct place_item, item, placer->items) {
     char *name = arena_own(placer->arena, g_utf8_make_valid(item->section->name, -1), g_free);
     if (!g_hash_table_contains(table, name))
       g_hash_table_insert(table, name, arena_ptr_array(placer->arena));

@@ -25,15 +25,15 @@ bool notes_exist(const struct object *object) {
 }
 
 static void index_names(struct reader *reader) {
-  FOR_EACH (input_section, section, reader->object->sections) {
+  FOR_EACH (struct input_section, section, reader->object->sections) {
     const char *subject = coff_section_subject(section->name);
     if (subject && !section_is(section, ".cinit") && !section_is(section, ".switch"))
       g_hash_table_insert(reader->own_items, (char *)subject, item_of(reader->placer, section));
   }
-  FOR_EACH (coff_symbol, symbol, reader->object->coff->symbols)
+  FOR_EACH (struct coff_symbol, symbol, reader->object->coff->symbols)
     if (coff_symbol_is_global(symbol))
       g_hash_table_add(reader->global_names, (char *)symbol->name);
-  FOR_EACH (coff_symbol, symbol, reader->object->coff->symbols)
+  FOR_EACH (struct coff_symbol, symbol, reader->object->coff->symbols)
     if (coff_symbol_is_address(symbol))
       g_hash_table_insert(
           reader->own_items, (char *)symbol->name,
@@ -135,7 +135,7 @@ static void read_note(const struct reader *reader, const char *text) {
 }
 
 void notes_read(struct placer *placer) {
-  FOR_EACH (object, object, placer->link->objects) {
+  FOR_EACH (struct object, object, placer->link->objects) {
     if (!object->coff->notes->len)
       continue;
     g_autoptr(GHashTable) own_items = g_hash_table_new(g_str_hash, g_str_equal);

@@ -28,7 +28,7 @@ struct chooser {
 
 static void find_own_costs(struct chooser *chooser) {
   const struct placer *placer = chooser->placer;
-  FOR_EACH (use, use, placer->uses) {
+  FOR_EACH (struct use, use, placer->uses) {
     struct spot spots[PARTY_COUNT] = {use->code->home,
                                       use->data ? use->data->home : (struct spot){0}};
     double cost = cost_in_goal(placer, cost_of_use(placer, use, spots));
@@ -41,7 +41,7 @@ static void list(struct chooser *chooser, struct place_item *item) {
   if (chooser->was_listed[item->index] || item->kind != ITEM_CODE || !(item->accesses > 0))
     return;
   chooser->was_listed[item->index] = true;
-  FOR_EACH (place_item, callee, chooser->placer->items)
+  FOR_EACH (struct place_item, callee, chooser->placer->items)
     if (phases_reach(chooser->finder, item, callee))
       chooser->weights[item->index] += chooser->own_costs[callee->index];
   if (chooser->weights[item->index] >= min_phase_share * chooser->total_cost)
@@ -79,7 +79,7 @@ static void settle(struct chooser *chooser) {
 
 static bool is_nested(const struct chooser *chooser, const GPtrArray *entries,
                       const struct place_item *item) {
-  FOR_EACH (place_item, entry, entries)
+  FOR_EACH (struct place_item, entry, entries)
     if (phases_reach(chooser->finder, entry, item) || phases_reach(chooser->finder, item, entry))
       return true;
   return !phase_of(chooser->finder, (struct place_item *)item);
@@ -89,11 +89,11 @@ static bool is_nested(const struct chooser *chooser, const GPtrArray *entries,
 static GPtrArray *make_phases(const struct chooser *chooser, const GPtrArray *entries) {
   struct placer *placer = chooser->placer;
   GPtrArray *phases = arena_ptr_array(placer->arena);
-  FOR_EACH (place_item, entry, entries) {
+  FOR_EACH (struct place_item, entry, entries) {
     struct phase *phase =
         arena_copy(placer->arena, phase_of(chooser->finder, entry), sizeof *phase);
     double switches = 1;
-    FOR_EACH (place_item, other, entries)
+    FOR_EACH (struct place_item, other, entries)
       if (other != entry)
         switches += entry->has_entries && other->has_entries
                         ? counted_transfers(placer->alternations, other, entry)
@@ -109,7 +109,7 @@ static GPtrArray *make_phases(const struct chooser *chooser, const GPtrArray *en
 static double worth_of(const struct placer *placer, const struct plan *plan,
                        const struct phase *phase) {
   g_autoptr(GPtrArray) others = g_ptr_array_new();
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     if (berth->phase != phase)
       g_ptr_array_add(others, berth);
   return cost_in_goal(placer, plan->saving) -
@@ -124,7 +124,7 @@ static struct plan *plan_for(struct chooser *chooser, GPtrArray *areas, GPtrArra
     if (!plan)
       return NULL;
     chooser->candidate_count += plan->candidates->len;
-    FOR_EACH (phase, phase, plan->phases)
+    FOR_EACH (struct phase, phase, plan->phases)
       if (worth_of(chooser->placer, plan, phase) <= 0)
         g_ptr_array_remove(entries, phase->entry);
     if (entries->len == plan->phases->len)
@@ -135,7 +135,7 @@ static struct plan *plan_for(struct chooser *chooser, GPtrArray *areas, GPtrArra
 
 static GPtrArray *entries_of_cut(const struct chooser *chooser) {
   GPtrArray *entries = arena_ptr_array(chooser->placer->arena);
-  FOR_EACH (place_item, item, chooser->cut)
+  FOR_EACH (struct place_item, item, chooser->cut)
     if (entries->len < MAX_PHASES && !is_nested(chooser, entries, item))
       g_ptr_array_add(entries, item);
   return entries;
@@ -143,7 +143,7 @@ static GPtrArray *entries_of_cut(const struct chooser *chooser) {
 
 /* The heaviest function of the cut that has weight in its callees, or NULL. */
 static struct place_item *next_to_open(const struct chooser *chooser) {
-  FOR_EACH (place_item, item, chooser->cut)
+  FOR_EACH (struct place_item, item, chooser->cut)
     if (chooser->own_costs[item->index] < chooser->weights[item->index] / 2)
       return item;
   return NULL;

@@ -71,7 +71,7 @@ static void follow(const struct place_item *function, struct pointee address, GH
                    struct fate *fate) {
   bool is_noted = false;
   if (function && function->notes) {
-    FOR_EACH (use_note, use, function->notes->uses) {
+    FOR_EACH (struct use_note, use, function->notes->uses) {
       /* A symbol that was not found could be anything. */
       bool is_lost = use->pointee.kind == POINTEE_ITEM && !use->pointee.item;
       is_noted |= is_same(use->pointee, address);
@@ -80,7 +80,7 @@ static void follow(const struct place_item *function, struct pointee address, GH
         fate->escapes |= use->escapes;
       }
     }
-    FOR_EACH (call_note, pass, function->notes->passes)
+    FOR_EACH (struct call_note, pass, function->notes->passes)
       if (is_same(pass->pointee, address) && g_hash_table_add(seen, pass))
         follow(pass->callee, (struct pointee){POINTEE_PARAMETER, NULL, pass->parameter}, seen,
                fate);
@@ -107,12 +107,12 @@ static GPtrArray *data_of(const struct placer *placer, const struct place_item *
 }
 
 static void find_escapes(struct phase_finder *finder) {
-  FOR_EACH (place_item, item, finder->placer->items) {
+  FOR_EACH (struct place_item, item, finder->placer->items) {
     finder->escapes[item->index] |= item->is_address_taken;
     if (section_is(item->section, ".cinit"))
       continue;
     g_autoptr(GPtrArray) referred = data_of(finder->placer, item);
-    FOR_EACH (place_item, data, referred)
+    FOR_EACH (struct place_item, data, referred)
       finder->escapes[data->index] |= fate_in(item, data).escapes;
   }
 }
@@ -121,7 +121,7 @@ static void find_escapes(struct phase_finder *finder) {
 static bool find_foreign(struct phase_finder *finder) {
   const struct placer *placer = finder->placer;
   const struct place_item *boot_table = item_of(placer, placer->link->boot_table);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     finder->is_foreign[item->index] = !section_is(item->section, ".cinit") &&
                                       (!phases_reach(finder, placer->main, item) ||
                                        (item->is_address_taken && item->kind == ITEM_CODE));
@@ -131,7 +131,7 @@ static bool find_foreign(struct phase_finder *finder) {
     if (item_named(placer, hooks[i]))
       finder->is_foreign[item_named(placer, hooks[i])->index] = true;
   items_spread(placer, finder->is_foreign, placer->main);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item != placer->main && refers_to(item, placer->main, 0) && !refers_to(item, boot_table, 0))
       return false;
   return !finder->is_foreign[placer->main->index];
@@ -155,7 +155,7 @@ struct phase_finder *phases_start(struct placer *placer) {
 
 /* Its own branches are not redirected, so it may loop but must not call itself. */
 static bool is_recursive(struct phase_finder *finder, const struct place_item *entry) {
-  FOR_EACH (routine, routine, entry->routines)
+  FOR_EACH (struct routine, routine, entry->routines)
     for (unsigned i = 0; i < routine->steps->len; i++) {
       const struct routine *callee = g_array_index(routine->steps, struct traced, i).callee;
       if (callee && phases_reach(finder, callee->item, entry))
@@ -187,7 +187,7 @@ static void find_shares(struct phase_finder *finder, struct phase *phase) {
   enum { ROUNDS = 4 };
   const struct placer *placer = finder->placer;
   for (unsigned round = 0; round < ROUNDS; round++)
-    FOR_EACH (place_item, callee, placer->items) {
+    FOR_EACH (struct place_item, callee, placer->items) {
       if (callee->kind != ITEM_CODE || !phases_reach(finder, phase->entry, callee))
         continue;
       double all = 0, in_phase = 0;
@@ -206,7 +206,7 @@ static void find_shares(struct phase_finder *finder, struct phase *phase) {
  * data directly, as it might count on the page that the phase has left selected. */
 static bool is_harmless_caller(struct phase_finder *finder, const struct phase *phase,
                                const struct place_item *function, const struct place_item *data) {
-  FOR_EACH (call_note, pass, function->notes->passes)
+  FOR_EACH (struct call_note, pass, function->notes->passes)
     if (pass->pointee.item == data && phases_reach(finder, pass->callee, phase->entry))
       return false;
   return !phases_reach(finder, function, phase->entry) || !refers_to(function, data, COFF_PARTLS7);
@@ -215,7 +215,7 @@ static bool is_harmless_caller(struct phase_finder *finder, const struct phase *
 static void judge_data(struct phase_finder *finder, struct phase *phase,
                        const struct place_item *code) {
   g_autoptr(GPtrArray) referred = data_of(finder->placer, code);
-  FOR_EACH (place_item, data, referred) {
+  FOR_EACH (struct place_item, data, referred) {
     if (!phase->may_overlay[data->index])
       continue;
     if (phase->is_inside[code->index]) {
@@ -241,7 +241,7 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
                           .is_written = new_marks(placer),
                           .is_used_outside = new_marks(placer)};
   const bool *is_outside = reach(placer, placer->main, entry);
-  FOR_EACH (place_item, item, placer->items) {
+  FOR_EACH (struct place_item, item, placer->items) {
     unsigned i = item->index;
     if (!phases_reach(finder, entry, item) || finder->is_foreign[i])
       continue;
@@ -251,7 +251,7 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
                                 ? !is_outside[i] && item->section->is_discardable
                                 : !is_code && item->kind != ITEM_FRAMES && !finder->escapes[i];
   }
-  FOR_EACH (place_item, code, placer->items)
+  FOR_EACH (struct place_item, code, placer->items)
     if (code->kind == ITEM_CODE)
       judge_data(finder, phase, code);
   find_shares(finder, phase);

@@ -44,14 +44,14 @@ static void add_plans(struct placer *placer, GPtrArray *plans, bool has_phases) 
 }
 
 static bool is_in(const struct plan *plan, const struct place_item *item) {
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     if (berth->item == item)
       return true;
   return false;
 }
 
 static bool keeps_pins(const struct placer *placer, const struct plan *plan) {
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->is_pinned && !is_in(plan, item))
       return false;
   return true;
@@ -60,10 +60,10 @@ static bool keeps_pins(const struct placer *placer, const struct plan *plan) {
 /* Gives up the largest pinned item that no plan has room for. Returns false if there is none. */
 static bool drop_a_pin(struct placer *placer, const GPtrArray *plans) {
   struct place_item *largest = NULL;
-  FOR_EACH (plan, plan, plans)
+  FOR_EACH (struct plan, plan, plans)
     if (keeps_pins(placer, plan))
       return false;
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->is_pinned && !(plans->len && is_in(plans->pdata[0], item)) &&
         (!largest || item->size_words > largest->size_words))
       largest = item;
@@ -121,7 +121,7 @@ static struct plan *empty_plan(const struct placer *placer, const struct plan *m
 }
 
 static bool has_pins(const struct placer *placer) {
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->is_pinned)
       return true;
   return false;
@@ -131,7 +131,7 @@ static bool has_pins(const struct placer *placer) {
  * another leaves no doubt. */
 static double find_gap(const GPtrArray *plans, const struct plan *best) {
   double gain = (double)best->solution.gain, bound = gain;
-  FOR_EACH (plan, plan, plans)
+  FOR_EACH (struct plan, plan, plans)
     if (plan->bound > plan->solution.gain)
       bound = MAX(bound, (double)plan->bound);
   return bound > gain ? (bound - gain) / MAX(bound, 1) : 0;
@@ -140,7 +140,7 @@ static double find_gap(const GPtrArray *plans, const struct plan *best) {
 /* NULL if none fits. */
 static struct plan *best_of(struct placer *placer, const GPtrArray *plans) {
   struct plan *best = NULL;
-  FOR_EACH (plan, plan, plans)
+  FOR_EACH (struct plan, plan, plans)
     if (keeps_pins(placer, plan) && try_plan(placer, plan) &&
         (!best || cost_in_goal(placer, plan->saving) > cost_in_goal(placer, best->saving)))
       best = plan;
@@ -149,7 +149,7 @@ static struct plan *best_of(struct placer *placer, const GPtrArray *plans) {
 
 /* Variables alone need the least of start-up. */
 static void hold_all_but_variables(struct placer *placer) {
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->section->words) {
       item_hold(item, "program memory has no room for its copying");
       item->is_pinned = false;
@@ -158,7 +158,7 @@ static void hold_all_but_variables(struct placer *placer) {
 
 /* So that maps, profilers and debuggers do not take a stub for part of the function before it. */
 static void name_stubs(struct placer *placer) {
-  FOR_EACH (phase, phase, placer->plan->phases) {
+  FOR_EACH (struct phase, phase, placer->plan->phases) {
     const char *name =
         arena_printf(placer->arena, "LOAD$$%u$%s", phase_index + 1, phase->entry->name);
     symbol_define(placer->link, &(struct symbol){.name = name,

@@ -7,7 +7,7 @@
 GPtrArray *plan_berths(const struct placer *placer, const struct plan *plan, const uint8_t *picks) {
   GPtrArray *berths = arena_ptr_array(placer->arena);
   const struct place_item *resident = NULL;
-  FOR_EACH (candidate, candidate, plan->candidates) {
+  FOR_EACH (struct candidate, candidate, plan->candidates) {
     int memory = spm_choice(plan->problem, candidate_index, picks[candidate_index])->memory;
     if (memory == SPM_HOME || candidate->item == resident)
       continue;
@@ -42,20 +42,20 @@ static unsigned pack_phase(const struct plan *plan, const struct area *area,
       area->origins[area->origins[SPACE_DATA] == NO_ADDRESS ? SPACE_PROGRAM : SPACE_DATA];
   g_autoptr(GPtrArray) berths = g_ptr_array_new();
   g_autofree struct spm_piece *pieces = g_new(struct spm_piece, plan->berths->len);
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     if (berth->area == area && berth->phase == phase) {
       pieces[berths->len] = piece_of(berth->item);
       g_ptr_array_add(berths, berth);
     }
   unsigned end = spm_pack(pieces, berths->len, origin + start_words);
-  FOR_EACH (berth, berth, berths)
+  FOR_EACH (struct berth, berth, berths)
     berth->offset_words = pieces[berth_index].address - origin;
   return end - origin;
 }
 
 static unsigned pack_area(const struct plan *plan, const struct area *area) {
   unsigned static_words = pack_phase(plan, area, NULL, 0), words = static_words;
-  FOR_EACH (phase, phase, plan->phases) {
+  FOR_EACH (struct phase, phase, plan->phases) {
     unsigned end = pack_phase(plan, area, phase, static_words);
     words = MAX(words, end);
   }
@@ -64,7 +64,7 @@ static unsigned pack_area(const struct plan *plan, const struct area *area) {
 
 static unsigned words_wanted(const struct plan *plan, const struct area *area) {
   unsigned words = 0;
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     words += berth->area == area ? berth->item->size_words : 0;
   return words;
 }
@@ -72,7 +72,7 @@ static unsigned words_wanted(const struct plan *plan, const struct area *area) {
 /* Returns whether all fit. Each further try sets more aside, so that there are few. */
 static bool pack(struct plan *plan, unsigned try) {
   bool fits = true;
-  FOR_EACH (area, area, plan->areas) {
+  FOR_EACH (struct area, area, plan->areas) {
     unsigned words = pack_area(plan, area);
     unsigned *room_words = &spm_memory(plan->problem, area_index)->size_words;
     if (words <= area->size_words)
@@ -99,7 +99,7 @@ struct plan *plan_make(struct placer *placer, GPtrArray *areas, GPtrArray *phase
     plan->bound = try ? plan->bound : plan->solution.bound;
     plan->berths = plan_berths(placer, plan, plan->solution.picks);
   }
-  FOR_EACH (area, area, areas)
+  FOR_EACH (struct area, area, areas)
     spm_memory(plan->problem, area_index)->size_words = area->size_words;
   plan->saving = cost_saved(placer, plan->berths, NULL);
   return plan;

@@ -77,12 +77,12 @@ static void add_entry(struct builder *builder, struct place_item *item, const st
 }
 
 static void add_entries(struct builder *builder) {
-  FOR_EACH (place_item, item, builder->placer->items) {
+  FOR_EACH (struct place_item, item, builder->placer->items) {
     builder->entries_of[item->index] = arena_ptr_array(builder->arena);
     if (item->stays || !(item->accesses > 0 || item->is_pinned))
       continue;
     add_entry(builder, item, NULL);
-    FOR_EACH (phase, phase, builder->plan->phases)
+    FOR_EACH (struct phase, phase, builder->plan->phases)
       if (phase->may_overlay[item->index] && !item->is_pinned)
         add_entry(builder, item, phase);
   }
@@ -151,9 +151,9 @@ static void add_use(struct builder *builder, const struct use *use) {
   for (unsigned i = 0; i < PARTY_COUNT; i++)
     if (parties[i] && (i != OTHER || (parties[i] != use->code && parties[i] != use->data)))
       g_ptr_array_extend(entries, builder->entries_of[parties[i]->index], NULL, NULL);
-  FOR_EACH (entry, a, entries) {
+  FOR_EACH (struct entry, a, entries) {
     add_gains(builder, use, a);
-    FOR_EACH (entry, b, entries)
+    FOR_EACH (struct entry, b, entries)
       if (a->candidate.item->index < b->candidate.item->index)
         add_corrections(builder, use, a, b);
   }
@@ -256,16 +256,16 @@ static void add_exclusion(const struct builder *builder, const struct entry *ove
 }
 
 static void fill_problem(struct builder *builder) {
-  FOR_EACH (area, area, builder->plan->areas)
+  FOR_EACH (struct area, area, builder->plan->areas)
     spm_add_memory(builder->plan->problem, area->name, area->size_words);
-  FOR_EACH (meeting, meeting, builder->meetings)
+  FOR_EACH (struct meeting, meeting, builder->meetings)
     add_hopes(builder, meeting);
-  FOR_EACH (entry, entry, builder->entries)
+  FOR_EACH (struct entry, entry, builder->entries)
     add_object(builder, entry);
-  FOR_EACH (meeting, meeting, builder->meetings)
+  FOR_EACH (struct meeting, meeting, builder->meetings)
     if (meeting->entries[0]->object != NO_CHOICE && meeting->entries[1]->object != NO_CHOICE)
       add_conflicts(builder, meeting);
-  FOR_EACH (entry, entry, builder->entries)
+  FOR_EACH (struct entry, entry, builder->entries)
     if (entry->object != NO_CHOICE)
       add_exclusion(builder, entry);
 }
@@ -287,7 +287,7 @@ void problem_build(const struct placer *placer, struct plan *plan) {
   if (placer->options->has_size_limit)
     plan->problem->limit_words = placer->options->size_limit_words;
   add_entries(&builder);
-  FOR_EACH (use, use, placer->uses)
+  FOR_EACH (struct use, use, placer->uses)
     add_use(&builder, use);
   fill_problem(&builder);
   arena_free(arena);

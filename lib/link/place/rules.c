@@ -23,7 +23,7 @@ void item_hold(struct place_item *item, const char *reason) {
 void rules_freeze_memory(struct placer *placer, const struct place_item *item) {
   if (item->in_program)
     return;
-  FOR_EACH (place_item, other, placer->items)
+  FOR_EACH (struct place_item, other, placer->items)
     if (!other->in_program && other->home.memory == item->home.memory)
       item_hold(other, "assembly relies on the data pages of its memory");
 }
@@ -100,10 +100,10 @@ static void hold_by_commands(struct placer *placer, struct place_item *item) {
 /* Whether the rule defines a symbol that is used, by an assignment or as LOAD_START(symbol) does.
  */
 static bool is_measured(const struct link *link, const struct rule *rule) {
-  FOR_EACH (rule_symbol, symbol, rule->symbols)
+  FOR_EACH (struct rule_symbol, symbol, rule->symbols)
     if (symbol_is_wanted(link, symbol->name))
       return true;
-  FOR_EACH (step, step, rule->steps)
+  FOR_EACH (struct step, step, rule->steps)
     if (step->assignment && step->assignment->name &&
         symbol_is_wanted(link, step->assignment->name))
       return true;
@@ -114,13 +114,13 @@ static bool is_measured(const struct link *link, const struct rule *rule) {
 static void hold_delimited(struct placer *placer) {
   const struct link *link = placer->link;
   g_autoptr(GHashTable) delimited = g_hash_table_new(NULL, NULL);
-  FOR_EACH (symbol, symbol, link->symbols)
+  FOR_EACH (struct symbol, symbol, link->symbols)
     if (symbol->output && symbol->is_wanted)
       g_hash_table_add(delimited, symbol->output);
-  FOR_EACH (output_section, output, link->outputs)
+  FOR_EACH (struct output_section, output, link->outputs)
     if (is_measured(link, output->rule))
       g_hash_table_add(delimited, output);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (g_hash_table_contains(delimited, item->section->output))
       item_hold(item, "the program uses the bounds of its section");
 }
@@ -150,16 +150,16 @@ static void hold_start_up(struct placer *placer) {
   const struct symbol *entry = placer->link->entry;
   g_autofree bool *is_early = g_new0(bool, placer->items->len);
   mark_early(placer, entry ? item_of(placer, entry->section) : NULL, is_early);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (words_before_boot(placer, item))
       mark_early(placer, item, is_early);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (is_early[item->index] && item->in_program)
       item_hold(item, "start-up may run it before anything is copied");
 }
 
 static void hold_load_labelled(struct placer *placer) {
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     for (unsigned offset = 0; offset < item->size_words; offset++) {
       struct place_item *target = item_target(placer, item, offset);
       if (target && item->relocation_at[offset]->to_load_address &&
@@ -197,7 +197,7 @@ static bool item_matches(const struct place_item *item, const char *pattern) {
 
 static GPtrArray *find_items(struct placer *placer, const char *option, const char *pattern) {
   GPtrArray *found = arena_ptr_array(placer->arena);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item_matches(item, pattern))
       g_ptr_array_add(found, item);
   if (!found->len)
@@ -224,7 +224,7 @@ static void pin(struct placer *placer, const char *text) {
     check_memory_name(placer, at + 1);
   GPtrArray *found =
       find_items(placer, "--spm-pin", at ? arena_strndup(placer->arena, text, at - text) : text);
-  FOR_EACH (place_item, item, found) {
+  FOR_EACH (struct place_item, item, found) {
     if (item->stays)
       diag_warning(placer->link->diag, NOWHERE, "--spm-pin: '%s' stays where it is, because %s",
                    item->name, item->stays);
@@ -237,7 +237,7 @@ static void apply_lists(struct placer *placer) {
   const struct place_options *options = placer->options;
   for (unsigned i = 0; options->excludes && i < options->excludes->len; i++) {
     GPtrArray *found = find_items(placer, "--spm-exclude", options->excludes->pdata[i]);
-    FOR_EACH (place_item, item, found)
+    FOR_EACH (struct place_item, item, found)
       item_hold(item, "it is excluded");
   }
   for (unsigned i = 0; options->pins && i < options->pins->len; i++)
@@ -256,9 +256,9 @@ static void trim_stack(struct placer *placer) {
 }
 
 void rules_apply(struct placer *placer) {
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     hold_by_commands(placer, item);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (!notes_exist(item->section->object))
       hold_unpaged(placer, item);
   hold_delimited(placer);

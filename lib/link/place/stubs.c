@@ -63,7 +63,7 @@ static bool takes_part(const struct berth *berth, const struct phase *phase, enu
 static void emit_pass(struct emitter *emitter, const struct plan *plan, const struct phase *phase,
                       enum pass pass) {
   unsigned walker = ISA_SPACE_WORDS;
-  FOR_EACH (berth, berth, plan->berths) {
+  FOR_EACH (struct berth, berth, plan->berths) {
     if (!takes_part(berth, phase, pass))
       continue;
     unsigned address = berth->area->origins[SPACE_DATA] + berth->offset_words;
@@ -107,7 +107,7 @@ void stub_write(const struct placer *placer, const struct plan *plan, unsigned p
   const struct phase *phase = plan->phases->pdata[phase_number];
   struct emitter emitter = emitter_start(plan->stubs[phase_number], KEEP_ARP);
   bool writes_back = false;
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     writes_back |= takes_part(berth, phase, STORE_VARIABLES);
   emit_save(&emitter);
   point_walker(&emitter, 0);

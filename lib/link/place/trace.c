@@ -26,7 +26,7 @@ static struct routine *routine_at(struct placer *placer, struct place_item *item
   if (!item || !item->in_program || offset_words < 0 || offset_words >= (int)item->size_words ||
       !item->section->words || item->section == placer->link->boot_table)
     return NULL;
-  FOR_EACH (routine, routine, item->routines)
+  FOR_EACH (struct routine, routine, item->routines)
     if (routine->offset_words == (unsigned)offset_words)
       return routine;
   struct routine *routine = ARENA_NEW(placer->arena, struct routine);
@@ -174,7 +174,7 @@ static void trace_routine(struct placer *placer, struct routine *routine) {
 }
 
 static void trace_new_routines(struct placer *placer) {
-  FOR_EACH (routine, routine, placer->routines)
+  FOR_EACH (struct routine, routine, placer->routines)
     if (!routine->steps->len)
       trace_routine(placer, routine);
 }
@@ -258,10 +258,10 @@ static void find_named_addresses(struct placer *placer, const struct expression 
 }
 
 static void find_addresses_in_commands(struct placer *placer) {
-  FOR_EACH (assignment, assignment, placer->link->script->assignments)
+  FOR_EACH (struct assignment, assignment, placer->link->script->assignments)
     find_named_addresses(placer, assignment->value);
-  FOR_EACH (segment, segment, placer->link->segments)
-    FOR_EACH (step, step, segment->output->rule->steps)
+  FOR_EACH (struct segment, segment, placer->link->segments)
+    FOR_EACH (struct step, step, segment->output->rule->steps)
       find_named_addresses(placer, step->assignment ? step->assignment->value : NULL);
 }
 
@@ -270,17 +270,17 @@ void trace_program(struct placer *placer) {
   placer->routines = arena_ptr_array(placer->arena);
   if (entry)
     routine_at(placer, item_of(placer, entry->section), entry->value);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->notes)
       routine_at(placer, item, 0);
   trace_new_routines(placer);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (item->in_program && !notes_exist(item->section->object))
       find_vectors(placer, item);
   trace_new_routines(placer);
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     find_addresses(placer, item);
-  FOR_EACH (input_section, cinit, placer->link->cinit_sources)
+  FOR_EACH (struct input_section, cinit, placer->link->cinit_sources)
     find_initializers(placer, cinit);
   find_addresses_in_commands(placer);
   trace_new_routines(placer);

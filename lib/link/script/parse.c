@@ -82,7 +82,7 @@ static void check_range(struct parser *parser, struct range *range) {
   }
   if (parser->script->ranges->len == SCRIPT_MAX_RANGES)
     script_error(parser, range->where, "more than %d memory ranges", SCRIPT_MAX_RANGES);
-  FOR_EACH (range, other, parser->script->ranges) {
+  FOR_EACH (struct range, other, parser->script->ranges) {
     if (other->page != range->page)
       continue;
     if (!strcmp(other->name, range->name))

@@ -8,13 +8,6 @@
 
 #include <stdint.h>
 
-/* Walks a GPtrArray, which may grow meanwhile; `item` is declared as `struct TYPE *`. */
-#define FOR_EACH(type, item, array)                                                                \
-  for (guint item##_index = 0, item##_go = 1; item##_go; item##_go = 0)                            \
-    for (struct type * item;                                                                       \
-         item##_index < (array)->len && (item = (array)->pdata[item##_index], true);               \
-         item##_index++)
-
 /* For a trial: prints nothing, being past the limit, but counts on from there. */
 #define SILENT_DIAGNOSTICS ((struct diagnostics){.errors = DIAG_MAX_ERRORS + 1})
 

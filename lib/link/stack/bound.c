@@ -69,14 +69,14 @@ GPtrArray *bounds_find(struct analysis *analysis) {
   GPtrArray *taken = walk_taken(analysis);
   g_ptr_array_add(analysis->walked, analysis->any_for_runtime);
   g_ptr_array_add(analysis->walked, analysis->any_for_program);
-  FOR_EACH (function, function, analysis->walked) {
+  FOR_EACH (struct function, function, analysis->walked) {
     function->depth[SOFTWARE] = function->own_depth[SOFTWARE];
     function->depth[HARDWARE] = function->own_depth[HARDWARE];
   }
   bool has_changed = true;
   for (unsigned pass = 0; has_changed; pass++) {
     has_changed = false;
-    FOR_EACH (function, function, analysis->walked) {
+    FOR_EACH (struct function, function, analysis->walked) {
       for (guint i = 0; i < function->calls->len; i++)
         has_changed |= relax(function, &g_array_index(function->calls, struct call, i),
                              pass >= SETTLING_PASSES);

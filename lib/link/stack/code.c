@@ -23,10 +23,10 @@ static struct position after(struct position at, unsigned words) {
 }
 
 struct position code_at_address(const struct link *link, unsigned address) {
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     if (segment->run.page != SPACE_PROGRAM || address - segment->run.word >= segment->size_words)
       continue;
-    FOR_EACH (input_section, input, segment->inputs) {
+    FOR_EACH (struct input_section, input, segment->inputs) {
       struct position at = {input, address - section_run_address(input).word};
       if (is_program_word(at))
         return at;
@@ -112,7 +112,7 @@ bool code_is_runtime(struct position at) {
 }
 
 static void index_labels(struct analysis *analysis, const struct object *object) {
-  FOR_EACH (coff_symbol, symbol, object->coff->symbols) {
+  FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
     if (!coff_symbol_is_address(symbol))
       continue;
     struct position at = {object->sections->pdata[symbol->section->index],
@@ -154,12 +154,12 @@ static void index_references(struct analysis *analysis, const struct input_secti
 
 void code_index(struct analysis *analysis) {
   const struct link *link = analysis->link;
-  FOR_EACH (object, object, link->objects)
+  FOR_EACH (struct object, object, link->objects)
     index_labels(analysis, object);
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (section->output)
       index_references(analysis, section);
   }
-  FOR_EACH (input_section, section, link->cinit_sources)
+  FOR_EACH (struct input_section, section, link->cinit_sources)
     index_references(analysis, section);
 }

@@ -36,7 +36,7 @@ static int add_depths(int a, int b) {
 
 static struct root *add_root(struct report *report, enum root_kind kind, struct position entry) {
   struct function *function = function_walk(report->analysis, entry, STACK_POINTER);
-  FOR_EACH (root, root, report->roots) {
+  FOR_EACH (struct root, root, report->roots) {
     if (root->function == function)
       return root;
   }
@@ -72,7 +72,7 @@ static void add_handlers(struct report *report, struct position start) {
 }
 
 static void add_taken(struct report *report, const GPtrArray *taken) {
-  FOR_EACH (function, function, taken) {
+  FOR_EACH (struct function, function, taken) {
     if (!code_is_runtime(function->entry))
       add_root(report, function->outcomes->len ? ROOT_POINTER : ROOT_TASK, function->entry);
   }
@@ -85,7 +85,7 @@ static int root_levels(const struct root *root) {
 
 static void add_up_handlers(struct report *report) {
   int nested[STACK_KINDS] = {0}, last[STACK_KINDS] = {0}, emptied_under_another = 0;
-  FOR_EACH (root, root, report->roots) {
+  FOR_EACH (struct root, root, report->roots) {
     const struct function *handler = root->function;
     if (root->kind != ROOT_HANDLER)
       continue;
@@ -170,7 +170,7 @@ static void write_table(struct report *report) {
       "kind     name                           own     total       own     total   deepest calls\n"
       "-------- ------------------------ --------- --------- --------- ---------   -------------\n",
       report->analysis->link->stack_words, ISA_STACK_LEVELS);
-  FOR_EACH (root, root, report->roots)
+  FOR_EACH (struct root, root, report->roots)
     write_row(report, root);
   g_string_append_c(report->table, '\n');
 }
@@ -257,7 +257,7 @@ const char *stacks_check(struct link *link) {
     return "";
   g_autoptr(GString) table = report.table = g_string_new(NULL);
   write_table(&report);
-  FOR_EACH (root, root, report.roots) {
+  FOR_EACH (struct root, root, report.roots) {
     if (root->kind != ROOT_POINTER)
       warn(&report, root);
   }
@@ -267,7 +267,7 @@ const char *stacks_check(struct link *link) {
 unsigned stacks_needed_words(struct link *link) {
   struct report report = analyse(link);
   bool has_handler = false;
-  FOR_EACH (root, root, report.roots) {
+  FOR_EACH (struct root, root, report.roots) {
     bool is_handler = root->kind == ROOT_HANDLER;
     if (root->kind == ROOT_TASK || root->function->is_guessed ||
         (is_handler && root->function->enables_interrupts))

@@ -82,7 +82,8 @@ unsigned code_decode(struct position at, struct isa_instruction *instruction);
 struct position code_referred_by(struct position at);
 /* Where a branch or call at `at` goes. */
 struct position code_target(const struct link *link, struct position at);
-/* Whether that is a weak symbol that nothing defines, which a program tests before it goes there. */
+/* Whether that is a weak symbol that nothing defines, which a program tests before it goes there.
+ */
 bool code_target_is_absent(struct position at);
 /* The targets of a BACC whose address came from `table`, which the program has read if `is_read`,
  * and else enters. The caller frees the array. */

@@ -110,7 +110,7 @@ static void note_windows(struct boot *boot, struct address at, unsigned size_wor
 }
 
 static void note_memories(struct boot *boot) {
-  FOR_EACH (segment, segment, boot->link->segments) {
+  FOR_EACH (struct segment, segment, boot->link->segments) {
     if (segment_is_real(segment)) {
       note_windows(boot, segment->run, segment->size_words);
       note_windows(boot, segment->load, segment->size_words);
@@ -229,7 +229,7 @@ static void redirect_to_data(const struct link *link, struct job *job) {
 }
 
 static void emit_copies(struct boot *boot) {
-  FOR_EACH (segment, segment, boot->link->segments) {
+  FOR_EACH (struct segment, segment, boot->link->segments) {
     if (!boot_copies(boot->link, segment))
       continue;
     struct job job = {segment->run.page == SPACE_DATA ? JOB_COPY_TO_DATA : JOB_COPY_TO_PROGRAM,

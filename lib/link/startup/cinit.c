@@ -37,14 +37,14 @@ static bool is_well_formed(const struct input_section *section) {
 }
 
 static bool may_rewrite(const struct link *link) {
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     for (guint i = 0; section->is_kept && i < section->relocations->len; i++) {
       const struct input_section *target = relocation_at(section, i)->section;
       if (target && section_is(target, ".cinit"))
         return false;
     }
   }
-  FOR_EACH (input_section, source, link->cinit_sources) {
+  FOR_EACH (struct input_section, source, link->cinit_sources) {
     if (!is_well_formed(source))
       return false;
   }
@@ -52,14 +52,14 @@ static bool may_rewrite(const struct link *link) {
 }
 
 void cinit_prepare(struct link *link) {
-  FOR_EACH (input_section, section, link->sections) {
+  FOR_EACH (struct input_section, section, link->sections) {
     if (section->is_kept && section->words && section_is(section, ".cinit"))
       g_ptr_array_add(link->cinit_sources, section);
   }
   if (!link->cinit_sources->len)
     return;
   link->rewrites_cinit = may_rewrite(link);
-  FOR_EACH (input_section, source, link->cinit_sources)
+  FOR_EACH (struct input_section, source, link->cinit_sources)
     source->is_kept = !link->rewrites_cinit;
   link->cinit = section_new(link, ".cinit");
   link->cinit->words = ARENA_NEW(link->arena, uint16_t);
@@ -93,11 +93,11 @@ static void protect_registers(const struct link *link, struct picture *picture) 
 
 /* The program reaches a variable through data space, whatever page its rule names. */
 static void paint_variables(const struct link *link, struct picture *picture) {
-  FOR_EACH (segment, segment, link->segments) {
+  FOR_EACH (struct segment, segment, link->segments) {
     if (segment->output->type_flags || segment->run.page == SPACE_IO)
       continue;
     const struct input_section *previous = NULL;
-    FOR_EACH (input_section, input, segment->inputs) {
+    FOR_EACH (struct input_section, input, segment->inputs) {
       if (!input->size_words)
         continue;
       unsigned start = section_run_address(input).word;
@@ -147,7 +147,7 @@ static void paint_record(struct link *link, struct picture *picture, GArray *tab
 }
 
 static void paint_records(struct link *link, struct picture *picture, GArray *table) {
-  FOR_EACH (input_section, source, link->cinit_sources) {
+  FOR_EACH (struct input_section, source, link->cinit_sources) {
     g_autofree uint16_t *words = g_new(uint16_t, source->size_words);
     section_relocate(source, &SILENT_DIAGNOSTICS, words);
     for (unsigned at = 0;

@@ -256,8 +256,7 @@ void calls_start(struct calls *calls) {
 }
 
 void calls_finish(struct calls *calls) {
-  for (unsigned i = 0; i < calls->tasks->len; i++) {
-    struct task *task = calls->tasks->pdata[i];
+  FOR_EACH (struct task, task, calls->tasks) {
     abandon_frames(calls, task, task->frames->len);
   }
 }

@@ -8,8 +8,7 @@
 static void find_area(struct software_stack *stack) {
   unsigned pointer = stack->machine->cpu.ar[AR_STACK];
   struct stack_area *found = NULL;
-  for (unsigned i = 0; i < stack->areas->len; i++) {
-    struct stack_area *area = stack->areas->pdata[i];
+  FOR_EACH (struct stack_area, area, stack->areas) {
     if (area->base <= pointer && pointer <= area->end && (!found || area->base > found->base))
       found = area;
   }
@@ -20,8 +19,7 @@ static void find_area(struct software_stack *stack) {
 }
 
 static void add_area(struct software_stack *stack, struct stack_area area) {
-  for (unsigned i = 0; i < stack->areas->len; i++) {
-    struct stack_area *other = stack->areas->pdata[i];
+  FOR_EACH (struct stack_area, other, stack->areas) {
     if (other->base == area.base)
       return;
     if (other->base > area.base)

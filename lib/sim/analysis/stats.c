@@ -66,8 +66,7 @@ static void add_stacks(json_t *root, const struct software_stack *software,
                        const struct hardware_stack *hardware) {
   json_t *tasks = json_array();
   unsigned main_words = 0;
-  for (unsigned i = 0; i < software->areas->len; i++) {
-    const struct stack_area *area = software->areas->pdata[i];
+  FOR_EACH (const struct stack_area, area, software->areas) {
     if (area->task)
       json_array_append_new(tasks, json_pack("{so so so}", "name", name_of(area->task),
                                              "stack_address", count(area->base), "stack_words",

@@ -81,8 +81,7 @@ static void reset_chip(struct machine *m) {
 
 static struct alarm *first_alarm(const struct machine *m) {
   struct alarm *first = NULL;
-  for (unsigned i = 0; i < m->alarms->len; i++) {
-    struct alarm *alarm = m->alarms->pdata[i];
+  FOR_EACH (struct alarm, alarm, m->alarms) {
     if (alarm->due < (first ? first->due : NEVER))
       first = alarm;
   }
@@ -102,8 +101,7 @@ static uint64_t ring_alarms(struct machine *m) {
 }
 
 static bool can_wake(const struct machine *m) {
-  for (unsigned i = 0; i < m->alarms->len; i++) {
-    const struct alarm *alarm = m->alarms->pdata[i];
+  FOR_EACH (const struct alarm, alarm, m->alarms) {
     if (alarm->due != NEVER && !alarm->cannot_wake)
       return true;
   }

@@ -51,8 +51,7 @@ void points_free(void *item) {
 void points_refresh(struct debugger *debugger) {
   memset(debugger->has_breakpoint, 0, sizeof debugger->has_breakpoint);
   memset(debugger->is_watched, 0, sizeof debugger->is_watched);
-  for (unsigned i = 0; i < debugger->points->len; i++) {
-    struct point *point = debugger->points->pdata[i];
+  FOR_EACH (struct point, point, debugger->points) {
     point->was_read = point->was_written = false;
     for (unsigned j = 0; point->is_enabled && point->places && j < point->places->len; j++)
       debugger->has_breakpoint[g_array_index(point->places, struct place, j).address] = true;
@@ -336,8 +335,7 @@ void info_breakpoints(struct debugger *debugger, const char *arguments) {
   const GPtrArray *points = take_points(debugger, arguments);
   if (!debugger->points->len)
     puts("No breakpoints or watchpoints.");
-  for (unsigned i = 0; i < points->len; i++) {
-    const struct point *point = points->pdata[i];
+  FOR_EACH (const struct point, point, points) {
     printf("%-3u %s%s ", point->number, name_of(point), point->is_enabled ? "" : " (disabled)");
     if (point->places)
       print_place(debugger, &g_array_index(point->places, struct place, 0));

@@ -143,8 +143,7 @@ const struct type *type_named(struct scope *scope, const char *name) {
     return basic;
   const char *space = strchr(name, ' ');
   const GPtrArray *symbols = scope->machine->program->image->symbols;
-  for (unsigned i = 0; i < symbols->len; i++) {
-    const struct coff_symbol *symbol = symbols->pdata[i];
+  FOR_EACH (const struct coff_symbol, symbol, symbols) {
     if (!g_str_equal(program_c_name(symbol->name), space ? space + 1 : name))
       continue;
     const struct type *type = type_declared_by(scope->arena, symbol);

@@ -101,8 +101,7 @@ static const struct coff_symbol *find_in_file(const struct scope *scope, const c
   const GPtrArray *symbols = scope->machine->program->image->symbols;
   const char *wanted_file = scope->view ? scope->view->function->file : NULL, *file = NULL;
   const struct coff_symbol *enumerator = NULL;
-  for (unsigned i = 0; i < symbols->len; i++) {
-    const struct coff_symbol *symbol = symbols->pdata[i];
+  FOR_EACH (const struct coff_symbol, symbol, symbols) {
     if (symbol->storage_class == COFF_CLASS_FILE)
       file = symbol->name;
     if (!g_str_equal(program_c_name(symbol->name), name))

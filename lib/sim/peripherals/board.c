@@ -30,8 +30,7 @@ static void end_visit(struct peripheral *p) {
 }
 
 static void tell_peripherals(struct board *board, enum pin pin, bool level) {
-  for (unsigned i = 0; i < board->peripherals->len; i++) {
-    struct peripheral *p = board->peripherals->pdata[i];
+  FOR_EACH (struct peripheral, p, board->peripherals) {
     if (p->type->input_pins & PIN_MASK(pin) && p->clocked) {
       begin_visit(p);
       p->type->pin_changed(p, pin, level);
@@ -187,8 +186,7 @@ static void reset(void *context) {
   struct board *board = context;
   board->requests = (struct requests){0};
   pins_reset(&board->pins);
-  for (unsigned i = 0; i < board->peripherals->len; i++) {
-    struct peripheral *p = board->peripherals->pdata[i];
+  FOR_EACH (struct peripheral, p, board->peripherals) {
     for (const struct register_row *row = p->type->registers; row->names[0]; row++)
       p->registers[row->offset] = row->reset;
     g_free(p->state);
@@ -270,8 +268,7 @@ struct attachments *board_attachments(struct board *board) {
 }
 
 void board_finish(struct board *board) {
-  for (unsigned i = 0; i < board->peripherals->len; i++) {
-    struct peripheral *p = board->peripherals->pdata[i];
+  FOR_EACH (struct peripheral, p, board->peripherals) {
     if (p->type->finish)
       p->type->finish(p);
   }

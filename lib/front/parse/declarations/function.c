@@ -31,8 +31,7 @@ static void parse_old_parameters(struct parser *p, const GPtrArray *parameters) 
     while (accept_token(p, TOKEN_COMMA));
     expect_token(p, TOKEN_SEMICOLON);
   }
-  for (unsigned i = 0; i < parameters->len; i++) {
-    struct symbol *symbol = parameters->pdata[i];
+  FOR_EACH (struct symbol, symbol, parameters) {
     if (symbol->type)
       continue;
     symbol->type = type_basic(TYPE_INT);
@@ -53,8 +52,7 @@ static void add_parameters(struct parser *p, struct function *function, struct p
   if (list->is_name_list)
     parse_old_parameters(p, list->symbols);
   check_against_prototype(p, function->symbol, list->symbols);
-  for (unsigned i = 0; i < list->symbols->len; i++) {
-    struct symbol *symbol = list->symbols->pdata[i];
+  FOR_EACH (struct symbol, symbol, list->symbols) {
     if (!check_complete(p, entity_of(symbol)->token, symbol->type, "this parameter"))
       symbol->type = type_basic(TYPE_ERROR);
     symbol_list_in_function(p, symbol);

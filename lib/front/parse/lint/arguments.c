@@ -26,8 +26,7 @@ static bool check_call(const struct expr *call, void *parser) {
 }
 
 void check_unprototyped_calls(struct parser *p) {
-  for (unsigned i = 0; i < p->unit->symbols->len; i++) {
-    const struct symbol *symbol = p->unit->symbols->pdata[i];
+  FOR_EACH (const struct symbol, symbol, p->unit->symbols) {
     if (symbol->function)
       stmt_search(symbol->function->body, &(struct search){.on_expr = check_call, .data = p});
   }

@@ -117,8 +117,7 @@ static void add_dispatch(struct parser *p, struct block *body) {
   stmt->body = block_new(p, at).stmt;
   stmt->case_count = definition->address_count;
   stmt->cases = ARENA_ARRAY(p->arena, struct switch_case, stmt->case_count);
-  for (unsigned i = 0; i < definition->targets->len; i++) {
-    struct target *target = definition->targets->pdata[i];
+  FOR_EACH (struct target, target, definition->targets) {
     if (!target->address)
       continue;
     check_jump(p, (struct jump){.at = target->token, .to = target});
@@ -138,8 +137,7 @@ static bool resembles_default(const char *name) {
 
 void finish_labels(struct parser *p, struct block *body) {
   const GPtrArray *targets = p->definition->targets;
-  for (unsigned i = 0; i < targets->len; i++) {
-    const struct target *target = targets->pdata[i];
+  FOR_EACH (const struct target, target, targets) {
     const char *name = target->label.name;
     if (target->is_used && !target->is_defined)
       ERROR(p, target->token, "there is no label '%s' in this function", name);

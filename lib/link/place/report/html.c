@@ -141,7 +141,7 @@ void report_html(const json_t *report, GString *out) {
   g_string_append(out, head);
   for (unsigned i = 0; i < summary->len; i++)
     APPEND(out, "<p>%s</p>\n", (char *)summary->pdata[i]);
-  FOR_EACH (table, table, tables) {
+  FOR_EACH (struct table, table, tables) {
     APPEND(out, "<h2>%s</h2>\n", table->title);
     if (g_str_equal(table->list, "curve"))
       append_chart(out, report);

@@ -29,7 +29,7 @@ static json_t *memory_name(struct spot spot) {
 }
 
 static const struct berth *first_berth(const struct plan *plan, const struct place_item *item) {
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     if (berth->item == item)
       return berth;
   return NULL;
@@ -37,7 +37,7 @@ static const struct berth *first_berth(const struct plan *plan, const struct pla
 
 static json_t *phase_names(const struct plan *plan, const struct place_item *item) {
   json_t *names = json_array();
-  FOR_EACH (berth, berth, plan->berths)
+  FOR_EACH (struct berth, berth, plan->berths)
     if (berth->item == item && berth->phase)
       json_array_append_new(names, json_text(berth->phase->entry->name));
   return names;
@@ -98,12 +98,12 @@ static int by_merit(gconstpointer left, gconstpointer right, gpointer data) {
 static json_t *describe_objects(struct reporter *reporter) {
   g_autoptr(GPtrArray) items = g_ptr_array_new();
   const struct placer *placer = reporter->placer;
-  FOR_EACH (place_item, item, placer->items)
+  FOR_EACH (struct place_item, item, placer->items)
     if (!section_is(item->section, ".cinit") && item->section != placer->link->boot_table)
       g_ptr_array_add(items, item);
   g_ptr_array_sort_with_data(items, by_merit, reporter);
   json_t *objects = json_array();
-  FOR_EACH (place_item, item, items)
+  FOR_EACH (struct place_item, item, items)
     for (unsigned i = 0; i < item->parts->len; i++)
       json_array_append_new(
           objects, describe_part(reporter, item, &g_array_index(item->parts, struct part, i)));
@@ -120,7 +120,7 @@ static json_t *block_name(const struct place_item *item) {
 static json_t *describe_area(const struct reporter *reporter, const struct area *area) {
   json_t *contents = json_array();
   unsigned used_words = 0;
-  FOR_EACH (berth, berth, reporter->plan->berths) {
+  FOR_EACH (struct berth, berth, reporter->plan->berths) {
     if (berth->area != area)
       continue;
     used_words = MAX(used_words, berth->offset_words + berth->item->size_words);
@@ -141,14 +141,14 @@ static json_t *describe_area(const struct reporter *reporter, const struct area 
 
 static json_t *describe_areas(const struct reporter *reporter) {
   json_t *areas = json_array();
-  FOR_EACH (area, area, reporter->plan->areas)
+  FOR_EACH (struct area, area, reporter->plan->areas)
     json_array_append_new(areas, describe_area(reporter, area));
   return areas;
 }
 
 static json_t *describe_phases(const struct plan *plan) {
   json_t *phases = json_array();
-  FOR_EACH (phase, phase, plan->phases)
+  FOR_EACH (struct phase, phase, plan->phases)
     json_array_append_new(phases,
                           json_pack("{so so so}", "name", json_text(phase->entry->name), "calls",
                                     count(phase->calls), "loads", count(phase->loads)));
@@ -173,7 +173,7 @@ static struct miss judge_miss(const struct reporter *reporter, struct place_item
   g_autoptr(GPtrArray) berths = g_ptr_array_copy(reporter->plan->berths, NULL, NULL);
   struct berth berth = {.item = item};
   g_ptr_array_add(berths, &berth);
-  FOR_EACH (area, area, reporter->plan->areas) {
+  FOR_EACH (struct area, area, reporter->plan->areas) {
     struct area roomy = *area;
     roomy.size_words = item->size_words;
     if (!area_suits(&roomy, item, false))
@@ -192,7 +192,7 @@ static struct miss judge_miss(const struct reporter *reporter, struct place_item
 /* Only the items with the most accesses for each word are looked at closely. */
 static json_t *describe_misses(const struct reporter *reporter) {
   g_autoptr(GArray) misses = g_array_new(false, false, sizeof(struct miss));
-  FOR_EACH (place_item, item, reporter->placer->items) {
+  FOR_EACH (struct place_item, item, reporter->placer->items) {
     struct miss miss = {.item = item, .merit = item->accesses / item->size_words};
     if (!item->stays && item->accesses > 0 && !first_berth(reporter->plan, item))
       g_array_append_val(misses, miss);
@@ -217,7 +217,7 @@ static json_t *describe_misses(const struct reporter *reporter) {
 static json_t *describe_curve(const struct plan *plan) {
   struct spm_problem problem = *plan->problem;
   unsigned total_words = 0;
-  FOR_EACH (area, area, plan->areas)
+  FOR_EACH (struct area, area, plan->areas)
     total_words += area->size_words;
   json_t *curve = json_array();
   int64_t gain = 0;
@@ -261,7 +261,7 @@ static json_t *describe_request(const struct placer *placer) {
                                       [PLACE_STATIC] = "static",
                                       [PLACE_OVERLAY] = "overlay"};
   json_t *stale = json_array();
-  FOR_EACH (place_item, item, placer->stale_items)
+  FOR_EACH (struct place_item, item, placer->stale_items)
     json_array_append_new(stale, json_text(item->name));
   json_t *json = json_object();
   json_object_set_new(json, "version", json_integer(REPORT_VERSION));

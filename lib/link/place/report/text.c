@@ -27,6 +27,6 @@ void report_text(const json_t *report, GString *out) {
   g_autoptr(GPtrArray) tables = view_tables(report);
   for (unsigned i = 0; i < summary->len; i++)
     g_string_append_printf(out, "%s\n", (char *)summary->pdata[i]);
-  FOR_EACH (table, table, tables)
+  FOR_EACH (struct table, table, tables)
     append_table(out, table);
 }
