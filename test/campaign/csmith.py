@@ -83,22 +83,31 @@ def msp430_runtime():
         return (Path(work) / "msp430_runtime.o").read_bytes()
 
 
+def console_of_msp430(work):
+    """mspdebug takes all the steps that it is given, and most programs need few."""
+    for steps in (MAX_INSTRUCTIONS // 25, MAX_INSTRUCTIONS):
+        run(work, "mspdebug", "-q", "-n", "sim", "prog elf", f"step {steps}",
+            "save_raw console 32 console.bin")
+        console = (work / "console.bin").read_text(errors="replace")
+        if "!" in console or RESULT.match(console):
+            break
+    return console
+
+
 def run_on_msp430(work):
     """Runs prog.c with checks for size, termination and undefined behaviour."""
     run(work, *CLANG, "-w", "-c", f"-fsanitize={SANITIZERS}", "-fsanitize-trap=all", "prog.c")
-    code, data, bss = map(int, run(work, "llvm-size-19", "prog.o").split()[6:9])
+    code, data, bss = map(int, run(work, "size", "prog.o").split()[6:9])
     if code > MAX_CODE_BYTES or data + bss > MAX_DATA_BYTES:
         raise Unusable("too large")
     (work / "msp430_runtime.o").write_bytes(msp430_runtime())
     try:
         run(work, "ld.lld-19", "-T", INPUTS / "msp430.ld", "prog.o", "msp430_runtime.o", "-o", "elf")
-        run(work, "mspdebug", "-q", "-n", "sim", "prog elf", f"step {MAX_INSTRUCTIONS}",
-            "save_raw console 32 console.bin")
+        console = console_of_msp430(work)
     except ToolError as error:
         # An image that nearly fills the memory links, but its stack then overwrites its code.
         is_too_large = re.search("overlaps|out of range|unknown .* opcode", str(error))
         raise Unusable("too large") if is_too_large else error
-    console = (work / "console.bin").read_text(errors="replace")
     result = RESULT.match(console)
     if "!" in console or not result:
         raise Unusable("undefined behaviour" if "!" in console else "runs too long")
