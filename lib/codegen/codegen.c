@@ -23,6 +23,7 @@ static const struct pass {
     {"hoist", hoist_to_operands, NULL},
     {"lifetimes", end_old_values, NULL},
     {"shape", shape_operands, NULL},
+    {"far-offsets", share_far_offsets, NULL},
     {"unshare", unshare_values, NULL},
     {"delay", delay_steps, NULL},
     {"sums", order_sums, NULL},

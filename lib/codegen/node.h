@@ -214,6 +214,11 @@ static inline bool is_offset(struct node *node) {
   return node->op == OP_ADD && node->words == 1 && arg(node, 1)->op == OP_CONST;
 }
 
+/* Whether one ADRK or SBRK takes an address register that far. */
+static inline bool is_near(uint32_t distance) {
+  return ABS((int16_t)distance) <= MAX_SHORT;
+}
+
 static inline bool is_power_of_two(uint32_t value) {
   return value && !(value & (value - 1));
 }

@@ -25,6 +25,7 @@ void use_variable_strides(struct function *fn);
 void hoist_to_operands(struct function *fn);
 void end_old_values(struct function *fn);
 void shape_operands(struct function *fn);
+void share_far_offsets(struct function *fn);
 void unshare_values(struct function *fn);
 void delay_steps(struct function *fn);
 void order_sums(struct function *fn);

@@ -2,8 +2,6 @@
  * it shifts left by up to 15 and extends as SXM says. */
 #include "insn.h"
 
-enum { MAX_SHORT = UINT8_MAX };
-
 static bool is_short(int64_t value) {
   return value >= 0 && value <= MAX_SHORT;
 }

@@ -67,7 +67,10 @@ static bool accumulate(const struct loop_job *job, struct affine *sum, struct no
            accumulate(job, sum, arg(node, 1), node->op == OP_ADD ? factor : -factor, depth);
   case OP_NEG:
     return accumulate(job, sum, arg(node, 0), -factor, depth);
-  case OP_XOR: /* ~x is -x - 1 */
+  case OP_XOR: /* LLVM writes x + 8000h so; and ~x is -x - 1 */
+    if (is_number(arg(node, 1), -INT16_MIN))
+      return accumulate(job, sum, arg(node, 0), factor, depth) &&
+             accumulate_leaf(sum, arg(node, 1), factor);
     sum->constant -= factor;
     return is_number(arg(node, 1), WORD_MASK) && accumulate(job, sum, arg(node, 0), -factor, depth);
   case OP_SHL:

@@ -38,6 +38,7 @@ PREDICATE(plain, !node->is_volatile)
 PREDICATE(frame, node->op == OP_FRAME)
 PREDICATE(n, node->op == OP_CONST)
 PREDICATE(s13, is_n(node) && fits_signed(node, 13))
+PREDICATE(adrk, is_n(node) && ABS((int16_t)node->value) <= 3 * MAX_SHORT)
 PREDICATE(bit, is_n(node) && is_power_of_two(node->value))
 PREDICATE(subk, is_n(node) && is_one_operand(node->value))
 
@@ -48,7 +49,7 @@ static const struct predicate {
                   {"s16", is_s16},     {"u16", is_u16},     {"s31", is_s31},
                   {"plain", is_plain}, {"frame", is_frame}, {"k", is_link_constant},
                   {"n", is_n},         {"s13", is_s13},     {"bit", is_bit},
-                  {"subk", is_subk}};
+                  {"subk", is_subk}, {"adrk", is_adrk}};
 
 struct reader {
   struct arena *arena;
