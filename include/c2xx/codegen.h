@@ -19,6 +19,9 @@ struct codegen_options {
   unsigned max_repeat;
   /* Words of DARAM that delay lines may claim, in sections named ".bss:daram:NAME". */
   unsigned daram_words;
+  /* memcpy, memset, I$$SAVE and I$$REST, unless the module defines them, are the runtime's, and so
+   * may be expanded in line. */
+  bool has_standard_runtime;
   /* A pass after which each function is printed to standard error, "all", or NULL. */
   const char *print_after;
 };

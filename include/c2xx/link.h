@@ -69,6 +69,8 @@ struct link_survey {
   GPtrArray *outside_names;
   /* The words that sections named .bss:daram:NAME are sure to get. */
   unsigned daram_words;
+  /* Nothing but the runtime defines memcpy, memset, I$$SAVE or I$$REST. */
+  bool has_standard_runtime;
 };
 
 /* Reads the inputs as link_run would, reporting errors but no warnings. The result lives in

@@ -51,6 +51,7 @@ static const struct pass {
     {"outline", NULL, outline},
     {"layout", lay_out_blocks, NULL},
     {"jumps", shorten_jumps, NULL},
+    {"handlers", lighten_handler, NULL},
 };
 
 enum { PASS_COUNT = G_N_ELEMENTS(passes) };

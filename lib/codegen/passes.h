@@ -56,6 +56,7 @@ void place_register_pointer(struct function *fn);
 void merge_tails(struct function *fn);
 void lay_out_blocks(struct function *fn);
 void shorten_jumps(struct function *fn);
+void lighten_handler(struct function *fn);
 void outline(struct module *module);
 void write_module(struct module *module, GString *out);
 
@@ -80,6 +81,9 @@ int frame_offset(const struct function *fn, const struct variable *variable);
 
 /* ssa/lower_blocks.c: whether `words` passes are few enough runs of RPT to beat a loop. */
 bool is_worth_repeating(const struct function *fn, unsigned words);
+/* Whether a FILL or MOVE of so many words is better than a call of memset or memcpy. */
+bool beats_library(const struct function *fn, enum op op, struct node *to, struct node *from,
+                   unsigned words);
 
 /* ssa/lower_division.c: the value of a DIV, UDIV, REM or UREM. */
 struct node *lower_division(struct builder *b, struct node *node);

@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 enum { WORD_BITS = ISA_WORD_BITS, WORD_MASK = 0xFFFF, LONG_BITS = 2 * WORD_BITS };
-enum { MAX_SHORT = UINT8_MAX };      /* a constant within the first word, as of ADRK */
+enum { MAX_SHORT = UINT8_MAX };     /* a constant within the first word, as of ADRK */
 enum { MAX_SHIFT = WORD_BITS - 1 }; /* of a word on its way into ACC */
 
 /* Address registers, and sets of them. */

@@ -74,6 +74,7 @@ GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, u
     g_ptr_array_extend(outside_names, survey->outside_names, NULL, NULL);
     translation.outside_names = string_list(outside_names);
     translation.daram_words = survey->daram_words;
+    translation.has_standard_runtime = survey->has_standard_runtime;
   }
   GBytes *object =
       program && !plan->diag.errors ? translate_to_object(plan, program, &translation) : NULL;

@@ -178,6 +178,7 @@ struct translation {
   unsigned level;
   const char *const *outside_names; /* not NULL if the module is the whole program */
   unsigned daram_words;
+  bool has_standard_runtime;
 };
 /* What the front end alone gives at the plan's stage: preprocessed text, nothing, or the tree. */
 const char *translate_to_text(struct plan *plan, const struct input *source);

@@ -155,6 +155,7 @@ const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
       .interleave_source = settings->interleave_source,
       .max_repeat = least_max_repeat(module, settings->max_repeat),
       .daram_words = translation->daram_words,
+      .has_standard_runtime = translation->has_standard_runtime,
       .print_after = settings->print_after,
   };
   g_autoptr(GString) estimates = g_string_new(NULL);

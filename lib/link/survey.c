@@ -1,6 +1,7 @@
 /* What the compiler must know of a link before it compiles the whole program for it. */
 #include "input/input.h"
 #include "layout/layout.h"
+#include "symbols.h"
 
 #include <string.h>
 
@@ -85,6 +86,16 @@ static unsigned spare_daram_words(const struct link *link) {
   return link->has_default_memory && !link->listed_rule_count ? words : 0;
 }
 
+static bool has_standard_runtime(const struct link *link) {
+  static const char *const names[] = {"_memcpy", "_memset", "I$$SAVE", "I$$REST"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    const struct symbol *symbol = symbol_find(link, names[i]);
+    if (symbol && symbol->strength && !(symbol->object && object_is_runtime(symbol->object)))
+      return false;
+  }
+  return true;
+}
+
 const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,
                                       struct arena *arena) {
   struct diagnostics errors_only = *diag;
@@ -93,6 +104,7 @@ const struct link_survey *link_survey(const struct link_request *request, struct
   struct link_survey *survey = ARENA_NEW(arena, struct link_survey);
   if (!link_failed(link)) {
     survey_objects(link, survey);
+    survey->has_standard_runtime = has_standard_runtime(link);
     defaults_add_commands(link);
     survey->daram_words = spare_daram_words(link);
   }

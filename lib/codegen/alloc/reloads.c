@@ -79,6 +79,20 @@ static bool test_sign_in_accumulator(const struct contents *contents, struct ins
   return true;
 }
 
+/* A constant is loaded to be combined with a word that ACC holds, and can be the operand instead.
+ * Returns whether the load is of no more use. */
+static bool combine_with_accumulator(const struct contents *contents, struct insn *load) {
+  struct insn *user = load->next;
+  if (!user || load->constant.symbol || user->operand.volatile_order ||
+      !is_temporary(&user->operand) || !contents_hold(contents, user->operand, FORM_LOW) ||
+      !(user->op == ISA_AND || (user->op == ISA_OR && contents->shape & FORM_ZEXT)))
+    return false;
+  user->op = user->op == ISA_AND ? ISA_AND_IMM : ISA_OR_IMM;
+  user->operand = (struct operand){0};
+  user->constant = load->constant;
+  return true;
+}
+
 /* Lets `insn` use what ACC holds. Returns whether that has made it needless. */
 static bool use_contents(struct contents *contents, struct insn *insn) {
   switch (insn->op) {
@@ -87,6 +101,8 @@ static bool use_contents(struct contents *contents, struct insn *insn) {
     return false;
   case ISA_PSHD:
     return move_from_accumulator(contents, insn);
+  case ISA_LACL_IMM:
+    return combine_with_accumulator(contents, insn);
   case ISA_BIT:
     return test_sign_in_accumulator(contents, insn);
   default:
@@ -100,9 +116,10 @@ void remove_redundant(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     struct contents contents = contents_on_entry(at_ends, block);
     FOR_LIST (struct insn, insn, block->first) {
-      bool goes =
-          (fn->optimizes && use_contents(&contents, insn)) || is_redundant(fn, &contents, insn);
-      contents_apply(fn, &contents, insn);
+      bool is_replaced = fn->optimizes && use_contents(&contents, insn);
+      bool goes = is_replaced || is_redundant(fn, &contents, insn);
+      if (!is_replaced)
+        contents_apply(fn, &contents, insn);
       if (goes)
         insn_remove(insn);
     }

@@ -66,6 +66,36 @@ struct value call_runtime(struct importer *im, const char *name, unsigned bits, 
   return finish_call(im, arguments, result, 0);
 }
 
+/* FILL for a call of the runtime's memset with a constant count, MOVE for memcpy; else CALL. */
+static enum op operation_of(const struct importer *im, LLVMValueRef call) {
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+  if (!im->module->options->has_standard_runtime || !im->b.fn->optimizes || !callee ||
+      !LLVMIsDeclaration(callee) || LLVMGetNumArgOperands(call) != 3 ||
+      !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+    return OP_CALL;
+  const char *name = ir_name(callee);
+  return !strcmp(name, "_memset") ? OP_FILL : !strcmp(name, "_memcpy") ? OP_MOVE : OP_CALL;
+}
+
+/* Not left to LLVM, so that a copy to a lower address within one array still works. */
+static bool expand_block_function(struct importer *im, LLVMValueRef call, struct value *result) {
+  enum op op = operation_of(im, call);
+  struct node *operands[3];
+  for (unsigned i = 0; i < G_N_ELEMENTS(operands); i++) {
+    if (op == OP_CALL || byval_type(call, i) || operand_of(im, call, i).bits != WORD_BITS)
+      return false;
+    operands[i] = operand_of(im, call, i).parts[0];
+  }
+  struct node *to = operands[0], *from = operands[1], *count = operands[2];
+  if (result->bits > WORD_BITS || !count->value ||
+      !beats_library(im->b.fn, op, to, from, count->value))
+    return false;
+  struct node *node = NODE_ADD(&im->b, op, 0, to, from, build_k(&im->b, OP_SUB, count, 1));
+  node->is_volatile = to->op == OP_CONST || (op == OP_MOVE && from->op == OP_CONST);
+  result->parts[0] = to;
+  return true;
+}
+
 struct value import_call(struct importer *im, LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   if (LLVMIsAInlineAsm(callee))
@@ -74,6 +104,8 @@ struct value import_call(struct importer *im, LLVMValueRef call) {
     return import_intrinsic(im, call, ir_name(callee));
 
   struct value result = zero_of(im, LLVMTypeOf(call));
+  if (expand_block_function(im, call, &result))
+    return result;
   g_autoptr(GPtrArray) arguments = start_arguments(im, import_value(im, callee).parts[0], result);
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
     LLVMTypeRef type = byval_type(call, i);

@@ -81,6 +81,8 @@ static inline struct value truth_value(struct node *node) {
 struct value integer_constant(struct builder *b, unsigned bits, uint64_t value);
 struct value integer_resize(struct builder *b, struct value x, unsigned bits, bool is_signed);
 struct value integer_binary(struct importer *im, enum op op, struct value x, struct value y);
+/* For two long longs that are extensions of longs. */
+struct value integer_multiply_signed(struct importer *im, struct value x, struct value y);
 struct value integer_shift_by(struct builder *b, enum op op, struct value x, unsigned count);
 struct node *integer_compare(struct builder *b, LLVMIntPredicate predicate, struct value x,
                              struct value y);

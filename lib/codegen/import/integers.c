@@ -187,6 +187,43 @@ static struct node *cross_product(struct builder *b, struct node *upper, struct 
                              : build2(b, OP_MUL, upper, x);
 }
 
+/* Taken as unsigned, a negative `x` has put 2^32 times `y` too much into the product. */
+static struct node *correct_for_sign(struct builder *b, struct node *upper, struct node *x,
+                                     struct node *y) {
+  return build_select(b, build_k(b, OP_LT, build_high(b, x), 0), build2(b, OP_SUB, upper, y),
+                      upper);
+}
+
+static struct value multiply_signed_longs(struct builder *b, struct node *x, struct node *y) {
+  struct value product = multiply_longs(b, x, y);
+  product.parts[1] = correct_for_sign(b, correct_for_sign(b, product.parts[1], x, y), y, x);
+  return product;
+}
+
+/* The 48 bits of a long times a word, from two products. The low word of `x` is taken as signed,
+ * for which the upper product makes up with one `y` more. */
+static struct value multiply_long_by_word(struct builder *b, struct node *x, struct node *y) {
+  struct node *x0 = build_low(b, x), *low = build2(b, OP_MULS, x0, y);
+  struct node *upper = build2(b, OP_ADD, build1(b, OP_SEXT, build_high(b, low)),
+                              build2(b, OP_MULS, build_high(b, x), y));
+  upper = build_select(b, build_k(b, OP_LT, x0, 0), build2(b, OP_ADD, upper, build1(b, OP_SEXT, y)),
+                       upper);
+  return (struct value){2,
+                        LONG_LONG_BITS,
+                        {build2(b, OP_PAIR, build_low(b, low), build_low(b, upper)),
+                         build1(b, OP_SEXT, build_high(b, upper))}};
+}
+
+struct value integer_multiply_signed(struct importer *im, struct value x, struct value y) {
+  struct builder *b = &im->b;
+  if (b->fn->optimizes && fits_signed(y.parts[0], WORD_BITS))
+    return multiply_long_by_word(b, x.parts[0], build_low(b, y.parts[0]));
+  if (b->fn->optimizes && fits_signed(x.parts[0], WORD_BITS))
+    return multiply_long_by_word(b, y.parts[0], build_low(b, x.parts[0]));
+  return prefers_speed(b->fn) ? multiply_signed_longs(b, x.parts[0], y.parts[0])
+                              : integer_binary(im, OP_MUL, x, y);
+}
+
 static struct value multiply_rows(struct builder *b, struct value x, struct value y) {
   struct value sum = integer_constant(b, x.bits, 0);
   for (unsigned i = 0; i < x.count; i++) {

@@ -215,8 +215,18 @@ static struct value import_member(struct importer *im, LLVMValueRef source, bool
   return inserts ? whole : member;
 }
 
+static bool extends_a_long(LLVMValueRef value) {
+  if (LLVMIsAConstantInt(value))
+    return LLVMConstIntGetSExtValue(value) == (int32_t)LLVMConstIntGetSExtValue(value);
+  return LLVMIsASExtInst(value) &&
+         LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(value, 0))) <= LONG_BITS;
+}
+
 static struct value import_binary(struct importer *im, LLVMValueRef source, enum op op) {
   struct value x = operand_of(im, source, 0), y = operand_of(im, source, 1);
+  if (op == OP_MUL && x.bits == LONG_LONG_BITS && extends_a_long(LLVMGetOperand(source, 0)) &&
+      extends_a_long(LLVMGetOperand(source, 1)))
+    return integer_multiply_signed(im, x, y);
   unsigned first_new = im->b.fn->node_count;
   struct value result = integer_binary(im, op, x, y);
   struct node *node = result.parts[0];

@@ -1,5 +1,5 @@
-/* Walking pointers. Addresses that differ only by small constants share one new recurrence, which can
- * then live in an address register and step with the accesses themselves. */
+/* Walking pointers. Addresses that differ only by small constants share one new recurrence, which
+ * can then live in an address register and step with the accesses themselves. */
 #include "loop.h"
 
 struct walker {
@@ -21,11 +21,13 @@ static struct walker *walker_for(struct loop_job *job, GArray *walkers,
                                  const struct affine *address) {
   for (unsigned i = 0; i < walkers->len; i++) {
     struct walker *walker = &g_array_index(walkers, struct walker, i);
-    if (have_same_terms(&walker->address, address) && is_near(address->constant - walker->address.constant))
+    if (have_same_terms(&walker->address, address) &&
+        is_near(address->constant - walker->address.constant))
       return walker;
   }
   struct walker walker = {.address = *address, .pointer = address->terms[0].node};
-  if (address->count == 1 && address->terms[0].factor == 1 && walker.pointer->op == OP_PHI && is_near(address->constant))
+  if (address->count == 1 && address->terms[0].factor == 1 && walker.pointer->op == OP_PHI &&
+      is_near(address->constant))
     walker.address.constant = 0;
   else
     walker.pointer = new_recurrence(job, address);

@@ -49,7 +49,7 @@ static const struct predicate {
                   {"s16", is_s16},     {"u16", is_u16},     {"s31", is_s31},
                   {"plain", is_plain}, {"frame", is_frame}, {"k", is_link_constant},
                   {"n", is_n},         {"s13", is_s13},     {"bit", is_bit},
-                  {"subk", is_subk}, {"adrk", is_adrk}};
+                  {"subk", is_subk},   {"adrk", is_adrk}};
 
 struct reader {
   struct arena *arena;

@@ -43,7 +43,8 @@ static bool is_free_to_repeat(const struct function *fn, struct node *node, stru
     return is_sum(user) && arg(node, 1)->op == OP_CONST &&
            (is_extension(x) || (node->words == 1 && is_in_variable(x)));
   case OP_ADD:
-    return is_offset(node) && is_near(arg(node, 1)->value) && index == 0 && (user->op == OP_LOAD || user->op == OP_STORE);
+    return is_offset(node) && is_near(arg(node, 1)->value) && index == 0 &&
+           (user->op == OP_LOAD || user->op == OP_STORE);
   case OP_LOAD:
     x = is_offset(x) ? arg(x, 0) : x;
     return !node->is_volatile && !fn->has_fence && (!x->block || node->block == user->block) &&

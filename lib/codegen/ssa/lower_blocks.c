@@ -18,6 +18,10 @@ bool is_worth_repeating(const struct function *fn, unsigned words) {
          words <= max_repeat(fn) * (fn->prefers_size ? MAX_SMALL_RUNS : MAX_FAST_RUNS);
 }
 
+static unsigned straight_words(const struct function *fn) {
+  return fn->prefers_size ? SMALL_STRAIGHT_WORDS : FAST_STRAIGHT_WORDS;
+}
+
 static void transfer_word(struct builder *b, struct node *node, struct node *index) {
   struct node *word = arg(node, 1), *from = build2(b, OP_ADD, word, index);
   if (node->op != OP_FILL)
@@ -51,16 +55,22 @@ static bool suits_block_move(struct node *to, struct node *from) {
          !is_core_register(from);
 }
 
-static bool can_repeat(const struct function *fn, struct node *node, unsigned words) {
+static bool can_repeat(const struct function *fn, enum op op, struct node *to, struct node *from,
+                       unsigned words) {
   return words > 2 && is_worth_repeating(fn, words) &&
-         (node->op != OP_MOVE || suits_block_move(arg(node, 0), arg(node, 1)));
+         (op != OP_MOVE || suits_block_move(to, from));
+}
+
+bool beats_library(const struct function *fn, enum op op, struct node *to, struct node *from,
+                   unsigned words) {
+  return can_repeat(fn, op, to, from, words) || words <= straight_words(fn);
 }
 
 static void lower_transfer(struct function *fn, struct node *node) {
   unsigned words = arg(node, 2)->value + 1;
-  if (can_repeat(fn, node, words))
+  if (can_repeat(fn, node->op, arg(node, 0), arg(node, 1), words))
     return;
-  if (words <= (fn->prefers_size ? SMALL_STRAIGHT_WORDS : FAST_STRAIGHT_WORDS)) {
+  if (words <= straight_words(fn)) {
     struct builder b = builder_at(fn, node);
     for (unsigned i = 0; i < words; i++)
       transfer_word(&b, node, constant_node(fn, 1, i));
