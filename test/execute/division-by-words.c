@@ -1,5 +1,6 @@
 // A long is divided by a word in two digits, in line or by a short helper. The results must be
-// those of long long division, which shares no code with either. RUN: %run-all-levels %s
+// those of long long division, which shares no code with either.
+// RUN: %run-all-levels %s
 #include <assert.h>
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 // A long long product of a long and a long, or of a long and a word, is put together from products
-// of words. It must equal the runtime's, whose operands the compiler cannot see. RUN:
-// %run-all-levels %s
+// of words. It must equal the runtime's, whose operands the compiler cannot see.
+// RUN: %run-all-levels %s
 #include <assert.h>
 #include <limits.h>
 
