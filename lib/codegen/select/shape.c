@@ -45,7 +45,8 @@ static void split_store(struct function *fn, struct node *store) {
 }
 
 static bool is_costly_constant(const struct function *fn, const struct node *user, struct node *k) {
-  if (k->op != OP_CONST)
+  /* On the stack, a word of its own costs the steps to reach it. */
+  if (k->op != OP_CONST || (fn->prefers_size && !fn->static_frame))
     return false;
   if (is_word_product(user) || user->op == OP_DIVREM)
     return user->op != OP_MULS || !fits_signed(k, MAX_MULTIPLIER_BITS);
