@@ -38,6 +38,12 @@ struct symbol *runtime_function(struct module *module, const char *name) {
   return symbol;
 }
 
+bool is_left_to_runtime(const struct module *module, const char *name) {
+  const struct symbol *symbol = g_hash_table_lookup(module->symbols_by_name, name);
+  return module->options->has_standard_runtime && !(symbol && symbol->is_defined) &&
+         !strstr(module->assembly, name);
+}
+
 struct function *module_add_function(struct module *module, struct symbol *symbol) {
   struct arena *arena = module->arena;
   struct function *fn = ARENA_NEW(arena, struct function);

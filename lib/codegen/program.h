@@ -193,6 +193,9 @@ struct module *module_new(const struct codegen_options *options, struct diagnost
 struct symbol *module_add_symbol(struct module *module, enum symbol_kind kind, const char *name);
 /* The function of that name, which the runtime supplies unless the module does. */
 struct symbol *runtime_function(struct module *module, const char *name);
+/* Whether the function of that name is sure to be the runtime's, so that its work may go in line.
+ */
+bool is_left_to_runtime(const struct module *module, const char *name);
 struct function *module_add_function(struct module *module, struct symbol *symbol);
 struct variable *variable_new(struct function *fn, unsigned words);
 /* The definition that a call of `symbol` is sure to reach, or NULL. */

@@ -1,5 +1,7 @@
 /* What the compiler must know of a link before it compiles the whole program for it. */
 #include "input/input.h"
+
+#include "c2xx/files.h"
 #include "layout/layout.h"
 #include "symbols.h"
 
@@ -86,14 +88,20 @@ static unsigned spare_daram_words(const struct link *link) {
   return link->has_default_memory && !link->listed_rule_count ? words : 0;
 }
 
-static bool has_standard_runtime(const struct link *link) {
-  static const char *const names[] = {"_memcpy", "_memset", "I$$SAVE", "I$$REST"};
-  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-    const struct symbol *symbol = symbol_find(link, names[i]);
-    if (symbol && symbol->strength && !(symbol->object && object_is_runtime(symbol->object)))
-      return false;
+/* A library counts too: nothing refers to I$$SAVE until the program is compiled. */
+static bool is_replaced(const struct link *link, const char *name) {
+  FOR_EACH (struct coff_archive, archive, link->libraries) {
+    if (coff_archive_find(archive, name) &&
+        !g_str_equal(file_base_name(archive->name), RUNTIME_LIBRARY_NAME))
+      return true;
   }
-  return true;
+  const struct symbol *symbol = symbol_find(link, name);
+  return symbol && symbol->strength && !(symbol->object && object_is_runtime(symbol->object));
+}
+
+static bool has_standard_runtime(const struct link *link) {
+  return !is_replaced(link, "_memcpy") && !is_replaced(link, "_memset") &&
+         !is_replaced(link, "I$$SAVE") && !is_replaced(link, "I$$REST");
 }
 
 const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,

@@ -114,8 +114,9 @@ static void replace_exit(struct function *fn, struct insn *jump, struct changes 
 
 void lighten_handler(struct function *fn) {
   struct changes changes = {0};
-  if (!fn->is_handler || !fn->module->options->has_standard_runtime || !prefers_speed(fn) ||
-      fn->has_fixed_frame || !find_changes(fn, &changes))
+  if (!fn->is_handler || !prefers_speed(fn) || fn->has_fixed_frame ||
+      !is_left_to_runtime(fn->module, "I$$SAVE") || !is_left_to_runtime(fn->module, "I$$REST") ||
+      !find_changes(fn, &changes))
     return;
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct insn, insn, block->first) {

@@ -69,12 +69,14 @@ struct value call_runtime(struct importer *im, const char *name, unsigned bits, 
 /* FILL for a call of the runtime's memset with a constant count, MOVE for memcpy; else CALL. */
 static enum op operation_of(const struct importer *im, LLVMValueRef call) {
   LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
-  if (!im->module->options->has_standard_runtime || !im->b.fn->optimizes || !callee ||
-      !LLVMIsDeclaration(callee) || LLVMGetNumArgOperands(call) != 3 ||
+  if (!im->b.fn->optimizes || !callee || LLVMGetNumArgOperands(call) != 3 ||
       !LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
     return OP_CALL;
   const char *name = ir_name(callee);
-  return !strcmp(name, "_memset") ? OP_FILL : !strcmp(name, "_memcpy") ? OP_MOVE : OP_CALL;
+  enum op op = !strcmp(name, "_memset") ? OP_FILL : !strcmp(name, "_memcpy") ? OP_MOVE : OP_CALL;
+  return op != OP_CALL && LLVMIsDeclaration(callee) && is_left_to_runtime(im->module, name)
+             ? op
+             : OP_CALL;
 }
 
 /* Not left to LLVM, so that a copy to a lower address within one array still works. */

@@ -116,9 +116,10 @@ void link_option_apply(struct link *link, const struct option *option, struct wo
 static void add_item(struct link *link, GPtrArray *items, const struct option *option,
                      struct word word) {
   bool is_library = option && option->action == ADD_LIBRARY;
-  struct input_item item = {.option = is_library ? NULL : option,
-                            .input = {is_library ? LINK_LIBRARY : LINK_FILE, word.text, NULL},
-                            .where = word.where};
+  struct input_item item = {
+      .option = is_library ? NULL : option,
+      .input = {.kind = is_library ? LINK_LIBRARY : LINK_FILE, .name = word.text},
+      .where = word.where};
   if (option && option->action == ADD_TEXT)
     link_option_apply(link, option, word);
   else
