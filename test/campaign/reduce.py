@@ -14,6 +14,9 @@ from pathlib import Path
 
 from toolchain import ToolError, Toolchain, Unusable
 
+# These try each run of so many tokens. They take most of the time, and next to none is valid C.
+SLOW_PASSES = [*(f"ClexPass::rm-toks-{count}" for count in range(3, 17)), "ClexPass::rm-tok-pattern-4"]
+
 
 def reduce(family, program, toolchain, failure, jobs):
     """Returns the smallest Program that C-Vise finds."""
@@ -28,7 +31,8 @@ def reduce(family, program, toolchain, failure, jobs):
         test.write_text(f"#!/bin/sh\nexec {command}\n")
         test.chmod(0o755)
         try:
-            subprocess.run(["cvise", "--tidy", f"--n={jobs}", test, text.name], cwd=work, check=True)
+            subprocess.run(["cvise", "--tidy", f"--n={jobs}", f"--remove-pass={','.join(SLOW_PASSES)}",
+                            test, text.name], cwd=work, check=True)
         except (OSError, subprocess.CalledProcessError) as error:
             raise ToolError(error) from error
         return family.from_text(text.read_text())
