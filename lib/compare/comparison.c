@@ -1,6 +1,7 @@
 /* What all presentations share: the order of functions, the remarks, and the look of a figure. */
 #include "comparison.h"
 
+#include <math.h>
 #include <string.h>
 
 const struct metric_name metric_names[METRIC_COUNT] = {
@@ -94,12 +95,7 @@ bool comparison_shows(const struct comparison *comparison, enum metric metric) {
 }
 
 const char *format_figure(const struct comparison *comparison, double figure) {
-  enum { GROUP_DIGITS = 3 };
-  GString *text = g_string_new(NULL);
-  g_string_printf(text, "%.0f", figure);
-  for (gssize at = (gssize)text->len - GROUP_DIGITS; at > 0; at -= GROUP_DIGITS)
-    g_string_insert_c(text, at, ',');
-  return arena_own(comparison->arena, g_string_free(text, FALSE), g_free);
+  return arena_own(comparison->arena, text_of_number(llrint(figure)), g_free);
 }
 
 const char *format_change(const struct comparison *comparison, unsigned run, enum metric metric) {

@@ -4,6 +4,7 @@
 
 #include "c2xx/arena.h"
 #include "c2xx/diag.h"
+#include "c2xx/text.h"
 
 /* The first FUNCTION_METRIC_COUNT are known for each function too. */
 enum metric {
@@ -71,8 +72,5 @@ void comparison_append_table(GString *out, const struct comparison *comparison,
 void comparison_append_json(GString *out, const struct comparison *comparison);
 void comparison_append_page(GString *out, const struct comparison *comparison);
 void comparison_append_plot(GString *out, const struct comparison *comparison);
-
-/* Formats as g_markup_printf_escaped does, so that the arguments stay text. */
-void markup_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

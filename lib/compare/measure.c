@@ -4,6 +4,7 @@
 
 #include "c2xx/command.h"
 #include "c2xx/files.h"
+#include "c2xx/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -160,16 +161,12 @@ static void read_assembly(const struct measurement *measurement, const char *pat
   }
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static GPtrArray *list_files(const struct measurement *measurement) {
   GPtrArray *paths = arena_ptr_array(measurement->arena);
   g_autoptr(GDir) entries = g_dir_open(measurement->folder, 0, NULL);
   for (const char *name; entries && (name = g_dir_read_name(entries));)
     g_ptr_array_add(paths, arena_printf(measurement->arena, "%s/%s", measurement->folder, name));
-  g_ptr_array_sort(paths, compare_paths);
+  text_sort(paths);
   return paths;
 }
 

@@ -30,14 +30,6 @@ static const char style[] =
 /* The assembly of this many functions is unfolded at first. */
 enum { OPEN_FUNCTIONS = 3 };
 
-void markup_append(GString *out, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
-  va_end(arguments);
-  g_string_append(out, text);
-}
-
 static bool is_best(const struct comparison *comparison, unsigned run, enum metric metric) {
   for (unsigned other = 0; other < comparison->run_count; other++)
     if (comparison->runs[other].figures[metric] < comparison->runs[run].figures[metric])
@@ -48,17 +40,17 @@ static bool is_best(const struct comparison *comparison, unsigned run, enum metr
 static void append_totals(GString *out, const struct comparison *comparison) {
   g_string_append(out, "<div class=scroll><table>\n<thead><tr><th>In total");
   for (unsigned run = 0; run < comparison->run_count; run++)
-    markup_append(out, "<th class=first>%s", comparison->runs[run].setting);
+    text_append_markup(out, "<th class=first>%s", comparison->runs[run].setting);
   g_string_append(out, "\n<tbody>\n");
   for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
     if (!comparison_shows(comparison, metric))
       continue;
-    markup_append(out, "<tr><th>%s", metric_names[metric].title);
+    text_append_markup(out, "<tr><th>%s", metric_names[metric].title);
     for (unsigned run = 0; run < comparison->run_count; run++)
-      markup_append(out, "<td class='first%s'>%s<small>%s</small>",
-                    is_best(comparison, run, metric) ? " best" : "",
-                    format_figure(comparison, comparison->runs[run].figures[metric]),
-                    format_change(comparison, run, metric));
+      text_append_markup(out, "<td class='first%s'>%s<small>%s</small>",
+                         is_best(comparison, run, metric) ? " best" : "",
+                         format_figure(comparison, comparison->runs[run].figures[metric]),
+                         format_change(comparison, run, metric));
     g_string_append_c(out, '\n');
   }
   g_string_append(out, "</table></div>\n<p class=note>Cycles are simulated. Energy is a model, on "
@@ -77,14 +69,14 @@ static bool has_assembly(const struct comparison *comparison, const char *name) 
 static void append_function_row(GString *out, const struct comparison *comparison, unsigned index) {
   const char *name = comparison->function_names->pdata[index];
   if (has_assembly(comparison, name))
-    markup_append(out, "<tr><th><a href='#f%u'>%s</a>", index, name);
+    text_append_markup(out, "<tr><th><a href='#f%u'>%s</a>", index, name);
   else
-    markup_append(out, "<tr><th>%s", name);
+    text_append_markup(out, "<tr><th>%s", name);
   for (unsigned run = 0; run < comparison->run_count; run++) {
     const struct function *function = run_function(&comparison->runs[run], name);
     for (unsigned metric = 0; metric < FUNCTION_METRIC_COUNT; metric++)
-      markup_append(out, "<td%s>%s", metric ? "" : " class=first",
-                    function ? format_figure(comparison, function->figures[metric]) : "-");
+      text_append_markup(out, "<td%s>%s", metric ? "" : " class=first",
+                         function ? format_figure(comparison, function->figures[metric]) : "-");
   }
   g_string_append_c(out, '\n');
 }
@@ -92,8 +84,8 @@ static void append_function_row(GString *out, const struct comparison *compariso
 static void append_functions(GString *out, const struct comparison *comparison) {
   g_string_append(out, "<h2>Functions</h2>\n<div class=scroll><table>\n<thead><tr><th>");
   for (unsigned run = 0; run < comparison->run_count; run++)
-    markup_append(out, "<th colspan=%d class=first>%s", FUNCTION_METRIC_COUNT,
-                  comparison->runs[run].setting);
+    text_append_markup(out, "<th colspan=%d class=first>%s", FUNCTION_METRIC_COUNT,
+                       comparison->runs[run].setting);
   g_string_append(out, "\n<tr><th>Function");
   for (unsigned run = 0; run < comparison->run_count; run++)
     g_string_append(out, "<th class=first>words<th>cycles<th>nJ");
@@ -110,18 +102,18 @@ static void append_code(GString *out, const char *assembly) {
   g_string_append(out, "<pre>");
   for (char **line = lines; *line; line++)
     if (**line)
-      markup_append(out, **line == ';' || **line == '*' ? "<i>%s</i>\n" : "%s\n", *line);
+      text_append_markup(out, **line == ';' || **line == '*' ? "<i>%s</i>\n" : "%s\n", *line);
   g_string_append(out, "</pre>");
 }
 
 static void append_side(GString *out, const struct comparison *comparison, const struct run *run,
                         const char *name) {
   const struct function *function = run_function(run, name);
-  markup_append(out, "<div><b>%s</b> ", run->setting);
+  text_append_markup(out, "<div><b>%s</b> ", run->setting);
   if (function)
-    markup_append(out, "<small>%s words, %s cycles</small>",
-                  format_figure(comparison, function->figures[METRIC_WORDS]),
-                  format_figure(comparison, function->figures[METRIC_CYCLES]));
+    text_append_markup(out, "<small>%s words, %s cycles</small>",
+                       format_figure(comparison, function->figures[METRIC_WORDS]),
+                       format_figure(comparison, function->figures[METRIC_CYCLES]));
   else
     g_string_append(out, "<small>inlined or removed</small>");
   if (function && function->assembly)
@@ -135,8 +127,8 @@ static void append_assembly(GString *out, const struct comparison *comparison) {
     const char *name = comparison->function_names->pdata[i];
     if (!has_assembly(comparison, name))
       continue;
-    markup_append(out, "<details%s><summary>%s</summary><div class=sides id=f%u>\n",
-                  shown++ < OPEN_FUNCTIONS ? " open" : "", name, i);
+    text_append_markup(out, "<details%s><summary>%s</summary><div class=sides id=f%u>\n",
+                       shown++ < OPEN_FUNCTIONS ? " open" : "", name, i);
     for (unsigned run = 0; run < comparison->run_count; run++)
       append_side(out, comparison, &comparison->runs[run], name);
     g_string_append(out, "</div></details>\n");
@@ -144,15 +136,16 @@ static void append_assembly(GString *out, const struct comparison *comparison) {
 }
 
 void comparison_append_page(GString *out, const struct comparison *comparison) {
-  markup_append(out,
-                "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
-                "<meta name=viewport content='width=device-width'>\n"
-                "<title>c2xx-compare %s</title>\n",
-                comparison->title);
+  text_append_markup(out,
+                     "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                     "<meta name=viewport content='width=device-width'>\n"
+                     "<title>c2xx-compare %s</title>\n",
+                     comparison->title);
   g_string_append_printf(out, "<style>\n%s</style>\n", style);
-  markup_append(out, "<h1>c2xx-compare %s</h1>\n", comparison->title);
+  text_append_markup(out, "<h1>c2xx-compare %s</h1>\n", comparison->title);
   for (unsigned i = 0; i < comparison->remarks->len; i++)
-    markup_append(out, "<p class=remark>%s</p>\n", (const char *)comparison->remarks->pdata[i]);
+    text_append_markup(out, "<p class=remark>%s</p>\n",
+                       (const char *)comparison->remarks->pdata[i]);
   append_totals(out, comparison);
   g_string_append(out, "<h2>Size against speed</h2>\n");
   comparison_append_plot(out, comparison);

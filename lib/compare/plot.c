@@ -45,12 +45,13 @@ static double pixel_of(const struct axis *axis, double figure) {
 }
 
 static void append_line(GString *out, struct point from, struct point to) {
-  markup_append(out, "<line x1='%.0f' y1='%.0f' x2='%.0f' y2='%.0f'/>", from.x, from.y, to.x, to.y);
+  text_append_markup(out, "<line x1='%.0f' y1='%.0f' x2='%.0f' y2='%.0f'/>", from.x, from.y, to.x,
+                     to.y);
 }
 
 static void append_text(GString *out, struct point at, const char *anchor, const char *text) {
-  markup_append(out, "<text x='%.0f' y='%.0f' dy='.35em' text-anchor='%s'>%s</text>\n", at.x, at.y,
-                anchor, text);
+  text_append_markup(out, "<text x='%.0f' y='%.0f' dy='.35em' text-anchor='%s'>%s</text>\n", at.x,
+                     at.y, anchor, text);
 }
 
 static void append_grid(GString *out, const struct comparison *comparison, const struct axis *axis,
@@ -99,12 +100,12 @@ static void append_points(GString *out, const struct comparison *comparison,
     struct point label = label_of(comparison, i, speed->metric);
     g_string_append(out, "<g class=setting>");
     append_line(out, point, (struct point){label.x - RADIUS, label.y});
-    markup_append(out,
-                  "<circle cx='%.0f' cy='%.0f' r='%d' class='%s'>"
-                  "<title>%s: %s words, %s cycles</title></circle>",
-                  point.x, point.y, RADIUS,
-                  is_beaten(comparison, run->figures, speed->metric) ? "" : "front", run->setting,
-                  format_figure(comparison, words), format_figure(comparison, cycles));
+    text_append_markup(
+        out,
+        "<circle cx='%.0f' cy='%.0f' r='%d' class='%s'>"
+        "<title>%s: %s words, %s cycles</title></circle>",
+        point.x, point.y, RADIUS, is_beaten(comparison, run->figures, speed->metric) ? "" : "front",
+        run->setting, format_figure(comparison, words), format_figure(comparison, cycles));
     append_text(out, label, "start", run->setting);
     g_string_append(out, "</g>");
   }
@@ -114,8 +115,8 @@ void comparison_append_plot(GString *out, const struct comparison *comparison) {
   bool idles = comparison_shows(comparison, METRIC_BUSY_CYCLES);
   struct axis size = axis_for(comparison, METRIC_WORDS, LEFT, RIGHT);
   struct axis speed = axis_for(comparison, idles ? METRIC_BUSY_CYCLES : METRIC_CYCLES, BOTTOM, TOP);
-  markup_append(out, "<svg viewBox='0 0 %d %d' role=img aria-label='Size against speed'>\n", WIDTH,
-                HEIGHT);
+  text_append_markup(out, "<svg viewBox='0 0 %d %d' role=img aria-label='Size against speed'>\n",
+                     WIDTH, HEIGHT);
   append_grid(out, comparison, &size, true);
   append_grid(out, comparison, &speed, false);
   append_text(out, (struct point){(LEFT + RIGHT) / 2.0, HEIGHT - LINE_HEIGHT}, "middle",

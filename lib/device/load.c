@@ -4,16 +4,13 @@
 
 #include "c2xx/command.h"
 #include "c2xx/files.h"
+#include "c2xx/text.h"
 
 #include <string.h>
 
 enum { MAX_EXTENDS_DEPTH = 8 };
 
 static const char suffix[] = ".json";
-
-static int compare_names(gconstpointer a, gconstpointer b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 char **device_names(void) {
   g_autofree char *folder = command_data_path("devices");
@@ -23,7 +20,7 @@ char **device_names(void) {
     if (g_str_has_suffix(entry, suffix))
       g_ptr_array_add(names, g_strndup(entry, strlen(entry) - strlen(suffix)));
   }
-  g_ptr_array_sort(names, compare_names);
+  text_sort(names);
   g_ptr_array_add(names, NULL);
   return (char **)g_ptr_array_free(names, FALSE);
 }

@@ -2,14 +2,11 @@
 #include "input/input.h"
 
 #include "c2xx/files.h"
+#include "c2xx/text.h"
 #include "layout/layout.h"
 #include "symbols.h"
 
 #include <string.h>
-
-static int compare_names(gconstpointer a, gconstpointer b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static GPtrArray *sorted_names(struct arena *arena, GHashTable *set) {
   GPtrArray *names = arena_ptr_array(arena);
@@ -17,7 +14,7 @@ static GPtrArray *sorted_names(struct arena *arena, GHashTable *set) {
   void *name;
   for (g_hash_table_iter_init(&iterator, set); g_hash_table_iter_next(&iterator, &name, NULL);)
     g_ptr_array_add(names, name);
-  g_ptr_array_sort(names, compare_names);
+  text_sort(names);
   return names;
 }
 

@@ -55,7 +55,7 @@ static struct symbol describe_symbol(struct object *object, const struct coff_sy
                          coff->storage_class == COFF_CLASS_EXTERNAL_LOAD_LABEL;
   if (coff->place == COFF_IN_SECTION) {
     symbol.section = object->sections->pdata[coff->section->index];
-    symbol.value -= (int32_t)coff->section->run_address;
+    symbol.value = (int32_t)((uint32_t)symbol.value - coff->section->run_address);
   }
   return symbol;
 }

@@ -116,7 +116,7 @@ static struct coff_relocation export_relocation(const struct relocation *relocat
   bool is_load = relocation->to_load_address;
   if (symbol && symbol->section && symbol->strength != DEFINED_WEAKLY) {
     section = symbol->section;
-    coff.addend += symbol->value;
+    coff.addend = (int32_t)((uint32_t)coff.addend + (uint32_t)symbol->value);
     is_load = symbol->is_load_label;
   }
   if (section && !is_load) {

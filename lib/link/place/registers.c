@@ -25,7 +25,7 @@ static struct value field_value(const struct placer *placer, const struct place_
     return (struct value){VALUE_ITEM, target, relocation->addend};
   if (relocation->section || !relocation->symbol || relocation->symbol->output)
     return unknown;
-  int address = relocation->symbol->value + relocation->addend;
+  int address = (int32_t)((uint32_t)relocation->symbol->value + (uint32_t)relocation->addend);
   if (relocation->type == COFF_PARTMS9)
     address >>= ISA_PAGE_BITS;
   return (struct value){VALUE_NUMBER, NULL, address};

@@ -5,6 +5,8 @@
 
 #include "report.h"
 
+#include "c2xx/text.h"
+
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -39,13 +41,6 @@ static const char key[] = "<p class=\"key\"><span class=\"function\">function</s
                           "<span class=\"constant\">constant</span>"
                           "<span class=\"stack\">stack or frames</span></p>\n";
 
-/* As printf, but with every string made harmless. */
-#define APPEND(out, ...)                                                                           \
-  do {                                                                                             \
-    g_autofree char *markup = g_markup_printf_escaped(__VA_ARGS__);                                \
-    g_string_append(out, markup);                                                                  \
-  } while (0)
-
 /* One bar: the contents of `phase`, or for NULL those that are always there. */
 static void append_bar(GString *out, const json_t *memory, const char *phase) {
   double percent_per_word = 100.0 / (double)number_at(memory, "free_words");
@@ -54,14 +49,14 @@ static void append_bar(GString *out, const json_t *memory, const char *phase) {
   json_t *box;
   json_array_foreach (json_object_get(memory, "contents"), index, box)
     if (g_strcmp0(text_at(box, "phase"), phase) == 0)
-      APPEND(
+      text_append_markup(
           boxes,
           "<div class=\"%s\" style=\"left:%.3f%%;width:%.3f%%\" title=\"%s: %d words\">%s</div>\n",
           text_at(box, "kind"), percent_per_word * (double)number_at(box, "offset"),
           percent_per_word * (double)number_at(box, "words"), text_at(box, "name"),
           (int)number_at(box, "words"), text_at(box, "name"));
   if (phase && boxes->len)
-    APPEND(out, "<small>while %s runs</small>\n", phase);
+    text_append_markup(out, "<small>while %s runs</small>\n", phase);
   if (!phase || boxes->len)
     g_string_append_printf(out, "<div class=\"bar\">\n%s</div>\n", boxes->str);
 }
@@ -71,8 +66,9 @@ static void append_pictures(GString *out, const json_t *report) {
   json_t *memory, *phase;
   g_string_append(out, key);
   json_array_foreach (json_object_get(report, "memories"), index, memory) {
-    APPEND(out, "<h3>%s <small>%d of %d free words used</small></h3>\n", text_at(memory, "name"),
-           (int)number_at(memory, "used_words"), (int)number_at(memory, "free_words"));
+    text_append_markup(out, "<h3>%s <small>%d of %d free words used</small></h3>\n",
+                       text_at(memory, "name"), (int)number_at(memory, "used_words"),
+                       (int)number_at(memory, "free_words"));
     append_bar(out, memory, NULL);
     json_array_foreach (json_object_get(report, "phases"), phase_index, phase)
       append_bar(out, memory, text_at(phase, "name"));
@@ -84,10 +80,10 @@ enum { CHART_LEFT = 50, CHART_TOP = 10, CHART_WIDTH = 560, CHART_HEIGHT = 200, G
 static void append_grid(GString *out, double top_percent) {
   for (int line = 0; line <= GRID_LINES; line++) {
     int y = CHART_TOP + CHART_HEIGHT - line * CHART_HEIGHT / GRID_LINES;
-    APPEND(out, "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/>", CHART_LEFT,
-           CHART_LEFT + CHART_WIDTH, y, y);
-    APPEND(out, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%g%%</text>\n", CHART_LEFT - 8, y + 4,
-           top_percent * line / GRID_LINES);
+    text_append_markup(out, "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/>", CHART_LEFT,
+                       CHART_LEFT + CHART_WIDTH, y, y);
+    text_append_markup(out, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%g%%</text>\n",
+                       CHART_LEFT - 8, y + 4, top_percent * line / GRID_LINES);
   }
 }
 
@@ -102,8 +98,9 @@ static void append_chart(GString *out, const json_t *report) {
   double top_percent =
       most > 20 ? 20 * ((int)most / 20 + 1) : GRID_LINES * ((int)most / GRID_LINES + 1);
   g_autoptr(GString) points = g_string_new(NULL);
-  APPEND(out, "<svg viewBox=\"0 0 640 255\" role=\"img\" aria-label=\"%s saved, by size\">\n",
-         text_at(report, "goal"));
+  text_append_markup(
+      out, "<svg viewBox=\"0 0 640 255\" role=\"img\" aria-label=\"%s saved, by size\">\n",
+      text_at(report, "goal"));
   append_grid(out, top_percent);
   for (size_t i = 0; i < count; i++) {
     const json_t *point = json_array_get(curve, i);
@@ -111,15 +108,16 @@ static void append_chart(GString *out, const json_t *report) {
     double y = CHART_TOP +
                CHART_HEIGHT * (1 - 100 * (double)number_at(point, "saved") / whole / top_percent);
     g_string_append_printf(points, "%.1f,%.1f ", x, y);
-    APPEND(out,
-           "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"/><text x=\"%.1f\" y=\"228\" "
-           "text-anchor=\"middle\">%d</text>\n",
-           x, y, x, (int)number_at(point, "words"));
+    text_append_markup(out,
+                       "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"/><text x=\"%.1f\" y=\"228\" "
+                       "text-anchor=\"middle\">%d</text>\n",
+                       x, y, x, (int)number_at(point, "words"));
   }
-  APPEND(out,
-         "<polyline points=\"%s\"/>\n<text x=\"330\" y=\"248\" text-anchor=\"middle\">words of "
-         "scratchpad</text>\n</svg>\n",
-         points->str);
+  text_append_markup(
+      out,
+      "<polyline points=\"%s\"/>\n<text x=\"330\" y=\"248\" text-anchor=\"middle\">words of "
+      "scratchpad</text>\n</svg>\n",
+      points->str);
 }
 
 static void append_table(GString *out, const struct table *table) {
@@ -128,8 +126,8 @@ static void append_table(GString *out, const struct table *table) {
     const char *tag = i ? "td" : "th";
     g_string_append(out, "<tr>");
     for (unsigned column = 0; table->alignments[column]; column++)
-      APPEND(out, "<%s class=\"%c\">%s</%s>", tag, table->alignments[column],
-             ((char **)table->rows->pdata[i])[column], tag);
+      text_append_markup(out, "<%s class=\"%c\">%s</%s>", tag, table->alignments[column],
+                         ((char **)table->rows->pdata[i])[column], tag);
     g_string_append(out, "</tr>\n");
   }
   g_string_append(out, "</table></div>\n");
@@ -140,9 +138,9 @@ void report_html(const json_t *report, GString *out) {
   g_autoptr(GPtrArray) tables = view_tables(report);
   g_string_append(out, head);
   for (unsigned i = 0; i < summary->len; i++)
-    APPEND(out, "<p>%s</p>\n", (char *)summary->pdata[i]);
+    text_append_markup(out, "<p>%s</p>\n", (char *)summary->pdata[i]);
   FOR_EACH (struct table, table, tables) {
-    APPEND(out, "<h2>%s</h2>\n", table->title);
+    text_append_markup(out, "<h2>%s</h2>\n", table->title);
     if (g_str_equal(table->list, "curve"))
       append_chart(out, report);
     append_table(out, table);

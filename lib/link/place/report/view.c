@@ -1,23 +1,16 @@
 /* The report's sentences and tables, in no particular format. */
 #include "view.h"
 
+#include "c2xx/text.h"
+
 static bool is_for_energy(const json_t *report) {
   return g_str_equal(text_at(report, "goal"), "energy");
-}
-
-char *view_number(json_int_t value) {
-  enum { GROUP_DIGITS = 3 };
-  GString *text = g_string_new(NULL);
-  g_string_printf(text, "%" JSON_INTEGER_FORMAT, value);
-  for (gssize at = (gssize)text->len - GROUP_DIGITS; at > (value < 0); at -= GROUP_DIGITS)
-    g_string_insert_c(text, at, ',');
-  return g_string_free(text, false);
 }
 
 static char *saving_sentence(const json_t *report, const char *saved_key, const char *before_key,
                              const char *unit, const char *proviso) {
   json_int_t saved = number_at(report, saved_key), before = number_at(report, before_key);
-  g_autofree char *saved_text = view_number(saved), *before_text = view_number(before);
+  g_autofree char *saved_text = text_of_number(saved), *before_text = text_of_number(before);
   return g_strdup_printf("Predicted saving: %s of %s %s (%.1f%%)%s.", saved_text, before_text, unit,
                          100.0 * (double)saved / (double)MAX(before, 1), proviso);
 }
@@ -62,7 +55,7 @@ static char *format_cell(const json_t *row, const char *key) {
     return g_strdup(value ? json_string_value(value) : "");
   if (g_str_equal(key, "address") || g_str_has_suffix(key, "origin"))
     return g_strdup_printf("0x%04X", (unsigned)json_integer_value(value));
-  return view_number(json_integer_value(value));
+  return text_of_number(json_integer_value(value));
 }
 
 static bool is_moved(const json_t *row) {

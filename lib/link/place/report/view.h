@@ -16,9 +16,6 @@ struct table {
 GPtrArray *view_summary(const json_t *report);
 GPtrArray *view_tables(const json_t *report);
 
-/* With commas between the thousands. The caller frees it. */
-char *view_number(json_int_t value);
-
 static inline const char *text_at(const json_t *json, const char *key) {
   return json_string_value(json_object_get(json, key));
 }
