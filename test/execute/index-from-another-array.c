@@ -4,7 +4,7 @@
 
 int in[8] = {1, 2, 3, 4, 5, 6, 7, 8}, result[8];
 
-__attribute__((noinline, used)) int copy_and_add(int *out, int *end) {
+__attribute__((noinline, used)) int copy_and_add(int *out, const int *end) {
   int sum = 0;
   for (int *q = in + 1; q < end; q++) {
     int before = result[2];

@@ -6,6 +6,10 @@
 #include "Inputs/timer.h"
 #include <c2xx.h>
 
+#ifndef WORK
+#define WORK 2
+#endif
+
 enum { COUNT = 24, TICKS = 600, PERIOD_CYCLES = 257 };
 
 volatile int ticks, history[8];

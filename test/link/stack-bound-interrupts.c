@@ -34,12 +34,12 @@ __attribute__((noinline)) static int wait_for(const volatile unsigned *ticks) {
 
 static int (*volatile wait)(const volatile unsigned *) = wait_for;
 
-__interrupt void c_int3(void) {
+interrupt void c_int3(void) {
   EVAIFRB = T2_PERIOD;
   level = level / 3 + (float)fast_ticks++;
 }
 
-__interrupt void c_int2(void) {
+interrupt void c_int2(void) {
   EVAIFRA = T1_PERIOD;
   IMR = INT3;
   __enable_interrupts();
