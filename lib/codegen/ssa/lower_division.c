@@ -163,9 +163,7 @@ struct node *lower_division(struct builder *b, struct node *node) {
 }
 
 static bool needs_long_divisor(struct node *node) {
-  bool divides =
-      node->op == OP_DIV || node->op == OP_REM || node->op == OP_UDIV || node->op == OP_UREM;
-  return divides && node->words == 2 && !has_digit_divisor(division_of(node)) &&
+  return is_division(node) && node->words == 2 && !has_digit_divisor(division_of(node)) &&
          !(arg(node, 1)->op == OP_CONST && is_power_of_two(arg(node, 1)->value));
 }
 
