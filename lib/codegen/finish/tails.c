@@ -11,6 +11,7 @@ struct tail {
 };
 
 static struct tail common_tail(const struct block *a, const struct block *b) {
+  assert(a != b);
   struct tail tail = {0};
   unsigned words = 0;
   for (struct insn *x = a->last, *y = b->last; x && y && insn_equal(x, y) && x->op != PSEUDO_ASM;
@@ -67,15 +68,17 @@ static bool merge_best_pair(struct function *fn, GPtrArray *group) {
   return true;
 }
 
-/* The blocks with code whose only way on is `join`. */
-static void gather(const struct block *join, GPtrArray *group, unsigned depth) {
-  FOR_EACH (struct block, from, join->predecessors) {
+/* The blocks with code whose only way on is `join`, through `via`. Each is found once: the only
+ * cycle that the walk can meet is an endless loop through `join` itself. */
+static void gather(const struct block *join, const struct block *via, GPtrArray *group,
+                   unsigned depth) {
+  FOR_EACH (struct block, from, via->predecessors) {
     if (from->successors->len != 1 || group->len >= MAX_GROUP)
       continue;
     if (from->first)
       g_ptr_array_add(group, from);
-    else if (depth)
-      gather(from, group, depth - 1);
+    else if (depth && from != join)
+      gather(join, from, group, depth - 1);
   }
 }
 
@@ -91,7 +94,7 @@ void merge_tails(struct function *fn) {
     continue;
   FOR_EACH (struct block, join, fn->blocks) {
     g_ptr_array_set_size(group, 0);
-    gather(join, group, 8);
+    gather(join, join, group, 8);
     while (merge_best_pair(fn, group))
       continue;
   }
