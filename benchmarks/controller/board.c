@@ -3,9 +3,7 @@
 
 #include "os.h"
 
-enum { WDCR_52_MS = 5, WDCR_WAS_RESET = 1 << 7 };
-enum { MCRA_CAPTURE_1 = 1 << 3, PORT_MASK = 0xFF, LAMP_PIN = 4 };
-#define MCRB_RESERVED 0xFE00U
+enum { WATCHDOG_52_MS = 5, PORT_MASK = 0xFF, LAMP_PIN = 4 };
 #define PORT_B_OUTPUTS 0xFF00U
 #define PORT_E_OUTPUTS 0x1F00U
 
@@ -13,10 +11,10 @@ static bool was_reset_by_watchdog;
 
 void board_start(void) {
   was_reset_by_watchdog = WDCR & WDCR_WAS_RESET;
-  WDCR = WDCR_WAS_RESET | WDCR_CHECK | WDCR_52_MS;
+  WDCR = WDCR_WAS_RESET | WDCR_CHECK | WDCR_PRESCALE(WATCHDOG_52_MS);
   SCSR1 = SCSR1_PLL_TIMES_4 | SCSR1_ADC_CLOCK | SCSR1_SCI_CLOCK | SCSR1_EVA_CLOCK |
           SCSR1_EVB_CLOCK | SCSR1_ILLEGAL_ADDRESS;
-  MCRA = MCRA_SCI_PINS | MCRA_CAPTURE_1;
+  MCRA = MCRA_SCI_PINS | MCRA_CAPTURE_PIN(1);
   MCRB = MCRB_RESERVED;
   MCRC = 0;
   board_drive(0, false);

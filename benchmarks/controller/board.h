@@ -2,8 +2,7 @@
 #ifndef BOARD_H
 #define BOARD_H
 
-#include "lf2407a.h"
-
+#include <lf2407a.h>
 #include <stdbool.h>
 
 /* ADC channels: three phase voltages, the neutral's current, and each load's. Load n is on phase

@@ -28,30 +28,24 @@ static void sample_at(unsigned period_ticks) {
   T1PR = period_ticks / (POINTS >> CAPTURE_PRESCALE_LOG2) - 1;
 }
 
-enum { ADCTRL2_SEQ1_INTERRUPT = 1 << 10, ADCTRL2_SEQ1_BY_EVA = 1 << 8 };
-
 static void arm_adc(void) {
   ADCTRL2 = ADCTRL2_SEQ1_RESET | ADCTRL2_SEQ1_DONE | ADCTRL2_SEQ1_INTERRUPT | ADCTRL2_SEQ1_BY_EVA;
 }
 
-enum { CAPTURE_1_FLAG = 1 << 0 };
-
 static void start_capture(void) {
-  enum { CAPCON_ENABLE_1_AND_2 = 1 << 13, CAPCON_1_RISING = 1 << 6 };
   T2PR = 0xFFFF;
   T2CON = TCON_COUNT_UP | TCON_PRESCALE_LOG2(CAPTURE_PRESCALE_LOG2) | TCON_ENABLE;
-  CAPCONA = CAPCON_ENABLE_1_AND_2 | CAPCON_1_RISING;
-  EVAIMRC = CAPTURE_1_FLAG;
+  CAPCONA = CAPCON_ENABLE_1_AND_2 | CAPCON_RISING(1);
+  EVAIMRC = EV_CAPTURE(1);
 }
 
 void measure_start(void) {
-  enum { GPTCON_PERIOD_1_STARTS_ADC = 2 << 7 };
   ADCTRL1 = ADCTRL1_CASCADE;
   MAXCONV = CHANNELS - 1;
   for (unsigned i = 0; i < 4; i++)
     CHSELSEQ(i + 1) = 0x3210 + 0x4444 * i;
   arm_adc();
-  GPTCONA = GPTCON_PERIOD_1_STARTS_ADC;
+  GPTCONA = GPTCON_FIRST_STARTS_ADC(ADC_AT_PERIOD);
   sample_at(TICKS_AT(400));
   T1CON = TCON_COUNT_UP | TCON_ENABLE;
   start_capture();
@@ -76,7 +70,7 @@ void on_zero_crossing(void) {
   static unsigned previous;
   static bool has_previous;
   unsigned capture = CAP1FIFO;
-  EVAIFRC = CAPTURE_1_FLAG;
+  EVAIFRC = EV_CAPTURE(1);
   if (has_previous) {
     crossing_ticks = capture - previous;
     crossings++;

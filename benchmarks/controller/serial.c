@@ -5,7 +5,7 @@
 #include <c2xx.h>
 
 #define BAUD 115200
-enum { RING_BYTES = 32, RECEIVE_VECTOR = 0x06, TRANSMIT_VECTOR = 0x07 };
+enum { RING_BYTES = 32 };
 
 struct ring {
   volatile unsigned bytes[RING_BYTES];
@@ -32,12 +32,11 @@ static unsigned take(struct ring *ring) {
 }
 
 void serial_start(void) {
-  enum { BOTH_INTERRUPTS = 3, BOTH_AT_LOW_PRIORITY = 3 << 5 };
   SCICCR = SCICCR_BITS(8);
   SCIHBAUD = SCI_DIVISOR(BAUD) >> 8;
   SCILBAUD = SCI_DIVISOR(BAUD) & 0xFF;
-  SCIPRI = BOTH_AT_LOW_PRIORITY;
-  SCICTL2 = BOTH_INTERRUPTS;
+  SCIPRI = SCIPRI_TX_LOW | SCIPRI_RX_LOW;
+  SCICTL2 = SCICTL2_RX_INTERRUPT | SCICTL2_TX_INTERRUPT;
   SCICTL1 = SCICTL1_RUN | SCICTL1_TRANSMIT | SCICTL1_RECEIVE;
   IMR |= INT_LEVEL(5);
 }
@@ -50,9 +49,9 @@ static void send_next(void) {
 
 void on_serial(void) {
   unsigned vector = PIVR;
-  if (vector == TRANSMIT_VECTOR) {
+  if (vector == PIVR_SCI_TRANSMIT) {
     send_next();
-  } else if (vector == RECEIVE_VECTOR) {
+  } else if (vector == PIVR_SCI_RECEIVE) {
     unsigned byte = SCIRXBUF & 0xFF;
     if (!is_full(&received)) {
       put(&received, byte);

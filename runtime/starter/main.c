@@ -1,7 +1,8 @@
 /* A first program for the LF2407A: blinks an LED on pin IOPC0, and says so on the serial port. */
-#include "lf2407a.h"
 #include "serial.h"
 #include "tick.h"
+
+#include <lf2407a.h>
 
 enum { LED_PIN = 0, BLINKS = 3, HALF_BLINK_MS = 100 };
 

@@ -1,7 +1,7 @@
 /* The serial port, by polling. */
 #include "serial.h"
 
-#include "lf2407a.h"
+#include <lf2407a.h>
 
 #define BAUD 19200
 

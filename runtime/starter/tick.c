@@ -1,9 +1,8 @@
 /* Timer 1 interrupts once a millisecond, on level 2. */
 #include "tick.h"
 
-#include "lf2407a.h"
-
 #include <c2xx.h>
+#include <lf2407a.h>
 
 /* It is volatile because the handler changes it while the main program waits. */
 static volatile unsigned now_ms;

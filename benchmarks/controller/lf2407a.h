@@ -1,1 +1,0 @@
-../../runtime/starter/lf2407a.h
