@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the kernels and programs at each level and goal, in simulated cycles and words."""
+"""Measures the benchmarks at each level and goal, in simulated cycles and words."""
 
 import argparse
 import json
@@ -8,24 +8,26 @@ import re
 import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
 sys.dont_write_bytecode = True
 
-from measure import BENCHMARKS, REFERENCES, Benchmark, Failure, Figures
+from measure import BENCHMARKS, REFERENCES, SUITES, Benchmark, Failure, Figures
 from measure import check_on_host, find_benchmarks, measure
 
 FORMAT_VERSION = 1
 MANUAL = BENCHMARKS.parent / "docs" / "benchmarks.md"
 LEVELS = ("-O1", "-O2", "-O3", "-O4")
 SETTINGS = ("-O0", *(f"{level} {goal}" for level in LEVELS for goal in ("-Otime", "-Ospace")))
-FASTEST, SMALLEST = "-O4 -Otime", "-O4 -Ospace"
+FASTEST, DEFAULT, SMALLEST = HEADLINE = ("-O4 -Otime", "-O2 -Otime", "-O4 -Ospace")
 FAST_REFERENCE, SMALL_REFERENCE = REFERENCES
 TOLERANCE = 0.02
 
 EXAMPLES = """examples:
   tools/dev bench
+  tools/dev bench control --quick
   tools/dev bench fir biquad --setting='-O4 -Otime'
   tools/dev bench kernels --json=kernels.json
   tools/dev bench --record"""
@@ -34,7 +36,7 @@ Results = dict[str, dict[str, Figures]]  # by benchmark, then by setting
 
 
 def measure_all(tools: Path, benchmarks: list[Benchmark], settings: list[str]) -> Results:
-    jobs = [(b, s) for b in benchmarks for s in (*settings, *(REFERENCES if b.is_kernel else ()))]
+    jobs = [(b, s) for b in benchmarks for s in settings + list(REFERENCES) * b.has_reference]
     results: Results = {benchmark.name: {} for benchmark in benchmarks}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         measured = pool.map(lambda job: measure(tools, *job), jobs)
@@ -63,28 +65,46 @@ def figure_table(results: Results, settings: list[str], unit: str) -> str:
     return table([unit, *settings], [*rows, ["geometric mean", *(f"{m:,.0f}" for m in means)]])
 
 
+def level_table(results: Results, settings: list[str]) -> str:
+    rows = []
+    for name, unit in product(SUITES, ("cycles", "words")):
+        if members := suite(results, name).values():
+            means = (geometric_mean(row[s][unit] for row in members) for s in settings)
+            rows.append([f"{name}: {unit}", *(f"{mean:,.0f}" for mean in means)])
+    return table(["geometric mean", *settings], rows)
+
+
 def ratios(results: Results, setting: str, base: str, unit: str) -> dict[str, float]:
     return {name: row[setting][unit] / row[base][unit] for name, row in results.items()}
 
 
-def reference_table(kernels: Results, setting: str) -> str:
-    """A setting is held against the reference that was written for its goal."""
-    unit, base = ("words", SMALL_REFERENCE) if "-Ospace" in setting else ("cycles", FAST_REFERENCE)
-    ratio = ratios(kernels, setting, base, unit)
-    rows = [
-        [name, f"{row[setting][unit]:,}", f"{row[base][unit]:,}", f"{ratio[name]:.2f}"]
-        for name, row in kernels.items()
-    ]
-    mean = ["geometric mean", "", "", f"{geometric_mean(ratio.values()):.2f}"]
-    return table([unit, setting, base, "ratio"], [*rows, mean])
+def reference_table(results: Results, settings: list[str]) -> str:
+    """Each setting is held against the reference that was written for its goal."""
+    columns = [["", *results, "geometric mean"]]
+    for unit, base, is_space in ("cycles", FAST_REFERENCE, False), ("words", SMALL_REFERENCE, True):
+        compared = [setting for setting in settings if ("-Ospace" in setting) == is_space]
+        if compared:
+            references = (f"{row[base][unit]:,}" for row in results.values())
+            columns.append([f"reference {unit}", *references, ""])
+        for setting in compared:
+            ratio = ratios(results, setting, base, unit)
+            columns.append([setting, *(f"{r[setting][unit]:,}" for r in results.values()), ""])
+            with_mean = [*ratio.values(), geometric_mean(ratio.values())]
+            columns.append(["ratio", *(f"{value:.2f}" for value in with_mean)])
+    heading, *rows = [list(line) for line in zip(*columns)]
+    return table(heading, rows)
 
 
 def summary(results: Results) -> str:
+    against_references = [
+        ("cycles", FASTEST, FAST_REFERENCE),
+        ("cycles", DEFAULT, FAST_REFERENCE),
+        ("words", SMALLEST, SMALL_REFERENCE),
+        ("words", FASTEST, FAST_REFERENCE),
+        ("cycles", SMALLEST, SMALL_REFERENCE),
+    ]
     comparisons = [
-        ("kernels", "cycles", FASTEST, FAST_REFERENCE),
-        ("kernels", "cycles", FASTEST, SMALL_REFERENCE),
-        ("kernels", "words", SMALLEST, SMALL_REFERENCE),
-        ("kernels", "words", SMALLEST, FAST_REFERENCE),
+        *((name, *each) for name in ("control", "kernels") for each in against_references),
         ("programs", "cycles", FASTEST, "-O0"),
         ("programs", "words", SMALLEST, "-O0"),
         ("programs", "cycles", "-O3 -Otime", "-O1 -Otime"),
@@ -105,13 +125,16 @@ def summary(results: Results) -> str:
 def report(results: Results, settings: list[str]) -> dict[str, str]:
     """The tables, under the names of their places in the manual."""
     parts = {}
-    for name in ("kernels", "programs"):
-        if members := suite(results, name):
+    compared = [setting for setting in HEADLINE if setting in settings] or settings
+    for name in SUITES:
+        members = suite(results, name)
+        if members and name == "programs":
             tables = [figure_table(members, settings, unit) for unit in ("cycles", "words")]
             parts[name] = "\n\n".join(tables)
-    if kernels := suite(results, "kernels"):
-        compared = [s for s in settings if s in (FASTEST, SMALLEST)] or settings
-        parts["references"] = "\n\n".join(reference_table(kernels, s) for s in compared)
+        elif members:
+            parts[name] = reference_table(members, compared)
+    if len(settings) > len(compared):
+        parts["levels"] = level_table(results, settings)
     parts["summary"] = summary(results)
     return parts
 
@@ -156,8 +179,10 @@ def parse_arguments() -> argparse.Namespace:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, epilog=EXAMPLES, formatter_class=layout)
     add = parser.add_argument
-    add("names", nargs="*", help="only benchmarks with one of these in their name")
+    add("names", nargs="*", help="only these suites, or benchmarks with this in their name")
     add("--setting", action="append", metavar="OPTIONS", help="only these compiler options")
+    add("--quick", dest="setting", action="store_const", const=list(HEADLINE),
+        help=f"only {', '.join(HEADLINE)}")
     add("--json", type=Path, metavar="FILE", help="also write the figures there")
     add("--check", action="store_true", help="fail if a figure is over 2%% above the recorded one")
     add("--record", action="store_true", help="rewrite the recorded figures and the manual")
@@ -168,16 +193,23 @@ def parse_arguments() -> argparse.Namespace:
         help="where c2xx-cc and c2xx-sim are")
     arguments = parser.parse_args()
     if arguments.record and (arguments.names or arguments.setting):
-        parser.error("--record measures everything; leave out names and --setting")
+        parser.error("--record measures everything; leave out names, --setting and --quick")
     return arguments
 
 
-def run(arguments: argparse.Namespace) -> None:
+def select(names: list[str]) -> list[Benchmark]:
+    def matches(name: str, benchmark: Benchmark) -> bool:
+        return name == benchmark.suite if name in SUITES else name in benchmark.name
+
     benchmarks = find_benchmarks()
-    for name in arguments.names:
-        if not any(name in benchmark.name for benchmark in benchmarks):
+    for name in names:
+        if not any(matches(name, benchmark) for benchmark in benchmarks):
             raise Failure(f"no benchmark has '{name}' in its name")
-    benchmarks = [b for b in benchmarks if any(name in b.name for name in arguments.names or [""])]
+    return [b for b in benchmarks if not names or any(matches(name, b) for name in names)]
+
+
+def run(arguments: argparse.Namespace) -> None:
+    benchmarks = select(arguments.names)
     if arguments.host:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(check_on_host, benchmarks))

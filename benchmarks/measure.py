@@ -1,8 +1,8 @@
 """Builds one benchmark at one setting, runs it on the simulator, and reads off cycles and words.
 
-Cycles are those of one call of the measured function, with all that it calls. A kernel's words are
-those of that function, its callees and the constant tables that they read; a program's are all that
-its image puts in program memory.
+Cycles are those of one call of the measured function, with all that it calls. The words of a kernel
+or control routine are those of that function, its callees and the constant tables that they read; a
+program's are all that its image puts in program memory.
 """
 
 import json
@@ -16,8 +16,11 @@ from typing import Any
 BENCHMARKS = Path(__file__).resolve().parent
 HARNESS = BENCHMARKS / "harness" / "harness.c"
 REFERENCES = {"fast reference": "-DFAST=1", "small reference": "-DFAST=0"}
-# All but the convention: a reference need not keep AR6 and AR7, just as C need not at -O4.
-REFERENCE_CHECKS = "unwritten,stack,hardware-stack,storm,corners"
+SUITES = ("control", "kernels", "programs")
+# All but the convention: a kernel's reference need not keep AR6 and AR7, as C need not at -O4.
+KERNEL_REFERENCE_CHECKS = "unwritten,stack,hardware-stack,storm,corners"
+# The C and the reference of a control routine have this data alike. It would only dilute the ratio.
+SHARED_TABLE = re.compile(r":_?table$")
 MAX_CYCLES = 100_000_000
 
 Figures = dict[str, int]  # "cycles" and "words"
@@ -33,19 +36,23 @@ class Benchmark:
 
     @property
     def name(self) -> str:
-        return f"{self.folder.parent.name}/{self.folder.name}"
+        return f"{self.suite}/{self.folder.name}"
 
     @property
-    def is_kernel(self) -> bool:
-        return self.folder.parent.name == "kernels"
+    def suite(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def has_reference(self) -> bool:
+        return (self.folder / "reference.asm").exists()
 
     @property
     def sources(self) -> list[Path]:
-        return [HARNESS, *sorted(self.folder.glob("*.c"))]
+        return [HARNESS, *self.folder.parent.glob("*.c"), *sorted(self.folder.glob("*.c"))]
 
 
 def find_benchmarks() -> list[Benchmark]:
-    folders = sorted([*BENCHMARKS.glob("kernels/*"), *BENCHMARKS.glob("programs/*")])
+    folders = sorted(folder for suite in SUITES for folder in BENCHMARKS.glob(f"{suite}/*"))
     return [Benchmark(folder) for folder in folders if folder.is_dir()]
 
 
@@ -89,14 +96,19 @@ def kernel_words(folder: Path, functions: list[Any]) -> int:
     }
     operands = {n for site in profile["sites"] if site[0] in code for n in site[2:4] if n >= 0}
     tables = {n for n in operands if objects[n]["program"] or ".const" in objects[n]["name"]}
+    tables = {n for n in tables if not SHARED_TABLE.search(objects[n]["name"])}
     return sum(objects[number]["words"] for number in code | tables)
 
 
 def build_arguments(benchmark: Benchmark, setting: str) -> list[str | Path]:
     if setting not in REFERENCES:
         return [*setting.split(), *benchmark.sources]
-    own = (benchmark.folder / "check.c", benchmark.folder / "reference.asm")
-    return [REFERENCES[setting], "--reserve=AR6", "--reserve=AR7", HARNESS, *own]
+    reference = benchmark.folder / "small.asm"
+    if setting != "small reference" or not reference.exists():
+        reference = benchmark.folder / "reference.asm"
+    callers = [source for source in benchmark.sources if source.name != "kernel.c"]
+    reserved = ["--reserve=AR6", "--reserve=AR7"] * (benchmark.suite == "kernels")
+    return [REFERENCES[setting], *reserved, *callers, reference]
 
 
 def measure(tools: Path, benchmark: Benchmark, setting: str) -> Figures:
@@ -105,20 +117,21 @@ def measure(tools: Path, benchmark: Benchmark, setting: str) -> Figures:
         folder = Path(scratch)
         link = ("--device=flat", "--spm=off", "--print-size", "-o", "a.out")
         sizes = call(folder, tools / "c2xx-cc", *build_arguments(benchmark, setting), *link)
-        checks = REFERENCE_CHECKS if setting in REFERENCES else "all"
+        is_kernel_reference = setting in REFERENCES and benchmark.suite == "kernels"
+        checks = KERNEL_REFERENCE_CHECKS if is_kernel_reference else "all"
         run = [f"--max-cycles={MAX_CYCLES}", "--stats=stats", f"--check={checks}"]
-        run += ["--profile=profile", "--callgrind=calls"] * benchmark.is_kernel
+        run += ["--profile=profile", "--callgrind=calls"] * benchmark.has_reference
         try:
             call(folder, tools / "c2xx-sim", *run, "a.out")
         except Failure as failure:
             raise Failure(f"{benchmark.name} is wrong at {setting}: {failure}") from None
         functions = json.loads((folder / "stats").read_text())["functions"]
-        root = "_kernel" if benchmark.is_kernel else "_bench_run"
+        root = "_kernel" if benchmark.has_reference else "_bench_run"
         (measured,) = (function for function in functions if function["name"] == root)
         image_words = int(re.findall(r"\d+", sizes)[0])
         return {
             "cycles": round(measured["inclusive_cycles"] / measured["calls"]),
-            "words": kernel_words(folder, functions) if benchmark.is_kernel else image_words,
+            "words": kernel_words(folder, functions) if benchmark.has_reference else image_words,
         }
 
 
@@ -126,7 +139,7 @@ def check_on_host(benchmark: Benchmark) -> None:
     """The host's compiler shares nothing with ours, and its int has 32 bits."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        options = ("-DPRINT_DIGEST", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror")
+        options = ("-DPRINT_DIGEST", "-fwrapv", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror")
         call(folder, "cc", *options, *benchmark.sources, "-o", "host")
         try:
             call(folder, folder / "host")
