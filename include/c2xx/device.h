@@ -92,8 +92,11 @@ struct device {
   struct arena *arena;
 };
 
+/* `option`, which may be NULL; else the value of C2XX_DEVICE; else NULL. */
+const char *device_named(const char *option);
+
 /* `name` is a device of share/c2xx/devices, in any letter case, or the path of a device file; NULL
- * means DEVICE_DEFAULT_NAME. Both return NULL after reporting an error. */
+ * means C2XX_DEVICE, or else DEVICE_DEFAULT_NAME. Both return NULL after reporting an error. */
 struct device *device_load(struct diagnostics *diag, const char *name);
 struct device *device_parse(struct diagnostics *diag, const char *file_name, const char *json,
                             size_t size_bytes);

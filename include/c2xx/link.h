@@ -29,6 +29,7 @@ struct link_request {
   const struct link_input *inputs;
   unsigned input_count;
   const struct device *device;       /* required */
+  bool infers_device;                /* nobody has named it: a MEMORY directive may show another */
   const char *base_folder;           /* relative names start here; default: the current folder */
   const char *const *search_folders; /* for libraries and other inputs; NULL-terminated */
   const char *output_path;           /* default: -o among the inputs, else a.out */

@@ -160,16 +160,16 @@ static uint32_t allocate(struct assembler *as, struct section *section, uint32_t
   struct gap gap = {offset_words, round_up(offset_words, ISA_PAGE_WORDS) - offset_words};
   if (is_blocked && gap.size_words && size_words > gap.size_words) {
     offset_words += gap.size_words;
-    if (!section->gaps && !strcmp(section->coff->name, ".bss"))
+    if (!section->gaps)
       section->gaps = arena_array(as->arena, sizeof gap);
-    if (section->gaps)
-      g_array_append_val(section->gaps, gap);
+    g_array_append_val(section->gaps, gap);
   }
   grow(as, section, offset_words + size_words);
   return offset_words;
 }
 
-/* Reads [,WORDS[,BLOCKED[,ALIGNMENT]]], and gives that space the `name`. */
+/* Reads [,WORDS[,BLOCKED[,ALIGNMENT]]], and gives that space the `name`. BLOCKED is for the linker,
+ * which keeps the whole section within a data page; only in .bss does it move the object too. */
 static void reserve(struct assembler *as, const char *section_name, struct span name) {
   struct section *section = enter_section(as, section_name, false);
   if (!section)
@@ -181,7 +181,8 @@ static void reserve(struct assembler *as, const char *section_name, struct span 
   uint32_t alignment_words = as_optional_operand(as) ? scan_alignment(as) : 1;
   section->coff->flags |= is_blocked ? COFF_BLOCKED : 0;
   require_alignment(section, alignment_words);
-  struct value address = {(int32_t)allocate(as, section, size_words, is_blocked, alignment_words),
+  bool moves = is_blocked && !strcmp(section_name, ".bss");
+  struct value address = {(int32_t)allocate(as, section, size_words, moves, alignment_words),
                           .section = section};
   as_define_label(as, name, address);
   as_list_value(as, address);

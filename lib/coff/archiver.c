@@ -26,6 +26,7 @@
 struct archiver {
   struct diagnostics diag;
   struct coff_archive *archive;
+  GHashTable *written; /* the members that this command has added or replaced */
   bool is_ti, is_verbose, shows_symbols;
 };
 
@@ -35,11 +36,11 @@ static bool has_name(const struct archiver *archiver, const struct coff_member *
   return !(archiver->is_ti ? g_ascii_strcasecmp : strcmp)(member->name, name);
 }
 
+/* Files of one name from several folders become several members, which they replace in order. */
 static struct coff_member *find_member(const struct archiver *archiver, const char *path) {
-  const GPtrArray *members = archiver->archive->members;
-  for (unsigned i = 0; i < members->len; i++)
-    if (has_name(archiver, members->pdata[i], path))
-      return members->pdata[i];
+  FOR_EACH (struct coff_member, member, archiver->archive->members)
+    if (has_name(archiver, member, path) && !g_hash_table_contains(archiver->written, member))
+      return member;
   return NULL;
 }
 
@@ -61,6 +62,19 @@ static void add_file(struct archiver *archiver, const char *path, struct coff_me
   if (old) {
     *old = *member;
     g_ptr_array_remove(archiver->archive->members, member);
+  }
+  g_hash_table_add(archiver->written, old ? old : member);
+}
+
+/* With a member left over, the command may have replaced the wrong one of its name. */
+static void check_replacements(struct archiver *archiver) {
+  FOR_EACH (struct coff_member, member, archiver->archive->members) {
+    if (g_hash_table_contains(archiver->written, member) && find_member(archiver, member->name)) {
+      diag_error(&archiver->diag, IN_FILE(archiver->archive->name),
+                 "several members are named '%s'; name all of their files, in their order",
+                 member->name);
+      return;
+    }
   }
 }
 
@@ -87,6 +101,12 @@ static void extract_member(struct archiver *archiver, struct coff_member *member
   if (!*member->name || strpbrk(member->name, "/\\")) {
     diag_error(&archiver->diag, IN_FILE(archiver->archive->name),
                "the member '%s' is not extracted: its name is not that of a plain file",
+               member->name);
+    return;
+  }
+  if (find_member(archiver, member->name) != member) {
+    diag_error(&archiver->diag, IN_FILE(archiver->archive->name),
+               "only the first member named '%s' is extracted; delete it to reach the next",
                member->name);
     return;
   }
@@ -153,7 +173,8 @@ static void act_on_all(struct archiver *archiver, const struct action *action) {
 }
 
 static int run(char **argv, bool is_ti) {
-  struct archiver archiver = {.is_ti = is_ti};
+  g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+  struct archiver archiver = {.written = written, .is_ti = is_ti};
   if (g_strv_length(argv) < 3)
     diag_error(&archiver.diag, NOWHERE, "expected a key and an archive; see --help");
   const struct action *action = archiver.diag.errors ? NULL : parse_key(&archiver, argv[1]);
@@ -168,7 +189,10 @@ static int run(char **argv, bool is_ti) {
   if (!argv[3])
     act_on_all(&archiver, action);
   for (char **name = argv + 3; *name; name++)
-    act_on_name(&archiver, action, *name);
+    if (action->key != 'r' || !g_strv_contains((const char *const *)name + 1, *name))
+      act_on_name(&archiver, action, *name);
+  if (action->key == 'r')
+    check_replacements(&archiver);
   if (action->changes_archive && !archiver.diag.errors)
     coff_archive_write(&archiver.diag, archive, path);
   return archiver.diag.errors ? EXIT_BAD_INPUT : EXIT_SUCCESS;

@@ -80,7 +80,13 @@ static json_t *read_json(struct diagnostics *diag, const char *path, unsigned de
   return base;
 }
 
+const char *device_named(const char *option) {
+  const char *variable = g_getenv("C2XX_DEVICE");
+  return option ? option : variable && *variable ? variable : NULL;
+}
+
 struct device *device_load(struct diagnostics *diag, const char *name) {
+  name = device_named(name);
   g_autofree char *path = find_device(diag, NULL, name ? name : DEVICE_DEFAULT_NAME);
   json_auto_t *root = path ? read_json(diag, path, 0) : NULL;
   return root ? device_describe(diag, path, root) : NULL;

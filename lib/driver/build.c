@@ -166,6 +166,8 @@ static bool check_plan(struct plan *plan) {
     diag_error(&plan->diag, NOWHERE, "no input files (--help shows how to call it)");
   if (plan->whole_program && plan->stage == STAGE_OBJECT)
     diag_error(&plan->diag, NOWHERE, "--whole-program makes no object; use -O4 -c, then link");
+  plan->device_name = device_named(plan->device_name);
+  plan->link.infers_device = !plan->device_name && plan->has_dos_names;
   output_check_names(plan);
   if (plan->device_name || plan->stage == STAGE_IMAGE)
     plan->link.device = arena_own(plan->arena, device_load(&plan->diag, plan->device_name),

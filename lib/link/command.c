@@ -14,7 +14,8 @@ static const char options_help[] =
     "\n"
     "  -o FILE             the image (default: a.out)\n"
     "  -m FILE, --map=FILE the map\n"
-    "  --device=NAME       a chip or board, or a device file (default: " DEVICE_DEFAULT_NAME ")\n"
+    "  --device=NAME       a chip or board, or a device file (default: $C2XX_DEVICE, else\n"
+    "                      " DEVICE_DEFAULT_NAME "; dsplnk goes by the MEMORY directive)\n"
     "  --list-devices      list the chips and boards\n"
     "  -l NAME             a library; rts2xx.lib means ours, and is always searched last\n"
     "  -i DIR, -L DIR      look for libraries and other files there too\n"
@@ -146,6 +147,7 @@ static void run(struct command *command, char **arguments) {
   struct device *device = device_load(&command->diag, command->device_name);
   struct link_request *request = &command->request;
   request->device = device;
+  request->infers_device = command->is_ti && !device_named(command->device_name);
   request->inputs = (const struct link_input *)command->inputs->data;
   request->input_count = command->inputs->len;
   request->search_folders = (const char *const *)command->search_folders->pdata;

@@ -92,12 +92,37 @@ static void write_outputs(struct link *link, const struct coff_object *image,
                g_bytes_get_size(bytes));
 }
 
+/* The map shows what takes the room. */
+static void write_map_of_overflow(struct link *link) {
+  struct diagnostics *diag = link->diag, silent = SILENT_DIAGNOSTICS;
+  if (!link->settings.map_path)
+    return;
+  link->diag = &silent;
+  g_autoptr(GString) map = map_make(link, image_make(link), stacks_check(link));
+  link->diag = diag;
+  g_string_append(map,
+                  "\nTHE LINK FAILED, and no image was written. What did not fit is shown at the\n"
+                  "start of its range.\n");
+  file_write(diag, link->settings.map_path, map->str, map->len);
+}
+
+/* The first layout is a draft, from which the linker learns what the program needs. */
+static bool lay_out(struct link *link) {
+  link_layout(link, false);
+  if (link_infers_device(link))
+    device_infer(link);
+  stacks_choose_size(link);
+  return link_layout(link, true);
+}
+
 static void link_executable(struct link *link) {
   gather(link);
   if (link_failed(link))
     return;
-  if (!link_layout(link, true))
+  if (!lay_out(link)) {
+    write_map_of_overflow(link);
     return;
+  }
   struct placer *placer = place_link(link);
   layout_check(link);
   struct coff_object *image = image_make(link);

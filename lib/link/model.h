@@ -123,6 +123,7 @@ struct segment {
 struct elastic {
   struct input_section *filler; /* NULL if the program has no such section */
   unsigned wanted_words;        /* in all */
+  unsigned least_words;         /* to which it may shrink */
   unsigned other_words;         /* of the other inputs */
   bool may_shrink;              /* no option gave the size */
 };
@@ -153,6 +154,8 @@ struct link {
   struct script *script;      /* all command files, and then the defaults */
   unsigned listed_rule_count; /* the rules that are the user's come first */
   bool has_default_memory;
+  /* If the chip is only inferred: the device with a password that it may also be, or NULL. */
+  const struct device *lockable_device;
 
   GPtrArray *objects, *libraries; /* of struct object and struct coff_archive, in link order */
   GPtrArray *input_paths;         /* of the files read, and of sources */
@@ -182,6 +185,11 @@ struct link {
 
 static inline bool link_failed(const struct link *link) {
   return link->diag->errors > link->earlier_errors;
+}
+
+/* Whether the chip is not known, so that link->device is just one that the image would run on. */
+static inline bool link_infers_device(const struct link *link) {
+  return link->request->infers_device && !link->has_default_memory;
 }
 
 static inline bool object_is_runtime(const struct object *object) {

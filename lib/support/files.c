@@ -60,7 +60,11 @@ char *file_text_of(struct diagnostics *diag, struct location wanted_at, const ch
   size_t mark_size = strlen(byte_order_mark);
   bool has_mark = size >= mark_size && !memcmp(data, byte_order_mark, mark_size);
   GString *text = g_string_sized_new(size + 1);
+  bool is_quoted = false; /* there a Ctrl-Z is data; elsewhere it is left from joining files */
   for (size_t i = has_mark ? mark_size : 0; i < size; i++) {
+    is_quoted = data[i] != '\n' && data[i] != '\r' && is_quoted != (data[i] == '"');
+    if (data[i] == CONTROL_Z && !is_quoted)
+      continue;
     if (data[i] != '\r')
       g_string_append_c(text, data[i]);
     else if (!leads_to_newline(data + i, size - i))

@@ -27,6 +27,10 @@ static const struct option {
 } options[] = {
     {"--allow-shared-ram", SET_FLAG, FIELD(allows_shared_ram)},
     {"--keep-unused", SET_FLAG, FIELD(keeps_unused)},
+    {"--gc-sections", IGNORE, 0}, /* GNU ld's, for -Wl */
+    {"-gc-sections", IGNORE, 0},
+    {"--Map=", SET_TEXT, FIELD(map_path)},
+    {"-Map=", SET_TEXT, FIELD(map_path)},
     {"-stack", SET_SIZE, FIELD(stack_words)},
     {"-heap", SET_SIZE, FIELD(heap_words)},
     {"-ar", IGNORE_ALOUD, 0},
@@ -61,11 +65,18 @@ static bool takes_value(const struct option *option) {
   return option->action >= SET_TEXT;
 }
 
+/* Another linker's -entry=main is not our -e with the value "ntry=main". */
+static bool may_be_joined(const struct option *option, const char *value) {
+  bool is_name = option->action != SET_SIZE && option->action != SET_FILL;
+  return takes_value(option) &&
+         !(is_name && strlen(option->name) == 2 && value[strspn(value, G_CSET_a_2_z "-")] == '=');
+}
+
 static const struct option *find_option(const char *text) {
   for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
     size_t length = strlen(options[i].name);
     if (!g_ascii_strncasecmp(text, options[i].name, length) &&
-        (!text[length] || takes_value(&options[i])))
+        (!text[length] || may_be_joined(&options[i], text + length)))
       return &options[i];
   }
   return NULL;
@@ -130,6 +141,8 @@ GPtrArray *link_options_parse(struct link *link, GPtrArray *words) {
   GPtrArray *items = arena_ptr_array(link->arena);
   for (guint i = 0; i < words->len; i++) {
     struct word word = *(struct word *)words->pdata[i];
+    if (!strcmp(word.text, "-Map") || !strcmp(word.text, "--Map"))
+      word.text = "-m";
     const struct option *option = find_option(word.text);
     if (*word.text != '-') {
       add_item(link, items, NULL, word);

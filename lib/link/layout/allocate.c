@@ -8,13 +8,11 @@
 
 enum turn { TURN_FIXED, TURN_NAMED, TURN_ANYWHERE, TURN_ELASTIC, TURN_COUNT };
 
-/* A stack or heap of the default size may shrink to this. */
-enum { MIN_ELASTIC_WORDS = 32 };
-
 struct allocator {
   struct link *link;
   struct diagnostics *diag;
   GArray *fixed; /* of struct claim */
+  unsigned earlier_errors;
 };
 
 struct claim {
@@ -107,11 +105,25 @@ static struct address start_of(const struct link *link, const struct target *tar
   return (struct address){target->page, first ? first->origin : 0};
 }
 
+/* The words that blocking and alignment skip before its first input, which others may then use. */
+static unsigned leading_gap_words(const struct output_section *output) {
+  FOR_EACH (struct step, step, output->rule->steps)
+    if (step->assignment)
+      return 0;
+  FOR_EACH (struct segment, segment, output->segments)
+    FOR_EACH (struct input_section, input, segment->inputs)
+      if (input->size_words)
+        return input->offset_words;
+  return 0;
+}
+
 static bool try_room(struct allocator *allocator, struct output_section *output,
                      const struct target *target, struct span room) {
   struct address start = {target->page, address_next(room.start, 0, target->alignment_words, 0)};
   arrange_output(allocator->link, &SILENT_DIAGNOSTICS, output, start);
-  start.word = address_next(start.word, output->size_words, 0, target->block_words);
+  unsigned gap_words = leading_gap_words(output);
+  start.word = address_next(start.word + gap_words, output->size_words - gap_words,
+                            target->alignment_words, target->block_words);
   if (start.word != output->run.word)
     arrange_output(allocator->link, &SILENT_DIAGNOSTICS, output, start);
   return start.word + output->size_words <= room.end;
@@ -132,7 +144,7 @@ static bool shrink_to_fit(struct allocator *allocator, struct output_section *ou
   struct elastic *elastic = elastic_in(allocator->link, output);
   unsigned excess_words = output->run.word + output->size_words - room.end;
   if (!elastic || excess_words > elastic->filler->size_words ||
-      excess_words + MIN_ELASTIC_WORDS > elastic->wanted_words)
+      excess_words + elastic->least_words > elastic->wanted_words)
     return false;
   elastic->filler->size_words -= excess_words;
   if (output->is_listed)
@@ -153,11 +165,19 @@ static void place_whole(struct allocator *allocator, struct output_section *outp
   if (!fits && !try_room(allocator, output, target, largest))
     fits = shrink_to_fit(allocator, output, largest);
   unsigned needed_words = output->run.word + output->size_words - largest.start;
+  const struct elastic *elastic = elastic_in(allocator->link, output);
+  bool is_first_error = allocator->diag->errors == allocator->earlier_errors;
+  if (elastic && !fits) {
+    unsigned spare_words = elastic->wanted_words - MIN(elastic->least_words, elastic->wanted_words);
+    spare_words = MIN(spare_words, elastic->filler->size_words);
+    elastic->filler->size_words -= spare_words;
+    needed_words -= spare_words;
+  }
   arrange_output(allocator->link, allocator->diag, output,
                  fits ? output->run : start_of(allocator->link, target));
   if (fits)
     claim(allocator, output, output->run, output->size_words);
-  else if (output->size_words && takes_memory(output))
+  else if (output->size_words && takes_memory(output) && (!elastic || is_first_error))
     overflow_report(allocator->link, allocator->diag, output, target, needed_words,
                     largest.end - largest.start);
 }
@@ -346,7 +366,7 @@ static unsigned elastic_words(const struct elastic *elastic) {
 
 void allocate_outputs(struct link *link, struct diagnostics *diag) {
   g_autoptr(GArray) fixed = g_array_new(FALSE, FALSE, sizeof(struct claim));
-  struct allocator allocator = {link, diag, fixed};
+  struct allocator allocator = {link, diag, fixed, diag->errors};
   memory_reset(link);
   start_elastic(&link->stack);
   start_elastic(&link->heap);

@@ -14,16 +14,25 @@ struct stretch {
   const struct device_window *window; /* NULL: no memory */
   struct address start;
   unsigned size_words;
+  bool is_filled; /* by loading the image, or by our start-up */
 };
 
 static const char *name_of(const struct segment *segment) {
   return segment->output->rule->name;
 }
 
+static bool is_used_by_start_up(const struct link *link, const struct segment *segment) {
+  FOR_EACH (struct input_section, input, segment->inputs)
+    if (input->size_words && (input->is_zeroed || input->has_cinit || section_is(input, ".stack") ||
+                              section_is(input, ".sysmem")))
+      return link->boot_table != NULL;
+  return boot_copies(link, segment);
+}
+
 static void add_stretches(const struct link *link, GArray *stretches, const struct segment *segment,
-                          struct address start) {
+                          struct address start, bool is_filled) {
   for (unsigned end = start.word + segment->size_words; start.word < end;) {
-    struct stretch stretch = {.segment = segment, .start = start};
+    struct stretch stretch = {.segment = segment, .start = start, .is_filled = is_filled};
     stretch.window = memory_run_at(link, start, end - start.word, &stretch.size_words);
     g_array_append_val(stretches, stretch);
     start.word += stretch.size_words;
@@ -35,9 +44,12 @@ static GArray *stretches_of(const struct link *link) {
   FOR_EACH (struct segment, segment, link->segments) {
     if (!segment_is_real(segment) || segment->run.page >= SPACE_COUNT)
       continue;
-    add_stretches(link, stretches, segment, segment->run);
+    bool is_loaded = segment_is_loaded(segment);
+    add_stretches(link, stretches, segment, segment->run,
+                  (is_loaded && !segment_loads_apart(segment)) ||
+                      is_used_by_start_up(link, segment));
     if (segment_loads_apart(segment) && segment->load.page < SPACE_COUNT)
-      add_stretches(link, stretches, segment, segment->load);
+      add_stretches(link, stretches, segment, segment->load, is_loaded);
   }
   return stretches;
 }
@@ -50,7 +62,8 @@ static void check_existence(struct link *link, const GArray *stretches) {
       continue;
     reported = stretch->segment;
     diag_warning(link->diag, output_location(reported->output),
-                 "'%s' lies at %s address 0x%04X, where %s has no memory; is --device right?",
+                 "'%s' lies at %s address 0x%04X, where %s has no memory; name the chip with "
+                 "--device or C2XX_DEVICE",
                  name_of(reported), space_name(stretch->start.page), stretch->start.word,
                  link->device->name);
   }
@@ -71,24 +84,70 @@ static bool stretches_clash(const struct stretch *a, const struct stretch *b) {
              MIN(physical_start(a) + a->size_words, physical_start(b) + b->size_words);
 }
 
+/* Otherwise the program puts one of them there itself, presumably once the other is dead. Start-up
+ * maps B0 for code, whoever loads that. */
+static bool clash_is_ours(const struct link *link, const struct stretch *a,
+                          const struct stretch *b) {
+  return (a->is_filled && b->is_filled) ||
+         (link->boot_table && windows_exclude_each_other(a->window, b->window));
+}
+
+static void report_clash(struct link *link, const struct stretch *a, const struct stretch *b,
+                         bool is_error) {
+  (is_error ? diag_error : diag_warning)(
+      link->diag, output_location(a->segment->output),
+      "'%s' at %s 0x%04X and '%s' at %s 0x%04X claim the same physical memory, %s of %s",
+      name_of(a->segment), space_name(a->start.page), a->start.word, name_of(b->segment),
+      space_name(b->start.page), b->start.word, a->window->memory->name, link->device->name);
+  diag_note(link->diag, NOWHERE, "%s; if the program takes care of that, say --allow-shared-ram",
+            windows_exclude_each_other(a->window, b->window)
+                ? "it is in one space at a time, as a whole"
+                : "both addresses reach the same words");
+}
+
+/* The first earlier stretch that clashes with `a`, by our doing or not; or NULL. */
+static const struct stretch *find_clash(const struct link *link, const GArray *stretches,
+                                        const struct stretch *a, bool is_ours) {
+  for (const struct stretch *b = (struct stretch *)stretches->data; b < a; b++)
+    if (!link->settings.allows_shared_ram && stretches_clash(a, b) &&
+        clash_is_ours(link, a, b) == is_ours)
+      return b;
+  return NULL;
+}
+
 static void check_shared_ram(struct link *link, const GArray *stretches) {
-  for (guint i = 0; !link->settings.allows_shared_ram && i < stretches->len; i++) {
+  bool has_warned = false;
+  for (guint i = 0; i < stretches->len; i++) {
     const struct stretch *a = &g_array_index(stretches, struct stretch, i);
-    for (const struct stretch *b = (struct stretch *)stretches->data; b < a; b++) {
-      if (!stretches_clash(a, b))
-        continue;
-      diag_error(link->diag, output_location(a->segment->output),
-                 "'%s' at %s 0x%04X and '%s' at %s 0x%04X claim the same physical memory, %s",
-                 name_of(a->segment), space_name(a->start.page), a->start.word, name_of(b->segment),
-                 space_name(b->start.page), b->start.word, a->window->memory->name);
-      diag_note(link->diag, NOWHERE,
-                "%s; if the program takes care of that, say --allow-shared-ram",
-                windows_exclude_each_other(a->window, b->window)
-                    ? "it is in one space at a time, as a whole"
-                    : "both addresses reach the same words");
-      break;
+    const struct stretch *b = find_clash(link, stretches, a, true);
+    if (b) {
+      report_clash(link, a, b, true);
+    } else if (!has_warned && (b = find_clash(link, stretches, a, false))) {
+      report_clash(link, a, b, false);
+      has_warned = true;
     }
   }
+}
+
+bool layout_has_memory(const struct link *link) {
+  const GArray *stretches = stretches_of(link);
+  for (guint i = 0; i < stretches->len; i++)
+    if (!g_array_index(stretches, struct stretch, i).window)
+      return false;
+  return true;
+}
+
+bool layout_overlaps_itself(struct link *link, bool warns) {
+  const GArray *stretches = stretches_of(link);
+  for (guint i = 0; i < stretches->len; i++) {
+    const struct stretch *a = &g_array_index(stretches, struct stretch, i);
+    const struct stretch *b = find_clash(link, stretches, a, true);
+    if (b && warns)
+      report_clash(link, a, b, false);
+    if (b)
+      return true;
+  }
+  return false;
 }
 
 static bool is_of_kind(const struct link *link, struct address address, enum memory_kind kind) {

@@ -6,7 +6,7 @@
 #include "sections.h"
 #include "symbols.h"
 
-enum { TI_DEFAULT_WORDS = 0x400 };
+enum { TI_DEFAULT_WORDS = 0x400, MIN_ELASTIC_WORDS = 32 };
 
 /* A section is split over several ranges unless the program asks where it starts or ends. */
 static const char *arrow(const struct link *link, const char *start_name, const char *end_name) {
@@ -88,7 +88,7 @@ static void add_vectors(struct link *link) {
 
 static struct elastic add_elastic(struct link *link, const char *name, long option_words,
                                   unsigned device_words) {
-  struct elastic elastic = {.may_shrink = option_words < 0};
+  struct elastic elastic = {.least_words = MIN_ELASTIC_WORDS, .may_shrink = option_words < 0};
   bool is_present = false;
   FOR_EACH (struct input_section, section, link->sections) {
     if (section->is_kept && section_is(section, name)) {

@@ -129,5 +129,15 @@ static inline bool windows_exclude_each_other(const struct device_window *a,
 
 /* Reports what would fail on the chip. */
 void layout_check(struct link *link);
+/* Whether the device has memory under all sections. */
+bool layout_has_memory(const struct link *link);
+/* Whether loading and start-up would put two sections into the same words of the device. */
+bool layout_overlaps_itself(struct link *link, bool warns);
+
+/* infer_device.c */
+
+/* Given a layout for the default device, chooses one that suits it, and lays the link out for that.
+ */
+void device_infer(struct link *link);
 
 #endif

@@ -54,6 +54,24 @@ static char *describe_place(const struct target *target, const GPtrArray *ranges
   return g_string_free(text, FALSE);
 }
 
+static void note_cure(const struct link *link, struct diagnostics *diag,
+                      const struct output_section *output, const struct target *target) {
+  g_autoptr(GPtrArray) inputs = output_inputs(output);
+  bool has_table = false, has_compiled_code = false;
+  FOR_EACH (struct input_section, input, inputs) {
+    bool is_compiled = coff_section_subject(input->name) && !object_is_runtime(input->object);
+    has_table |= is_compiled && (input->words || input->has_cinit);
+    has_compiled_code |= is_compiled;
+  }
+  if (link->stack.filler && link->stack.filler->output == output && link->stack.may_shrink)
+    diag_note(diag, NOWHERE,
+              "the map's stack depths tell what needs it; --stack=WORDS sets another size");
+  else if (target->page == SPACE_DATA && has_table)
+    diag_note(diag, NOWHERE, "a table that is declared 'const __flash' takes no RAM");
+  else if (target->page == SPACE_PROGRAM && has_compiled_code)
+    diag_note(diag, NOWHERE, "-Ospace makes smaller code, and -O4 -Ospace the smallest");
+}
+
 void overflow_report(const struct link *link, struct diagnostics *diag,
                      const struct output_section *output, const struct target *target,
                      unsigned size_words, unsigned free_words) {
@@ -67,6 +85,8 @@ void overflow_report(const struct link *link, struct diagnostics *diag,
     diag_error(diag, where,
                "'%s' does not fit in %s: it needs %u words, and the %u that are free are scattered",
                output->rule->name, place, size_words, free_words);
-  if (!diag->last_was_dropped)
-    note_largest(link, diag, output, ranges);
+  if (diag->last_was_dropped)
+    return;
+  note_largest(link, diag, output, ranges);
+  note_cure(link, diag, output, target);
 }

@@ -9,9 +9,6 @@
 #include "stack/hooks.h"
 #include "symbols.h"
 
-/* Beyond the proved depth: for the stubs of overlays, and the copying at start-up. */
-enum { STACK_MARGIN_WORDS = 6 };
-
 static const char *const movable_sections[] = {".text",  ".switch", ".bss",
                                                ".const", ".stack",  ".sysmem"};
 

@@ -43,11 +43,12 @@ unsigned script_parse_attributes(struct parser *parser) {
   return attributes;
 }
 
-/* One of the `spellings`, then "=". Without that, it names the next range. */
+/* One of the `spellings`, then "=" or a number. Without that, it names the next range. */
 static bool scan_key(struct parser *parser, const char *const spellings[3]) {
   struct text_cursor start = parser->cursor;
   for (unsigned i = 0; i < 3 && spellings[i]; i++) {
-    if (scan_keyword(parser, spellings[i]) && scan_mark(parser, "="))
+    if (scan_keyword(parser, spellings[i]) &&
+        (scan_mark(parser, "=") || g_ascii_isdigit(*parser->cursor.at)))
       return true;
     parser->cursor = start;
   }

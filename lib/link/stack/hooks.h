@@ -4,8 +4,13 @@
 
 #include "model.h"
 
+/* Beyond the proved depth: for the stubs of overlays, and the copying at start-up. */
+enum { STACK_MARGIN_WORDS = 6 };
+
 /* Warns of stacks that can overflow or cannot be bounded, and returns the table for the map. */
 const char *stacks_check(struct link *link);
+/* Unless an option has set the size of the stack, makes that at least its bound. */
+void stacks_choose_size(struct link *link);
 /* The most words of the software stack that main and the handlers can use in the latest layout, or
  * 0 unless that is certain. */
 unsigned stacks_needed_words(struct link *link);

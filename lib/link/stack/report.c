@@ -264,6 +264,22 @@ const char *stacks_check(struct link *link) {
   return arena_strdup(link->arena, table->str);
 }
 
+void stacks_choose_size(struct link *link) {
+  struct elastic *stack = &link->stack;
+  if (!stack->filler || !stack->may_shrink)
+    return;
+  struct report report = analyse(link);
+  if (!report.roots->len)
+    return;
+  int own = own_depth(report.roots->pdata[0], SOFTWARE);
+  int total = total_depth(&report, report.roots->pdata[0], SOFTWARE);
+  if (own == UNBOUNDED)
+    return;
+  stack->least_words =
+      total == UNBOUNDED ? MAX((unsigned)own, stack->least_words) : (unsigned)total;
+  stack->wanted_words = MAX(stack->wanted_words, stack->least_words + STACK_MARGIN_WORDS);
+}
+
 unsigned stacks_needed_words(struct link *link) {
   struct report report = analyse(link);
   bool has_handler = false;

@@ -120,7 +120,9 @@ static void move_stack(struct walker *walker, struct state *state, enum stack_ki
   int *depth = &state->shape.depth[kind];
   *depth = CLAMP(*depth + by, -ISA_SPACE_WORDS, ISA_SPACE_WORDS);
   int *peak = &walker->function->own_depth[kind];
-  *peak = MAX(*peak, *depth + (kind == SOFTWARE));
+  /* Levels that are put back for another context count with that. */
+  if (kind == SOFTWARE || !state->shape.is_loose)
+    *peak = MAX(*peak, *depth + (kind == SOFTWARE));
   walker->function->empties_stack |= kind == HARDWARE && *depth < EMPTIED_BELOW_LEVEL;
 }
 

@@ -118,12 +118,13 @@ static void note_memories(struct boot *boot) {
   }
 }
 
+/* Another chip has other registers, so one that is only inferred is left as reset has set it. */
 static void emit_set_up(struct boot *boot) {
   const struct device *device = boot->link->device;
   unsigned switches = boot->switches;
   for (unsigned i = 0; i < device->boot_write_count; i++) {
     const struct device_write *write = &device->boot_writes[i];
-    if (!write->for_switches || write->for_switches & switches)
+    if (!link_infers_device(boot->link) && (!write->for_switches || write->for_switches & switches))
       emit_write(boot->out, write);
   }
   if (switches & SWITCH_CNF && !boot->link->settings.allows_shared_ram)
