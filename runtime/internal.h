@@ -24,7 +24,7 @@ _Noreturn void __c2xx_abort(void);
 
 /* number = number * factor + addend. Returns the word that no longer fits. `count` is not 0. */
 unsigned __c2xx_multiply_words(unsigned *number, int count, unsigned factor, unsigned addend);
-/* number /= divisor, which is at most 0x8000. Returns the remainder. `count` is not 0. */
+/* number /= divisor, which is below 0x8000. Returns the remainder. `count` is not 0. */
 unsigned __c2xx_divide_words(unsigned *number, int count, unsigned divisor);
 /* How many of the words are left without the leading zeros. */
 int __c2xx_significant_words(const unsigned *number, int count);

@@ -2,6 +2,8 @@
 ;
 ; An interrupt may overwrite every word above AR1 at any time, so live data is always at or below
 ; AR1. The linker bounds the stack by reading the code, so AR1 moves only by constants.
+;
+; TI defines SUBC only where neither ACC nor the operand is negative, so no divisor reaches 8000h.
 
 ; Starts a global routine, in a section of its own that the linker drops if nothing refers to it.
 routine .macro  name

@@ -6,14 +6,16 @@
 ; makes up for it, and only the last needs correcting. Remainders are kept multiplied by 64.
 
         .include "float/frame.inc"
-        .ref    F$$PACK, F$$UNUSUAL
+        .ref    F$$PACK, F$$UNUSUAL, L$$BY8000H
 
-; With R in ACC, 64 c in T, and AR2 current at d: pushes q, and leaves the next R in ACC.
-digit   .macro
+; With R in ACC, 64 c in T, and AR2 current at d: pushes q, and leaves the next R in ACC. TC says
+; that d is 8000h.
+digit   .macro  by_8000h, divided
+        BCND    by_8000h,TC
         RPT     #13
         SUBC    *
         MAR     *,AR1
-        SACL    *
+divided SACL    *
         MPYU    *
         SUBS    *+,AR2
         SFR
@@ -32,7 +34,8 @@ divide: NEG
         ADDS    *+
         OR      #1FFh
         ADD     #1
-        SACH    *-,7                    ; d replaces the high word of B
+        SACH    *,7                     ; d replaces the high word of B
+        BIT     *-,0
         SUBS    *
         SACL    *,6                     ; and 64 c the low
         LT      *
@@ -41,8 +44,8 @@ divide: NEG
         SACL    *,6
         LACC    *-,16
         ADD     *-,6
-        digit
-        digit
+        digit   shift_first, first
+        digit   shift_second, second
         MAR     *-
         ADDS    *+
         SUB     *,15,AR1                ; R - B. R is not 0, so the quotient is exactly 1 more than
@@ -59,6 +62,13 @@ exact:  ADD     #1<<5
         SPL     *
         ADD     *-,16
         pack_product
+
+shift_first:
+        CALL    L$$BY8000H,*,AR1
+        B       first
+shift_second:
+        CALL    L$$BY8000H,*,AR1
+        B       second
 
 ; Over zero, a's significand gets a huge exponent: an infinity, or a NaN if a is zero or a NaN. Over
 ; an infinity or a NaN the significand is 0, and the exponent tiny if a is finite and b infinite.

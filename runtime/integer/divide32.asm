@@ -24,10 +24,11 @@
         LACL    *-,AR1
         BCND    long_divisor,NEQ
         LACL    *,AR2
-        BIT     *,0                     ; TC: b is too large for the second digit's SUBC
+        BIT     *,0                     ; TC: b is too large for SUBC
         SUBS    *,AR1
         LACC    *,16
         BCND    low_digit,NC            ; the high digit is 0
+        BCND    high_digit_1,TC
         LACL    *,AR2
         RPT     #15
         SUBC    *
@@ -53,6 +54,16 @@ divided:                                ; T is the low digit
         SBRK    #2
         RET
 
+high_digit_1:
+        MAR     *,AR2
+        SUB     *,16,AR1
+        ADD     #1
+        B       low_digit
+
+by_8000h:
+        SACH    *,1
+        B       estimated
+
 long_divisor:
         LACL    #0
         PUSH
@@ -75,9 +86,12 @@ estimate:                               ; what is left of a is below b * 10000h
         ADD     *-,16,AR1
         RPT     *-
         SFR
+        BIT     *,0
+        BCND    by_8000h,TC
         RPT     #15
         SUBC    *
         SACL    *
+estimated:
         LT      *,AR2
         LACL    *+                      ; a - estimate * b
         ADD     *,16

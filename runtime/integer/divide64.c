@@ -43,12 +43,13 @@ static unsigned next_digit(unsigned *part, const unsigned *divisor, int count) {
 /* Leaves the quotient in `a` and the remainder in `b`. */
 static void divide(union integer *a, union integer *b) {
   int count = __c2xx_significant_words(b->words, DIGITS);
-  if (count <= 1 && b->as_int <= 0x8000) {
+  if (count <= 1 && b->as_int < 0x8000) {
     b->as_int = b->as_int ? __c2xx_divide_words(a->words, DIGITS, b->as_int) : 0;
     return;
   }
   int position = __c2xx_significant_words(a->words, DIGITS) - count;
-  unsigned scale = 1U << __builtin_clz(b->words[count - 1]);
+  int shift = __builtin_clz(b->words[count - 1]);
+  unsigned scale = 1U << shift;
   union {
     union integer low;
     unsigned words[DIGITS + 1];
@@ -57,8 +58,7 @@ static void divide(union integer *a, union integer *b) {
   __c2xx_multiply_words(b->words, count, scale, 0);
   for (a->as_long_long = 0; position >= 0; position--)
     a->words[position] = next_digit(rest.words + position, b->words, count);
-  __c2xx_divide_words(rest.words, count, scale);
-  *b = rest.low;
+  b->as_long_long = rest.low.as_long_long >> shift;
 }
 
 /* Replaces `number` by its magnitude, and returns whether it was negative. */

@@ -1,14 +1,16 @@
 ; Division of a long by a word, for programs that need no other: a in ACC, b on the stack. Each of
-; the two digits takes sixteen SUBC, so the magnitude of b is at most 8000h.
+; the two digits takes sixteen SUBC, and the magnitude of b is at most 8000h, which is a shift.
 
         .include "routine.inc"
 
-; Also leaves the remainder in T.
+; Also leaves the remainder in T, and keeps TC.
         routine L$$DIVUW
-        CLRC    SXM
         PUSH
         SACH    *
         LACL    *-
+        ADD     *,16
+        BCND    shift,LT
+        SUB     *,16
         RPT     #15
         SUBC    *
         MAR     *+
@@ -25,6 +27,19 @@
         AND     #0FFFFh
         SPH     *
         ADD     *,16
+        RET
+shift:  MAR     *+
+        SACL    *
+        POP
+        ADD     *,16
+        SACL    *,1
+        LT      *-
+        MPYU    *
+        SPH     *
+        LT      *
+        CLRC    SXM
+        RPT     #14
+        SFR
         RET
 
         routine L$$MODUW

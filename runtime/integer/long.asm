@@ -100,3 +100,14 @@ nibble_counts:
         SUB     *-,2
         ADDS    *
         RET
+
+; What 14 steps of SUBC would make of ACC with the divisor 8000h, which SUBC does not take. SXM is 0.
+        routine L$$BY8000H
+        SFR
+        SACH    *
+        ROL
+        RPT     #14
+        SFL
+        SFR
+        OR      *
+        RET

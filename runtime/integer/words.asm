@@ -24,7 +24,6 @@ multiply: MPYU  *
         RET
 
         routine ___c2xx_divide_words
-        CLRC    SXM
         arguments 1
         LACL    *-
         ADDS    *

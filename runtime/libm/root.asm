@@ -16,6 +16,15 @@ load_radicand .macro
         ADD     *-,16,AR1
         .endm
 
+; ACC = twice the next estimate.
+newton  .macro
+        load_radicand
+        RPT     #15
+        SUBC    *
+        AND     #0FFFFh
+        ADDS    *
+        .endm
+
 ; Writes w, with AR2 current, as n * 2^(2 e - 32). Leaves sqrt(n) * 2^15 in ACC, off by at most 4, e
 ; in AR3, and the low word of n in AR5.
         .sect   ".text:W$$ROOT"
@@ -48,15 +57,13 @@ even:   SACL    *
         LACL    *
         ADD     #OFFSET
         SACL    *
-        .loop   2
-        load_radicand
-        RPT     #15
-        SUBC    *
-        AND     #0FFFFh
-        ADDS    *
+        newton
+        SUB     #1                      ; keeps the next divisor below 8000h
         SFR
         SACL    *
-        .endloop
+        newton
+        SFR
+        SACL    *
 square: SQRA    *
         load_radicand
         SPAC

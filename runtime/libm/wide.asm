@@ -1,7 +1,7 @@
 ; Arithmetic on wide numbers. Results are cut off, not rounded: each is right to about 2^-29.
 
         .include "libm/wide.inc"
-        .ref    F$$COMPOSE, L$$HIGH, L$$MUL, _errno
+        .ref    F$$COMPOSE, L$$BY8000H, L$$HIGH, L$$MUL, _errno
 
 BIAS    .set    127
 ZERO_EXPONENT .set -2000
@@ -226,27 +226,15 @@ add_exponent .macro next
         ADDS    *
         POPD    *
         LT      *,AR5                   ; c
-        SACH    *,1,AR4                 ; d
+        SACH    *,1                     ; d
+        BIT     *,0,AR4
         LACL    *+
         ADD     *,16,AR5
         SFR
         SFR
-        LAR     AR4,#3-1
-digit:  RPT     #13
-        SUBC    *
-        MAR     *,AR1
-        SACH    *+
-        SACL    *
-        AND     #3FFFh
-        PUSH
-        XOR     *-                      ; the two bits of R that SUBC did not reach
-        ADD     *,16
-        POPD    *
-        MPYU    *+,AR4
-        SFR
-        APAC
-        BANZ    digit,*-,AR5
-        MAR     *,AR1
+        .loop   3
+        CALL    W$$DIGIT,*,AR5
+        .endloop
         MAR     *-
         LACC    *,8
         SACH    *
@@ -257,6 +245,27 @@ digit:  RPT     #13
         SPL     *
         ADD     *-,16,AR3
         B       W$$STORE
+
+        entry   W$$DIGIT
+        BCND    by_8000h,TC
+        RPT     #13
+        SUBC    *
+        MAR     *,AR1
+divided:
+        SACH    *+
+        SACL    *
+        AND     #3FFFh
+        PUSH
+        XOR     *-                      ; the two bits of R that SUBC did not reach
+        ADD     *,16
+        POPD    *
+        MPYU    *+
+        SFR
+        APAC
+        RET
+by_8000h:
+        CALL    L$$BY8000H,*,AR1
+        B       divided
 
 ; The result is returned as a struct is. No caller discards it.
         routine ___c2xx_multiply_64_32
