@@ -45,7 +45,7 @@ static const struct choice watchdog_names[] = {
 /* The options as they were typed, before they are understood. */
 struct texts {
   char *max_cycles, *clock, *fill, *watchdog;
-  char **checks, **idle, **vcd_signals, **scripts, **commands;
+  char **checks, **idle, **unwritten_readers, **vcd_signals, **scripts, **commands;
 };
 
 static unsigned choose(struct diagnostics *diag, const char *option, const char *name,
@@ -95,6 +95,7 @@ static void understand(struct options *options, struct diagnostics *diag,
   for (unsigned i = 0; i < checks->len; i++)
     options->checks |= choose(diag, "--check", checks->pdata[i], check_names);
   options->idle_functions = gather(arena, texts->idle, ",");
+  options->unwritten_readers = gather(arena, texts->unwritten_readers, ",");
   options->vcd_signals = gather(arena, texts->vcd_signals, ",");
   options->scripts = gather(arena, texts->scripts, "");
   options->commands = gather(arena, texts->commands, "");
@@ -156,6 +157,8 @@ static char **parse(struct options *options, struct texts *texts, char **argv, i
           "NAME"),
       ONE("max-cycles", texts->max_cycles, "Stop after this many cycles", "N"),
       MANY("check", 0, texts->checks, "Stop at the first fault of these kinds", "CHECK,..."),
+      MANY("reads-unwritten", 0, texts->unwritten_readers,
+           "Exempt these functions from --check=unwritten", "FUNCTION,..."),
       ONE("files", options->files, "Let the program use the files below this folder", "FOLDER"),
       ONE("stimulus", options->stimulus, "Take analog inputs, pins and serial bytes from a file",
           "FILE"),

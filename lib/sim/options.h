@@ -27,7 +27,7 @@ struct options {
   unsigned checks;
   const char *files, *stimulus, *serial;
   const char *stats, *profile, *callgrind, *vcd, *trace, *trace_writes;
-  GPtrArray *idle_functions, *vcd_signals;
+  GPtrArray *idle_functions, *unwritten_readers, *vcd_signals;
   GPtrArray *scripts, *commands; /* for the debugger */
   gboolean debug, batch, quiet;
 };

@@ -5,6 +5,8 @@
  * section; other labels are jump targets, and at most lend a name to their section. */
 #include "program.h"
 
+#include "c2xx/asm.h"
+
 #include <string.h>
 
 /* Of the symbols at one address, the highest rank gives the name. */
@@ -196,4 +198,25 @@ char *program_describe(const struct program *program, enum space space, uint16_t
   if (address == extent->address)
     return g_strdup_printf("0x%04x <%s>", address, extent->name);
   return g_strdup_printf("0x%04x <%s+%u>", address, extent->name, address - extent->address);
+}
+
+struct namer {
+  const struct program *program;
+  char *name;
+};
+
+/* A number that is loaded into an AR need not be an address, so only code gets names. */
+static const char *name_code(void *context, unsigned page, uint16_t address) {
+  struct namer *namer = context;
+  if (page == COFF_PAGE_PROGRAM)
+    namer->name = program_describe(namer->program, SPACE_PROGRAM, address);
+  return namer->name;
+}
+
+unsigned program_disassemble(const struct program *program, const uint16_t *words, GString *text) {
+  struct namer namer = {.program = program};
+  unsigned length =
+      asm_disassemble(text, words, ISA_MAX_WORDS, &(struct asm_namer){name_code, &namer});
+  g_free(namer.name);
+  return length;
 }

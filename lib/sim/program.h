@@ -56,6 +56,9 @@ struct source_line program_line_at(const struct program *program, uint16_t addre
 /* "0x0123 <main+4>", or the number alone. The caller frees it. */
 char *program_describe(const struct program *program, enum space space, uint16_t address);
 
+/* The assembler's own disassembly of one instruction, with the names of this program's code. */
+unsigned program_disassemble(const struct program *program, const uint16_t *words, GString *text);
+
 /* `symbol_name` without the underscore that C adds. */
 const char *program_c_name(const char *symbol_name);
 

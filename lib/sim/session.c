@@ -41,19 +41,29 @@ static bool close_stream(struct diagnostics *diag, struct stream stream) {
   return !failed;
 }
 
-static bool mark_idle_functions(struct session *session) {
+static const struct extent *function_named(const struct setup *setup, const char *option,
+                                           const char *name) {
+  const struct extent *function = program_find_function(setup->program, name);
+  if (!function)
+    diag_error(setup->diag, NOWHERE, "%s: the program has no function %s; it may have been inlined",
+               option, name);
+  return function;
+}
+
+static bool mark_functions(struct session *session) {
   const struct setup *setup = session->setup;
+  unsigned errors = setup->diag->errors;
   FOR_EACH (const char, name, setup->options.idle_functions) {
-    const struct extent *function = program_find_function(setup->program, name);
-    if (!function) {
-      diag_error(setup->diag, NOWHERE,
-                 "--idle: the program has no function %s; it may have been inlined", name);
-      return false;
-    }
-    if (session->costs)
+    const struct extent *function = function_named(setup, "--idle", name);
+    if (function && session->costs)
       session->costs->functions[function->index].is_idle = true;
   }
-  return true;
+  FOR_EACH (const char, name, setup->options.unwritten_readers) {
+    const struct extent *function = function_named(setup, "--reads-unwritten", name);
+    if (function && session->unwritten)
+      unwritten_exempt(session->unwritten, function);
+  }
+  return setup->diag->errors == errors;
 }
 
 /* The order matters: each observer relies on those before it having seen the step. */
@@ -72,12 +82,11 @@ static void attach_analyses(struct session *session) {
         arena, calls, checks & (CHECK_STACK | CHECK_UNWRITTEN | CHECK_STORM), checks & CHECK_STACK);
     session->hardware_stack = hardware_stack_new(arena, calls, checks & CHECK_HARDWARE_STACK);
   }
-  struct unwritten *unwritten = NULL;
   if (checks & CHECK_UNWRITTEN)
-    unwritten = unwritten_check_new(arena, session->machine,
-                                    checks & CHECK_STORM ? NULL : session->software_stack);
+    session->unwritten =
+        unwritten_check_new(arena, calls, checks & CHECK_STORM ? NULL : session->software_stack);
   if (checks & CHECK_STORM)
-    storm_new(arena, session->software_stack, session->hardware_stack, unwritten);
+    storm_new(arena, session->software_stack, session->hardware_stack, session->unwritten);
 }
 
 static bool attach_recorder(struct session *session) {
@@ -151,6 +160,7 @@ static void reach_cycle_limit(void *machine) {
 static void configure(struct session *session) {
   const struct options *options = &session->setup->options;
   struct machine *m = session->machine;
+  m->clock_is_given = options->clock_hz != 0;
   if (options->clock_hz)
     m->clock_hz = (double)options->clock_hz;
   m->corners_are_faults = options->checks & CHECK_CORNERS;
@@ -176,7 +186,7 @@ static bool prepare(struct session *session) {
   if (!machine_load(m))
     return false;
   machine_reset(m);
-  return (session->semihost = semihost_new(m, options->files)) && mark_idle_functions(session) &&
+  return (session->semihost = semihost_new(m, options->files)) && mark_functions(session) &&
          go_to_entry(session) && (!options->profile || attach_recorder(session)) &&
          (!setup->stimulus || stimulus_play(session->arena, m, session->board, setup->stimulus)) &&
          (!options->vcd ||

@@ -26,6 +26,7 @@ struct session {
   struct costs *costs;
   struct software_stack *software_stack;
   struct hardware_stack *hardware_stack;
+  struct unwritten *unwritten;
   struct profile_recorder *recorder;
   struct vcd *vcd;
   GArray *streams; /* the outputs that are written as the run goes */

@@ -23,7 +23,7 @@ enum frame_kind {
 struct frame {
   enum frame_kind kind;
   const struct extent *function;
-  uint16_t from, return_address;
+  uint16_t from, to, return_address;
   uint16_t ar[ISA_AR_COUNT]; /* on entry */
   uint64_t serial;           /* later frames have higher ones */
   struct cost spent_before;  /* by its task */
@@ -67,11 +67,18 @@ static inline struct frame *task_frame(const struct task *task, unsigned depth) 
   return &g_array_index(task->frames, struct frame, task->frames->len - 1 - depth);
 }
 
+/* A CALL of a label within its own function, which is no new call of that function. */
+static inline bool frame_is_local_call(const struct frame *frame) {
+  const struct extent *function = frame->function;
+  return frame->kind == FRAME_CALL && frame->to != function->address &&
+         frame->from - function->address < function->size_words;
+}
+
 /* costs.c: cycles, instructions and energy */
 
 struct function_cost {
   struct cost self, inclusive;
-  uint64_t calls;
+  uint64_t calls, longest_call_cycles;
   bool is_idle;
 };
 
@@ -87,6 +94,12 @@ struct interrupt_record {
   uint64_t count, worst_latency_cycles;
 };
 
+/* A time with INTM set. */
+struct stretch {
+  uint64_t cycles;
+  uint16_t address; /* of the SETC INTM or the vector that began it */
+};
+
 struct costs {
   struct machine *machine;
   struct calls *calls;
@@ -97,6 +110,9 @@ struct costs {
   uint64_t idle_cycles; /* from main on */
   uint64_t first_unmasked_cycle;
   struct interrupt_record interrupts[INTERRUPT_LEVELS];
+  uint64_t masked_since; /* a cycle, or NEVER */
+  uint16_t masked_at;
+  struct stretch longest_masked;
   uint64_t cycle_fj, idle_cycle_fj;
   struct cost charged; /* the machine's counters, as far as they are accounted for */
 };
@@ -157,8 +173,10 @@ void convention_check_new(struct calls *calls);
 struct unwritten;
 
 /* Words that leave `stack` count as unwritten again, unless that is NULL. */
-struct unwritten *unwritten_check_new(struct arena *arena, struct machine *machine,
+struct unwritten *unwritten_check_new(struct arena *arena, struct calls *calls,
                                       struct software_stack *stack);
+/* What the function reads, and what it calls, counts as written. */
+void unwritten_exempt(struct unwritten *check, const struct extent *function);
 /* Makes a data word count as destroyed by an interrupt. */
 void unwritten_forget(struct unwritten *check, uint16_t address);
 

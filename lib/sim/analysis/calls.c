@@ -54,6 +54,7 @@ static void enter(struct calls *calls, enum frame_kind kind, const struct step *
       .kind = kind,
       .function = function_at_pc(m),
       .from = step->pc,
+      .to = m->cpu.pc,
       .return_address = m->cpu.stack[0],
       .serial = ++calls->frame_count,
       .spent_before = task->spent,

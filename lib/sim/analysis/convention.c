@@ -1,7 +1,8 @@
 /* The check of TI's calling convention.
  *
- * It applies to calls of global functions with a C name. Helpers such as I$$DIV have rules of their
- * own, and the compiler may give a function that is not global any convention it likes. */
+ * It applies to calls of global functions with a C name. Local labels and helpers such as I$$DIV
+ * have rules of their own, and the compiler may give a function that is not global any convention
+ * it likes. */
 #include "analysis/analysis.h"
 
 static const struct {
@@ -12,10 +13,17 @@ static const struct {
                  {6, "a register variable"},
                  {7, "a register variable"}};
 
+/* c_int0 and the handlers c_int1 to c_int9 set up what they need. */
+static bool is_entered_in_any_state(const char *name) {
+  static const char prefix[] = "c_int";
+  return g_str_has_prefix(name, prefix) && g_ascii_isdigit(name[strlen(prefix)]);
+}
+
 static bool follows_convention(const struct frame *frame) {
   const struct extent *function = frame->function;
-  return frame->kind == FRAME_CALL && function->symbol && function->symbol->name[0] == '_' &&
-         coff_symbol_is_global(function->symbol);
+  return frame->kind == FRAME_CALL && frame->to == function->address && function->symbol &&
+         function->symbol->name[0] == '_' && coff_symbol_is_global(function->symbol) &&
+         !is_entered_in_any_state(function->name);
 }
 
 static void check_modes(struct machine *m, const struct frame *frame, const char *moment) {

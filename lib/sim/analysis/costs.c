@@ -44,6 +44,19 @@ static void charge(struct costs *costs, uint16_t address, uint64_t cycle, bool a
     charge_address(costs, address, cost);
 }
 
+/* From the end of the step that sets INTM to the end of the CLRC INTM. Start-up does not count. */
+static void follow_masking(struct costs *costs, const struct step *step) {
+  const struct machine *m = costs->machine;
+  if (m->cpu.intm && costs->masked_since == NEVER && costs->first_unmasked_cycle != NEVER) {
+    costs->masked_since = m->cycles;
+    costs->masked_at = step->taken ? m->cpu.pc : step->pc;
+  } else if (!m->cpu.intm && costs->masked_since != NEVER) {
+    if (m->cycles - costs->masked_since > costs->longest_masked.cycles)
+      costs->longest_masked = (struct stretch){m->cycles - costs->masked_since, costs->masked_at};
+    costs->masked_since = NEVER;
+  }
+}
+
 /* The instructions that we are not shown lie in the same function as the next step that we are. */
 static void observe(void *context, const struct step *step) {
   struct costs *costs = context;
@@ -57,7 +70,8 @@ static void observe(void *context, const struct step *step) {
   if (step->kind == STEP_INSTRUCTION && step->instruction->op == ISA_CLRC_INTM)
     costs->first_unmasked_cycle = MIN(costs->first_unmasked_cycle, cycle);
   if (step->kind == STEP_RESET)
-    costs->first_unmasked_cycle = NEVER;
+    costs->first_unmasked_cycle = costs->masked_since = NEVER;
+  follow_masking(costs, step);
 }
 
 /* A flag that was set while the program was still setting itself up has not been kept waiting. */
@@ -77,7 +91,7 @@ static void entered(void *context, struct task *task, const struct step *step) {
   struct frame *frame = task_frame(task, 0);
   struct function_cost *function = &costs->functions[frame->function->index];
   bool inherits = frame->kind == FRAME_CALL || frame->kind == FRAME_JUMP;
-  function->calls++;
+  function->calls += !frame_is_local_call(frame);
   frame->is_idle = function->is_idle || (inherits && task_frame(task, 1)->is_idle);
   if (step->kind == STEP_INTERRUPT)
     take_interrupt(costs, step);
@@ -123,8 +137,11 @@ static void leaving(void *context, struct task *task, bool returned) {
   const struct frame *frame = task_frame(task, 0);
   (void)returned;
   struct cost cost = cost_between(frame->spent_before, task->spent);
+  struct function_cost *function = &costs->functions[frame->function->index];
   if (!is_recursive(task))
-    add_cost(&costs->functions[frame->function->index].inclusive, cost);
+    add_cost(&function->inclusive, cost);
+  if (!frame_is_local_call(frame))
+    function->longest_call_cycles = MAX(function->longest_call_cycles, cost.cycles);
   if (costs->arcs && (frame->kind == FRAME_CALL || frame->kind == FRAME_JUMP))
     record_arc(costs, task, cost);
 }
@@ -136,6 +153,7 @@ struct costs *costs_new(struct arena *arena, struct calls *calls, bool by_addres
   costs->machine = m;
   costs->calls = calls;
   costs->arena = arena;
+  costs->first_unmasked_cycle = costs->masked_since = NEVER;
   costs->functions = ARENA_ARRAY(arena, struct function_cost, function_count);
   if (by_address) {
     costs->by_address = ARENA_ARRAY(arena, struct cost *, function_count);

@@ -38,6 +38,7 @@ static json_t *function_entry(const struct extent *function, const struct functi
   put(entry, "energy_nj", energy(cost->self.energy_fj));
   put(entry, "inclusive_cycles", count(inclusive->cycles));
   put(entry, "inclusive_energy_nj", energy(inclusive->energy_fj));
+  put(entry, "longest_call_cycles", count(cost->longest_call_cycles));
   return entry;
 }
 
@@ -56,9 +57,10 @@ static json_t *interrupt_list(const struct costs *costs) {
   for (unsigned i = 0; i < INTERRUPT_LEVELS; i++)
     if (costs->interrupts[i].count)
       json_array_append_new(list,
-                            json_pack("{so so so}", "level", count(i + 1), "count",
+                            json_pack("{so so so so}", "level", count(i + 1), "count",
                                       count(costs->interrupts[i].count), "worst_latency_cycles",
-                                      count(costs->interrupts[i].worst_latency_cycles)));
+                                      count(costs->interrupts[i].worst_latency_cycles), "lost",
+                                      count(costs->machine->lost_requests[i])));
   return list;
 }
 
@@ -103,6 +105,9 @@ bool stats_write(const char *path, const struct costs *costs, const struct softw
   put(root, "idle_cycles", count(costs->idle_cycles));
   put(root, "cpu_load", json_real(costs_cpu_load(costs)));
   put(root, "worst_interrupt_latency_cycles", count(costs_worst_latency_cycles(costs)));
+  put(root, "longest_interrupts_off_cycles", count(costs->longest_masked.cycles));
+  if (costs->longest_masked.cycles)
+    put(root, "longest_interrupts_off_address", count(costs->longest_masked.address));
   put(root, "interrupts", interrupt_list(costs));
   put(root, "resets", count(m->resets));
   if (m->stop == STOP_EXIT)

@@ -38,10 +38,22 @@ static struct cell *cell_at(const struct unwritten *check, enum space space, uin
              : NULL;
 }
 
+static bool is_exempt(const struct unwritten *check) {
+  const struct task *task = check->calls->task;
+  for (unsigned depth = 0; check->is_exempt && depth < task->frames->len; depth++) {
+    const struct frame *frame = task_frame(task, depth);
+    if (check->is_exempt[frame->function->index])
+      return true;
+    if (frame->kind == FRAME_INTERRUPT)
+      break;
+  }
+  return false;
+}
+
 /* Program memory is taken as known: what it holds is the business of the loader. */
 static struct shadow load(const struct unwritten *check, enum space space, uint16_t address) {
   const struct cell *cell = space == SPACE_DATA ? cell_at(check, space, address) : NULL;
-  if (!cell || cell->known == UINT16_MAX)
+  if (!cell || cell->known == UINT16_MAX || is_exempt(check))
     return KNOWN;
   struct shadow shadow = {(uint16_t)~cell->known, cell->origin};
   if (!shadow.origin.was_read && shadow.origin.cause != CAUSE_RESET)
@@ -281,11 +293,35 @@ static void observe(void *context, const struct step *step) {
   }
 }
 
-struct unwritten *unwritten_check_new(struct arena *arena, struct machine *machine,
+void unwritten_exempt(struct unwritten *check, const struct extent *function) {
+  if (!check->is_exempt)
+    check->is_exempt =
+        ARENA_ARRAY(check->calls->arena, bool, check->machine->program->functions->len);
+  check->is_exempt[function->index] = true;
+}
+
+/* An image names its own exemptions by symbols. The linker may have dropped such a function. */
+static void exempt_marked_functions(struct unwritten *check) {
+  static const char prefix[] = "C$$READS_UNWRITTEN$";
+  const struct program *program = check->machine->program;
+  FOR_EACH (const struct coff_symbol, symbol, program->image->symbols) {
+    const struct extent *function =
+        g_str_has_prefix(symbol->name, prefix)
+            ? program_find_function(program, symbol->name + strlen(prefix))
+            : NULL;
+    if (function)
+      unwritten_exempt(check, function);
+  }
+}
+
+struct unwritten *unwritten_check_new(struct arena *arena, struct calls *calls,
                                       struct software_stack *stack) {
+  struct machine *machine = calls->machine;
   struct unwritten *check = ARENA_NEW(arena, struct unwritten);
   check->machine = machine;
+  check->calls = calls;
   check->stack = stack;
+  exempt_marked_functions(check);
   check->cells = arena_own(arena, g_new0(struct cell, machine->bus.cell_count), g_free);
   machine_observe(machine, observe, check);
   return check;

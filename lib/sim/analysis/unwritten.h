@@ -29,6 +29,8 @@ struct cell {
 
 struct unwritten {
   struct machine *machine;
+  const struct calls *calls;
+  bool *is_exempt; /* by function */
   struct software_stack *stack;
   struct cell *cells; /* like the bus's */
   struct registers {

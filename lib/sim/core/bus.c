@@ -152,22 +152,23 @@ static uint16_t read_register(struct machine *m, enum space space, uint16_t addr
   return value;
 }
 
-static void access_illegally(struct machine *m, const char *verb, enum space space,
-                             uint16_t address) {
-  if (!machine_has_code(m, VECTOR_NMI * VECTOR_WORDS)) {
-    machine_fault(m, "%s the illegal %s address 0x%04x, where %s has no memory", verb,
-                  space_name(space), address, m->device->name);
+void bus_access_illegally(struct machine *machine, const char *verb, enum space space,
+                          uint16_t address) {
+  if (!machine_has_code(machine, VECTOR_NMI * VECTOR_WORDS)) {
+    machine_fault(machine, "%s the illegal %s address 0x%04x, where %s has no memory", verb,
+                  space_name(space), address, machine->device->name);
     return;
   }
-  machine_warn(m, "%s the illegal %s address 0x%04x raises NMI", verb, space_name(space), address);
-  m->outside.illegal_access(m->outside.context);
-  machine_request_nmi(m);
+  machine_warn(machine, "%s the illegal %s address 0x%04x raises NMI", verb, space_name(space),
+               address);
+  machine->outside.illegal_access(machine->outside.context);
+  machine_request_nmi(machine);
 }
 
 uint16_t bus_read_special(struct machine *machine, enum space space, uint16_t address) {
   if (bus_region(&machine->bus, space, address)->window)
     return read_register(machine, space, address, false);
-  access_illegally(machine, "reading", space, address);
+  bus_access_illegally(machine, "reading", space, address);
   return 0;
 }
 
@@ -175,7 +176,7 @@ void bus_write_special(struct machine *machine, enum space space, uint16_t addre
                        uint16_t value) {
   const struct device_window *window = bus_region(&machine->bus, space, address)->window;
   if (!window) {
-    access_illegally(machine, "writing", space, address);
+    bus_access_illegally(machine, "writing", space, address);
   } else if (window->memory->kind == MEMORY_FLASH) {
     machine_warn(machine, "writing 0x%04x in flash has no effect", address);
   } else {

@@ -87,6 +87,7 @@ struct machine {
   uint32_t repeat_passes; /* that RPT has asked of the next instruction */
   uint64_t unmasked_at;   /* the count of instructions just after the last CLRC INTM */
   uint64_t raised_at[INTERRUPT_LEVELS]; /* when each level's flag was last set and enabled */
+  uint64_t lost_requests[INTERRUPT_LEVELS];
   bool asleep, nmi_pending, reset_pending, bio_low;
 
   bool in_main; /* start-up is over, or the program has no main */
@@ -100,7 +101,8 @@ struct machine {
   struct program *program;
   struct diagnostics *diag;
   double clock_hz;
-  uint16_t fill; /* of RAM at power-up */
+  bool clock_is_given; /* by the user, who thereby answers for the PLL */
+  uint16_t fill;       /* of RAM at power-up */
   bool corners_are_faults, has_cycle_limit;
   GHashTable *warned; /* of the sets of addresses at which each warning was given */
 
@@ -130,7 +132,7 @@ void machine_observe(struct machine *machine, void (*observe)(void *, const stru
                      void *context);
 
 /* Such an observer may miss instructions, which keeps the run quick. It does see each one that
- * leaves its function, uses the hardware stack, loads AR1 or clears INTM. */
+ * leaves its function, uses the hardware stack, loads AR1 or writes INTM. */
 void machine_observe_landmarks(struct machine *machine,
                                void (*observe)(void *, const struct step *), void *context);
 
@@ -189,6 +191,9 @@ bool bus_init(struct machine *machine);
 void bus_release(struct bus *bus);
 void bus_set_switches(struct machine *machine, unsigned mask, unsigned switches);
 void bus_set_wait_register(struct machine *machine, uint16_t value);
+/* `verb` is "reading" or "writing". */
+void bus_access_illegally(struct machine *machine, const char *verb, enum space space,
+                          uint16_t address);
 uint16_t bus_read_special(struct machine *machine, enum space space, uint16_t address);
 void bus_write_special(struct machine *machine, enum space space, uint16_t address, uint16_t value);
 
@@ -221,14 +226,17 @@ static inline void bus_write(struct machine *machine, enum space space, uint16_t
     bus_write_special(machine, space, address, value);
 }
 
+/* Appends the instruction at `address` to `text`, and returns its length in words. */
+static inline unsigned machine_disassemble(const struct machine *machine, uint16_t address,
+                                           GString *text) {
+  uint16_t words[ISA_MAX_WORDS] = {*bus_cell(&machine->bus, SPACE_PROGRAM, address),
+                                   *bus_cell(&machine->bus, SPACE_PROGRAM, address + 1)};
+  return program_disassemble(machine->program, words, text);
+}
+
 /* status.c */
 
 /* As LST #1 does: ARP becomes the new ARB. */
 void machine_load_st1(struct machine *machine, uint16_t value);
-
-/* disassemble.c */
-
-/* Appends the instruction at `address` to `text`, and returns its length in words. */
-unsigned machine_disassemble(struct machine *machine, uint16_t address, GString *text);
 
 #endif

@@ -66,7 +66,7 @@ static const struct command commands[] = {
   {"info",        "i",     do_info,          "TOPIC",            "see below", false},
   {"echo",        NULL,    do_echo,          "TEXT",             "print text, with C's escapes", false},
   {"source",      NULL,    do_source,        "FILE",             "run the commands in a file", false},
-  {"help",        "h",     do_help,          "",                 "show this", false},
+  {"help",        "h",     do_help,          "[COMMAND]",         "show this", false},
   {"quit",        "q",     do_quit,          "",                 "leave", false},
   {0},
 };
@@ -110,7 +110,9 @@ static const struct command *take_command(struct debugger *d, const struct comma
                table == topics ? "topic" : "command", (int)strcspn(*text, " \t"), *text);
   *text += strlen(word);
   *text += strspn(*text, " \t");
-  return matches == 1 ? found : NULL;
+  if (matches == 1 && **text && !*found->operands)
+    scope_fail(&d->scope, "`%s` takes no argument", found->name);
+  return d->scope.error ? NULL : found;
 }
 
 static void do_info(struct debugger *debugger, const char *arguments) {
@@ -119,8 +121,11 @@ static void do_info(struct debugger *debugger, const char *arguments) {
     topic->run(debugger, arguments);
 }
 
-static void list_commands(const char *prefix, const struct command *table) {
+static void list_commands(const char *prefix, const struct command *table,
+                          const struct command *only) {
   for (; table->name; table++) {
+    if (only && table != only)
+      continue;
     g_autofree char *usage =
         g_strdup_printf("%s%s%s%s %s", prefix, table->name, table->alias ? ", " : "",
                         table->alias ? table->alias : "", table->operands);
@@ -129,9 +134,12 @@ static void list_commands(const char *prefix, const struct command *table) {
 }
 
 static void do_help(struct debugger *debugger, const char *arguments) {
-  (void)debugger, (void)arguments;
-  list_commands("", commands);
-  list_commands("info ", topics);
+  const struct command *only = *arguments ? take_command(debugger, commands, &arguments) : NULL;
+  if (debugger->scope.error)
+    return;
+  list_commands("", commands, only);
+  if (!only || only->run == do_info)
+    list_commands("info ", topics, NULL);
 }
 
 static void do_echo(struct debugger *debugger, const char *arguments) {

@@ -148,10 +148,8 @@ static bool resume(struct debugger *d) {
 }
 
 void do_continue(struct debugger *debugger, const char *arguments) {
-  if (*arguments)
-    scope_fail(&debugger->scope, "`continue` takes no count; use `ignore`");
-  else
-    resume(debugger);
+  (void)arguments;
+  resume(debugger);
 }
 
 void do_run(struct debugger *debugger, const char *arguments) {

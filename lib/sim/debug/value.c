@@ -109,6 +109,13 @@ struct value value_convert(struct scope *scope, struct value value, const struct
   return result;
 }
 
+static void write_word(struct scope *scope, enum space space, uint16_t address, uint16_t word) {
+  if (space != SPACE_DATA || !board_force_register(scope->board, address, word))
+    bus_poke(scope->machine, space, address, word);
+  else if (bus_peek(scope->machine, space, address) != word)
+    scope_fail(scope, "the register at 0x%04x only shows the state of its peripheral", address);
+}
+
 void value_assign(struct scope *scope, struct value to, struct value from) {
   uint64_t bits = bits_of(value_convert(scope, from, to.type));
   if (to.home == HOME_NONE)
@@ -123,7 +130,7 @@ void value_assign(struct scope *scope, struct value to, struct value from) {
   if (to.home == HOME_REGISTER)
     register_write(scope->machine, to.address, bits);
   for (unsigned i = 0; to.home == HOME_MEMORY && i < words_holding(to); i++, bits >>= ISA_WORD_BITS)
-    bus_poke(scope->machine, to.space, to.address + i, bits);
+    write_word(scope, to.space, to.address + i, bits);
 }
 
 struct value value_member(struct scope *scope, struct value record,

@@ -52,7 +52,7 @@ struct view {
 struct scope {
   struct arena *arena;
   struct machine *machine;
-  const struct board *board;
+  struct board *board;
   const struct view *view; /* NULL: only what has a fixed address */
   const GArray *history;   /* of struct value: $1, $2 and so on; or NULL */
   const char *error;       /* the first; values are meaningless once it is set */

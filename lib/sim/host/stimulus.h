@@ -22,7 +22,9 @@ struct table {
   GArray *values; /* of double, row by row; NAN for a field that is no number */
   GArray *lines;  /* of unsigned: where each row is in the file */
   unsigned columns, rows;
-  GPtrArray *headings; /* the fields of each line above the numbers */
+  GPtrArray *headings;               /* the fields of each line above the numbers */
+  unsigned names;                    /* how many fields the nearest of these has */
+  const struct table *as_one_column; /* if each row, such as 1,5, could also be one number */
 };
 
 struct wave {
@@ -78,7 +80,7 @@ GArray *stimulus_parse(struct arena *arena, struct diagnostics *diag, const char
                        const char *text);
 
 const struct table *table_parse(struct arena *arena, struct diagnostics *diag, const char *path,
-                                const char *text);
+                                const char *contents);
 
 bool table_find_column(const struct table *table, const char *name, unsigned *column);
 /* Reports the first field of a column, counted from 0, that is not a number. */

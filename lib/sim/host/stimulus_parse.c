@@ -180,14 +180,28 @@ static unsigned take_column(struct parser *p, const struct table *table) {
   return 0;
 }
 
+/* A single name above the rows says that they have a single column. */
+static void choose_decimal_commas(struct parser *p, struct wave *wave) {
+  if (wave->table->names == 1)
+    wave->table = wave->table->as_one_column;
+  else
+    fail(p,
+         "each row of %s could be two whole numbers, or one with a decimal comma; put a line above "
+         "them that names the columns",
+         wave->table->path);
+}
+
 static void parse_samples(struct parser *p, struct wave *wave, unsigned channels) {
   wave->table = load_table(p);
   wave->hz = take_frequency(p);
   if (p->failed)
     return;
-  if (accept(p, "column"))
+  bool names_column = accept(p, "column");
+  if (names_column)
     wave->column = take_column(p, wave->table);
-  else if (wave->table->columns > channels)
+  if (wave->table->as_one_column && wave->column + channels == 1)
+    choose_decimal_commas(p, wave);
+  if (!names_column && wave->table->columns > channels)
     fail(p, "%s has %u columns: say which with `column`", wave->table->path, wave->table->columns);
   if (wave->column + channels > wave->table->columns)
     fail(p, "the first row of numbers in %s has too few columns", wave->table->path);

@@ -1,18 +1,20 @@
 /* Samples in a CSV file, as spreadsheets and oscilloscopes write it.
  *
- * Whatever stands above the first row with a number is a heading, and any such line may
- * name the columns. Fields are split at semicolons if that row has one (a comma is then a decimal
- * point), else at tabs, else at commas. A field that is not a number is an error only when used. */
+ * The layout is that of most lines: which separator they have, and in which column their first
+ * number stands. Whatever is above the first such line is a heading, numbers or not, and may name
+ * the columns. A comma that does not separate fields is a decimal comma. Where it could be either,
+ * the shape of the file or the use that is made of it decides, or else the file is refused. A field
+ * that is not a number is an error only when used. */
 #include "host/stimulus.h"
 
 #include <math.h>
 #include <string.h>
 
-static char separator_of(const char *line) {
-  return strchr(line, ';') ? ';' : strchr(line, '\t') ? '\t' : ',';
-}
+enum { MAX_VALUES = 1 << 24, SURVEYED_LINES = 4096, MAX_LEADING_COLUMNS = 64 };
 
-/* Without quotes, blanks, and empty fields at the end. */
+#define ONE_COLUMN '\n' /* as a separator: no line has one */
+
+/* Without quotes, blanks, and empty fields at the end. A row of blanks is one separator. */
 static char **split_fields(const char *line, char separator) {
   GPtrArray *fields = g_ptr_array_new();
   g_autoptr(GString) field = g_string_new(NULL);
@@ -23,7 +25,7 @@ static char **split_fields(const char *line, char separator) {
       quoted = !quoted;
     } else if (*line && (quoted || *line != separator)) {
       g_string_append_c(field, *line);
-    } else {
+    } else if (separator != ' ' || field->len) {
       g_ptr_array_add(fields, g_strstrip(g_strdup(field->str)));
       used = *(char *)fields->pdata[fields->len - 1] ? fields->len : used;
       g_string_truncate(field, 0);
@@ -36,63 +38,158 @@ static char **split_fields(const char *line, char separator) {
 }
 
 /* NAN if it is none. */
-static double number_in(const char *field, char separator) {
-  g_autofree char *text = g_strdup(field);
-  if (separator == ';')
-    g_strdelimit(text, ",", '.');
+static double number_in(const char *field) {
+  g_autofree char *text = g_strdelimit(g_strdup(field), ",", '.');
   char *end;
   double number = g_ascii_strtod(text, &end);
   return end != text && !*end && isfinite(number) ? number : NAN;
 }
 
-static bool has_number(const char *line) {
-  g_auto(GStrv) fields = split_fields(line, separator_of(line));
-  for (char **field = fields; *field; field++)
-    if (!isnan(number_in(*field, separator_of(line))))
+/* The layout */
+
+/* The first of these that parts most lines with a digit, and leaves a number in them. */
+static char find_separator(char **lines) {
+  for (const char *separator = ";\t|, "; *separator; separator++) {
+    int balance = 0;
+    for (unsigned i = 0; lines[i] && i < SURVEYED_LINES; i++) {
+      g_auto(GStrv) fields = split_fields(lines[i], *separator);
+      bool has_number = false;
+      for (char **field = fields; *field; field++)
+        has_number |= !isnan(number_in(*field));
+      if (has_number)
+        balance += strchr(lines[i], *separator) && (fields[1] || *separator != ' ') ? 1 : -1;
+    }
+    if (balance > 0)
+      return *separator;
+  }
+  return ',';
+}
+
+/* The first line of samples, or the end. */
+static char **find_samples(char **lines, char separator) {
+  unsigned votes[MAX_LEADING_COLUMNS] = {0}, leading = 0;
+  for (unsigned i = 0; lines[i] && i < SURVEYED_LINES; i++) {
+    g_auto(GStrv) fields = split_fields(lines[i], separator);
+    for (unsigned column = 0; fields[column] && column < MAX_LEADING_COLUMNS; column++)
+      votes[column] += !isnan(number_in(fields[column]));
+  }
+  unsigned most = 0;
+  for (unsigned column = 0; column < MAX_LEADING_COLUMNS; column++)
+    most = MAX(most, votes[column]);
+  /* Settings, as in "Interval,2e-6", give the second column more votes, but start with a name. */
+  while (votes[leading] * 2 < most && !(leading == 0 && votes[0] > 1))
+    leading++;
+  for (; *lines; lines++) {
+    g_auto(GStrv) fields = split_fields(*lines, separator);
+    if (g_strv_length(fields) > leading && !isnan(number_in(fields[leading])))
+      break;
+  }
+  return lines;
+}
+
+/* Rows */
+
+struct text {
+  struct arena *arena;
+  struct diagnostics *diag;
+  const char *path;
+  char **lines, **samples;
+};
+
+static struct location line_of(const struct text *text, char **line) {
+  return (struct location){.file = text->path, .line = line - text->lines + 1};
+}
+
+/* Whether two neighbours among the fields could be the halves of one number. */
+static bool may_hold_decimal_comma(char **fields) {
+  for (; fields[0] && fields[1]; fields++)
+    if (!strpbrk(fields[0], ".,eE") && !isnan(number_in(fields[0])) &&
+        g_ascii_isdigit(*fields[1]) && !strpbrk(fields[1], ".,") && !isnan(number_in(fields[1])))
       return true;
   return false;
 }
 
-static bool add_row(struct table *table, const char *line, char separator) {
-  g_auto(GStrv) fields = split_fields(line, separator);
-  unsigned count = g_strv_length(fields);
-  if (!table->rows)
-    table->columns = count;
-  for (unsigned i = 0; count && i < table->columns; i++) {
-    double number = i < count ? number_in(fields[i], separator) : NAN;
-    g_array_append_val(table->values, number);
-  }
-  table->rows += count > 0;
-  return count > 0;
+/* Of the nearest heading that has any. */
+static unsigned count_names(const struct table *table) {
+  for (unsigned i = table->headings->len; i-- > 0;)
+    if (*(char **)table->headings->pdata[i])
+      return g_strv_length(table->headings->pdata[i]);
+  return 0;
 }
 
-const struct table *table_parse(struct arena *arena, struct diagnostics *diag, const char *path,
-                                const char *text) {
-  enum { MAX_VALUES = 1 << 24 };
-  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-  char **line = lines, *heading = NULL;
-  for (; *line && !has_number(*line); line++)
-    heading = (*line)[strspn(*line, " \t,;\"")] ? *line : heading;
-  if (!*line) {
-    diag_error(diag, IN_FILE(path), "there is no row of numbers");
-    return NULL;
+static bool add_row(const struct text *text, struct table *table, char **line, char separator) {
+  g_auto(GStrv) fields = split_fields(*line, separator);
+  unsigned count = g_strv_length(fields);
+  if (!count)
+    return true;
+  if (!table->rows)
+    table->columns = count;
+  unsigned expected = table->names > 1 ? MIN(table->names, table->columns) : table->columns;
+  if (separator == ',' && count != expected && may_hold_decimal_comma(fields)) {
+    diag_error(text->diag, line_of(text, line),
+               "this row has %u fields, not %u; if numbers have decimal commas, put them in quotes "
+               "or part the fields with semicolons",
+               count, expected);
+    return false;
   }
-  char separator = separator_of(heading && strpbrk(heading, ";\t") ? heading : *line);
+  for (unsigned i = 0; i < table->columns; i++)
+    g_array_append_val(table->values, (double){i < count ? number_in(fields[i]) : NAN});
+  g_array_append_val(table->lines, (unsigned){line_of(text, line).line});
+  table->rows++;
+  if (table->values->len > MAX_VALUES)
+    diag_error(text->diag, IN_FILE(text->path), "there are more than %d values", MAX_VALUES);
+  return table->values->len <= MAX_VALUES;
+}
+
+static struct table *read_table(const struct text *text, char separator) {
+  struct arena *arena = text->arena;
   struct table *table = ARENA_NEW(arena, struct table);
-  table->path = arena_strdup(arena, path);
+  table->path = arena_strdup(arena, text->path);
   table->values = arena_array(arena, sizeof(double));
   table->lines = arena_array(arena, sizeof(unsigned));
   table->headings = arena_ptr_array(arena);
-  for (char **above = lines; above < line; above++)
+  for (char **above = text->lines; above < text->samples; above++)
     g_ptr_array_add(table->headings,
                     arena_own(arena, split_fields(*above, separator), (GDestroyNotify)g_strfreev));
-  for (; *line && table->values->len <= MAX_VALUES; line++)
-    if (add_row(table, *line, separator))
-      g_array_append_val(table->lines, (unsigned){line - lines + 1});
-  if (table->values->len <= MAX_VALUES)
-    return table;
-  diag_error(diag, IN_FILE(path), "there are more than %d values", MAX_VALUES);
-  return NULL;
+  table->names = count_names(table);
+  for (char **line = text->samples; *line; line++)
+    if (!add_row(text, table, line, separator))
+      return NULL;
+  return table;
+}
+
+/* How many lines are one number with a comma, and how many one without. False if any is neither. */
+static bool count_single_numbers(char **lines, unsigned *with_comma, unsigned *without) {
+  for (; *lines; lines++) {
+    if (!(*lines)[strspn(*lines, " \t,")])
+      continue;
+    if (strpbrk(*lines, ".\"") || isnan(number_in(g_strchomp(*lines))))
+      return false;
+    ++*(strchr(*lines, ',') && !g_str_has_suffix(*lines, ",") ? with_comma : without);
+  }
+  return true;
+}
+
+const struct table *table_parse(struct arena *arena, struct diagnostics *diag, const char *path,
+                                const char *contents) {
+  g_auto(GStrv) lines = g_strsplit(contents, "\n", -1);
+  char separator = find_separator(lines);
+  struct text text = {arena, diag, path, lines, find_samples(lines, separator)};
+  if (!*text.samples) {
+    diag_error(diag, IN_FILE(path), "there is no row of numbers");
+    return NULL;
+  }
+  unsigned with_comma = 0, without = 0;
+  if (separator != ',' || !count_single_numbers(text.samples, &with_comma, &without) || !with_comma)
+    return read_table(&text, separator);
+  g_auto(GStrv) names = split_fields(text.samples > lines ? text.samples[-1] : "", ',');
+  if (g_strv_length(names) == 2)
+    return read_table(&text, separator);
+  const struct table *one_column = read_table(&text, ONE_COLUMN);
+  struct table *table = without || !one_column ? NULL : read_table(&text, separator);
+  if (table)
+    table->as_one_column = one_column;
+  return table ? table : one_column;
 }
 
 bool table_find_column(const struct table *table, const char *name, unsigned *column) {

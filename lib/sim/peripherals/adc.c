@@ -90,9 +90,20 @@ static uint16_t sample(const struct peripheral *self, unsigned channel, uint64_t
   return (code >= MAX_CODE ? MAX_CODE : code > 0 ? (unsigned)code : 0) << RESULT_SHIFT;
 }
 
+static bool asks(const struct peripheral *self, unsigned sequencer) {
+  enum { EVERY_FLAG = 1 << 2, SECOND_FLAG = 2 << 2 };
+  const struct adc *adc = self->state;
+  unsigned control = self->registers[ADCTRL2] >> (sequencer == 0 ? CHAR_BIT : 0);
+  unsigned mode = control & INTERRUPT_MODE;
+  return control & FLAG &&
+         (mode == EVERY_FLAG || (mode == SECOND_FLAG && adc->flagged_twice[sequencer]));
+}
+
 static void end_sequence(struct peripheral *self) {
   struct adc *adc = self->state;
   uint16_t *control = &self->registers[ADCTRL2];
+  if (asks(self, adc->running))
+    interrupt_repeat(self->board, VECTOR);
   adc->flagged_twice[adc->running] = *control & bits_of(adc->running, FLAG);
   *control = (*control & ~bits_of(adc->running, BUSY)) | bits_of(adc->running, FLAG);
   if (self->registers[ADCTRL1] & CONTINUOUS) {
@@ -172,15 +183,6 @@ static void start_waiting_sequence(struct peripheral *self, uint64_t now) {
       adc->conversions_left = field(self->registers[MAXCONV], 4 * i, is_cascaded(self) ? 4 : 3) + 1;
       adc->conversion_start = now;
     }
-}
-
-static bool asks(const struct peripheral *self, unsigned sequencer) {
-  enum { EVERY_FLAG = 1 << 2, SECOND_FLAG = 2 << 2 };
-  const struct adc *adc = self->state;
-  unsigned control = self->registers[ADCTRL2] >> (sequencer == 0 ? CHAR_BIT : 0);
-  unsigned mode = control & INTERRUPT_MODE;
-  return control & FLAG &&
-         (mode == EVERY_FLAG || (mode == SECOND_FLAG && adc->flagged_twice[sequencer]));
 }
 
 static uint64_t settle(struct peripheral *self, uint64_t now) {

@@ -115,8 +115,10 @@ static bool is_long_wait(struct board *board, uint16_t address) {
 static void read_unmodelled(struct board *board, enum space space, uint16_t address, bool quietly,
                             uint16_t *value) {
   void *given;
-  if (space == SPACE_IO &&
-      g_hash_table_lookup_extended(board->ports, GUINT_TO_POINTER(address), NULL, &given))
+  if (space == SPACE_DATA && !quietly && system_is_gap(board, address))
+    bus_access_illegally(board->machine, "reading", space, address);
+  else if (space == SPACE_IO &&
+           g_hash_table_lookup_extended(board->ports, GUINT_TO_POINTER(address), NULL, &given))
     *value = GPOINTER_TO_UINT(given);
   else if (!quietly && is_long_wait(board, address))
     machine_warn(board->machine,
@@ -156,6 +158,8 @@ static void log_write(const struct board *board, enum space space, uint16_t addr
 static void write_modelled(struct peripheral *p, uint16_t address, uint16_t value) {
   struct board *board = p->board;
   const struct register_row *row = board->slots[address - REGISTERS_ORIGIN].row;
+  if (p->type->clock_bit) /* from now on the rate matters, even that of the PLL's reset value */
+    system_check_pll(board);
   begin_visit(p);
   uint16_t *word = board_register(board, address), old = *word;
   *word = ((old & ~row->writable) | (value & row->writable)) & ~(value & row->cleared_by_one);
@@ -178,6 +182,8 @@ static void write_register(void *context, enum space space, uint16_t address, ui
     explain_stopped_clock(p, address);
   else if (space == SPACE_DATA && address == ADDRESS_IFR)
     interrupt_raise_pending(board);
+  else if (space == SPACE_DATA && system_is_gap(board, address))
+    bus_access_illegally(board->machine, "writing", space, address);
 }
 
 /* The core's other calls */
@@ -214,6 +220,11 @@ static void set_xf(void *context, bool level) {
 
 /* The board as a whole */
 
+static void name_register(struct board *board, uint16_t address) {
+  g_hash_table_insert(board->addresses, (char *)board_register_name(board, address),
+                      GUINT_TO_POINTER(address));
+}
+
 static void add_peripheral(struct board *board, const struct peripheral_type *type) {
   struct peripheral *p = g_new(struct peripheral, 1);
   *p = (struct peripheral){.type = type,
@@ -224,6 +235,7 @@ static void add_peripheral(struct board *board, const struct peripheral_type *ty
     unsigned index = type->base + row->offset - REGISTERS_ORIGIN;
     board->slots[index].owner = p;
     board->slots[index].row = row;
+    name_register(board, REGISTERS_ORIGIN + index);
   }
   if (type->settle)
     machine_add_alarm(board->machine, &p->alarm, ring, p);
@@ -241,8 +253,12 @@ struct board *board_new(struct machine *machine) {
   board->machine = machine;
   board->peripherals = g_ptr_array_new_with_free_func(free_peripheral);
   board->ports = g_hash_table_new(NULL, NULL);
+  board->addresses = g_hash_table_new(g_str_hash, g_str_equal);
+  for (uint16_t address = ADDRESS_IMR; address <= ADDRESS_IFR; address++)
+    name_register(board, address);
   board->pins.outside = board->pins.levels = PIN_MASK(PIN_COUNT) - 1;
-  if (!device_has_peripheral(machine->device, system_type.name))
+  board->has_system = device_has_peripheral(machine->device, system_type.name);
+  if (!board->has_system)
     *board_register(board, ADDRESS_SCSR1) = UINT16_MAX; /* nothing can stop a clock */
   for (unsigned i = 0; i < G_N_ELEMENTS(types); i++)
     if (device_has_peripheral(machine->device, types[i]->name))
@@ -257,6 +273,7 @@ void board_free(struct board *board) {
     return;
   g_ptr_array_unref(board->peripherals);
   g_hash_table_destroy(board->ports);
+  g_hash_table_destroy(board->addresses);
   g_queue_clear(&board->serial_input);
   g_queue_clear(&board->spi_input);
   g_queue_clear_full(&board->can_input, g_free);
@@ -328,8 +345,18 @@ void board_send_can(struct board *board, const struct can_frame *frame) {
 /* Names */
 
 bool board_find_register(const struct board *board, const char *name, uint16_t *address) {
-  for (*address = 0; *address < REGISTERS_ORIGIN + REGISTERS_WORDS; ++*address)
-    if (g_strcmp0(board_register_name(board, *address), name) == 0)
-      return true;
-  return false;
+  *address = GPOINTER_TO_UINT(g_hash_table_lookup(board->addresses, name));
+  return *address != 0;
+}
+
+bool board_force_register(struct board *board, uint16_t address, uint16_t value) {
+  struct peripheral *p = owner_of(board, SPACE_DATA, address);
+  const struct register_row *row = p ? board->slots[address - REGISTERS_ORIGIN].row : NULL;
+  if (!row || row->writable || row->cleared_by_one)
+    return false;
+  begin_visit(p);
+  *board_register(board, address) = value;
+  end_visit(p);
+  pass_on_pins(board);
+  return true;
 }

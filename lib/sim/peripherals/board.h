@@ -20,8 +20,13 @@ enum pin {
   PIN_BIO = 17,
   PIN_SPISIMO,
   PIN_SPISOMI,
-  PIN_XINT2 = 24,
-  PIN_PWM7 = 33,
+  PIN_SPICLK,
+  PIN_SPISTE,
+  PIN_CANTX,
+  PIN_CANRX,
+  PIN_XINT2,
+  PIN_CLKOUT = 32,
+  PIN_PWM7,
   PIN_CAP4 = PIN_PWM7 + 6,
   PIN_CAP5,
   PIN_CAP6,
@@ -98,10 +103,12 @@ bool board_pin_level(const struct board *board, enum pin pin);
 /* "IOPA6" and "PWM1"; either is NULL if the pin has no such name. */
 const char *pin_port_name(enum pin pin);
 const char *pin_function_name(enum pin pin);
-/* By either name, in any letter case. */
+/* By either name or a third, such as QEP1, in any letter case. */
 bool pin_find(const char *name, enum pin *pin);
 
 /* Registers of the core and of the modelled peripherals, in data space. */
 bool board_find_register(const struct board *board, const char *name, uint16_t *address);
+/* Sets a register that only its peripheral can write, such as RESULT0. False for any other. */
+bool board_force_register(struct board *board, uint16_t address, uint16_t value);
 
 #endif

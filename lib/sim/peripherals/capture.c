@@ -31,7 +31,7 @@ static void capture(struct peripheral *self, unsigned unit, uint16_t count) {
   set_status(self, unit, MIN(status + 1, STATUS_OVERRUN));
   if (status == STATUS_EMPTY)
     return;
-  self->registers[EVIFR + GROUP_C] |= 1U << unit;
+  event_manager_set_flags(self, GROUP_C, 1U << unit);
   if (unit == CAPTURE_UNITS - 1 && self->registers[CAPCON] & THIRD_STARTS_ADC)
     event_manager_start_adc(self);
 }

@@ -54,32 +54,69 @@ static const struct event_manager_pins pins_of_unit[2] = {
 static void reset(struct peripheral *self) {
   struct event_manager *ev = self->state;
   ev->pins = &pins_of_unit[self->type->unit];
+  ev->late.cycle = ev->protection_due = NEVER;
+}
+
+void event_manager_set_flags(struct peripheral *self, unsigned group, unsigned flags) {
+  const struct event_manager *ev = self->state;
+  for (unsigned again = flags & ev->requests[group]; again; again &= again - 1)
+    interrupt_repeat(self->board, vectors[self->type->unit][group][__builtin_ctz(again)]);
+  self->registers[EVIFR + group] |= flags;
+}
+
+void event_manager_flag_match(struct peripheral *self, unsigned group, unsigned flags,
+                              bool starts_adc) {
+  struct event_manager *ev = self->state;
+  ev->late.cycle = machine_now(self->machine) + 1;
+  ev->late.flags[group] |= flags;
+  ev->late.starts_adc |= starts_adc;
+}
+
+static void set_late_flags(struct peripheral *self, uint64_t now) {
+  struct event_manager *ev = self->state;
+  if (now >= ev->protection_due) {
+    ev->protection_due = NEVER;
+    event_manager_set_flags(self, GROUP_A, FLAG_PROTECTION);
+  }
+  if (now < ev->late.cycle)
+    return;
+  for (unsigned group = 0; group < FLAG_GROUPS; group++)
+    event_manager_set_flags(self, group, ev->late.flags[group]);
+  if (ev->late.starts_adc)
+    event_manager_start_adc(self);
+  ev->late = (typeof(ev->late)){.cycle = NEVER};
+}
+
+/* Flags that lead to nothing can wait until someone looks. */
+static uint64_t next_late_event(const struct peripheral *self) {
+  const struct event_manager *ev = self->state;
+  bool matters = ev->late.starts_adc;
+  for (unsigned group = 0; group < FLAG_GROUPS; group++)
+    matters |= (ev->late.flags[group] & self->registers[EVIMR + group]) != 0;
+  return MIN(ev->protection_due, matters ? ev->late.cycle : NEVER);
 }
 
 static void advance(struct peripheral *self, uint64_t now) {
   struct event_manager *ev = self->state;
+  set_late_flags(self, now);
   for (unsigned i = 0; i < TIMERS && self->clocked; i++)
     timer_advance(self, i, now - ev->advanced_to);
   ev->advanced_to = now;
 }
 
 static void was_written(struct peripheral *self, unsigned offset, uint16_t written, uint16_t old) {
-  enum { SPACE_VECTOR_MODE = 1 << 12 };
   (void)old;
   if (offset == CAPCON)
     capture_control_written(self, written);
-  if (offset == COMCON && written & SPACE_VECTOR_MODE)
-    machine_warn_once(self->machine,
-                      "space-vector PWM is not modelled: the pins show ordinary PWM");
 }
 
 static void pin_changed(struct peripheral *self, enum pin pin, bool level) {
-  const struct event_manager *ev = self->state;
+  struct event_manager *ev = self->state;
   unsigned capture_unit = pin - ev->pins->first_capture;
   if (capture_unit < CAPTURE_UNITS)
     capture_pin_changed(self, capture_unit, level);
   if (pin == ev->pins->protection && !level)
-    self->registers[EVIFR + GROUP_A] |= FLAG_PROTECTION;
+    ev->protection_due = MIN(ev->protection_due, machine_now(self->machine) + PIN_SYNC_CYCLES);
   for (unsigned i = 0; i < TIMERS; i++)
     timer_pin_changed(self, i, pin, level);
 }
@@ -118,7 +155,8 @@ static uint64_t settle(struct peripheral *self, uint64_t now) {
   uint64_t dead_band_end = compare_settle(self, now);
   for (unsigned group = 0; group < FLAG_GROUPS; group++)
     request_interrupts(self, group);
-  return self->clocked ? MIN(next, dead_band_end) : NEVER;
+  uint64_t late = next_late_event(self);
+  return self->clocked ? MIN(MIN(next, dead_band_end), late) : late;
 }
 
 #define EVENT_MANAGER                                                                              \

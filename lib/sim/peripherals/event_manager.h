@@ -41,7 +41,7 @@ static inline bool action_level(enum action action, bool active) {
 
 struct timer {
   uint16_t period, compare; /* in effect; the registers are their buffers */
-  bool counts_down;
+  bool counts_down, was_counting;
   unsigned prescaled_cycles; /* since the last count */
 };
 
@@ -62,6 +62,14 @@ struct event_manager {
   struct compare_unit units[COMPARE_UNITS];
   uint16_t actions; /* ACTR, as in effect */
   uint16_t requests[FLAG_GROUPS];
+
+  /* What the latest match does one cycle later. */
+  struct {
+    uint64_t cycle;
+    uint16_t flags[FLAG_GROUPS];
+    bool starts_adc;
+  } late;
+  uint64_t protection_due; /* when an edge on the pin sets its flag; else NEVER */
 };
 
 static inline uint16_t *timer_registers(const struct peripheral *self, unsigned index) {
@@ -79,6 +87,14 @@ static inline void event_manager_start_adc(struct peripheral *self) {
   const struct event_manager *ev = self->state;
   self->board->pins.pulses |= PIN_MASK(ev->pins->starts_adc);
 }
+
+/* event_manager.c */
+
+/* Sets flags at once. An enabled one that is still set loses its request. */
+void event_manager_set_flags(struct peripheral *self, unsigned group, unsigned flags);
+/* The same, one cycle after the match that has just come about. */
+void event_manager_flag_match(struct peripheral *self, unsigned group, unsigned flags,
+                              bool starts_adc);
 
 /* timer.c */
 

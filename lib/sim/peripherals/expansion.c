@@ -29,9 +29,33 @@ void interrupt_request(struct board *board, unsigned vector, unsigned level) {
     return;
   requests->level[vector] = level;
   requests->pending[vector] = level != 0;
+  requests->repeats[vector] = 0;
   requests->since[vector] = machine_now(board->machine);
   if (level)
     raise_level(board, level);
+}
+
+static void lose_requests(struct board *board, unsigned vector, uint64_t count, const char *cause) {
+  unsigned level = board->requests.level[vector];
+  if (!board->machine->lost_requests[level - 1])
+    machine_warn(
+        board->machine,
+        "a request for INT%u is lost: its source (PIVR 0x%04x) had another event before %s. "
+        "--stats counts them",
+        level, vector, cause);
+  board->machine->lost_requests[level - 1] += count;
+}
+
+/* A request that waits is a loss only once it is served, since the program may have masked it for
+ * good; and none is while the program has yet to enable interrupts. */
+void interrupt_repeat(struct board *board, unsigned vector) {
+  struct requests *requests = &board->requests;
+  if (!requests->level[vector] || board->machine->unmasked_at == NEVER)
+    return;
+  if (requests->pending[vector])
+    requests->repeats[vector]++;
+  else
+    lose_requests(board, vector, 1, "the handler cleared its flag");
 }
 
 void interrupt_raise_pending(struct board *board) {
@@ -52,6 +76,9 @@ void interrupt_acknowledge(struct board *board, unsigned level) {
   struct requests *requests = &board->requests;
   unsigned served = *board_register(board, ADDRESS_PIVR) = best_pending(requests, level);
   requests->pending[served] = false;
+  requests->served_at[served] = board->machine->instructions;
+  if (requests->repeats[served])
+    lose_requests(board, served, requests->repeats[served], "the interrupt was taken");
   unsigned next = best_pending(requests, level);
   if (next == PHANTOM_VECTOR)
     return;

@@ -26,6 +26,10 @@ enum {
 };
 enum { ADDRESS_SCSR2 = 0x7019, SCSR2_WATCHDOG_OVERRIDE = 1 << 5 };
 
+/* From an edge on an interrupt pin to its flag. With the 4 cycles of taking the interrupt, that
+ * makes the 8 that TI gives as the least from pin to vector. */
+enum { PIN_SYNC_CYCLES = 4 };
+
 struct register_row {
   const char *names[2]; /* in the first and second unit of its kind */
   uint16_t offset, reset;
@@ -92,7 +96,9 @@ enum { VECTOR_COUNT = 0x42 };
 struct requests {
   uint8_t level[VECTOR_COUNT]; /* on which the source asks; 0 if it does not */
   uint64_t since[VECTOR_COUNT];
-  bool pending[VECTOR_COUNT]; /* and has not been acknowledged since it began to */
+  bool pending[VECTOR_COUNT];       /* and has not been acknowledged since it began to */
+  uint64_t served_at[VECTOR_COUNT]; /* the count of instructions as it was acknowledged */
+  uint64_t repeats[VECTOR_COUNT];   /* its events while it was pending */
 };
 
 struct board {
@@ -104,7 +110,8 @@ struct board {
   GQueue serial_input, spi_input; /* of integers */
   GQueue can_input;               /* of struct can_frame */
   GHashTable *ports;              /* the values that the stimulus gives to I/O addresses */
-  bool watchdog_has_fired;
+  GHashTable *addresses;          /* of the registers, by name */
+  bool has_system, watchdog_has_fired;
 
   struct {
     uint16_t pc, address;
@@ -132,10 +139,19 @@ static inline void set_bits(uint16_t *word, unsigned mask, bool on) {
   *word = on ? *word | mask : *word & ~mask;
 }
 
+/* system.c */
+
+/* Whether a data address lies between the peripherals' frames, where an access is illegal. */
+bool system_is_gap(const struct board *board, uint16_t address);
+/* Warns if the PLL field asks for another clock rate than the one that is simulated. */
+void system_check_pll(struct board *board);
+
 /* expansion.c */
 
 /* Says on which core level, 1 to 6, a source now asks for an interrupt; 0 if it does not. */
 void interrupt_request(struct board *board, unsigned vector, unsigned level);
+/* A source has had another event. If it is still asking, the two share one interrupt. */
+void interrupt_repeat(struct board *board, unsigned vector);
 void interrupt_acknowledge(struct board *board, unsigned level);
 /* Sets the core's flag of each level on which a source is pending. */
 void interrupt_raise_pending(struct board *board);

@@ -27,6 +27,16 @@ static const struct {
     {NULL, "PDPINTA"},   {NULL, "PDPINTB"},    {NULL, "XF"},
 };
 
+/* What else the data sheet calls them. */
+static const struct {
+  const char *name;
+  enum pin pin;
+} aliases[] = {{"QEP1", PIN_CAP1},     {"QEP2", PIN_CAP2},     {"QEP3", PIN_CAP4},
+               {"QEP4", PIN_CAP5},     {"T1CMP", PIN_T1PWM},   {"T2CMP", PIN_T2PWM},
+               {"T3CMP", PIN_T3PWM},   {"T4CMP", PIN_T4PWM},   {"ADCSOC", PIN_XINT2},
+               {"SPICLK", PIN_SPICLK}, {"SPISTE", PIN_SPISTE}, {"CANTX", PIN_CANTX},
+               {"CANRX", PIN_CANRX},   {"CLKOUT", PIN_CLKOUT}};
+
 const char *pin_port_name(enum pin pin) {
   return names[pin].port;
 }
@@ -43,6 +53,11 @@ bool pin_find(const char *name, enum pin *pin) {
   for (*pin = 0; *pin < PIN_COUNT; ++*pin)
     if (is_named(names[*pin].port, name) || is_named(names[*pin].function, name))
       return true;
+  for (unsigned i = 0; i < G_N_ELEMENTS(aliases); i++)
+    if (is_named(aliases[i].name, name)) {
+      *pin = aliases[i].pin;
+      return true;
+    }
   return false;
 }
 

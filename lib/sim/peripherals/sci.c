@@ -56,6 +56,7 @@ struct sci {
   unsigned frame;     /* its bits still to go, the one on the pin lowest */
   unsigned bits_left; /* 0: the shifter is empty */
   uint64_t bit_end;
+  bool has_sent;  /* since the transmit interrupt was enabled */
   bool receiving; /* the first of the queue */
   uint64_t frame_end;
 };
@@ -90,6 +91,8 @@ static void receive(struct peripheral *self, unsigned character) {
   unsigned errors = (character & SERIAL_PARITY ? PARITY_ERROR : 0) |
                     (character & (SERIAL_FRAMING | SERIAL_BREAK) ? FRAMING_ERROR : 0) |
                     (character & SERIAL_BREAK ? BREAK : 0) | (r[SCIRXST] & RX_READY ? OVERRUN : 0);
+  if (errors & OVERRUN)
+    interrupt_repeat(self->board, RX_VECTOR);
   r[SCIRXBUF] = r[SCIRXEMU] = field(character, 0, data_bits(r[SCICCR]));
   r[SCIRXST] |= errors | (errors ? RX_ERROR : 0) | (character & SERIAL_BREAK ? 0 : RX_READY);
 }
@@ -115,6 +118,14 @@ static bool was_read(struct peripheral *self, unsigned offset) {
   return offset == SCIRXBUF;
 }
 
+/* Whether the only cause of the transmit interrupt being served is that it was enabled. */
+static bool serves_enabling(const struct peripheral *self) {
+  const struct sci *sci = self->state;
+  const struct requests *requests = &self->board->requests;
+  return !sci->has_sent && requests->level[TX_VECTOR] && !requests->pending[TX_VECTOR] &&
+         self->machine->unmasked_at <= requests->served_at[TX_VECTOR];
+}
+
 static void was_written(struct peripheral *self, unsigned offset, uint16_t written, uint16_t old) {
   uint16_t *r = self->registers;
   (void)written, (void)old;
@@ -125,9 +136,16 @@ static void was_written(struct peripheral *self, unsigned offset, uint16_t writt
     else if (!(r[SCICTL2] & TX_READY))
       machine_warn(self->machine,
                    "SCITXBUF is written before TXRDY is set: the character in it is lost");
+    else if (serves_enabling(self))
+      machine_warn_once(self->machine,
+                        "the program counts on a transmit interrupt as soon as it enables one, but "
+                        "a chip may ask only when a character leaves SCITXBUF; write the first "
+                        "character yourself");
     r[SCICTL2] &= ~TX_READY;
     interrupt_request(self->board, TX_VECTOR, 0);
   }
+  if (!(r[SCICTL2] & TX_INTERRUPT))
+    ((struct sci *)self->state)->has_sent = false;
   if (!(r[SCICTL1] & RUN)) {
     *(struct sci *)self->state = (struct sci){0};
     r[SCICTL2] |= TX_READY;
@@ -142,6 +160,7 @@ static void transmit(struct peripheral *self) {
   if (r[SCICTL2] & TX_READY || !is_on(self, TX_ON))
     return;
   sci->sent = field(r[SCITXBUF], 0, data_bits(r[SCICCR]));
+  sci->has_sent = r[SCICTL2] & TX_INTERRUPT;
   sci->frame = frame_of(r[SCICCR], sci->sent);
   sci->bits_left = frame_bits(r[SCICCR]);
   sci->bit_end = machine_now(self->machine) + bit_cycles(self);

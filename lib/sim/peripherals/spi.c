@@ -46,6 +46,8 @@ static void advance(struct peripheral *self, uint64_t now) {
   unsigned bits = character_bits(self);
   r[SPIDAT] = (unsigned)r[SPIDAT] << bits | field(reply(self), 0, bits);
   r[SPIRXBUF] = r[SPIRXEMU] = r[SPIDAT];
+  if (r[SPISTS] & DONE)
+    interrupt_repeat(self->board, VECTOR);
   r[SPISTS] |= r[SPISTS] & DONE ? OVERRUN : DONE;
   spi->shifting = spi->loaded = false;
 }

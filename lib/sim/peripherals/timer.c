@@ -35,10 +35,12 @@ static enum source source_of(uint16_t control) {
   return field(control, 4, 2);
 }
 
+static bool is_enabled(const struct peripheral *self, unsigned index) {
+  return control_of(self, control_of(self, index) & WITH_FIRST_ENABLE ? 0 : index) & ENABLE;
+}
+
 static bool is_counting(const struct peripheral *self, unsigned index) {
-  uint16_t control = control_of(self, index);
-  uint16_t enabling = control & WITH_FIRST_ENABLE ? control_of(self, 0) : control;
-  return enabling & ENABLE && mode_of(control) != MODE_HOLD;
+  return is_enabled(self, index) && mode_of(control_of(self, index)) != MODE_HOLD;
 }
 
 static bool counts_cycles(const struct peripheral *self, unsigned index) {
@@ -56,7 +58,7 @@ static void reload(struct peripheral *self, unsigned index) {
   const uint16_t *r = timer_registers(self, index);
   if (timer_reloads(self, index, field(r[TCON], 2, 2)))
     timer->compare = r[TCMPR];
-  if (timer_reloads(self, index, RELOAD_AT_ZERO))
+  if (r[TCNT] == 0) /* even a stopped timer waits for that */
     timer->period = (r[TCON] & WITH_FIRST_PERIOD ? timer_registers(self, 0) : r)[TPR];
 }
 
@@ -102,9 +104,9 @@ static unsigned counts_to_next_event(const struct peripheral *self, unsigned ind
 static void signal_event(struct peripheral *self, unsigned index, enum event event) {
   static const uint8_t first_flag[TIMERS] = {7, 0}, adc_field[TIMERS] = {7, 9};
   static const enum event starts_adc[] = {EVENT_NONE, EVENT_UNDERFLOW, EVENT_PERIOD, EVENT_COMPARE};
-  self->registers[EVIFR + GROUP_A + index] |= 1U << (first_flag[index] + event);
-  if (starts_adc[field(self->registers[GPTCON], adc_field[index], 2)] == event)
-    event_manager_start_adc(self);
+  event_manager_flag_match(self, GROUP_A + index, 1U << (first_flag[index] + event),
+                           starts_adc[field(self->registers[GPTCON], adc_field[index], 2)] ==
+                               event);
 }
 
 /* `counts` must not carry the timer past its next event. */
@@ -171,6 +173,10 @@ uint64_t timer_settle(struct peripheral *self, unsigned index, uint64_t now) {
   struct timer *timer = timer_of(self, index);
   uint16_t control = control_of(self, index), *shared = &self->registers[GPTCON];
   reload(self, index);
+  bool starts = is_counting(self, index) && !timer->was_counting;
+  timer->was_counting = is_counting(self, index);
+  if (starts && timer_registers(self, index)[TCNT] == timer->period)
+    signal_event(self, index, EVENT_PERIOD);
   choose_direction(self, index);
   set_bits(shared, FIRST_COUNTS_UP << index, !timer->counts_down);
   pins_drive(
@@ -178,7 +184,7 @@ uint64_t timer_settle(struct peripheral *self, unsigned index, uint64_t now) {
       *shared & GPTCON_OUTPUTS_ON && control & COMPARE_ON,
       action_level(field(*shared, 2 * index, 2), timer_is_past(self, index, timer->compare)));
   timer->prescaled_cycles =
-      is_counting(self, index) ? field(timer->prescaled_cycles, 0, prescale_of(control)) : 0;
+      is_enabled(self, index) ? field(timer->prescaled_cycles, 0, prescale_of(control)) : 0;
   if (!counts_cycles(self, index))
     return NEVER;
   return now + ((uint64_t)counts_to_next_event(self, index) << prescale_of(control)) -

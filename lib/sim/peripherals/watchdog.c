@@ -1,4 +1,5 @@
-/* The watchdog: an 8-bit counter, running from reset, whose overflow resets the chip.
+/* The watchdog: an 8-bit counter, running from reset, that resets the chip one count after
+ * it overflows.
  *
  * Test programs and first programs have never heard of it, and on a chip would restart every few
  * milliseconds. By default such a program is told so once, and runs on. */
@@ -10,7 +11,7 @@ enum { FIRST_KEY = 0x55, SECOND_KEY = 0xAA, COUNTS = 256, BASE_CYCLES_A_COUNT = 
 
 static const struct register_row registers[] = {
     {{"WDCNTR"}, WDCNTR, 0, 0, 0},
-    {{"WDKEY"}, WDKEY, 0, 0, 0},
+    {{"WDKEY"}, WDKEY, 0, 0x00FF, 0},
     {{"WDCR"}, WDCR, 0, 0x0047, WDCR_FLAG},
     END_OF_REGISTERS,
 };
@@ -18,7 +19,8 @@ static const struct register_row registers[] = {
 struct watchdog {
   uint64_t counted_to; /* the cycle at which WDCNTR last moved */
   bool running, has_first_key;
-  bool is_known; /* the program, apart from its start-up code, has dealt with it */
+  bool has_overflowed; /* the reset comes with the next count */
+  bool is_known;       /* the program, apart from its start-up code, has dealt with it */
   bool given_up;
 };
 
@@ -32,10 +34,10 @@ static void fire(struct peripheral *self) {
   machine_request_reset(self->machine);
 }
 
-static void overflow(struct peripheral *self) {
+static void expire(struct peripheral *self) {
   struct watchdog *dog = self->state;
   struct machine *m = self->machine;
-  unsigned cycles = COUNTS * cycles_a_count(self);
+  unsigned cycles = (COUNTS + 1) * cycles_a_count(self);
   if (self->board->attachments.watchdog == WATCHDOG_AUTO && m->in_main && !dog->is_known) {
     machine_warn_once(m,
                       "on a chip the watchdog would reset this program after %u cycles; feed it "
@@ -67,10 +69,11 @@ static void advance(struct peripheral *self, uint64_t now) {
   }
   uint64_t counts = (now - dog->counted_to) / cycles_a_count(self);
   dog->counted_to += counts * cycles_a_count(self);
+  if (dog->has_overflowed && counts)
+    expire(self);
   counts += self->registers[WDCNTR];
   self->registers[WDCNTR] = counts % COUNTS;
-  if (counts >= COUNTS)
-    overflow(self);
+  dog->has_overflowed |= counts >= COUNTS;
 }
 
 static void punish(struct peripheral *self, const char *name, uint16_t written, const char *rule) {
@@ -111,11 +114,12 @@ static uint64_t settle(struct peripheral *self, uint64_t now) {
   struct watchdog *dog = self->state;
   (void)now;
   bool may_stop = *board_register(self->board, ADDRESS_SCSR2) & SCSR2_WATCHDOG_OVERRIDE ||
-                  !device_has_peripheral(self->machine->device, system_type.name);
+                  !self->board->has_system;
   dog->running = !dog->given_up && !(self->registers[WDCR] & WDCR_DISABLE && may_stop);
   if (!dog->running)
     return NEVER;
-  return dog->counted_to + (uint64_t)(COUNTS - self->registers[WDCNTR]) * cycles_a_count(self);
+  uint64_t counts = dog->has_overflowed ? 1 : COUNTS - self->registers[WDCNTR];
+  return dog->counted_to + counts * cycles_a_count(self);
 }
 
 const struct peripheral_type watchdog_type = {
