@@ -165,6 +165,21 @@ static void run_sym(struct assembler *as, G_GNUC_UNUSED int variant) {
     add_described(as, &description);
 }
 
+/* .debug "MEANING", and then the operands of .sym */
+static void run_debug(struct assembler *as, G_GNUC_UNUSED int variant) {
+  g_autofree char *meaning = as_scan_text(as, ",");
+  as_expect(as, ',');
+  struct description description;
+  scan_description(as, &description);
+  struct coff_symbol *symbol = &description.symbol;
+  bool is_parameter = symbol->storage_class == COFF_CLASS_ARGUMENT;
+  symbol->meaning = arena_printf(as->arena, "%s%s", meaning, is_parameter ? " parameter" : "");
+  symbol->storage_class = COFF_CLASS_PLACE;
+  symbol->has_details = symbol->type;
+  if (symbol->place != COFF_UNDEFINED)
+    add_described(as, &description);
+}
+
 static bool require(struct assembler *as, bool is_open, const char *opener) {
   struct span name = as->statement.operation;
   if (!is_open)
@@ -332,6 +347,7 @@ void as_finish_debug(struct assembler *as) {
 const struct directive as_debug_directives[] = {
     {".file", run_file, 0, FINAL_PASS_ONLY},
     {".sym", run_sym, 0, FINAL_PASS_ONLY},
+    {".debug", run_debug, 0, FINAL_PASS_ONLY},
     {".stag", run_tag, COFF_CLASS_STRUCT_TAG, FINAL_PASS_ONLY},
     {".utag", run_tag, COFF_CLASS_UNION_TAG, FINAL_PASS_ONLY},
     {".etag", run_tag, COFF_CLASS_ENUM_TAG, FINAL_PASS_ONLY},

@@ -65,6 +65,7 @@ struct symbol {
   GArray *image;              /* of struct constant, up to the last word that is not zero */
   unsigned initialized_words; /* by the source, zeros included */
   const char *debug_name, *debug_type;
+  const char *debug_offset; /* if it is only a part of what those describe: where that starts */
   struct function *function;
   struct symbol *parent; /* an alias or part of that symbol, `parent_offset` words into it */
   int parent_offset;
@@ -88,12 +89,28 @@ struct variable {
   bool on_stack_top; /* in the free word at AR1 */
   int position;      /* of its first word: arguments end at -1 and locals start at 0 */
   int reg;           /* the address register that holds it, or NO_REGISTER */
-  const char *debug_name, *debug_type;
+  const char *debug_name, *debug_type, *debug_scope;
+};
+
+/* A variable of the source of an optimized function, and what is left of it. */
+struct debug_variable {
+  const char *name, *type, *scope;
+  const struct variable *parameter; /* that brings its first word, or NULL */
+  bool is_kept;
+  const struct variable *object; /* that it is, or else: */
+  const struct symbol *static_object;
 };
 
 struct source_line {
   const char *file;
   unsigned line;
+  const struct inlined_call *inlined; /* through which the line has come here, or NULL */
+};
+
+struct inlined_call {
+  const char *callee;
+  struct source_line site;
+  unsigned depth; /* 1 for a call in the function's own source */
 };
 
 struct block {
@@ -149,6 +166,9 @@ struct function {
   GHashTable *leaves;    /* nodes that belong to no block */
   unsigned block_count, node_count; /* ever made */
   struct source_line line;
+  GArray *debug_variables;
+  bool returns_result; /* as the source says, and in ACC */
+  bool returns_long_long;
 
   bool optimizes, prefers_size, has_debug_info;
   bool is_handler, is_reset, is_private, is_recursive;

@@ -3,17 +3,20 @@
  * Such a section holds the blob's version (2 bytes), the size of its data (4), its name with a NUL,
  * and the data. The name is repeated because COFF0 and COFF1 cut a section's to eight characters.
  *
- * Two blobs are private to this library. The notes are NUL-terminated strings. The lines are those
- * that COFF's entries cannot express, because inlining brought them from another file or from above
- * the function: each is the function's ordinal among the symbols (4 bytes), the line's position in
- * its list (4), the address (4), the line (4), and the file's name with a NUL. */
+ * Three blobs are private to this library. The notes are NUL-terminated strings. The lines are
+ * those that COFF's entries cannot express, because inlining brought them from another file or from
+ * above the function: each is the function's ordinal among the symbols (4 bytes), the line's
+ * position in its list (4), the address (4), the line (4), and the file's name with a NUL. The
+ * places are the meanings of `.debug` symbols: each is the symbol's ordinal (4) and the text with a
+ * NUL. */
 #include "format.h"
 
 #include <string.h>
 
 #define BLOB_NOTES BLOB_PREFIX "notes"
 #define BLOB_LINES BLOB_PREFIX "lines"
-enum { NOTES_VERSION = 1, LINES_VERSION = 1 };
+#define BLOB_PLACES BLOB_PREFIX "places"
+enum { NOTES_VERSION = 1, LINES_VERSION = 1, PLACES_VERSION = 1 };
 
 static struct coff_blob *find_blob(const struct coff_object *object, const char *name) {
   FOR_EACH (struct coff_blob, blob, object->blobs) {
@@ -93,6 +96,13 @@ GPtrArray *coff_blobs_to_write(struct arena *arena, const struct coff_object *ob
   g_autoptr(GByteArray) lines = g_byte_array_new();
   for (unsigned i = 0; i < object->symbols->len; i++)
     put_foreign_lines(lines, object, object->symbols->pdata[i]);
+  g_autoptr(GByteArray) places = g_byte_array_new();
+  FOR_EACH (const struct coff_symbol, symbol, object->symbols) {
+    if (symbol->meaning) {
+      coff_put_field(places, symbol->index, 4);
+      coff_put_string(places, symbol->meaning);
+    }
+  }
 
   GPtrArray *blobs = arena_ptr_array(arena);
   g_ptr_array_extend(blobs, object->blobs, NULL, NULL);
@@ -100,6 +110,8 @@ GPtrArray *coff_blobs_to_write(struct arena *arena, const struct coff_object *ob
     g_ptr_array_add(blobs, new_blob(arena, BLOB_NOTES, NOTES_VERSION, notes->data, notes->len));
   if (lines->len)
     g_ptr_array_add(blobs, new_blob(arena, BLOB_LINES, LINES_VERSION, lines->data, lines->len));
+  if (places->len)
+    g_ptr_array_add(blobs, new_blob(arena, BLOB_PLACES, PLACES_VERSION, places->data, places->len));
   return blobs;
 }
 
@@ -126,6 +138,15 @@ static bool take_line(struct coff_object *object, struct cursor *cursor) {
   return true;
 }
 
+static bool take_place(struct coff_object *object, struct cursor *cursor) {
+  uint32_t ordinal = coff_take(cursor, 4);
+  const char *meaning = coff_take_string(cursor);
+  if (!meaning || ordinal >= object->symbols->len)
+    return false;
+  ((struct coff_symbol *)object->symbols->pdata[ordinal])->meaning = meaning;
+  return true;
+}
+
 static bool absorb(struct diagnostics *diag, struct coff_object *object, const char *name,
                    unsigned version, bool (*take)(struct coff_object *, struct cursor *)) {
   const struct coff_blob *blob = coff_get_blob(diag, object, name, version);
@@ -144,5 +165,6 @@ static bool absorb(struct diagnostics *diag, struct coff_object *object, const c
 
 bool coff_absorb_blobs(struct diagnostics *diag, struct coff_object *object) {
   return absorb(diag, object, BLOB_NOTES, NOTES_VERSION, take_note) &&
-         absorb(diag, object, BLOB_LINES, LINES_VERSION, take_line);
+         absorb(diag, object, BLOB_LINES, LINES_VERSION, take_line) &&
+         absorb(diag, object, BLOB_PLACES, PLACES_VERSION, take_place);
 }

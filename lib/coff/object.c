@@ -67,6 +67,7 @@ struct coff_symbol *coff_copy_symbol(struct coff_object *object, const struct co
   copy->name = name;
   copy->index = object->symbols->len - 1;
   copy->tag = NULL;
+  copy->meaning = symbol->meaning ? arena_strdup(object->arena, symbol->meaning) : NULL;
   if (symbol->place == COFF_IN_SECTION) {
     copy->section = section;
     copy->value = (int32_t)((uint32_t)symbol->value + moved_words);
@@ -103,13 +104,13 @@ bool coff_symbol_is_global(const struct coff_symbol *symbol) {
 
 bool coff_symbol_is_address(const struct coff_symbol *symbol) {
   return symbol->place == COFF_IN_SECTION && !symbol->names_section &&
-         symbol->storage_class != COFF_CLASS_BLOCK &&
+         symbol->storage_class != COFF_CLASS_BLOCK && symbol->storage_class != COFF_CLASS_PLACE &&
          symbol->storage_class != COFF_CLASS_FUNCTION &&
          strcmp(symbol->name, COFF_ASSEMBLY_FUNCTION) != 0;
 }
 
 bool coff_symbol_is_function(const struct coff_symbol *symbol) {
-  return symbol->place == COFF_IN_SECTION &&
+  return symbol->place == COFF_IN_SECTION && symbol->storage_class != COFF_CLASS_PLACE &&
          coff_outer_derivation(symbol->type) == COFF_FUNCTION_OF;
 }
 

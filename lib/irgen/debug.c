@@ -5,6 +5,8 @@
  * has to add addresses. */
 #include "generator.h"
 
+#include "c2xx/ir_debug.h"
+
 #include <llvm-c/DebugInfo.h>
 
 struct debug_info {
@@ -56,6 +58,17 @@ void debug_enter_function(struct generator *gen) {
       LLVMDIFlagZero, false);
   LLVMSetSubprogram(gen->frame.value, gen->frame.scope);
   debug_set_location(gen, symbol->where);
+}
+
+void debug_enter_block(struct generator *gen, const struct stmt *block) {
+  if (!gen->options->debug || block == gen->frame.function->body)
+    return;
+  for (const struct symbol *local = block->variables; local; local = local->next) {
+    LLVMValueRef slot = LLVMIsAAllocaInst(gen->frame.locals[local->index]);
+    const char *lines = arena_printf(gen->arena, "lines %u %u", local->where.line, block->end.line);
+    if (slot)
+      ir_set_metadata(slot, IR_METADATA_SCOPE, (const char *[]){lines, NULL});
+  }
 }
 
 void debug_set_location(struct generator *gen, struct location where) {

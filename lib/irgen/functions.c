@@ -128,14 +128,17 @@ static LLVMValueRef emit_last_argument_address(struct generator *gen) {
   return emit_load(gen, list);
 }
 
-/* A struct is used where it was passed, unless the debugger needs an alloca to find it by. */
+/* A struct is used where it was passed, unless the debugger of unoptimized code needs an
+ * alloca to find it by. */
 static void receive_parameter(struct generator *gen, const struct symbol *parameter,
                               LLVMValueRef value) {
   LLVMValueRef *slot = &gen->frame.locals[parameter->index];
   bool is_record = type_is_record(parameter->type);
   if (leads_to_variable_arguments(gen->frame.function, parameter)) {
     *slot = emit_last_argument_address(gen); /* and stored to, or LLVM would not pass it */
-  } else if (is_record && !gen->options->debug) {
+  } else if (is_record && (!gen->options->debug || gen->options->optimize)) {
+    if (gen->options->debug)
+      allocate_local(gen, parameter); /* only to carry the description */
     *slot = value;
     return;
   } else {

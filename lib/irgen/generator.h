@@ -188,6 +188,7 @@ void emit_empty_function_delay(struct generator *gen);
 void debug_begin(struct generator *gen);
 void debug_end(struct generator *gen);
 void debug_enter_function(struct generator *gen);
+void debug_enter_block(struct generator *gen, const struct stmt *block);
 void debug_set_location(struct generator *gen, struct location where);
 /* Describes `symbol` on its global, function or alloca. */
 void debug_describe(struct generator *gen, const struct symbol *symbol, LLVMValueRef holder);

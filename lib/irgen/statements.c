@@ -175,6 +175,7 @@ static void emit_return(struct generator *gen, const struct expr *value) {
 static void emit_statement(struct generator *gen, const struct stmt *stmt) {
   switch (stmt->kind) {
   case STMT_BLOCK:
+    debug_enter_block(gen, stmt);
     emit_statements(gen, stmt->body);
     break;
   case STMT_EXPRESSION:

@@ -24,6 +24,12 @@ char *without_debug_tags(const char *text);
 /* Drops the struct tags of `source` that `destination` has too, and renames those that differ. */
 void reconcile_debug_tags(LLVMModuleRef destination, LLVMModuleRef source);
 
+/* debug_variables.c */
+void list_debug_variables(LLVMModuleRef module);
+/* Around LLVM's optimization of globals. The second is false for a variable that is no new part. */
+void watch_for_splits(LLVMModuleRef module);
+bool take_split_offset(LLVMValueRef variable, unsigned *offset_words);
+
 /* The passes, each explained at the top of the file of its name. */
 
 void pad_arrays(LLVMModuleRef module);

@@ -36,6 +36,7 @@ static const char switch_table_passes[] = TIDY_WITH("switch-to-lookup");
 /* What every level needs. */
 static void prepare(LLVMModuleRef module) {
   check_rules(module, "before optimizing");
+  list_debug_variables(module);
   pad_arrays(module);
   keep_symbols_named_in_assembly(module);
   keep_variables_in_sections(module);

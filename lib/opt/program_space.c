@@ -203,8 +203,7 @@ static bool has_pinned_reader(const struct table *table) {
 
 static bool is_candidate(LLVMValueRef variable) {
   return is_local(variable) && LLVMIsGlobalConstant(variable) && !has_section(variable) &&
-         is_pointer_in(variable, IR_SPACE_DATA) &&
-         !ir_get_metadata(variable, IR_METADATA_SYMBOL); /* a debugger looks in data memory */
+         is_pointer_in(variable, IR_SPACE_DATA);
 }
 
 void move_constant_tables(LLVMModuleRef module) {

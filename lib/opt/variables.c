@@ -6,6 +6,8 @@
  * becomes the variable that it was. */
 #include "passes.h"
 
+#include "c2xx/ir_debug.h"
+
 /* A device or another program may be on the other side, and count on every word. */
 void keep_variables_in_sections(LLVMModuleRef module) {
   g_autoptr(GPtrArray) variables = g_ptr_array_new();
@@ -66,6 +68,8 @@ static void widen_bit(LLVMValueRef bit) {
 struct description {
   LLVMValueRef initialized, symbol;
   unsigned size_words;
+  bool is_part;
+  unsigned offset_words; /* of a part, in the source's variable */
 };
 
 static unsigned variable_words(LLVMValueRef variable) {
@@ -80,7 +84,11 @@ static GHashTable *describe_variables(struct arena *arena, LLVMModuleRef module)
       continue;
     struct description it = {ir_get_metadata(variable, IR_METADATA_INITIALIZED),
                              ir_get_metadata(variable, IR_METADATA_SYMBOL),
-                             variable_words(variable)};
+                             variable_words(variable), false, 0};
+    LLVMValueRef part = ir_get_metadata(variable, IR_METADATA_PART);
+    g_auto(GStrv) offset = part ? ir_node_strings(part) : NULL;
+    it.is_part = offset != NULL;
+    it.offset_words = offset ? g_ascii_strtoull(offset[0], NULL, 10) : 0;
     g_hash_table_insert(descriptions, arena_strdup(arena, ir_name(variable)),
                         arena_copy(arena, &it, sizeof it));
   }
@@ -100,15 +108,21 @@ static void restore_metadata(LLVMValueRef variable, const struct description *or
     g_autofree char *words = g_strdup_printf("%u", variable_words(variable));
     ir_set_metadata(variable, IR_METADATA_INITIALIZED, (const char *[]){words, NULL});
   }
-  if (origin->symbol && origin->size_words == variable_words(variable)) {
-    g_auto(GStrv) strings = ir_node_strings(origin->symbol);
-    ir_set_metadata(variable, IR_METADATA_SYMBOL, (const char *const *)strings);
-  }
+  unsigned offset_words = 0;
+  bool is_new_part = take_split_offset(variable, &offset_words);
+  if (!origin->symbol || (!is_new_part && origin->size_words != variable_words(variable)))
+    return;
+  g_auto(GStrv) strings = ir_node_strings(origin->symbol);
+  ir_set_metadata(variable, IR_METADATA_SYMBOL, (const char *const *)strings);
+  g_autofree char *offset = g_strdup_printf("%u", origin->offset_words + offset_words);
+  if (is_new_part || origin->is_part)
+    ir_set_metadata(variable, IR_METADATA_PART, (const char *[]){offset, NULL});
 }
 
 void optimize_variables(LLVMModuleRef module) {
   struct arena *arena = arena_new();
   GHashTable *descriptions = describe_variables(arena, module);
+  watch_for_splits(module);
   run_passes(module, "globalopt");
   for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next; variable; variable = next) {
     next = LLVMGetNextGlobal(variable);

@@ -2,42 +2,11 @@
 #include "c2xx/sim.h"
 
 #include "debug/debugger.h"
-#include "host/stimulus.h"
 #include "host/terminal.h"
 #include "session.h"
 
-#include "c2xx/files.h"
-
 #include <inttypes.h>
 #include <signal.h>
-
-static struct device *device_for(struct diagnostics *diag, const char *name,
-                                 const struct coff_object *image) {
-  const struct coff_blob *stored =
-      name ? NULL : coff_get_blob(diag, image, COFF_BLOB_DEVICE, DEVICE_FORMAT_VERSION);
-  if (stored)
-    return device_parse(diag, image->name, stored->data, stored->size_bytes);
-  return diag->errors ? NULL : device_load(diag, name);
-}
-
-static bool read_inputs(struct setup *setup) {
-  struct diagnostics *diag = setup->diag;
-  const struct options *options = &setup->options;
-  struct coff_object *image = hex_read_image(diag, options->image, &options->hex);
-  if (!image)
-    return false;
-  setup->program = program_new(image);
-  if (!image->executable) {
-    diag_error(diag, IN_FILE(options->image), "this is an object file; link it first");
-    return false;
-  }
-  setup->device = device_for(diag, options->device, image);
-  g_autofree char *text =
-      options->stimulus ? file_read_text(diag, NOWHERE, options->stimulus) : NULL;
-  if (text)
-    setup->stimulus = stimulus_parse(options->arena, diag, options->stimulus, text);
-  return diag->errors == 0;
-}
 
 static void note_callers(struct machine *m, const struct task *task) {
   enum { MAX_NOTES = 12 };
@@ -81,22 +50,17 @@ static int run(const struct setup *setup) {
 }
 
 static int obey(struct setup *setup) {
-  setup->diag->no_warnings = setup->options.quiet;
-  if (!read_inputs(setup))
+  if (!setup_read_inputs(setup))
     return EXIT_BAD_INPUT;
   return setup->options.debug ? debugger_run(setup) : run(setup);
 }
 
 int sim_command(char **argv) {
   struct diagnostics diag = {0};
-  struct arena *arena = arena_new();
-  struct setup setup = {.diag = &diag};
+  struct setup setup;
   int status;
-  if (options_parse(&setup.options, arena, &diag, argv, &status))
+  if (setup_init(&setup, &diag, argv, &status))
     status = obey(&setup);
-  if (setup.device)
-    device_free(setup.device);
-  program_free(setup.program);
-  arena_free(arena);
+  setup_release(&setup);
   return status;
 }

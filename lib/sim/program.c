@@ -6,6 +6,7 @@
 #include "program.h"
 
 #include "c2xx/asm.h"
+#include "c2xx/files.h"
 
 #include <string.h>
 
@@ -50,17 +51,15 @@ static void add_start(GArray *starts, struct extent extent, enum rank rank) {
     g_array_append_val(starts, ((struct start){extent, rank}));
 }
 
-static void add_symbol_starts(GArray *starts, const struct coff_object *image) {
-  const char *file = NULL;
-  FOR_EACH (const struct coff_symbol, symbol, image->symbols) {
-    if (symbol->storage_class == COFF_CLASS_FILE)
-      file = symbol->name;
+static void add_symbol_starts(GArray *starts, const struct program *program) {
+  FOR_EACH (const struct coff_symbol, symbol, program->image->symbols) {
     if (!symbol->section || !(symbol->names_section || coff_symbol_is_address(symbol)))
       continue;
     struct extent extent = {.section = symbol->section, .address = symbol->value};
     extent.name = (symbol->names_section ? name_from_section : program_c_name)(symbol->name);
     extent.symbol = symbol->names_section ? NULL : symbol;
-    extent.file = symbol->has_details && !symbol->names_section ? file : NULL;
+    extent.file =
+        symbol->has_details && !symbol->names_section ? program_file_of(program, symbol) : NULL;
     add_start(starts, extent, rank_of(symbol));
   }
 }
@@ -74,14 +73,14 @@ static int compare_starts(const void *left, const void *right) {
   return (int)a->rank - (int)b->rank;
 }
 
-static GArray *sorted_starts(const struct coff_object *image) {
+static GArray *sorted_starts(const struct program *program) {
   GArray *starts = g_array_new(false, false, sizeof(struct start));
-  FOR_EACH (const struct coff_section, section, image->sections) {
+  FOR_EACH (const struct coff_section, section, program->image->sections) {
     struct extent extent = {.name = section->name, .section = section};
     extent.address = section->run_address;
     add_start(starts, extent, RANK_SECTION);
   }
-  add_symbol_starts(starts, image);
+  add_symbol_starts(starts, program);
   g_array_sort(starts, compare_starts);
   return starts;
 }
@@ -118,14 +117,32 @@ void program_show_function(struct program *program, const struct extent *functio
   }
 }
 
+static void index_symbols(struct program *program) {
+  struct arena *arena = program->image->arena;
+  const char *file = NULL;
+  program->namesakes = arena_table(arena, g_str_hash, g_str_equal);
+  program->files = ARENA_ARRAY(arena, const char *, program->image->symbols->len);
+  FOR_EACH (struct coff_symbol, symbol, program->image->symbols) {
+    if (symbol->storage_class == COFF_CLASS_FILE)
+      file = symbol->name;
+    program->files[symbol->index] = file;
+    const char *name = program_c_name(symbol->name);
+    GPtrArray *namesakes = g_hash_table_lookup(program->namesakes, name);
+    if (!namesakes)
+      g_hash_table_insert(program->namesakes, (char *)name, namesakes = arena_ptr_array(arena));
+    g_ptr_array_add(namesakes, symbol);
+  }
+}
+
 struct program *program_new(struct coff_object *image) {
   struct program *program = g_new0(struct program, 1);
   program->image = image;
+  index_symbols(program);
   program->functions = arena_array(image->arena, sizeof(struct extent));
   program->variables = arena_array(image->arena, sizeof(struct extent));
   g_array_append_val(program->functions, ((struct extent){.name = "??"}));
 
-  g_autoptr(GArray) starts = sorted_starts(image);
+  g_autoptr(GArray) starts = sorted_starts(program);
   for (unsigned i = 0; i < starts->len; i++) {
     const struct start *start = &g_array_index(starts, struct start, i);
     if (is_code(start->extent.section))
@@ -133,8 +150,11 @@ struct program *program_new(struct coff_object *image) {
     else if (start->extent.section->run_page == COFF_PAGE_DATA)
       add_extent(program->variables, start);
   }
-  for (unsigned i = 1; i < program->functions->len; i++)
-    program_show_function(program, program_function(program, i));
+  for (unsigned i = 1; i < program->functions->len; i++) {
+    struct extent *function = &g_array_index(program->functions, struct extent, i);
+    function->marks = marks_of_function(image, function->symbol);
+    program_show_function(program, function);
+  }
 
   const struct coff_section *stack = coff_find_section(image, ".stack");
   program->stack = stack && stack->size_words ? stack : NULL;
@@ -168,10 +188,47 @@ const struct extent *program_find_function(const struct program *program, const 
   return found;
 }
 
+const GPtrArray *program_symbols_named(const struct program *program, const char *name) {
+  return g_hash_table_lookup(program->namesakes, name);
+}
+
+/* A global one is preferred. */
+static const struct coff_symbol *find_exactly(const struct program *program, const char *name) {
+  const GPtrArray *namesakes = program_symbols_named(program, program_c_name(name));
+  const struct coff_symbol *local = NULL;
+  for (unsigned i = 0; namesakes && i < namesakes->len; i++) {
+    const struct coff_symbol *symbol = namesakes->pdata[i];
+    if (!g_str_equal(symbol->name, name))
+      continue;
+    if (coff_symbol_is_global(symbol) && symbol->place != COFF_UNDEFINED)
+      return symbol;
+    if (!local && coff_symbol_is_address(symbol))
+      local = symbol;
+  }
+  return local;
+}
+
 const struct coff_symbol *program_find_symbol(const struct program *program, const char *name) {
   g_autofree char *c_symbol = g_strconcat("_", name, NULL);
-  const struct coff_symbol *symbol = coff_find_symbol(program->image, c_symbol);
-  return symbol ? symbol : coff_find_symbol(program->image, name);
+  const struct coff_symbol *symbol = find_exactly(program, c_symbol);
+  return symbol ? symbol : find_exactly(program, name);
+}
+
+const char *program_file_of(const struct program *program, const struct coff_symbol *symbol) {
+  return program->files[symbol->index];
+}
+
+char *source_in_folder(const char *folder, const char *file) {
+  char *path = file_find(folder, file);
+  return path ? path : file_find(folder, file_base_name(file));
+}
+
+char *program_find_source(const struct program *program, const char *file) {
+  g_autofree char *beside = g_path_get_dirname(program->image->name);
+  g_autofree char *above = g_build_filename(beside, "..", NULL);
+  char *path = source_in_folder(".", file);
+  path = path ? path : source_in_folder(beside, file);
+  return path ? path : source_in_folder(above, file);
 }
 
 struct source_line program_line_in(const struct extent *function, uint16_t address) {

@@ -2,7 +2,8 @@
 #ifndef SIM_PROGRAM_H
 #define SIM_PROGRAM_H
 
-#include "c2xx/coff.h"
+#include "places.h"
+
 #include "c2xx/device.h"
 
 /* A function, or a variable. It reaches to the next one, or to the end of its section. */
@@ -14,6 +15,7 @@ struct extent {
   unsigned index;   /* in the program's list */
   unsigned address, size_words;
   bool overlaid; /* another function runs at some of the same addresses */
+  struct function_marks marks;
 };
 
 struct source_line {
@@ -27,6 +29,8 @@ struct program {
   GArray *functions, *variables;         /* of struct extent; function 0 stands for unknown code */
   uint16_t function_at[ISA_SPACE_WORDS]; /* of overlaid functions, the one last entered */
   const struct coff_section *stack;      /* NULL if there is no .stack, or it is empty */
+  const char **files;                    /* by symbol */
+  GHashTable *namesakes;                 /* by C name: the symbols, in their order */
 };
 
 /* Takes over `image`. */
@@ -49,6 +53,14 @@ void program_show_function(struct program *program, const struct extent *functio
 const struct extent *program_variable_at(const struct program *program, uint16_t address);
 const struct extent *program_find_function(const struct program *program, const char *name);
 const struct coff_symbol *program_find_symbol(const struct program *program, const char *name);
+/* All symbols of a C name; NULL if there is none. */
+const GPtrArray *program_symbols_named(const struct program *program, const char *name);
+/* The source file that a symbol comes from, or NULL. */
+const char *program_file_of(const struct program *program, const struct coff_symbol *symbol);
+/* Looks for a source file in the current folder, beside the image and above it. The caller frees
+ * the path, which is NULL if there is none. */
+char *program_find_source(const struct program *program, const char *file);
+char *source_in_folder(const char *folder, const char *file);
 
 struct source_line program_line_in(const struct extent *function, uint16_t address);
 struct source_line program_line_at(const struct program *program, uint16_t address);

@@ -107,7 +107,7 @@ static bool attach_serial_port(struct session *session) {
   const char *where = session->setup->options.serial;
   FILE **output = &board_attachments(session->board)->serial_output;
   if (!where || g_str_equal(where, "stdout")) {
-    *output = stdout;
+    *output = session->setup->console;
   } else if (g_str_equal(where, "terminal") || g_str_equal(where, "pty")) {
     session->serial_line =
         serial_line_open(session->machine, session->board, g_str_equal(where, "pty"));
@@ -157,6 +157,14 @@ static void reach_cycle_limit(void *machine) {
   machine_stop(machine, STOP_CYCLE_LIMIT);
 }
 
+static void reach_pause(void *machine) {
+  machine_stop(machine, STOP_PAUSE);
+}
+
+void session_pause_at(struct session *session, uint64_t cycle) {
+  machine_set_alarm(session->machine, &session->pause, cycle);
+}
+
 static void configure(struct session *session) {
   const struct options *options = &session->setup->options;
   struct machine *m = session->machine;
@@ -167,6 +175,7 @@ static void configure(struct session *session) {
   m->has_cycle_limit = options->max_cycles != NEVER;
   machine_add_alarm(m, &session->cycle_limit, reach_cycle_limit, m);
   machine_set_alarm(m, &session->cycle_limit, options->max_cycles);
+  machine_add_alarm(m, &session->pause, reach_pause, m);
   session->board = board_new(m);
   board_attachments(session->board)->watchdog = options->watchdog;
   bool is_interactive = options->debug || g_strcmp0(options->serial, "terminal") == 0;
@@ -186,9 +195,11 @@ static bool prepare(struct session *session) {
   if (!machine_load(m))
     return false;
   machine_reset(m);
-  return (session->semihost = semihost_new(m, options->files)) && mark_functions(session) &&
-         go_to_entry(session) && (!options->profile || attach_recorder(session)) &&
-         (!setup->stimulus || stimulus_play(session->arena, m, session->board, setup->stimulus)) &&
+  session->player = stimulus_player_new(session->arena, m, session->board);
+  return (session->semihost = semihost_new(m, options->files, setup->console)) &&
+         mark_functions(session) && go_to_entry(session) &&
+         (!options->profile || attach_recorder(session)) &&
+         (!setup->stimulus || stimulus_play(session->player, setup->stimulus)) &&
          (!options->vcd ||
           (session->vcd = vcd_new(session->arena, m, session->board, options->vcd_signals))) &&
          open_outputs(session);

@@ -12,7 +12,14 @@ struct setup {
   struct program *program;
   struct device *device;
   const GArray *stimulus;
+  FILE *console; /* the program's standard output */
 };
+
+/* Parses a command line. Returns false if the command is to end at once, with `*status`. */
+bool setup_init(struct setup *setup, struct diagnostics *diag, char **argv, int *status);
+/* Reads the files that it names. */
+bool setup_read_inputs(struct setup *setup);
+void setup_release(struct setup *setup);
 
 /* What the options do not ask for is NULL. */
 struct session {
@@ -22,6 +29,7 @@ struct session {
   struct board *board;
   struct semihost *semihost;
   struct serial_line *serial_line;
+  struct player *player;
   struct calls *calls;
   struct costs *costs;
   struct software_stack *software_stack;
@@ -30,11 +38,14 @@ struct session {
   struct profile_recorder *recorder;
   struct vcd *vcd;
   GArray *streams; /* the outputs that are written as the run goes */
-  struct alarm cycle_limit;
+  struct alarm cycle_limit, pause;
 };
 
 /* The machine stands at its entry point. NULL after an error. */
 struct session *session_open(const struct setup *setup);
+
+/* Has the run stop with STOP_PAUSE at the end of the instruction in which `cycle` falls. */
+void session_pause_at(struct session *session, uint64_t cycle);
 
 /* Writes the outputs and frees the session. Returns false after an error. */
 bool session_close(struct session *session);

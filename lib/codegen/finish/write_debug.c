@@ -1,4 +1,5 @@
-/* TI's debug directives under -g, and the source as comments. */
+/* TI's debug directives under -g, our .debug for what they cannot say, and the source as comments.
+ */
 #include "c2xx/files.h"
 #include "write.h"
 
@@ -8,8 +9,20 @@ static void write_symbol(struct writer *w, const char *name, const char *value, 
   g_string_append_printf(w->out, "\t.sym\t%s,%s,%s\n", name, value, type);
 }
 
+/* `type` may be NULL. */
+static void write_place(struct writer *w, const char *meaning, const char *name, const char *value,
+                        const char *type) {
+  g_string_append(w->out, "\t.debug\t");
+  write_quoted(w->out, meaning);
+  g_string_append_printf(w->out, ",%s,%s%s%s\n", name, value, type ? "," : "", type ? type : "");
+}
+
 void write_debug_symbol(struct writer *w, const struct symbol *symbol) {
-  if (symbol->debug_name)
+  if (symbol->debug_offset)
+    write_place(
+        w, arena_printf(w->module->arena, "part %s %u", symbol->debug_offset, symbol->size_words),
+        symbol->debug_name, symbol->name, symbol->debug_type);
+  else if (symbol->debug_name)
     write_symbol(w, symbol->debug_name, symbol->name, symbol->debug_type);
 }
 
@@ -30,11 +43,48 @@ void write_debug_start(struct writer *w, const struct function *fn) {
   g_string_append_printf(w->out, "\t.func\t%u\n", fn->line.line);
 }
 
+static void write_scope(struct writer *w, const char *name, const char *scope) {
+  if (scope && *scope)
+    write_place(w, scope, name, "0", NULL);
+}
+
+/* From AR1 at the function's entry. A handler's frame lies above what it has saved. */
+static const char *stack_offset(const struct function *fn, const struct variable *variable) {
+  enum { FRAME_POINTER_OFFSET = 2 };
+  if (!variable || !fn->has_fixed_frame || fn->is_handler || fn->is_reset)
+    return NULL;
+  return arena_printf(fn->arena, "%d", frame_offset(fn, variable) + FRAME_POINTER_OFFSET);
+}
+
+static void write_optimized_variable(struct writer *w, const struct function *fn,
+                                     const struct debug_variable *variable) {
+  const char *at_entry = stack_offset(fn, variable->parameter);
+  const char *in_frame = stack_offset(fn, variable->object);
+  if (at_entry)
+    write_place(w, variable->is_kept ? "entry stack kept" : "entry stack", variable->name, at_entry,
+                variable->type);
+  if (in_frame)
+    write_place(w, "stack", variable->name, in_frame, variable->type);
+  if (!at_entry && !in_frame)
+    write_place(w, "none", variable->name, "0", variable->type);
+  write_scope(w, variable->name, variable->scope);
+}
+
 void write_debug_variables(struct writer *w, const struct function *fn) {
+  if (!has_lines(fn))
+    return;
+  if (fn->optimizes)
+    write_place(w, "optimized", fn->symbol->name, "0", NULL);
+  if (fn->optimizes ? fn->returns_result : fn->returns_long_long)
+    write_place(w, fn->optimizes ? "result acc" : "result none", fn->symbol->name, "0", NULL);
+  for (unsigned i = 0; i < fn->debug_variables->len; i++)
+    write_optimized_variable(w, fn, &g_array_index(fn->debug_variables, struct debug_variable, i));
   FOR_EACH (struct variable, variable, fn->variables) {
-    if (variable->debug_name && has_lines(fn))
-      write_symbol(w, variable->debug_name,
-                   arena_printf(fn->arena, "%d", frame_offset(fn, variable)), variable->debug_type);
+    if (!variable->debug_name)
+      continue;
+    write_symbol(w, variable->debug_name, arena_printf(fn->arena, "%d", frame_offset(fn, variable)),
+                 variable->debug_type);
+    write_scope(w, variable->debug_name, variable->debug_scope);
   }
 }
 
@@ -62,7 +112,31 @@ static void write_source(struct writer *w, struct source_line line) {
     g_string_append_printf(w->out, "; %4u | %s\n", line.line, lines[line.line - 1]);
 }
 
+static bool lies_within(const struct inlined_call *inner, const struct inlined_call *outer) {
+  while (inner && inner != outer)
+    inner = inner->site.inlined;
+  return inner != NULL;
+}
+
+/* The call, after those around it that the code before was not in. */
+static void write_inlined_call(struct writer *w, const struct function *fn,
+                               const struct inlined_call *call) {
+  if (!call) {
+    write_place(w, "inlined 0", fn->symbol->name, "$", NULL);
+    return;
+  }
+  if (call->site.inlined && !lies_within(w->line.inlined, call->site.inlined))
+    write_inlined_call(w, fn, call->site.inlined);
+  write_place(
+      w, arena_printf(fn->arena, "inlined %u %u %s", call->depth, call->site.line, call->site.file),
+      arena_printf(fn->arena, "_%s", call->callee), "$", NULL);
+}
+
 void write_line(struct writer *w, const struct function *fn, struct source_line line) {
+  if (line.line && line.inlined != w->line.inlined && has_lines(fn)) {
+    write_inlined_call(w, fn, line.inlined);
+    w->line = (struct source_line){0};
+  }
   if (!line.line || (line.line == w->line.line && line.file == w->line.file))
     return;
   w->line = line;

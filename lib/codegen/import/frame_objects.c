@@ -2,6 +2,8 @@
  */
 #include "import.h"
 
+#include "c2xx/ir_debug.h"
+
 /* Objects up to this size in all go into a static frame. More would take RAM from the whole program
  * while the stack lies idle. */
 enum { MAX_STATIC_OBJECT_WORDS = 48, MAX_FRAME_WORDS = 32767 };
@@ -133,6 +135,7 @@ void import_alloca(struct importer *im, LLVMValueRef alloca) {
   if (object) {
     object->debug_name = metadata_string(im, alloca, IR_METADATA_SYMBOL, 0);
     object->debug_type = metadata_string(im, alloca, IR_METADATA_SYMBOL, 1);
+    object->debug_scope = metadata_string(im, alloca, IR_METADATA_SCOPE, 0);
   }
 }
 

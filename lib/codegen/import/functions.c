@@ -1,7 +1,6 @@
 /* A function's attributes and flow graph. */
 #include "import.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 void bind_value(struct importer *im, LLVMValueRef source, struct value value) {
@@ -10,21 +9,6 @@ void bind_value(struct importer *im, LLVMValueRef source, struct value value) {
 
 static struct block *block_of(struct importer *im, LLVMBasicBlockRef source) {
   return g_hash_table_lookup(im->blocks, source);
-}
-
-static const char *file_name(struct importer *im, const char *text, unsigned length) {
-  const char *name = g_hash_table_lookup(im->file_names, text);
-  if (!name) {
-    name = arena_strndup(im->module->arena, text, length);
-    g_hash_table_insert(im->file_names, (char *)text, (char *)name);
-  }
-  return name;
-}
-
-static struct source_line line_of(struct importer *im, LLVMValueRef source) {
-  unsigned line = LLVMGetDebugLocLine(source), length = 0;
-  const char *text = line ? LLVMGetDebugLocFilename(source, &length) : NULL;
-  return (struct source_line){text ? file_name(im, text, length) : NULL, text ? line : 0};
 }
 
 static void read_attributes(struct importer *im, struct function *fn, LLVMValueRef source) {
@@ -224,6 +208,7 @@ void import_function(struct importer *im, LLVMValueRef source) {
   }
   FOR_EACH (struct node, address, measured)
     mark_measured(address);
+  import_debug_variables(im, source);
   pin_program_loads(fn);
   check_frame_size(fn);
   simplify(fn);

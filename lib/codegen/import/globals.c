@@ -1,6 +1,8 @@
 /* Symbols for LLVM's globals, with the words that they start with. */
 #include "import.h"
 
+#include "c2xx/ir_debug.h"
+
 #include <string.h>
 
 unsigned size_words_of(struct importer *im, LLVMTypeRef type) {
@@ -157,6 +159,7 @@ static void declare(struct importer *im, LLVMValueRef global) {
   symbol->alignment_words = LLVMGetAlignment(global) / IR_BYTES_PER_WORD;
   symbol->debug_name = metadata_string(im, global, IR_METADATA_SYMBOL, 0);
   symbol->debug_type = metadata_string(im, global, IR_METADATA_SYMBOL, 1);
+  symbol->debug_offset = metadata_string(im, global, IR_METADATA_PART, 0);
 }
 
 static void define_variable(struct importer *im, LLVMValueRef global) {
@@ -225,11 +228,13 @@ static void import_globals(struct importer *im, LLVMModuleRef source) {
 void import_module(struct module *module, LLVMModuleRef source) {
   g_autoptr(GHashTable) symbols = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) file_names = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) inlined_calls = g_hash_table_new(NULL, NULL);
   struct importer im = {.module = module,
                         .layout = LLVMGetModuleDataLayout(source),
                         .context = LLVMGetModuleContext(source),
                         .symbols = symbols,
-                        .file_names = file_names};
+                        .file_names = file_names,
+                        .inlined_calls = inlined_calls};
   size_t length;
   const char *text = LLVMGetSourceFileName(source, &length);
   module->source_name = arena_strndup(module->arena, text, length);

@@ -23,7 +23,7 @@ struct importer {
   LLVMTargetDataRef layout;
   LLVMContextRef context;
   GHashTable *symbols; /* by LLVM's global */
-  GHashTable *file_names;
+  GHashTable *file_names, *inlined_calls;
   /* Of the function at hand. */
   struct builder b;
   GHashTable *values, *blocks;
@@ -49,6 +49,11 @@ LLVMTypeRef byval_type(LLVMValueRef function_or_call, unsigned parameter);
 /* functions.c */
 void import_function(struct importer *im, LLVMValueRef source);
 void bind_value(struct importer *im, LLVMValueRef source, struct value value);
+
+/* debug_info.c */
+struct source_line line_of(struct importer *im, LLVMValueRef source);
+/* After the function's instructions. */
+void import_debug_variables(struct importer *im, LLVMValueRef source);
 
 /* frame_objects.c */
 void import_parameters(struct importer *im, LLVMValueRef source);

@@ -25,6 +25,7 @@ struct frame {
   const struct extent *function;
   uint16_t from, to, return_address;
   uint16_t ar[ISA_AR_COUNT]; /* on entry */
+  uint64_t instructions;     /* that the machine had run by then */
   uint64_t serial;           /* later frames have higher ones */
   struct cost spent_before;  /* by its task */
   bool is_idle;

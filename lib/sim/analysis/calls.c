@@ -56,6 +56,7 @@ static void enter(struct calls *calls, enum frame_kind kind, const struct step *
       .from = step->pc,
       .to = m->cpu.pc,
       .return_address = m->cpu.stack[0],
+      .instructions = m->instructions,
       .serial = ++calls->frame_count,
       .spent_before = task->spent,
   };

@@ -182,6 +182,8 @@ void machine_note(struct machine *machine, uint16_t address, const char *text);
 
 /* run.c */
 
+/* Rings those that are due, and returns the cycle of the next. */
+uint64_t machine_ring_alarms(struct machine *machine);
 /* Runs until something sets `stop`. */
 void machine_run(struct machine *machine);
 

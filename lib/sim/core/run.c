@@ -88,8 +88,8 @@ static struct alarm *first_alarm(const struct machine *m) {
   return first;
 }
 
-/* Returns the cycle of the next one. */
-static uint64_t ring_alarms(struct machine *m) {
+uint64_t machine_ring_alarms(struct machine *machine) {
+  struct machine *m = machine;
   struct alarm *alarm;
   while ((alarm = first_alarm(m)) && alarm->due <= m->cycles) {
     m->now = alarm->due;
@@ -144,7 +144,7 @@ static void run_on(struct machine *m) {
 void machine_run(struct machine *machine) {
   machine->stop = STOP_NONE;
   for (;;) {
-    machine->deadline = ring_alarms(machine);
+    machine->deadline = machine_ring_alarms(machine);
     if (machine->stop)
       break;
     run_on(machine);

@@ -25,9 +25,9 @@ static command_function do_info, do_help, do_source, do_echo, do_quit, do_silent
 
 /* clang-format off */
 static const struct command commands[] = {
-  {"run",         "r",     do_run,           "",                 "start the program from the beginning", false},
+  {"run",         "r",     do_run,           "[TIME]",           "start the program from the beginning; stop after TIME, such as 5ms", false},
   {"start",       NULL,    do_start,         "",                 "the same, as far as main", false},
-  {"continue",    "c",     do_continue,      "",                 "go on", true},
+  {"continue",    "c",     do_continue,      "[TIME]",           "go on, at most for that time", true},
   {"step",        "s",     do_step,          "[N]",              "run to the next line, into calls", true},
   {"next",        "n",     do_next,          "[N]",              "run to the next line, over calls", true},
   {"stepi",       "si",    do_stepi,         "[N]",              "run one instruction", true},
@@ -58,6 +58,7 @@ static const struct command commands[] = {
   {"undisplay",   NULL,    do_undisplay,     "[N]",              "stop showing it", false},
   {"x",           NULL,    do_examine,       "[/NF] ADDRESS",    "show N words; F also s, i, and P or I for program or I/O space", false},
   {"set",         NULL,    do_set,           "var OBJECT = EXPR", "change a variable or a $register", false},
+  {"stimulus",    NULL,    do_stimulus,      "LINE",             "apply a line of a stimulus file; its times count from now", false},
   {"whatis",      NULL,    do_whatis,        "EXPR",             "show a type", false},
   {"ptype",       NULL,    do_ptype,         "EXPR",             "show a type with its members", false},
   {"list",        "l",     do_list,          "[PLACE]",          "show source lines", false},
@@ -260,22 +261,35 @@ static void do_source(struct debugger *debugger, const char *arguments) {
     debugger->scope.error = run_script(debugger, arguments) ? NULL : "";
 }
 
-static struct debugger *debugger_new(struct arena *arena, const struct setup *setup) {
+bool debugger_execute(struct debugger *debugger, const char *line) {
+  g_autoptr(GPtrArray) lines = g_ptr_array_new();
+  g_ptr_array_add(lines, (char *)line);
+  return run_input(debugger, &(struct input){.lines = lines});
+}
+
+struct debugger *debugger_new(const struct setup *setup) {
+  struct arena *arena = arena_new();
   struct debugger *d = ARENA_NEW(arena, struct debugger);
   d->setup = setup;
   d->arena = arena;
   d->points = g_ptr_array_new_with_free_func(points_free);
+  d->kept_bits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   d->views = arena_array(arena, sizeof(struct view));
   d->history = arena_array(arena, sizeof(struct value));
   d->displays = arena_array(arena, sizeof(struct display));
   d->sources = arena_table(arena, g_str_hash, g_str_equal);
-  d->scope = (struct scope){.arena = arena, .history = d->history};
-  char *image_folder = arena_own(arena, g_path_get_dirname(setup->options.image), g_free);
+  d->scope = (struct scope){.arena = arena, .history = d->history, .written_at = d->written_at};
   d->source_folders = arena_ptr_array(arena); /* searched from the last */
-  g_ptr_array_add(d->source_folders, arena_printf(arena, "%s/..", image_folder));
-  g_ptr_array_add(d->source_folders, image_folder);
-  g_ptr_array_add(d->source_folders, ".");
   return d;
+}
+
+bool debugger_free(struct debugger *debugger) {
+  g_ptr_array_set_size(debugger->points, 0);
+  bool succeeded = debugger->session && session_close(debugger->session);
+  g_ptr_array_unref(debugger->points);
+  g_hash_table_destroy(debugger->kept_bits);
+  arena_free(debugger->arena);
+  return succeeded;
 }
 
 static bool run_all_inputs(struct debugger *d) {
@@ -292,12 +306,7 @@ static bool run_all_inputs(struct debugger *d) {
 }
 
 int debugger_run(const struct setup *setup) {
-  struct arena *arena = arena_new();
-  struct debugger *d = debugger_new(arena, setup);
+  struct debugger *d = debugger_new(setup);
   bool succeeded = control_open_session(d) && run_all_inputs(d);
-  g_ptr_array_set_size(d->points, 0);
-  succeeded = d->session && session_close(d->session) && succeeded;
-  g_ptr_array_unref(d->points);
-  arena_free(arena);
-  return succeeded ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+  return debugger_free(d) && succeeded ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }

@@ -5,6 +5,7 @@
  * through it unseen, unless they meet a breakpoint. */
 #include "debug/debug.h"
 
+#include "host/stimulus.h"
 #include "host/terminal.h"
 
 #include <inttypes.h>
@@ -20,11 +21,17 @@ static bool frame_exists(struct frame_mark mark) {
          g_array_index(frames, struct frame, mark.height - 1).serial == mark.serial;
 }
 
+static unsigned inlined_depth(const struct machine *m) {
+  const struct mark *calls[MAX_INLINED_DEPTH];
+  return marks_inlined_at(&program_function_at(m->program, m->cpu.pc)->marks, m->cpu.pc, calls);
+}
+
 static void aim(struct debugger *d, enum goal goal, unsigned depth) {
   const struct machine *m = debugger_machine(d);
   d->goal = goal;
   d->goal_frame = mark_frame(d->session->calls->task, depth);
   d->goal_line = program_line_at(m->program, m->cpu.pc);
+  d->goal_inlined_depth = inlined_depth(m);
 }
 
 static bool is_interrupted_above(struct frame_mark mark) {
@@ -44,6 +51,8 @@ static bool reaches_line(struct debugger *d) {
   if (d->goal_frame.height < d->goal_frame.task->frames->len)
     return d->goal == GOAL_LINE && line.file && !is_interrupted_above(d->goal_frame) &&
            m->cpu.pc == source_body_address(program_function_at(m->program, m->cpu.pc));
+  if (d->goal == GOAL_LINE_OVER && inlined_depth(m) > d->goal_inlined_depth)
+    return false;
   bool is_new =
       line.file && (line.line != d->goal_line.line || g_strcmp0(line.file, d->goal_line.file) != 0);
   d->goal_line = is_new ? line : d->goal_line;
@@ -54,10 +63,12 @@ static bool reaches_goal(struct debugger *d) {
   const struct task *task = d->session->calls->task;
   if (d->goal == GOAL_NONE || d->goal == GOAL_INSTRUCTION)
     return d->goal == GOAL_INSTRUCTION;
-  if (task != d->goal_frame.task)
+  if (d->goal == GOAL_TIME || task != d->goal_frame.task)
     return false;
   if (d->goal == GOAL_RETURN)
-    return !frame_exists(d->goal_frame);
+    return !frame_exists(d->goal_frame) ||
+           (d->goal_inlined_depth && task->frames->len == d->goal_frame.height &&
+            inlined_depth(debugger_machine(d)) < d->goal_inlined_depth);
   if (d->goal == GOAL_INSTRUCTION_OVER)
     return !d->resumes_after_interrupt && !is_interrupted_above(d->goal_frame) &&
            (task->frames->len <= d->goal_frame.height ||
@@ -68,6 +79,9 @@ static bool reaches_goal(struct debugger *d) {
 static void observe(void *context, const struct step *step) {
   struct debugger *d = context;
   struct machine *m = debugger_machine(d);
+  uint16_t written;
+  if (step_wrote_data(step, &written))
+    d->written_at[written] = m->instructions;
   points_observe(d, step);
   if (!step_is_whole(step) && step->kind != STEP_INTERRUPT && step->kind != STEP_RESET)
     return;
@@ -78,11 +92,17 @@ static void observe(void *context, const struct step *step) {
     machine_stop(m, STOP_PAUSE);
 }
 
+static void entered(void *context, struct task *task, const struct step *step) {
+  (void)step;
+  frames_note_entry(context, task_frame(task, 0));
+}
+
 static void leaving(void *context, struct task *task, bool returned) {
   struct debugger *d = context;
   const struct frame *frame = task_frame(task, 0);
   (void)returned;
   points_forget_frame(d, frame->serial);
+  g_hash_table_remove(d->kept_bits, GSIZE_TO_POINTER(frame->serial));
   if (frame->kind == FRAME_INTERRUPT && frame->from == frame->return_address &&
       frame->from == debugger_machine(d)->cpu.pc)
     d->resumes_after_interrupt = true;
@@ -93,10 +113,12 @@ bool control_open_session(struct debugger *debugger) {
   if (!session)
     return false;
   debugger->has_ended = false;
+  memset(debugger->written_at, 0, sizeof debugger->written_at);
   debugger->scope.machine = session->machine;
   debugger->scope.board = session->board;
   machine_observe(session->machine, observe, debugger);
-  calls_listen(session->calls, (struct call_listener){.context = debugger, .leaving = leaving});
+  calls_listen(session->calls,
+               (struct call_listener){.context = debugger, .entered = entered, .leaving = leaving});
   frames_look_at(debugger, session->calls->task);
   return true;
 }
@@ -132,14 +154,24 @@ static bool resume(struct debugger *d) {
   points_refresh(d);
   progress_catch_signal(SIGINT);
   progress_forget_signal();
+  const struct frame *top = task_frame(d->session->calls->task, 0);
+  if (top->instructions == m->instructions) /* the user may have changed a parameter */
+    frames_note_entry(d, top);
+  d->stopped_by = 0;
   bool stopped;
   do {
     d->reached_goal = d->reached_breakpoint = false;
     machine_run(m);
     frames_look_at(d, d->session->calls->task);
+    d->reached_goal |= d->goal == GOAL_TIME && m->cycles >= d->goal_cycle;
     stopped = m->stop != STOP_PAUSE || points_stop(d);
+    if (!stopped && !d->reached_goal && d->interrupts && d->interrupts(d->interrupts_context)) {
+      m->stop = STOP_INTERRUPTED;
+      stopped = true;
+    }
   } while (!stopped && !d->reached_goal);
   d->goal = GOAL_NONE;
+  session_pause_at(d->session, NEVER);
   if (m->stop != STOP_PAUSE)
     announce_stop(d);
   if (stopped && m->stop != STOP_EXIT)
@@ -147,13 +179,36 @@ static bool resume(struct debugger *d) {
   return !stopped;
 }
 
+/* NEVER for none. */
+static uint64_t take_duration(struct debugger *d, const char *text) {
+  uint64_t cycles = NEVER;
+  if (*text && !stimulus_parse_time(text, debugger_machine(d)->clock_hz, &cycles))
+    scope_fail(&d->scope, "expected nothing, or a time with its unit, such as 10ms or 500cycles");
+  return cycles;
+}
+
+static void resume_for(struct debugger *d, uint64_t cycles) {
+  if (cycles != NEVER && is_running(d)) {
+    d->goal = GOAL_TIME;
+    d->goal_cycle = debugger_machine(d)->cycles + cycles;
+    session_pause_at(d->session, d->goal_cycle);
+  }
+  if (!resume(d))
+    return;
+  frames_print_selected(d, false);
+  inspect_show_displays(d);
+}
+
 void do_continue(struct debugger *debugger, const char *arguments) {
-  (void)arguments;
-  resume(debugger);
+  uint64_t cycles = take_duration(debugger, arguments);
+  if (!debugger->scope.error)
+    resume_for(debugger, cycles);
 }
 
 void do_run(struct debugger *debugger, const char *arguments) {
-  (void)arguments;
+  uint64_t cycles = take_duration(debugger, arguments);
+  if (debugger->scope.error)
+    return;
   if (debugger_machine(debugger)->cycles || debugger->has_ended) {
     session_close(debugger->session);
     if (!control_open_session(debugger)) {
@@ -165,7 +220,14 @@ void do_run(struct debugger *debugger, const char *arguments) {
   points_refresh(debugger);
   debugger->reached_breakpoint = true;
   if (!points_stop(debugger))
-    resume(debugger);
+    resume_for(debugger, cycles);
+}
+
+void do_stimulus(struct debugger *debugger, const char *arguments) {
+  if (!stimulus_apply(debugger->session->player, arguments))
+    debugger->scope.error = ""; /* it has been reported */
+  else if (debugger_machine(debugger)->stop == STOP_END_OF_STIMULUS && !debugger->has_ended)
+    announce_stop(debugger);
 }
 
 void do_start(struct debugger *debugger, const char *arguments) {
@@ -190,12 +252,19 @@ static void step_times(struct debugger *d, enum goal goal, const char *count) {
        left--) {
     aim(d, goal, 0);
     struct frame_mark start = d->goal_frame;
+    const struct view *from = &g_array_index(d->views, struct view, 0);
+    const char *name = from->name;
+    if (from->is_at_entry) { /* where it is shown, which is outside any inlined call */
+      d->goal_line = from->line;
+      d->goal_inlined_depth = 0;
+    }
     if (goal >= GOAL_LINE && !d->goal_line.file)
       printf("Running until %s, which has no line information, reaches code that has.\n",
              task_frame(start.task, 0)->function->name);
     if (!resume(d))
       return;
-    if (task_frame(d->task, 0)->serial != start.serial && goal >= GOAL_LINE)
+    if (goal >= GOAL_LINE &&
+        (task_frame(d->task, 0)->serial != start.serial || !g_str_equal(d->scope.view->name, name)))
       frames_print_selected(d, false);
     else if (goal >= GOAL_LINE)
       source_print_current(d);
@@ -225,7 +294,10 @@ static void print_result(struct debugger *d, const struct extent *function,
       function->symbol ? type_of_symbol(d->arena, function->symbol) : &type_void;
   if (type->kind != TYPE_FUNCTION || type->target->kind == TYPE_VOID)
     return;
-  if (type->target->kind != TYPE_RECORD)
+  if (function->marks.hides_result ||
+      (function->marks.is_optimized && type->target->kind == TYPE_RECORD))
+    inspect_print_value(d, "Value returned is ", value_optimized_out(type->target), 0);
+  else if (type->target->kind != TYPE_RECORD)
     inspect_print_value(d, "Value returned is ",
                         value_of_bits(type->target, debugger_machine(d)->cpu.acc), 0);
   else if (hidden_argument)
@@ -238,18 +310,20 @@ void do_finish(struct debugger *debugger, const char *arguments) {
   const struct extent *function = view->function;
   const struct frame *frame = task_frame(debugger->task, view->frame_depth);
   (void)arguments;
-  if (is_running(debugger) && frame->kind == FRAME_ROOT)
+  if (is_running(debugger) && frame->kind == FRAME_ROOT && !view->inlined_depth)
     scope_fail(&debugger->scope, "`finish` has no meaning in the outermost frame");
   if (debugger->scope.error)
     return;
   uint16_t hidden_argument =
       bus_peek(debugger_machine(debugger), SPACE_DATA, frame->ar[AR_STACK] - 1);
-  printf("Run till exit from %s\n", function->name);
+  printf("Run till exit from %s\n", view->name);
   debugger->goal = GOAL_RETURN;
+  debugger->goal_inlined_depth = view->inlined_depth;
   debugger->goal_frame = mark_frame(debugger->task, view->frame_depth);
   if (!resume(debugger))
     return;
   frames_print_selected(debugger, false);
-  print_result(debugger, function, hidden_argument);
+  if (!debugger->goal_inlined_depth)
+    print_result(debugger, function, hidden_argument);
   inspect_show_displays(debugger);
 }

@@ -36,6 +36,7 @@ struct frame_mark {
 struct place {
   const struct extent *function; /* NULL: whichever is there */
   uint16_t address;
+  bool is_entry; /* a loop may come back to it, which is no new call */
 };
 
 enum goal {
@@ -44,7 +45,8 @@ enum goal {
   GOAL_INSTRUCTION_OVER,
   GOAL_LINE,
   GOAL_LINE_OVER,
-  GOAL_RETURN
+  GOAL_RETURN,
+  GOAL_TIME,
 };
 
 struct display {
@@ -73,13 +75,24 @@ struct debugger {
   GPtrArray *points;
   unsigned last_point_number;
   bool has_breakpoint[ISA_SPACE_WORDS], is_watched[ISA_SPACE_WORDS];
+  unsigned stopped_by; /* the number of the point that has just stopped the program, or 0 */
+  bool stopped_by_watch;
   const GPtrArray *due_commands; /* of the point that has just stopped the program */
 
   enum goal goal;
   struct frame_mark goal_frame;
   struct source_line goal_line;
+  unsigned goal_inlined_depth;
+  uint64_t goal_cycle;
   bool reached_goal, reached_breakpoint, touched_watch;
   bool resumes_after_interrupt; /* at an address where breakpoints were already considered */
+
+  /* Called at each pause that is no stop, and returns whether to make it one; or NULL. */
+  bool (*interrupts)(void *context);
+  void *interrupts_context;
+
+  uint64_t written_at[ISA_SPACE_WORDS]; /* as in struct scope */
+  GHashTable *kept_bits;                /* by the serial of a frame: as in struct view */
 
   const struct task *task; /* whose frames are shown */
   GArray *views;           /* of it, the innermost first */
@@ -101,6 +114,12 @@ static inline struct machine *debugger_machine(const struct debugger *debugger) 
 
 /* commands.c */
 
+/* It has no session yet. Freeing it closes the one that it has, and returns false after an error.
+ */
+struct debugger *debugger_new(const struct setup *setup);
+bool debugger_free(struct debugger *debugger);
+/* Runs one command, and those that a breakpoint brings up. False after reporting an error. */
+bool debugger_execute(struct debugger *debugger, const char *line);
 /* The next line, which the caller frees; NULL at the end. */
 char *input_read_line(struct input *input, const char *prompt);
 /* The value of an expression as an integer, or `otherwise` if there is none. */
@@ -110,7 +129,7 @@ int64_t debugger_integer(struct debugger *debugger, const char *expression, int6
 
 bool control_open_session(struct debugger *debugger);
 command_function do_run, do_start, do_continue, do_step, do_next, do_stepi, do_nexti, do_finish,
-    do_advance;
+    do_advance, do_stimulus;
 
 /* points.c */
 
@@ -131,6 +150,8 @@ command_function do_break, do_tbreak, do_watch, do_rwatch, do_awatch, do_delete,
 
 /* frames.c */
 
+/* Records the parameters of a function at whose first instruction the machine stands. */
+void frames_note_entry(struct debugger *debugger, const struct frame *frame);
 /* Works out the views of a task, and selects the innermost. */
 void frames_look_at(struct debugger *debugger, const struct task *task);
 /* The function with its arguments, then its line of source. */
@@ -144,6 +165,8 @@ command_function do_backtrace, do_frame, do_up, do_down, do_thread, info_threads
 uint16_t source_body_address(const struct extent *function);
 /* FUNCTION, LINE, FILE:LINE or *ADDRESS, as an array of struct place; empty after a failure. */
 GArray *source_find_places(struct debugger *debugger, const char *text);
+/* The path of a source file, which the caller frees; or NULL. */
+char *source_find_file(const struct debugger *debugger, const char *file);
 /* The line at the selected view, or its instruction if there is none. */
 void source_print_current(struct debugger *debugger);
 /* Returns its length in words. */

@@ -239,6 +239,14 @@ static struct value apply(struct parser *p, enum infix_operation operation, stru
   }
 }
 
+static struct value select_element(struct parser *p, struct value array, struct value index) {
+  if (array.home != HOME_SCATTERED || array.type->kind != TYPE_ARRAY)
+    return value_pointed_to(p->scope, apply(p, INFIX_ADD, array, index));
+  const struct type *element = array.type->target;
+  return value_part(array, element,
+                    (uint16_t)value_fetch(p->scope, index).integer * element->size_words);
+}
+
 static struct value parse_postfix(struct parser *p) {
   struct value value = parse_primary(p);
   for (;;)
@@ -247,7 +255,7 @@ static struct value parse_postfix(struct parser *p) {
     } else if (accept(p, "[")) {
       if (!value.type->target)
         scope_fail(p->scope, "a value of type %s cannot be indexed", value.type->name);
-      value = value_pointed_to(p->scope, apply(p, INFIX_ADD, value, parse_assignment(p)));
+      value = select_element(p, value, parse_assignment(p));
       expect(p, "]");
     } else {
       return value;

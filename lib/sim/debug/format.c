@@ -107,13 +107,18 @@ static void append_scalar(struct printer *printer, struct value value) {
     append_integer(printer, value, printer->format);
 }
 
+static bool words_are_alike(struct machine *m, struct word_home a, struct word_home b) {
+  return a.exists && b.exists ? bus_peek(m, a.space, a.address) == bus_peek(m, b.space, b.address)
+                              : a.exists == b.exists;
+}
+
 /* How many elements from `index` on are the same. */
 static unsigned run_length(struct machine *m, struct value array, unsigned index) {
-  unsigned size = array.type->target->size_words, start = array.address + index * size;
+  unsigned size = array.type->target->size_words, start = index * size;
   unsigned words = 0,
            limit = array.type->size_words - MIN((index + 1) * size, array.type->size_words);
-  while (words < limit &&
-         bus_peek(m, array.space, start + words) == bus_peek(m, array.space, start + size + words))
+  while (words < limit && words_are_alike(m, value_word(array, start + words),
+                                          value_word(array, start + size + words)))
     words++;
   return size ? 1 + words / size : array.type->count - index;
 }
@@ -137,7 +142,7 @@ static bool separate(struct printer *printer, unsigned index) {
 static void append_elements(struct printer *printer, struct value array) {
   const struct type *element = array.type->target;
   for (unsigned i = 0; i < array.type->count && separate(printer, i); i++) {
-    append_value(printer, value_at(element, array.space, array.address + i * element->size_words));
+    append_value(printer, value_part(array, element, i * element->size_words));
     unsigned repeats = run_length(printer->scope->machine, array, i);
     if (repeats >= MIN_REPEATS) {
       g_string_append_printf(printer->out, " <repeats %u times>", repeats);
@@ -158,13 +163,16 @@ static void append_members(struct printer *printer, struct value record) {
 
 static void append_value(struct printer *printer, struct value value) {
   const struct type *type = value.type;
-  if (type_is_scalar(type)) {
+  if (!value_exists(value)) {
+    printer->scalars++;
+    g_string_append(printer->out, "<optimized out>");
+  } else if (type_is_scalar(type)) {
     append_scalar(printer, value);
   } else if (type->kind == TYPE_VOID) {
     g_string_append(printer->out, "void");
   } else if (type->kind == TYPE_FUNCTION) {
     append_address(printer, SPACE_PROGRAM, value.address);
-  } else if (type->kind == TYPE_ARRAY && !printer->format &&
+  } else if (type->kind == TYPE_ARRAY && !printer->format && value.home == HOME_MEMORY &&
              is_text(printer->scope->machine, value)) {
     g_string_append(printer->out,
                     string_text(printer->scope, value.space, value.address, type->count));

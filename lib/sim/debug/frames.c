@@ -6,25 +6,66 @@
 
 #include <string.h>
 
-/* TI's full frame starts with POPD *+ and SAR AR0,*+, so its pointer is known even before it is
- * set up and after it is taken down. In any other frame, AR0 has to be trusted. */
-static uint16_t frame_pointer_of(struct machine *m, const struct view *view,
-                                 const struct frame *frame) {
-  enum { SAVED_WORDS = 2 };
-  struct isa_instruction first;
-  bool is_full = frame->function == view->function &&
-                 isa_decode(bus_peek(m, SPACE_PROGRAM, view->function->address), 0, &first) &&
-                 first.op == ISA_POPD && first.update == ISA_UPDATE_INCREMENT;
-  return is_full ? frame->ar[AR_STACK] + SAVED_WORDS : view->ar[AR_FRAME];
+static bool has_instruction(struct machine *m, uint16_t address, enum isa_op op) {
+  struct isa_instruction found;
+  return isa_decode(bus_peek(m, SPACE_PROGRAM, address), 0, &found) && found.op == op &&
+         found.ar == AR_FRAME && found.update == ISA_UPDATE_INCREMENT;
 }
 
+/* TI's full frame starts with POPD *+ and SAR AR0,*+, so its pointer is known even before it is
+ * set up and after it is taken down. In a handler, AR0 counts once it points into the frame. */
+static void find_frame_pointer(struct machine *m, struct view *view, const struct frame *frame) {
+  enum { SAVED_WORDS = 2 };
+  uint16_t start = view->function->address, ar0 = view->ar[AR_FRAME];
+  bool is_full = view->was_entered && has_instruction(m, start, ISA_POPD) &&
+                 has_instruction(m, start + 1, ISA_SAR);
+  view->frame_pointer = is_full ? view->entry_ar1 + SAVED_WORDS : ar0;
+  view->has_frame_pointer = is_full || (ar0 != frame->ar[AR_FRAME] && ar0 >= view->entry_ar1 &&
+                                        ar0 <= view->ar[AR_STACK]);
+}
+
+void frames_note_entry(struct debugger *debugger, const struct frame *frame) {
+  const GArray *kept = frame->function->marks.kept;
+  if (!kept || frame->to != frame->function->address)
+    return;
+  struct scope scope = debugger->scope;
+  scope.arena = arena_new();
+  uint64_t *bits = g_new(uint64_t, kept->len);
+  for (unsigned i = 0; i < kept->len; i++)
+    bits[i] = value_bits(&scope, variable_at_entry(&scope, g_array_index(kept, struct mark, i)));
+  g_hash_table_insert(debugger->kept_bits, GSIZE_TO_POINTER(frame->serial), bits);
+  arena_free(scope.arena);
+}
+
+/* One view for each call that was inlined at the place, and then the function's own. */
 static void add_view(struct debugger *d, struct view view, const uint16_t *ar) {
   struct machine *m = debugger_machine(d);
   const struct frame *frame = task_frame(d->task, view.frame_depth);
   bool is_in_frame = view.pc - frame->function->address < frame->function->size_words;
   view.function = is_in_frame ? frame->function : program_function_at(m->program, view.pc);
   memcpy(view.ar, ar, sizeof view.ar);
-  view.frame_pointer = frame_pointer_of(m, &view, frame);
+  view.was_entered = is_in_frame && frame->to == frame->function->address;
+  view.is_at_entry =
+      view.was_entered && view.is_innermost && frame->instructions == m->instructions;
+  view.entry_ar1 = frame->ar[AR_STACK];
+  view.entry_instructions = frame->instructions;
+  view.kept_bits = g_hash_table_lookup(d->kept_bits, GSIZE_TO_POINTER(frame->serial));
+  find_frame_pointer(m, &view, frame);
+  view.line = program_line_in(view.function, view.pc);
+  const struct mark *calls[MAX_INLINED_DEPTH];
+  unsigned depth = marks_inlined_at(&view.function->marks, view.pc, calls);
+  if (view.is_at_entry && depth) { /* the call has yet to begin */
+    view.line = (struct source_line){calls[0]->file, calls[0]->numbers[1], true};
+    depth = 0;
+  }
+  for (view.inlined_depth = depth; view.inlined_depth; view.inlined_depth--) {
+    const struct mark *call = calls[view.inlined_depth - 1];
+    view.name = program_c_name(call->symbol->name);
+    g_array_append_val(d->views, view);
+    view.line = (struct source_line){call->file, call->numbers[1], true};
+    view.was_interrupted = false;
+  }
+  view.name = view.function->name;
   g_array_append_val(d->views, view);
 }
 
@@ -74,7 +115,9 @@ static const char *variable_text(const struct scope *scope, const struct coff_sy
   struct scope own = *scope;
   own.error = NULL;
   struct value value = variable_value(&own, symbol);
-  const char *text = in_brief && !type_is_scalar(value.type) ? "..." : value_text(&own, value, 0);
+  const char *text = in_brief && !type_is_scalar(value.type) && value_exists(value)
+                         ? "..."
+                         : value_text(&own, value, 0);
   return own.error ? arena_printf(own.arena, "<%s>", own.error) : text;
 }
 
@@ -87,16 +130,16 @@ static struct scope scope_of(const struct debugger *d, unsigned number) {
 static void print_view(const struct debugger *d, unsigned number) {
   struct scope scope = scope_of(d, number);
   const struct view *view = scope.view;
-  struct source_line line = program_line_in(view->function, view->pc);
+  struct source_line line = view->line;
   if (!view->is_innermost || !line.starts_here)
     printf("0x%04x in ", view->resumes_at);
-  printf("%s (", view->function->name);
+  printf("%s (", view->name);
   const GPtrArray *arguments = variables_in(&scope, true);
   for (unsigned i = 0; i < arguments->len; i++)
     printf("%s%s=%s", i ? ", " : "", variable_name(scope.arena, arguments->pdata[i]),
            variable_text(&scope, arguments->pdata[i], true));
   if (line.file)
-    printf(") at %s:%u\n", line.file, line.line);
+    printf(") at %s:%u%s\n", line.file, line.line, view->inlined_depth ? " [inlined]" : "");
   else
     puts(")");
 }

@@ -46,9 +46,11 @@ void inspect_print_value(struct debugger *debugger, const char *prefix, struct v
   if (scope->error)
     return;
   g_array_append_val(debugger->history,
-                     *(struct value[]){type_is_scalar(type) ? value_fetch(scope, value) : value});
+                     *(struct value[]){type_is_scalar(type) && value_exists(value)
+                                           ? value_fetch(scope, value)
+                                           : value});
   printf("%s$%u = ", prefix, debugger->history->len);
-  if (type->kind == TYPE_POINTER && !type->target->is_character && !format)
+  if (type->kind == TYPE_POINTER && !type->target->is_character && !format && value_exists(value))
     printf("(%s) ", type_spelling(scope->arena, type, ""));
   puts(text);
 }

@@ -101,7 +101,7 @@ static bool is_here(const struct debugger *d, const struct point *point) {
   const struct machine *m = debugger_machine(d);
   for (unsigned i = 0; d->reached_breakpoint && i < point->places->len; i++) {
     const struct place *place = &g_array_index(point->places, struct place, i);
-    if (place->address == m->cpu.pc &&
+    if (place->address == m->cpu.pc && (!place->is_entry || d->scope.view->is_at_entry) &&
         (!place->function || place->function == program_function_at(m->program, m->cpu.pc)))
       return true;
   }
@@ -157,6 +157,10 @@ static bool consider(struct debugger *d, struct point *point, bool *announced) {
   if (stops && !is_silent(point) && !(*announced && point->kind == POINT_BREAK)) {
     announce(d, point);
     *announced = true;
+  }
+  if (stops) {
+    d->stopped_by = point->number;
+    d->stopped_by_watch = point->kind != POINT_BREAK;
   }
   if (stops && point->commands)
     d->due_commands = point->commands;

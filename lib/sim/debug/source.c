@@ -15,7 +15,7 @@ static const GArray *lines_of(const struct extent *function) {
 uint16_t source_body_address(const struct extent *function) {
   const GArray *lines = lines_of(function);
   bool is_c = lines && coff_outer_derivation(function->symbol->type) == COFF_FUNCTION_OF &&
-              function->symbol->name[0] == '_';
+              function->symbol->name[0] == '_' && !function->marks.is_optimized;
   for (unsigned i = 0; is_c && i < lines->len; i++)
     if (g_array_index(lines, struct coff_line, i).address > function->address)
       return g_array_index(lines, struct coff_line, i).address;
@@ -44,7 +44,8 @@ static unsigned first_line_from(const struct extent *function, const char *file,
     if (line->line >= number && (!best || line->line < best) &&
         is_file(line->file ? line->file : function->file, file)) {
       best = line->line;
-      *place = (struct place){function, MAX(line->address, source_body_address(function))};
+      *place = (struct place){.function = function,
+                              .address = MAX(line->address, source_body_address(function))};
     }
   }
   return best;
@@ -69,7 +70,30 @@ static void find_line(struct debugger *d, GArray *places, const char *file, unsi
                file);
 }
 
-/* Other functions that have code for the first statement of this one have inlined it. */
+/* The first address of each call of `name` that was inlined in a function. */
+static void find_marked_inlined(GArray *places, const struct extent *function, const char *file,
+                                const char *name) {
+  const GArray *marks = function->marks.inlined;
+  g_autoptr(GHashTable) seen =
+      marks ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
+  for (unsigned i = 0; marks && i < marks->len; i++) {
+    const struct mark *mark = &g_array_index(marks, struct mark, i), *calls[MAX_INLINED_DEPTH];
+    uint16_t address = mark->symbol->value;
+    unsigned depth = mark->numbers[0];
+    if (!depth || !g_str_equal(program_c_name(mark->symbol->name), name) ||
+        marks_inlined_at(&function->marks, address, calls) < depth ||
+        (file && !is_file(program_line_in(function, address).file, file)))
+      continue;
+    GString *chain = g_string_new(NULL);
+    for (unsigned j = 0; j < depth; j++)
+      g_string_append_printf(chain, "%s\n", calls[j]->symbol->meaning);
+    if (g_hash_table_add(seen, g_string_free(chain, false)))
+      g_array_append_val(places, ((struct place){.function = function, .address = address}));
+  }
+}
+
+/* Where nothing is marked, other functions that have code for the first statement of this one have
+ * inlined it. */
 static void find_inlined(const struct program *program, GArray *places,
                          const struct extent *original) {
   struct source_line first = program_line_in(original, source_body_address(original));
@@ -78,7 +102,7 @@ static void find_inlined(const struct program *program, GArray *places,
   for (unsigned i = 1; i < program->functions->len; i++) {
     const struct extent *function = program_function(program, i);
     struct place place;
-    if (!g_str_equal(function->name, original->name) &&
+    if (!g_str_equal(function->name, original->name) && !function->marks.is_optimized &&
         first_line_from(function, first.file, first.line, &place) == first.line)
       g_array_append_val(places, place);
   }
@@ -89,13 +113,16 @@ static void find_name(struct debugger *d, GArray *places, const char *file, cons
   for (unsigned i = 1; i < program->functions->len; i++) {
     const struct extent *function = program_function(program, i);
     if (g_str_equal(function->name, name) && (!file || is_file(function->file, file))) {
-      g_array_append_val(places, ((struct place){function, source_body_address(function)}));
-      find_inlined(program, places, function);
+      g_array_append_val(places, ((struct place){function, source_body_address(function),
+                                                 function->marks.is_optimized}));
+      if (!function->marks.is_optimized)
+        find_inlined(program, places, function);
     }
+    find_marked_inlined(places, function, file, name);
   }
   const struct coff_symbol *label = places->len || file ? NULL : program_find_symbol(program, name);
   if (label && label->section && label->section->run_page == COFF_PAGE_PROGRAM)
-    g_array_append_val(places, ((struct place){NULL, label->value}));
+    g_array_append_val(places, ((struct place){.address = label->value}));
   if (!places->len)
     scope_fail(&d->scope,
                "the program has no function \"%s\"; if it was inlined or never called, use "
@@ -105,7 +132,7 @@ static void find_name(struct debugger *d, GArray *places, const char *file, cons
 
 /* That of the selected frame, else that of main. */
 static struct source_line current_line(const struct debugger *d) {
-  struct source_line line = program_line_in(d->scope.view->function, d->scope.view->pc);
+  struct source_line line = d->scope.view->line;
   const struct extent *main_function = program_find_function(d->setup->program, "main");
   return line.file || !main_function ? line
                                      : program_line_in(main_function, main_function->address);
@@ -122,9 +149,9 @@ GArray *source_find_places(struct debugger *debugger, const char *text) {
   g_autofree char *file = colon ? g_strndup(text, colon - text) : NULL;
   int64_t number;
   if (!*text || *text == '*')
-    g_array_append_val(places,
-                       ((struct place){NULL, debugger_integer(debugger, *text ? text + 1 : text,
-                                                              debugger->scope.view->resumes_at)}));
+    g_array_append_val(
+        places, ((struct place){.address = debugger_integer(debugger, *text ? text + 1 : text,
+                                                            debugger->scope.view->resumes_at)}));
   else if (!parse_line_number(name, &number))
     find_name(debugger, places, file, name);
   else if (file || current_line(debugger).file)
@@ -156,12 +183,11 @@ void info_line(struct debugger *debugger, const char *arguments) {
 
 /* Source text */
 
-static char *find_source(const struct debugger *d, const char *file) {
+char *source_find_file(const struct debugger *debugger, const char *file) {
   char *path = NULL;
-  for (unsigned i = d->source_folders->len; i-- > 0 && !path;)
-    if (!(path = file_find(d->source_folders->pdata[i], file)))
-      path = file_find(d->source_folders->pdata[i], file_base_name(file));
-  return path;
+  for (unsigned i = debugger->source_folders->len; i-- > 0 && !path;)
+    path = source_in_folder(debugger->source_folders->pdata[i], file);
+  return path ? path : program_find_source(debugger->setup->program, file);
 }
 
 /* Empty if the file cannot be found. */
@@ -171,7 +197,7 @@ static const GPtrArray *text_of(struct debugger *d, const char *file) {
     return lines;
   lines = arena_ptr_array(d->arena);
   g_hash_table_insert(d->sources, arena_strdup(d->arena, file), lines);
-  g_autofree char *path = find_source(d, file);
+  g_autofree char *path = source_find_file(d, file);
   char *rest = path && g_file_test(path, G_FILE_TEST_IS_REGULAR)
                    ? arena_own(d->arena, file_read_text(d->setup->diag, NOWHERE, path), g_free)
                    : NULL;
@@ -187,7 +213,7 @@ void do_directory(struct debugger *debugger, const char *arguments) {
 
 void source_print_current(struct debugger *debugger) {
   const struct view *view = debugger->scope.view;
-  struct source_line line = program_line_in(view->function, view->pc);
+  struct source_line line = view->line;
   const GPtrArray *text = line.file ? text_of(debugger, line.file) : NULL;
   if (!text)
     source_print_instruction(debugger, view->resumes_at);

@@ -49,13 +49,45 @@ static unsigned words_holding(struct value value) {
                          : value.type->size_words;
 }
 
+struct value value_optimized_out(const struct type *type) {
+  return (struct value){.type = type, .home = HOME_SCATTERED};
+}
+
+struct value value_part(struct value whole, const struct type *type, unsigned offset_words) {
+  if (whole.home != HOME_SCATTERED)
+    return value_at(type, whole.space, whole.address + offset_words);
+  struct value part = value_optimized_out(type);
+  if (whole.words && (uint64_t)offset_words + type->size_words <= whole.type->size_words)
+    part.words = whole.words + offset_words;
+  return part;
+}
+
+struct word_home value_word(struct value value, unsigned index) {
+  if (value.home != HOME_SCATTERED)
+    return (struct word_home){true, value.space, value.address + index};
+  return value.words && index < value.type->size_words ? value.words[index] : (struct word_home){0};
+}
+
+bool value_exists(struct value value) {
+  if (value.home != HOME_SCATTERED)
+    return true;
+  unsigned left = 0, words = words_holding(value);
+  for (unsigned i = 0; i < words; i++)
+    left += value_word(value, i).exists;
+  return type_is_scalar(value.type) ? left == words : left > 0;
+}
+
 static uint64_t read_words(struct scope *scope, struct value value) {
   uint64_t bits = 0;
   for (unsigned i = words_holding(value); i-- > 0;) {
-    uint16_t address = value.address + i;
-    if (!bus_region(&scope->machine->bus, value.space, address)->window)
-      scope_fail(scope, "cannot access memory at address 0x%04x", address);
-    bits = bits << ISA_WORD_BITS | bus_peek(scope->machine, value.space, address);
+    struct word_home word = value_word(value, i);
+    if (!word.exists)
+      scope_fail(scope, "the value has been optimized out");
+    else if (!bus_region(&scope->machine->bus, word.space, word.address)->window ||
+             (word.space == SPACE_DATA && board_is_gap(scope->board, word.address)))
+      scope_fail(scope, "cannot access memory at address 0x%04x", word.address);
+    else
+      bits = bits << ISA_WORD_BITS | bus_peek(scope->machine, word.space, word.address);
   }
   return bits;
 }
@@ -63,6 +95,8 @@ static uint64_t read_words(struct scope *scope, struct value value) {
 /* A pointer that comes from an object remembers the object's space. */
 static struct value pointer_to(struct scope *scope, struct value object,
                                const struct type *target) {
+  if (object.home != HOME_MEMORY)
+    scope_fail(scope, "this value has no address");
   struct value pointer =
       value_of_integer(type_derived(scope->arena, TYPE_POINTER, target, 0), object.address);
   pointer.points_into_program = object.space == SPACE_PROGRAM;
@@ -70,8 +104,8 @@ static struct value pointer_to(struct scope *scope, struct value object,
 }
 
 struct value value_address(struct scope *scope, struct value value) {
-  if (value.home != HOME_MEMORY || value.bit_count)
-    scope_fail(scope, "this value has no address");
+  if (value.bit_count)
+    scope_fail(scope, "a bit-field has no address");
   return pointer_to(scope, value, value.type);
 }
 
@@ -116,11 +150,16 @@ static void write_word(struct scope *scope, enum space space, uint16_t address, 
     scope_fail(scope, "the register at 0x%04x only shows the state of its peripheral", address);
 }
 
+uint64_t value_bits(struct scope *scope, struct value value) {
+  return bits_of(value_fetch(scope, value));
+}
+
 void value_assign(struct scope *scope, struct value to, struct value from) {
   uint64_t bits = bits_of(value_convert(scope, from, to.type));
   if (to.home == HOME_NONE)
     scope_fail(scope, "the left side of = is not an object");
-  if (to.home == HOME_MEMORY && !scope->error) {
+  bool has_words = to.home == HOME_MEMORY || to.home == HOME_SCATTERED;
+  if (has_words && !scope->error) {
     uint64_t old = read_words(scope, to),
              mask = to.bit_count ? low_bits(to.bit_count) << to.bit_offset : UINT64_MAX;
     bits = (old & ~mask) | (bits << to.bit_offset & mask);
@@ -129,15 +168,15 @@ void value_assign(struct scope *scope, struct value to, struct value from) {
     return;
   if (to.home == HOME_REGISTER)
     register_write(scope->machine, to.address, bits);
-  for (unsigned i = 0; to.home == HOME_MEMORY && i < words_holding(to); i++, bits >>= ISA_WORD_BITS)
-    write_word(scope, to.space, to.address + i, bits);
+  for (unsigned i = 0; has_words && i < words_holding(to); i++, bits >>= ISA_WORD_BITS)
+    write_word(scope, value_word(to, i).space, value_word(to, i).address, bits);
 }
 
 struct value value_member(struct scope *scope, struct value record,
                           const struct coff_symbol *member) {
   unsigned offset_bits = member->value;
-  struct value value = value_at(type_of_symbol(scope->arena, member), record.space,
-                                record.address + offset_bits / ISA_WORD_BITS);
+  struct value value =
+      value_part(record, type_of_symbol(scope->arena, member), offset_bits / ISA_WORD_BITS);
   if (member->storage_class == COFF_CLASS_BIT_FIELD && type_is_scalar(value.type)) {
     value.bit_offset = offset_bits % ISA_WORD_BITS;
     value.bit_count = MIN(member->size_bits, 64 - value.bit_offset);

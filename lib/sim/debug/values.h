@@ -25,7 +25,14 @@ struct type {
   const struct coff_symbol *tag;
 };
 
-enum home { HOME_NONE, HOME_MEMORY, HOME_REGISTER };
+enum home { HOME_NONE, HOME_MEMORY, HOME_REGISTER, HOME_SCATTERED };
+
+/* Where one word of an object is that the optimizer has taken apart. */
+struct word_home {
+  bool exists;
+  uint8_t space;
+  uint16_t address;
+};
 
 /* A scalar without a home has its value here; all others are read when they are needed. */
 struct value {
@@ -33,6 +40,7 @@ struct value {
   enum home home;
   enum space space;
   uint16_t address;               /* or the index in cpu_registers */
+  const struct word_home *words;  /* if it is scattered; NULL if none of it is left */
   unsigned bit_offset, bit_count; /* of a bit-field */
   int64_t integer;
   double real;
@@ -42,9 +50,21 @@ struct value {
 /* One active function: the place from which names are looked up. */
 struct view {
   const struct extent *function;
-  uint16_t pc;         /* the instruction in progress */
-  uint16_t resumes_at; /* as a backtrace shows it */
-  uint16_t frame_pointer, ar[ISA_AR_COUNT];
+  const char *name; /* of that, or of the one inlined there */
+  struct source_line line;
+  unsigned inlined_depth; /* 0 for the function itself */
+  uint16_t pc;            /* the instruction in progress */
+  uint16_t resumes_at;    /* as a backtrace shows it */
+  uint16_t ar[ISA_AR_COUNT];
+  bool has_frame_pointer; /* TI's, from which the offsets of its debug records count */
+  uint16_t frame_pointer;
+
+  /* As the function was entered, if that was at its start. */
+  bool was_entered, is_at_entry;
+  uint16_t entry_ar1;
+  uint64_t entry_instructions;
+  const uint64_t *kept_bits; /* of each of its marks.kept; or NULL */
+
   bool is_innermost, was_interrupted;
   unsigned frame_depth; /* of its frame in its task */
 };
@@ -53,9 +73,10 @@ struct scope {
   struct arena *arena;
   struct machine *machine;
   struct board *board;
-  const struct view *view; /* NULL: only what has a fixed address */
-  const GArray *history;   /* of struct value: $1, $2 and so on; or NULL */
-  const char *error;       /* the first; values are meaningless once it is set */
+  const struct view *view;    /* NULL: only what has a fixed address */
+  const GArray *history;      /* of struct value: $1, $2 and so on; or NULL */
+  const uint64_t *written_at; /* by data address: the count of instructions; or NULL */
+  const char *error;          /* the first; values are meaningless once it is set */
   bool has_used_locals;
 };
 
@@ -88,6 +109,8 @@ const char *variable_name(struct arena *arena, const struct coff_symbol *symbol)
 /* The arguments or the other locals that are visible in a view, outermost first. */
 GPtrArray *variables_in(struct scope *scope, bool arguments);
 struct value variable_value(struct scope *scope, const struct coff_symbol *symbol);
+/* A parameter, while the machine stands at the first instruction of its function. */
+struct value variable_at_entry(struct scope *scope, struct mark mark);
 /* A variable, function, enumerator or peripheral register. Returns false if there is none. */
 bool variable_find(struct scope *scope, const char *name, struct value *value);
 
@@ -111,6 +134,15 @@ void register_write(struct machine *machine, unsigned index, uint32_t value);
 struct value value_of_integer(const struct type *type, int64_t integer);
 struct value value_of_bits(const struct type *type, uint64_t bits);
 struct value value_at(const struct type *type, enum space space, uint16_t address);
+struct value value_optimized_out(const struct type *type);
+/* The object of a type that starts so many words into another. */
+struct value value_part(struct value whole, const struct type *type, unsigned offset_words);
+/* Whether anything is left of it; of a scalar, whether all is. */
+bool value_exists(struct value value);
+/* The word of an object in memory or a scattered one. */
+struct word_home value_word(struct value value, unsigned index);
+/* Of a scalar, as memory would hold it. */
+uint64_t value_bits(struct scope *scope, struct value value);
 /* A scalar without a home; arrays and functions become pointers. */
 struct value value_fetch(struct scope *scope, struct value value);
 void value_assign(struct scope *scope, struct value to, struct value from);

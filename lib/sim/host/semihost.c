@@ -243,7 +243,7 @@ static void serve(void *context, const struct step *step) {
   machine_notify(m, &(struct step){.kind = STEP_HOST_RESULT, .pc = step->pc});
 }
 
-struct semihost *semihost_new(struct machine *machine, const char *folder) {
+struct semihost *semihost_new(struct machine *machine, const char *folder, FILE *console) {
   char *real = folder ? real_folder(folder) : NULL;
   if (folder && !real) {
     diag_error(machine->diag, NOWHERE, "--files: '%s' is not a folder", folder);
@@ -254,7 +254,7 @@ struct semihost *semihost_new(struct machine *machine, const char *folder) {
       .machine = machine,
       .folder = real,
       .files = {{stdin, SEMIHOST_OPEN_READ},
-                {stdout, SEMIHOST_OPEN_WRITE},
+                {console, SEMIHOST_OPEN_WRITE},
                 {stderr, SEMIHOST_OPEN_WRITE}},
   };
   machine->request_handler = (struct observer){serve, host};

@@ -47,6 +47,7 @@ enum action_kind {
   ACTION_PIN,
   ACTION_CLOCK,
   ACTION_WIRE,
+  ACTION_ENCODER,
   ACTION_SERIAL,
   ACTION_SPI,
   ACTION_CAN,
@@ -69,15 +70,20 @@ struct action {
     struct {
       double hz, duty;
     };
+    int counts;
     GArray *words; /* of uint16_t */
     struct can_frame frame;
     const char *variable;
   };
 };
 
-/* Returns an array of struct action that lives in the arena, or NULL after reporting errors. */
+/* Returns an array of struct action that lives in the arena, or NULL after reporting errors.
+ * `path` is NULL for text that is from no file. */
 GArray *stimulus_parse(struct arena *arena, struct diagnostics *diag, const char *path,
                        const char *text);
+
+/* A time with its unit. Reports nothing. */
+bool stimulus_parse_time(const char *text, double clock_hz, uint64_t *cycles);
 
 const struct table *table_parse(struct arena *arena, struct diagnostics *diag, const char *path,
                                 const char *contents);
@@ -90,9 +96,18 @@ static inline double table_value(const struct table *table, unsigned row, unsign
   return g_array_index(table->values, double, row * table->columns + column);
 }
 
-/* Has the actions carried out as the machine runs. Returns false after reporting one that cannot
- * be, with this program. */
-bool stimulus_play(struct arena *arena, struct machine *machine, struct board *board,
-                   const GArray *actions);
+struct player;
+
+struct player *stimulus_player_new(struct arena *arena, struct machine *machine,
+                                   struct board *board);
+/* Has the actions carried out as the machine runs; their times count from now. Returns false after
+ * reporting one that cannot be, with this program. */
+bool stimulus_play(struct player *player, const GArray *actions);
+/* The same for lines of text, and carries out what is due at once. */
+bool stimulus_apply(struct player *player, const char *text);
+
+/* The quick forms of `adc CHANNEL constant` and `encoder`. */
+void stimulus_set_volts(struct player *player, unsigned channel, double volts);
+void stimulus_turn_encoder(struct player *player, enum pin first, int counts);
 
 #endif

@@ -40,7 +40,7 @@ static const struct unit fraction[] = {{"%", 0.01}, {0}};
 G_GNUC_PRINTF(2, 3) static void fail(struct parser *p, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  if (!p->failed)
+  if (!p->failed && p->diag)
     diag_report(p->diag, SEVERITY_ERROR, p->where, format, arguments);
   va_end(arguments);
   p->failed = true;
@@ -154,7 +154,7 @@ static const struct table *load_table(struct parser *p) {
   const char *name = take_text(p, "the name of a CSV file");
   if (p->failed)
     return NULL;
-  g_autofree char *folder = g_path_get_dirname(p->where.file);
+  g_autofree char *folder = g_path_get_dirname(p->where.file ? p->where.file : "");
   g_autofree char *path = file_find(folder, name);
   const struct table *table = path ? g_hash_table_lookup(p->tables, path) : NULL;
   if (table)
@@ -274,6 +274,17 @@ static void parse_wire(struct parser *p, struct action *action) {
   action->value = take_pin(p);
 }
 
+static void parse_encoder(struct parser *p, struct action *action) {
+  struct location where = p->where, next;
+  action->target = take_pin(p);
+  next = p->where;
+  p->where = where;
+  if (action->target != PIN_CAP1 && action->target != PIN_CAP4)
+    fail(p, "expected the first pin of an encoder: QEP1 or QEP3");
+  p->where = next;
+  action->counts = (int)take_integer(p, "a number of counts", INT16_MIN, INT16_MAX);
+}
+
 static void add_word(struct action *action, uint16_t word) {
   g_array_append_val(action->words, word);
 }
@@ -339,10 +350,15 @@ static const struct {
   enum action_kind kind;
   void (*parse)(struct parser *p, struct action *action);
 } commands[] = {
-    {"adc", ACTION_ADC, parse_adc},    {"pin", ACTION_PIN, parse_pin},
-    {"wire", ACTION_WIRE, parse_wire}, {"serial", ACTION_SERIAL, parse_serial},
-    {"spi", ACTION_SPI, parse_spi},    {"can", ACTION_CAN, parse_can},
-    {"port", ACTION_PORT, parse_port}, {"set", ACTION_SET, parse_set},
+    {"adc", ACTION_ADC, parse_adc},
+    {"pin", ACTION_PIN, parse_pin},
+    {"wire", ACTION_WIRE, parse_wire},
+    {"serial", ACTION_SERIAL, parse_serial},
+    {"spi", ACTION_SPI, parse_spi},
+    {"can", ACTION_CAN, parse_can},
+    {"port", ACTION_PORT, parse_port},
+    {"set", ACTION_SET, parse_set},
+    {"encoder", ACTION_ENCODER, parse_encoder},
     {"stop", ACTION_STOP, NULL},
 };
 
@@ -362,7 +378,7 @@ static void parse_action(struct parser *p) {
       g_array_append_val(p->actions, action);
       return;
     }
-  fail(p, "expected adc, pin, wire, serial, spi, can, port, set or stop");
+  fail(p, "expected adc, pin, wire, encoder, serial, spi, can, port, set or stop");
 }
 
 /* Returns false if the rest of the file cannot be understood. */
@@ -384,12 +400,13 @@ static bool parse_line(struct parser *p) {
 
 GArray *stimulus_parse(struct arena *arena, struct diagnostics *diag, const char *path,
                        const char *text) {
-  struct parser p = {.arena = arena, .diag = diag, .where.file = arena_strdup(arena, path)};
+  struct parser p = {
+      .arena = arena, .diag = diag, .where.file = path ? arena_strdup(arena, path) : NULL};
   p.actions = arena_array(arena, sizeof(struct action));
   p.tables = arena_table(arena, g_str_hash, g_str_equal);
   unsigned errors = diag->errors;
   for (const char *line = text; *line; line += *line == '\n') {
-    p.where.line++;
+    p.where.line += path != NULL;
     p.where.line_text = p.rest = line;
     p.failed = false;
     if (!parse_line(&p))
@@ -398,6 +415,17 @@ GArray *stimulus_parse(struct arena *arena, struct diagnostics *diag, const char
   }
   g_free(p.token);
   return diag->errors == errors ? p.actions : NULL;
+}
+
+bool stimulus_parse_time(const char *text, double clock_hz, uint64_t *cycles) {
+  struct parser p = {.where.line_text = text, .rest = text};
+  advance(&p);
+  struct moment moment = take_moment(&p, 0);
+  bool valid = !p.failed && !*p.token;
+  g_free(p.token);
+  if (valid)
+    *cycles = (uint64_t)llround(MIN(moment.amount * (moment.in_cycles ? 1 : clock_hz), 1e18));
+  return valid;
 }
 
 bool sim_check_stimulus(struct diagnostics *diag, const char *path, const char *text) {

@@ -13,18 +13,22 @@ struct oscillator {
 };
 
 struct component {
-  const struct wave *wave;
+  struct wave wave;
   struct oscillator oscillator;
 };
 
 struct pending {
   uint64_t cycle;
   const struct action *action;
-  uint64_t count; /* how often it has been carried out */
-  bool is_edge;   /* of the clock that the action has started */
+  uint64_t origin; /* the cycle from which its times count */
+  uint64_t serial; /* of its line */
+  uint64_t count;  /* how often it has been carried out */
+  bool is_edge;    /* of the clock that the action has started */
 };
 
 struct player {
+  struct arena *arena;
+  uint64_t action_count;
   struct machine *machine;
   struct board *board;
   struct alarm alarm;
@@ -81,7 +85,7 @@ static double volts_at(void *context, unsigned channel, uint64_t cycle) {
   for (unsigned i = 0; i < player->channels[channel]->len; i++) {
     const struct component *component =
         &g_array_index(player->channels[channel], struct component, i);
-    const struct wave *wave = component->wave;
+    const struct wave *wave = &component->wave;
     double turns = turns_at(player, &component->oscillator, (double)cycle);
     if (wave->shape == SHAPE_SAMPLES)
       sum += sample_value(wave, turns);
@@ -96,16 +100,19 @@ static double volts_at(void *context, unsigned channel, uint64_t cycle) {
 
 static void start_wave(struct player *player, const struct action *action, double now) {
   GArray *channel = player->channels[action->target];
-  struct component component = {&action->wave, {.since_cycle = now, .hz = action->wave.hz}};
+  struct component component = {action->wave, {.since_cycle = now, .hz = action->wave.hz}};
   const struct component *first =
       channel->len ? &g_array_index(channel, struct component, 0) : NULL;
-  if (first && !action->adds && first->wave->shape >= SHAPE_SINE &&
-      action->wave.shape >= SHAPE_SINE)
+  if (first && !action->adds && first->wave.shape >= SHAPE_SINE && action->wave.shape >= SHAPE_SINE)
     component.oscillator.turns = turns_at(player, &first->oscillator, now);
-  board_catch_up(player->board);
+  board_catch_up_adc(player->board);
   if (!action->adds)
     g_array_set_size(channel, 0);
   g_array_append_val(channel, component);
+}
+
+void stimulus_set_volts(struct player *player, unsigned channel, double volts) {
+  start_wave(player, &(struct action){.target = channel, .wave.offset_volts = volts}, 0);
 }
 
 /* The queue */
@@ -115,7 +122,7 @@ static int compare_pending(const void *left, const void *right, void *unused) {
   (void)unused;
   if (a->cycle != b->cycle)
     return a->cycle < b->cycle ? -1 : 1;
-  return (a->action > b->action) - (a->action < b->action); /* in the order of the file */
+  return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
 static GSequenceIter *schedule(struct player *player, struct pending pending) {
@@ -131,28 +138,33 @@ static double cycles_of(const struct player *player, struct moment moment) {
   return moment.in_cycles ? moment.amount : moment.amount * player->machine->clock_hz;
 }
 
-static void schedule_action(struct player *player, const struct action *action, uint64_t count) {
-  double interval = MAX(cycles_of(player, action->interval), 1);
-  schedule(player, (struct pending){
-                       nearest_cycle(cycles_of(player, action->start) + (double)count * interval),
-                       action, count, false});
+static void schedule_action(struct player *player, struct pending pending) {
+  double interval = MAX(cycles_of(player, pending.action->interval), 1);
+  pending.cycle = nearest_cycle((double)pending.origin + cycles_of(player, pending.action->start) +
+                                (double)pending.count * interval);
+  schedule(player, pending);
 }
 
 /* Pins */
 
 /* Sets the pin as its clock has it now, and schedules the next edge. */
-static void follow_clock(struct player *player, const struct action *action, uint64_t now) {
+static void follow_clock(struct player *player, struct pending pending) {
+  const struct action *action = pending.action;
+  uint64_t now = pending.cycle;
   const struct oscillator *oscillator = &player->clocks[action->target].oscillator;
   double turns = turns_at(player, oscillator, (double)now + 0.5), whole = floor(turns);
   bool high = turns - whole < action->duty;
   double edge = oscillator->since_cycle + (whole + (high ? action->duty : 1) - oscillator->turns) /
                                               oscillator->hz * player->machine->clock_hz;
-  player->clocks[action->target].next_edge =
-      schedule(player, (struct pending){MAX(nearest_cycle(edge), now + 1), action, 0, true});
+  pending.cycle = MAX(nearest_cycle(edge), now + 1);
+  pending.is_edge = true;
+  player->clocks[action->target].next_edge = schedule(player, pending);
   board_set_pin(player->board, action->target, high);
 }
 
-static void drive_pin(struct player *player, const struct action *action, uint64_t now) {
+static void drive_pin(struct player *player, struct pending pending) {
+  const struct action *action = pending.action;
+  uint64_t now = pending.cycle;
   struct oscillator *oscillator = &player->clocks[action->target].oscillator;
   GSequenceIter *old_edge = g_steal_pointer(&player->clocks[action->target].next_edge);
   if (old_edge)
@@ -163,7 +175,17 @@ static void drive_pin(struct player *player, const struct action *action, uint64
   }
   *oscillator = (struct oscillator){
       (double)now, old_edge ? turns_at(player, oscillator, (double)now) : 0, action->hz};
-  follow_clock(player, action, now);
+  follow_clock(player, pending);
+}
+
+/* Counting up, the first pin leads: it changes when the two are equal. */
+void stimulus_turn_encoder(struct player *player, enum pin first, int counts) {
+  struct board *board = player->board;
+  for (int left = counts; left; left += left < 0 ? 1 : -1) {
+    bool equal = board_pin_level(board, first) == board_pin_level(board, first + 1);
+    enum pin pin = equal == (counts > 0) ? first : first + 1;
+    board_set_pin(board, pin, !board_pin_level(board, pin));
+  }
 }
 
 /* Actions */
@@ -186,14 +208,18 @@ static void send_words(struct player *player, const struct action *action) {
   }
 }
 
-static void carry_out(struct player *player, const struct action *action, uint64_t now) {
+static void carry_out(struct player *player, struct pending pending) {
+  const struct action *action = pending.action;
   switch (action->kind) {
   case ACTION_ADC:
-    start_wave(player, action, (double)now);
+    start_wave(player, action, (double)pending.cycle);
     break;
   case ACTION_PIN:
   case ACTION_CLOCK:
-    drive_pin(player, action, now);
+    drive_pin(player, pending);
+    break;
+  case ACTION_ENCODER:
+    stimulus_turn_encoder(player, action->target, action->counts);
     break;
   case ACTION_WIRE:
     board_wire(player->board, action->target, action->value);
@@ -218,10 +244,10 @@ static void carry_out(struct player *player, const struct action *action, uint64
 }
 
 static void set_alarm(struct player *player) {
-  if (!g_sequence_is_empty(player->pending)) {
-    const struct pending *first = g_sequence_get(g_sequence_get_begin_iter(player->pending));
-    machine_set_alarm(player->machine, &player->alarm, first->cycle);
-  }
+  const struct pending *first = g_sequence_is_empty(player->pending)
+                                    ? NULL
+                                    : g_sequence_get(g_sequence_get_begin_iter(player->pending));
+  machine_set_alarm(player->machine, &player->alarm, first ? first->cycle : NEVER);
 }
 
 static void ring(void *context) {
@@ -230,11 +256,12 @@ static void ring(void *context) {
   struct pending pending = *(struct pending *)g_sequence_get(first);
   g_sequence_remove(first);
   if (pending.is_edge)
-    follow_clock(player, pending.action, pending.cycle);
+    follow_clock(player, pending);
   else
-    carry_out(player, pending.action, pending.cycle);
+    carry_out(player, pending);
+  pending.count++;
   if (!pending.is_edge && pending.action->interval.amount > 0)
-    schedule_action(player, pending.action, pending.count + 1);
+    schedule_action(player, pending);
   set_alarm(player);
 }
 
@@ -255,23 +282,51 @@ static bool is_possible(const struct player *player, const struct action *action
   return false;
 }
 
-bool stimulus_play(struct arena *arena, struct machine *machine, struct board *board,
-                   const GArray *actions) {
+bool stimulus_play(struct player *player, const GArray *actions) {
+  for (unsigned i = 0; i < actions->len; i++)
+    if (!is_possible(player, &g_array_index(actions, struct action, i)))
+      return false;
+  for (unsigned i = 0; i < actions->len; i++)
+    schedule_action(player, (struct pending){.action = &g_array_index(actions, struct action, i),
+                                             .origin = player->machine->cycles,
+                                             .serial = player->action_count++});
+  set_alarm(player);
+  return true;
+}
+
+/* Whether anything refers to an action once the present cycle is over. */
+static bool lasts(const struct action *action) {
+  return action->start.amount > 0 || action->interval.amount > 0 || action->kind == ACTION_CLOCK ||
+         (action->kind == ACTION_ADC && action->wave.table);
+}
+
+/* A closed loop applies lines by the million, so only those that last are kept. */
+bool stimulus_apply(struct player *player, const char *text) {
+  struct arena *arena = arena_new();
+  const GArray *actions = stimulus_parse(arena, player->machine->diag, NULL, text);
+  bool plays = actions && stimulus_play(player, actions), keeps = false;
+  if (plays)
+    machine_ring_alarms(player->machine);
+  for (unsigned i = 0; plays && i < actions->len; i++)
+    keeps |= lasts(&g_array_index(actions, struct action, i));
+  if (keeps)
+    arena_own(player->arena, arena, (GDestroyNotify)arena_free);
+  else
+    arena_free(arena);
+  return plays;
+}
+
+struct player *stimulus_player_new(struct arena *arena, struct machine *machine,
+                                   struct board *board) {
   struct player *player = ARENA_NEW(arena, struct player);
+  player->arena = arena;
   player->machine = machine;
   player->board = board;
   player->pending = arena_own(arena, g_sequence_new(g_free), (GDestroyNotify)g_sequence_free);
   for (unsigned i = 0; i < ADC_CHANNELS; i++)
     player->channels[i] = arena_array(arena, sizeof(struct component));
-  for (unsigned i = 0; i < actions->len; i++) {
-    const struct action *action = &g_array_index(actions, struct action, i);
-    if (!is_possible(player, action))
-      return false;
-    schedule_action(player, action, 0);
-  }
   board_attachments(board)->volts = volts_at;
   board_attachments(board)->volts_context = player;
   machine_add_alarm(machine, &player->alarm, ring, player);
-  set_alarm(player);
-  return true;
+  return player;
 }

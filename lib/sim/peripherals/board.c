@@ -75,9 +75,15 @@ static void ring(void *context) {
   pass_on_pins(p->board);
 }
 
-void board_catch_up(struct board *board) {
+static void catch_up(struct board *board) {
   for (unsigned i = 0; i < board->peripherals->len; i++)
     ring(board->peripherals->pdata[i]);
+}
+
+void board_catch_up_adc(struct board *board) {
+  struct peripheral *adc = board->slots[adc_type.base - REGISTERS_ORIGIN].owner;
+  if (adc)
+    ring(adc);
 }
 
 /* Register accesses */
@@ -115,7 +121,7 @@ static bool is_long_wait(struct board *board, uint16_t address) {
 static void read_unmodelled(struct board *board, enum space space, uint16_t address, bool quietly,
                             uint16_t *value) {
   void *given;
-  if (space == SPACE_DATA && !quietly && system_is_gap(board, address))
+  if (space == SPACE_DATA && !quietly && board_is_gap(board, address))
     bus_access_illegally(board->machine, "reading", space, address);
   else if (space == SPACE_IO &&
            g_hash_table_lookup_extended(board->ports, GUINT_TO_POINTER(address), NULL, &given))
@@ -168,7 +174,7 @@ static void write_modelled(struct peripheral *p, uint16_t address, uint16_t valu
   end_visit(p);
   pass_on_pins(board);
   if (p->type == &system_type) /* clocks and the watchdog may have started or stopped */
-    board_catch_up(board);
+    catch_up(board);
 }
 
 static void write_register(void *context, enum space space, uint16_t address, uint16_t value) {
@@ -182,7 +188,7 @@ static void write_register(void *context, enum space space, uint16_t address, ui
     explain_stopped_clock(p, address);
   else if (space == SPACE_DATA && address == ADDRESS_IFR)
     interrupt_raise_pending(board);
-  else if (space == SPACE_DATA && system_is_gap(board, address))
+  else if (space == SPACE_DATA && board_is_gap(board, address))
     bus_access_illegally(board->machine, "writing", space, address);
 }
 
@@ -320,7 +326,7 @@ static bool enqueue(struct board *board, GQueue *queue, void *item) {
     return false;
   }
   g_queue_push_tail(queue, item);
-  board_catch_up(board);
+  catch_up(board);
   return true;
 }
 

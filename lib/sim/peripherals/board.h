@@ -86,8 +86,8 @@ struct attachments *board_attachments(struct board *board);
 /* Ends a run: sends what the serial port still holds. */
 void board_finish(struct board *board);
 
-/* Brings every peripheral up to the present; needed before an analog input changes its course. */
-void board_catch_up(struct board *board);
+/* Makes the conversions that are due; needed before an analog input changes its course. */
+void board_catch_up_adc(struct board *board);
 
 /* Inputs. Characters and frames queue up, and arrive one by one at the speed of their line. */
 void board_set_pin(struct board *board, enum pin pin, bool level);
@@ -108,6 +108,8 @@ bool pin_find(const char *name, enum pin *pin);
 
 /* Registers of the core and of the modelled peripherals, in data space. */
 bool board_find_register(const struct board *board, const char *name, uint16_t *address);
+/* Whether a data address lies between the peripherals' frames, where an access is illegal. */
+bool board_is_gap(const struct board *board, uint16_t address);
 /* Sets a register that only its peripheral can write, such as RESULT0. False for any other. */
 bool board_force_register(struct board *board, uint16_t address, uint16_t value);
 

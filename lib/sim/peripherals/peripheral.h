@@ -141,8 +141,6 @@ static inline void set_bits(uint16_t *word, unsigned mask, bool on) {
 
 /* system.c */
 
-/* Whether a data address lies between the peripherals' frames, where an access is illegal. */
-bool system_is_gap(const struct board *board, uint16_t address);
 /* Warns if the PLL field asks for another clock rate than the one that is simulated. */
 void system_check_pll(struct board *board);
 

@@ -15,7 +15,7 @@ static const struct register_row registers[] = {
     END_OF_REGISTERS,
 };
 
-bool system_is_gap(const struct board *board, uint16_t address) {
+bool board_is_gap(const struct board *board, uint16_t address) {
   static const uint16_t frames[][2] = {{0x7010, 0x702F}, {0x7040, 0x705F}, {0x7070, 0x707F},
                                        {0x7090, 0x70BF}, {0x7100, 0x710F}, {0x7200, 0x722F},
                                        {0x7400, 0x743F}, {0x7500, 0x753F}, {0x77F0, 0x77FF}};

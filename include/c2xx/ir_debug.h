@@ -1,0 +1,38 @@
+/* What -g knows of optimized code: the source's variables, and the calls that were inlined.
+ *
+ * irgen describes each variable on its alloca, which the optimizer then deletes. So before any pass
+ * runs, the descriptions move to a list on the function. The allocas and arguments keep only their
+ * numbers in that list, in forms that no pass looks at. */
+#ifndef C2XX_IR_DEBUG_H
+#define C2XX_IR_DEBUG_H
+
+#include "c2xx/arena.h"
+#include "c2xx/ir_tools.h"
+
+/* On the alloca of a variable of an inner block: "lines FIRST LAST", where it is in scope. */
+#define IR_METADATA_SCOPE "c2xx.scope"
+/* On a global that is a part of the one that its IR_METADATA_SYMBOL describes: the offset of that
+ * part in words, in decimal. */
+#define IR_METADATA_PART "c2xx.part"
+
+struct ir_debug_variable {
+  const char *name, *type; /* as in IR_METADATA_SYMBOL */
+  const char *scope;       /* as in IR_METADATA_SCOPE, or "" */
+  LLVMValueRef argument;   /* that still brings this parameter, or NULL */
+  bool is_kept;            /* the parameter has that value for as long as the call lasts */
+  LLVMValueRef object;     /* the alloca that still is this variable, or NULL */
+};
+
+/* Makes the list. `is_recursive`: the function may become a loop that changes its parameters. */
+void ir_debug_list_variables(LLVMValueRef function, bool is_recursive);
+
+/* Of struct ir_debug_variable, the parameters first. */
+GArray *ir_debug_variables(struct arena *arena, LLVMValueRef function);
+
+/* Whether the function still returns its result. */
+bool ir_debug_has_result(LLVMValueRef function);
+
+/* The name of the function whose source holds a debug location. The caller frees it. */
+char *ir_debug_function_name(LLVMContextRef context, LLVMMetadataRef location);
+
+#endif
