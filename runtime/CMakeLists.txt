@@ -2,15 +2,15 @@
 # the commands of this build.
 add_subdirectory(devices)
 
-file(GLOB headers CONFIGURE_DEPENDS include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)
 foreach(header IN LISTS headers)
-  cmake_path(GET header FILENAME name)
-  configure_file(${header} ${C2XX_DATA_DIR}/include/${name} COPYONLY)
+  cmake_path(RELATIVE_PATH header OUTPUT_VARIABLE name)
+  configure_file(${header} ${C2XX_DATA_DIR}/${name} COPYONLY)
 endforeach()
 set(semihost_header ${PROJECT_SOURCE_DIR}/include/c2xx/semihost.h)
 configure_file(${semihost_header} ${C2XX_DATA_DIR}/include/c2xx/semihost.h COPYONLY)
 
-set(folders boot integer float libc libm ti)
+set(folders boot integer float fixed libc libm ti)
 
 # The linker takes the first member that defines a name, so the weak defaults come first.
 set(first_source ${CMAKE_CURRENT_SOURCE_DIR}/boot/exit.asm)
