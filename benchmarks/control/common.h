@@ -6,6 +6,8 @@
 
 #include "../harness/harness.h"
 
+#include <stdbool.h>
+
 #ifndef __C2XX__
 #define interrupt
 #endif

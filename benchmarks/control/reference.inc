@@ -7,10 +7,16 @@
 ; Variables lie in the order of declaration, in DARAM, and the first 128 words within one data page.
 word    .macro  name,words
 name    .usect  ".bss:daram:kernel",words
+        .sblock ".bss:daram:kernel"
+        .endm
+
+; A variable that the check reads or writes.
+shared  .macro  name,words
+        .def    name
+        word    name,words
         .endm
 
 kernel  .macro
-        .sblock ".bss:daram:kernel"
         .sect   ".text:_kernel"
         .def    _kernel
 _kernel:
