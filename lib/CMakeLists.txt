@@ -38,6 +38,7 @@ c2xx_library(spm PkgConfig::GLib lpsolve)
 c2xx_library(link c2xx_isa c2xx_coff c2xx_device c2xx_profile c2xx_spm)
 
 c2xx_library(sim c2xx_isa c2xx_device c2xx_coff c2xx_asm c2xx_hex c2xx_profile m)
+include(sim/library.cmake)
 
 c2xx_library(driver c2xx_irgen c2xx_opt c2xx_codegen c2xx_asm c2xx_link c2xx_coff llvm)
 

@@ -13,6 +13,9 @@ const char *command_version(void);
 /* The path of `name` in share/c2xx, found from the running executable. The caller frees it. */
 char *command_data_path(const char *name);
 
+/* For a shared library, whose host is some other executable: paths count from this folder. */
+void command_set_folder(const char *folder);
+
 /* The path of another of our commands, beside the running one. The caller frees it. */
 char *command_sibling_path(const char *name);
 

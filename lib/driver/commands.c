@@ -46,9 +46,11 @@ static void print_answer(const struct plan *plan, const struct manual *manual) {
 }
 
 static int finish(struct plan *plan, const struct manual *manual) {
+  if (plan->is_verbose)
+    fprintf(stderr, "%s (c2xx) version %s\n", g_get_prgname(), command_version());
   if (plan->wants_help || plan->wants_warning_list || plan->wants_version) {
     print_answer(plan, manual);
-  } else {
+  } else if (!plan->is_verbose || plan->inputs->len || plan->project_path) {
     if (plan->project_config && !plan->project_path)
       diag_error(&plan->diag, NOWHERE, "--config needs --project");
     if (plan->project_path && !plan_has_failed(plan))

@@ -40,7 +40,7 @@ struct settings {
   GPtrArray *include_folders, *system_folders, *macros, *forced_includes, *warnings;
   GPtrArray *late_folders; /* searched after the runtime's headers, which must hide TI's */
   bool no_standard_includes, no_warnings, warnings_are_errors;
-  bool c89, gnu89_inline, trigraphs, no_line_markers, list_macros;
+  bool c89, gnu89_inline, unsigned_char, trigraphs, no_line_markers, list_macros;
 
   GPtrArray *assembler_macros, *assembler_includes;
   bool listing, cross_reference, keep_labels, ignore_case, port, pipeline_warnings;
@@ -95,7 +95,7 @@ struct plan {
 
   const char *project_path, *project_config;
   GHashTable *ignored_options; /* those that have been reported */
-  bool wants_help, wants_version, wants_warning_list;
+  bool wants_help, wants_version, is_verbose, wants_warning_list;
 
   LLVMContextRef context;
   GPtrArray *files_read; /* since the last dependency file */

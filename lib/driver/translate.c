@@ -42,6 +42,7 @@ static struct front_options front_options_of(struct plan *plan, const struct set
       .legacy = settings->legacy,
       .c89 = settings->c89,
       .gnu89_inline = settings->gnu89_inline,
+      .unsigned_char = settings->unsigned_char,
       .trigraphs = settings->trigraphs,
       .no_line_markers = settings->no_line_markers,
       .list_macros = settings->list_macros,

@@ -23,6 +23,7 @@ struct unit *front_parse(const struct front_input *input, const struct front_opt
                         .symbols = arena_ptr_array(arena),
                         .file_asm = arena_ptr_array(arena)};
   struct context context = context_make(arena, options, diag);
+  type_set_plain_char(options->unsigned_char);
   parse_unit(&context, preprocessor_new(&context, input, features), unit);
   if (diag->errors == earlier_errors)
     return unit;

@@ -38,8 +38,14 @@ bool type_is_integer(const struct type *type) {
   return type->kind >= TYPE_BOOL && type->kind <= TYPE_ENUM;
 }
 
+static _Thread_local bool char_is_unsigned;
+
+void type_set_plain_char(bool is_unsigned) {
+  char_is_unsigned = is_unsigned;
+}
+
 bool type_is_signed(const struct type *type) {
-  return basic_of(type)->is_signed;
+  return basic_of(type)->is_signed && !(type->kind == TYPE_CHAR && char_is_unsigned);
 }
 
 bool type_is_floating(const struct type *type) {
@@ -94,7 +100,7 @@ const struct type *type_promoted(const struct type *type) {
   const struct basic *basic = basic_of(type);
   if (!type_is_integer(type) || basic->rank >= basics[TYPE_INT].rank)
     return type_is_arithmetic(type) ? &basic->type : type;
-  return type_basic(basic->is_signed || type->kind == TYPE_BOOL ? TYPE_INT : TYPE_UNSIGNED_INT);
+  return type_basic(type_is_signed(type) || type->kind == TYPE_BOOL ? TYPE_INT : TYPE_UNSIGNED_INT);
 }
 
 /* From int up, each rank is wider than the last, so the higher rank always wins. */

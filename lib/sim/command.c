@@ -8,19 +8,9 @@
 #include <inttypes.h>
 #include <signal.h>
 
-static void note_callers(struct machine *m, const struct task *task) {
-  enum { MAX_NOTES = 12 };
-  for (unsigned depth = 0; depth + 1 < task->frames->len && depth < MAX_NOTES; depth++) {
-    const struct frame *frame = task_frame(task, depth);
-    machine_note(m, frame->from,
-                 frame->kind == FRAME_INTERRUPT ? "which has interrupted" : "called from");
-  }
-}
-
 static void explain_ending(const struct session *session) {
   struct machine *m = session->machine;
-  if (m->stop == STOP_FAULT && session->calls)
-    note_callers(m, session->calls->task);
+  session_note_callers(session);
   if (m->stop != STOP_CYCLE_LIMIT && m->stop != STOP_INTERRUPTED)
     return;
   g_autofree char *place = program_describe(m->program, SPACE_PROGRAM, m->cpu.pc);
@@ -49,7 +39,9 @@ static int run(const struct setup *setup) {
   return session_close(session) ? status : EXIT_BAD_INPUT;
 }
 
-static int obey(struct setup *setup) {
+static int obey(struct setup *setup, char **argv) {
+  if (setup->options.dap)
+    return dap_serve(argv, setup->options.image);
   if (!setup_read_inputs(setup))
     return EXIT_BAD_INPUT;
   return setup->options.debug ? debugger_run(setup) : run(setup);
@@ -60,7 +52,7 @@ int sim_command(char **argv) {
   struct setup setup;
   int status;
   if (setup_init(&setup, &diag, argv, &status))
-    status = obey(&setup);
+    status = obey(&setup, argv);
   setup_release(&setup);
   return status;
 }

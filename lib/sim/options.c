@@ -99,7 +99,7 @@ static void understand(struct options *options, struct diagnostics *diag,
   options->vcd_signals = gather(arena, texts->vcd_signals, ",");
   options->scripts = gather(arena, texts->scripts, "");
   options->commands = gather(arena, texts->commands, "");
-  options->debug |= texts->scripts || texts->commands;
+  options->debug |= texts->scripts || texts->commands || options->dap;
   if (texts->vcd_signals && !options->vcd)
     diag_error(diag, NOWHERE, "--vcd-signals needs --vcd=FILE");
   if (options->batch && !texts->scripts && !texts->commands)
@@ -118,8 +118,9 @@ static bool is_same_output(const char *a, const char *b) {
 }
 
 static void check_outputs(const struct options *options, struct diagnostics *diag) {
-  const char *outputs[] = {options->stats, options->profile,      options->callgrind, options->vcd,
-                           options->trace, options->trace_writes, options->serial};
+  const char *outputs[] = {options->stats,  options->profile, options->callgrind,
+                           options->vcd,    options->trace,   options->trace_writes,
+                           options->serial, options->coverage};
   for (unsigned i = 0; i < G_N_ELEMENTS(outputs); i++) {
     if (!outputs[i])
       continue;
@@ -136,7 +137,7 @@ static void check_outputs(const struct options *options, struct diagnostics *dia
 
 /* Reports are written at the end, and a long run should not be lost to a misspelled folder. */
 static void check_report_folders(const struct options *options, struct diagnostics *diag) {
-  const char *reports[] = {options->stats, options->profile, options->callgrind};
+  const char *reports[] = {options->stats, options->profile, options->callgrind, options->coverage};
   for (unsigned i = 0; i < G_N_ELEMENTS(reports); i++) {
     g_autofree char *folder = reports[i] ? g_path_get_dirname(reports[i]) : NULL;
     if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
@@ -173,12 +174,15 @@ static char **parse(struct options *options, struct texts *texts, char **argv, i
       ONE("profile", options->profile, "Write counts for c2xx-cc --profile-use", "FILE"),
       ONE("callgrind", options->callgrind, "Write a profile by function and line, for KCachegrind",
           "FILE"),
+      ONE("coverage", options->coverage,
+          "Write the lines, functions and branches that ran, for LCOV", "FILE"),
       ONE("vcd", options->vcd, "Write the course of pins and variables, for GTKWave", "FILE"),
       MANY("vcd-signals", 0, texts->vcd_signals,
            "The pins and variables to write (default: all pins)", "NAME,..."),
       ONE("trace", options->trace, "Write each instruction and what it changes", "FILE"),
       ONE("trace-writes", options->trace_writes, "Write each write to a register or port", "FILE"),
       FLAG("debug", 0, options->debug, "Start the debugger"),
+      FLAG("dap", 0, options->dap, "Serve an editor's debugger, on standard input and output"),
       MANY("command", 'x', texts->scripts, "Run the debugger commands in a file", "FILE"),
       MANY("ex", 0, texts->commands, "Then run this debugger command", "COMMAND"),
       FLAG("batch", 0, options->batch, "Leave the debugger after --command and --ex"),
@@ -203,7 +207,7 @@ bool options_parse(struct options *options, struct arena *arena, struct diagnost
   if (!operands)
     return false;
   options->image = operands[0];
-  if (!operands[0] || operands[1])
+  if (operands[0] ? operands[1] != NULL : !options->dap)
     diag_error(diag, NOWHERE, "%s; see --help",
                operands[0] ? "more than one program" : "no program to run");
   understand(options, diag, &texts);

@@ -26,10 +26,10 @@ struct options {
   enum watchdog_policy watchdog;
   unsigned checks;
   const char *files, *stimulus, *serial;
-  const char *stats, *profile, *callgrind, *vcd, *trace, *trace_writes;
+  const char *stats, *profile, *callgrind, *coverage, *vcd, *trace, *trace_writes;
   GPtrArray *idle_functions, *unwritten_readers, *vcd_signals;
   GPtrArray *scripts, *commands; /* for the debugger */
-  gboolean debug, batch, quiet;
+  gboolean debug, dap, batch, quiet;
 };
 
 /* Returns false if the command is to end at once, with `*status`. */

@@ -95,3 +95,10 @@ unsigned marks_inlined_at(const struct function_marks *marks, uint16_t address,
   }
   return depth;
 }
+
+char *marks_chain_name(const struct mark *const *calls, unsigned depth) {
+  GString *name = g_string_new(NULL);
+  for (unsigned i = 0; i < depth; i++)
+    g_string_append_printf(name, "%s %s\n", calls[i]->symbol->name, calls[i]->symbol->meaning);
+  return g_string_free(name, false);
+}

@@ -54,4 +54,7 @@ struct function_marks marks_of_function(const struct coff_object *image,
 unsigned marks_inlined_at(const struct function_marks *marks, uint16_t address,
                           const struct mark *calls[MAX_INLINED_DEPTH]);
 
+/* A text that is the same for all pieces of code of one inlined call. The caller frees it. */
+char *marks_chain_name(const struct mark *const *calls, unsigned depth);
+
 #endif

@@ -242,6 +242,17 @@ struct source_line program_line_in(const struct extent *function, uint16_t addre
                               line->address == address};
 }
 
+struct source_line program_function_start(const struct program *program,
+                                          const struct extent *function) {
+  const GPtrArray *symbols = program->image->symbols;
+  const struct coff_symbol *begin = function->file && function->symbol->index + 1 < symbols->len
+                                        ? symbols->pdata[function->symbol->index + 1]
+                                        : NULL;
+  if (begin && begin->storage_class == COFF_CLASS_FUNCTION && begin->line > 1)
+    return (struct source_line){function->file, begin->line, true};
+  return program_line_in(function, function->address);
+}
+
 struct source_line program_line_at(const struct program *program, uint16_t address) {
   return program_line_in(program_function_at(program, address), address);
 }

@@ -24,6 +24,10 @@ struct source_line {
   bool starts_here; /* the address is the first of a line */
 };
 
+static inline struct source_line mark_call_site(const struct mark *inlined) {
+  return (struct source_line){inlined->file, inlined->numbers[1], true};
+}
+
 struct program {
   struct coff_object *image;
   GArray *functions, *variables;         /* of struct extent; function 0 stands for unknown code */
@@ -63,6 +67,9 @@ char *program_find_source(const struct program *program, const char *file);
 char *source_in_folder(const char *folder, const char *file);
 
 struct source_line program_line_in(const struct extent *function, uint16_t address);
+/* The line of a function's heading. */
+struct source_line program_function_start(const struct program *program,
+                                          const struct extent *function);
 struct source_line program_line_at(const struct program *program, uint16_t address);
 
 /* "0x0123 <main+4>", or the number alone. The caller frees it. */

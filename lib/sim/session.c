@@ -178,9 +178,11 @@ static void configure(struct session *session) {
   machine_add_alarm(m, &session->pause, reach_pause, m);
   session->board = board_new(m);
   board_attachments(session->board)->watchdog = options->watchdog;
-  bool is_interactive = options->debug || g_strcmp0(options->serial, "terminal") == 0;
+  bool is_interactive =
+      options->debug || session->setup->is_embedded || g_strcmp0(options->serial, "terminal") == 0;
   progress_watch(session->arena, m, options->max_cycles, !options->quiet && !is_interactive);
-  if (options->stats || options->callgrind || options->checks & ~CHECK_CORNERS || options->debug)
+  if (options->stats || options->callgrind || options->coverage ||
+      options->checks & ~CHECK_CORNERS || options->debug)
     attach_analyses(session);
 }
 
@@ -197,6 +199,8 @@ static bool prepare(struct session *session) {
   machine_reset(m);
   session->player = stimulus_player_new(session->arena, m, session->board);
   return (session->semihost = semihost_new(m, options->files, setup->console)) &&
+         (!options->coverage ||
+          (session->coverage = coverage_new(session->arena, session->calls))) &&
          mark_functions(session) && go_to_entry(session) &&
          (!options->profile || attach_recorder(session)) &&
          (!setup->stimulus || stimulus_play(session->player, setup->stimulus)) &&
@@ -232,6 +236,18 @@ struct session *session_open(const struct setup *setup) {
   return NULL;
 }
 
+void session_note_callers(const struct session *session) {
+  enum { MAX_NOTES = 12 };
+  if (session->machine->stop != STOP_FAULT || !session->calls)
+    return;
+  const struct task *task = session->calls->task;
+  for (unsigned depth = 0; depth + 1 < task->frames->len && depth < MAX_NOTES; depth++) {
+    const struct frame *frame = task_frame(task, depth);
+    machine_note(session->machine, frame->from,
+                 frame->kind == FRAME_INTERRUPT ? "which has interrupted" : "called from");
+  }
+}
+
 static bool write_reports(struct session *session) {
   const struct options *options = &session->setup->options;
   struct diagnostics *diag = session->setup->diag;
@@ -245,6 +261,8 @@ static bool write_reports(struct session *session) {
                            session->hardware_stack);
   if (options->callgrind)
     written &= callgrind_write(options->callgrind, session->costs);
+  if (options->coverage)
+    written &= coverage_write(session->coverage, options->coverage);
   if (options->profile)
     written &=
         profile_recorder_write(session->recorder, diag, session->machine->cycles, options->profile);

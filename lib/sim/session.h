@@ -12,7 +12,8 @@ struct setup {
   struct program *program;
   struct device *device;
   const GArray *stimulus;
-  FILE *console; /* the program's standard output */
+  FILE *console;    /* the program's standard output */
+  bool is_embedded; /* in another program, which has the terminal */
 };
 
 /* Parses a command line. Returns false if the command is to end at once, with `*status`. */
@@ -35,6 +36,7 @@ struct session {
   struct software_stack *software_stack;
   struct hardware_stack *hardware_stack;
   struct unwritten *unwritten;
+  struct coverage *coverage;
   struct profile_recorder *recorder;
   struct vcd *vcd;
   GArray *streams; /* the outputs that are written as the run goes */
@@ -46,6 +48,9 @@ struct session *session_open(const struct setup *setup);
 
 /* Has the run stop with STOP_PAUSE at the end of the instruction in which `cycle` falls. */
 void session_pause_at(struct session *session, uint64_t cycle);
+
+/* After a fault, says which calls have led to it. */
+void session_note_callers(const struct session *session);
 
 /* Writes the outputs and frees the session. Returns false after an error. */
 bool session_close(struct session *session);

@@ -25,7 +25,15 @@ const char *command_version(void) {
   return C2XX_VERSION;
 }
 
+static const char *own_folder;
+
+void command_set_folder(const char *folder) {
+  own_folder = g_intern_string(folder);
+}
+
 char *command_sibling_path(const char *name) {
+  if (own_folder)
+    return g_canonicalize_filename(name, own_folder);
   g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
   if (!executable)
     internal_error("cannot find the running executable: /proc is not mounted");

@@ -8,8 +8,13 @@
 #define SCHAR_MIN (-32767 - 1)
 #define SCHAR_MAX 32767
 #define UCHAR_MAX 65535U
+#ifdef __CHAR_UNSIGNED__
+#define CHAR_MIN 0U
+#define CHAR_MAX UCHAR_MAX
+#else
 #define CHAR_MIN SCHAR_MIN
 #define CHAR_MAX SCHAR_MAX
+#endif
 
 #define SHRT_MIN (-32767 - 1)
 #define SHRT_MAX 32767

@@ -7,6 +7,7 @@ set(CMAKE_SYSTEM_PROCESSOR c2xx)
 get_filename_component(c2xx_bin "${CMAKE_CURRENT_LIST_DIR}/../../../bin" REALPATH)
 set(C2XX_HEX "${c2xx_bin}/c2xx-hex")
 set(C2XX_SIM "${c2xx_bin}/c2xx-sim")
+set(CMAKE_CROSSCOMPILING_EMULATOR "${C2XX_SIM}" CACHE STRING "Runs the tests, with its options")
 set(CMAKE_AR "${c2xx_bin}/c2xx-ar" CACHE FILEPATH "Archiver")
 set(CMAKE_OBJDUMP "${c2xx_bin}/c2xx-objdump" CACHE FILEPATH "Disassembler")
 

@@ -1,20 +1,34 @@
 # What is installed besides the commands and the runtime, and the packages that hold it all.
 
-# c2xx_share(FOLDER NAME) puts a folder of the tree into share/c2xx/NAME, built and installed.
+# c2xx_share(FOLDER NAME [PATTERN...]) puts a folder of the tree into share/c2xx/NAME, built and
+# installed, but for the files that match a pattern.
 function(c2xx_share folder name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${folder}
     ${PROJECT_SOURCE_DIR}/${folder}/*)
-  list(FILTER files EXCLUDE REGEX "__pycache__|[.]py$|^package.cmake$")
+  foreach(pattern IN ITEMS __pycache__ _cache/ ${ARGN})
+    list(FILTER files EXCLUDE REGEX ${pattern})
+  endforeach()
   foreach(file IN LISTS files)
     configure_file(${folder}/${file} ${C2XX_DATA_DIR}/${name}/${file} COPYONLY)
   endforeach()
 endfunction()
 
-c2xx_share(tools/cmake cmake)
+c2xx_share(tools/cmake cmake package.cmake)
+c2xx_share(tools/python python)
+c2xx_share(tools/vscode vscode)
 c2xx_share(runtime/starter starter)
-c2xx_share(benchmarks/controller controller)
+c2xx_share(benchmarks/controller controller [.]py$)
 
-install(DIRECTORY ${C2XX_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ${C2XX_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+
+# clangd has to be told where the headers are, which differs between the two trees.
+set(clangd_template ${PROJECT_SOURCE_DIR}/tools/clangd.in)
+set(prefix ${PROJECT_BINARY_DIR})
+configure_file(tools/tidy_target.h ${C2XX_DATA_DIR}/include/c2xx/clang.h COPYONLY)
+configure_file(${clangd_template} ${C2XX_DATA_DIR}/starter/.clangd @ONLY)
+install(CODE "get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+  configure_file(\"${clangd_template}\" \"\$ENV{DESTDIR}\${prefix}/share/c2xx/starter/.clangd\" @ONLY)")
+
 install(FILES README.md LICENSE DESTINATION share/doc/c2xx)
 install(FILES LICENSE DESTINATION share/doc/c2xx RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/c2xx)

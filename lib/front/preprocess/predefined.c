@@ -78,6 +78,8 @@ char *predefined_text(struct preprocessor *pp) {
   define_floating_type(text, "FLT", "F");
   define_floating_type(text, "DBL", "");
   define_floating_type(text, "LDBL", "L");
+  if (options->unsigned_char)
+    g_string_append(text, "#define __CHAR_UNSIGNED__ 1\n");
   if (!options->c89)
     g_string_append(text, "#define __STDC_VERSION__ 201112L\n");
   g_string_append_printf(text, "#define __VERSION__ \"c2xx %s\"\n", command_version());

@@ -192,6 +192,12 @@ struct profile_recorder;
 void record_profile(struct machine *machine, struct profile_recorder *recorder);
 void trace_instructions(struct arena *arena, struct machine *machine, FILE *stream);
 
+struct coverage;
+
+/* NULL after reporting an image without lines. */
+struct coverage *coverage_new(struct arena *arena, struct calls *calls);
+bool coverage_write(const struct coverage *coverage, const char *path);
+
 bool stats_write(const char *path, const struct costs *costs, const struct software_stack *software,
                  const struct hardware_stack *hardware);
 bool callgrind_write(const char *path, const struct costs *costs);

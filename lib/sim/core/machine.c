@@ -89,7 +89,7 @@ struct machine *machine_new(struct diagnostics *diag, const struct device *devic
   machine->program = program;
   machine->fill = fill;
   machine->clock_hz = device->clock_hz;
-  machine->now = NEVER;
+  machine->now = machine->paused_at = NEVER;
   machine->warned = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_destroy);
   machine->alarms = g_ptr_array_new();
   machine->observers = g_array_new(false, false, sizeof(struct observer));
@@ -161,6 +161,30 @@ void machine_set_alarm(struct machine *machine, struct alarm *alarm, uint64_t du
 void machine_stop(struct machine *machine, enum stop reason) {
   machine->stop = MAX(machine->stop, reason);
   machine_alert(machine);
+}
+
+/* The slot learns again whether it can be quick. */
+static void set_pause_trap(struct machine *m, bool is_set) {
+  uint8_t *traps = &m->traps[m->pause_address];
+  *traps = is_set ? *traps | TRAP_PAUSE : *traps & ~TRAP_PAUSE;
+  m->slots[m->pause_address].quickness = QUICK_NOT;
+  m->slots[m->pause_address].cycles = 0;
+}
+
+void machine_pause_at_address(struct machine *machine, uint16_t address) {
+  machine->pause_address = address;
+  set_pause_trap(machine, true);
+}
+
+void machine_meet_event(struct machine *machine) {
+  machine->has_met_event = true;
+  machine_stop(machine, STOP_PAUSE);
+}
+
+void machine_forget_events(struct machine *machine) {
+  set_pause_trap(machine, false);
+  machine->pause_level = machine->pause_timer_event = 0;
+  machine->has_met_event = false;
 }
 
 void machine_set_interrupts(struct machine *machine, uint16_t imr, uint16_t ifr) {

@@ -62,7 +62,7 @@ struct observer {
   void *context;
 };
 
-enum trap { TRAP_NO_CODE = 1, TRAP_MAIN = 2, TRAP_EXIT = 4, TRAP_REQUEST = 8 };
+enum trap { TRAP_NO_CODE = 1, TRAP_MAIN = 2, TRAP_EXIT = 4, TRAP_REQUEST = 8, TRAP_PAUSE = 16 };
 
 enum stop {
   STOP_NONE,
@@ -96,6 +96,12 @@ struct machine {
   unsigned resets;
   enum stop stop;
   int exit_status;
+
+  /* Events at which to stop with STOP_PAUSE, without the cost of an observer. 0 is none. */
+  unsigned pause_level, pause_timer_event;
+  uint16_t pause_address;
+  uint64_t paused_at; /* the count of instructions when that address last stopped the run */
+  bool has_met_event;
 
   const struct device *device;
   struct program *program;
@@ -160,6 +166,9 @@ static inline uint64_t machine_now(const struct machine *machine) {
 
 /* Of several reasons, the later in enum stop wins. */
 void machine_stop(struct machine *machine, enum stop reason);
+void machine_pause_at_address(struct machine *machine, uint16_t address);
+void machine_meet_event(struct machine *machine);
+void machine_forget_events(struct machine *machine);
 void machine_set_interrupts(struct machine *machine, uint16_t imr, uint16_t ifr);
 void machine_request_nmi(struct machine *machine);
 void machine_request_reset(struct machine *machine);

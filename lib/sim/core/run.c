@@ -14,6 +14,11 @@ static bool spring_traps(struct machine *m) {
   }
   unsigned traps = m->traps[pc] &= ~TRAP_NO_CODE;
   m->step.pc = pc;
+  if (traps & TRAP_PAUSE && m->paused_at != m->instructions) {
+    m->paused_at = m->instructions;
+    machine_meet_event(m);
+    return false;
+  }
   if (traps & TRAP_MAIN && !m->in_main) {
     m->in_main = true;
     m->main_cycle = m->resets ? m->main_cycle : m->cycles;
@@ -61,6 +66,8 @@ static void take_interrupt(struct machine *m, unsigned vector) {
   }
   m->cycles += step.cycles;
   step.raised_at = raised_at;
+  if (vector == m->pause_level)
+    machine_meet_event(m);
   machine_notify(m, &step);
 }
 

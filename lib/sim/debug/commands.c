@@ -261,6 +261,11 @@ static void do_source(struct debugger *debugger, const char *arguments) {
     debugger->scope.error = run_script(debugger, arguments) ? NULL : "";
 }
 
+bool debugger_is_command(struct debugger *debugger, const char *line) {
+  debugger->scope.error = NULL;
+  return take_command(debugger, commands, &line) != NULL;
+}
+
 bool debugger_execute(struct debugger *debugger, const char *line) {
   g_autoptr(GPtrArray) lines = g_ptr_array_new();
   g_ptr_array_add(lines, (char *)line);

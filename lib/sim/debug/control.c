@@ -108,6 +108,14 @@ static void leaving(void *context, struct task *task, bool returned) {
     d->resumes_after_interrupt = true;
 }
 
+static void pause_regularly(void *context) {
+  enum { INTERVAL_CYCLES = 1 << 17 };
+  struct debugger *d = context;
+  struct machine *m = debugger_machine(d);
+  machine_stop(m, STOP_PAUSE);
+  machine_set_alarm(m, &d->regular_pause, machine_now(m) + INTERVAL_CYCLES);
+}
+
 bool control_open_session(struct debugger *debugger) {
   struct session *session = debugger->session = session_open(debugger->setup);
   if (!session)
@@ -120,6 +128,11 @@ bool control_open_session(struct debugger *debugger) {
   calls_listen(session->calls,
                (struct call_listener){.context = debugger, .entered = entered, .leaving = leaving});
   frames_look_at(debugger, session->calls->task);
+  if (debugger->interrupts) {
+    machine_add_alarm(session->machine, &debugger->regular_pause, pause_regularly, debugger);
+    debugger->regular_pause.cannot_wake = true;
+    machine_set_alarm(session->machine, &debugger->regular_pause, 0);
+  }
   return true;
 }
 
@@ -250,6 +263,7 @@ void do_advance(struct debugger *debugger, const char *arguments) {
 static void step_times(struct debugger *d, enum goal goal, const char *count) {
   for (int64_t left = debugger_integer(d, count, 1); left > 0 && is_running(d) && !d->scope.error;
        left--) {
+    frames_look_at(d, d->session->calls->task);
     aim(d, goal, 0);
     struct frame_mark start = d->goal_frame;
     const struct view *from = &g_array_index(d->views, struct view, 0);

@@ -76,7 +76,6 @@ struct debugger {
   unsigned last_point_number;
   bool has_breakpoint[ISA_SPACE_WORDS], is_watched[ISA_SPACE_WORDS];
   unsigned stopped_by; /* the number of the point that has just stopped the program, or 0 */
-  bool stopped_by_watch;
   const GPtrArray *due_commands; /* of the point that has just stopped the program */
 
   enum goal goal;
@@ -87,9 +86,10 @@ struct debugger {
   bool reached_goal, reached_breakpoint, touched_watch;
   bool resumes_after_interrupt; /* at an address where breakpoints were already considered */
 
-  /* Called at each pause that is no stop, and returns whether to make it one; or NULL. */
+  /* If set, it is called now and then while the program runs, and returns whether to stop. */
   bool (*interrupts)(void *context);
   void *interrupts_context;
+  struct alarm regular_pause;
 
   uint64_t written_at[ISA_SPACE_WORDS]; /* as in struct scope */
   GHashTable *kept_bits;                /* by the serial of a frame: as in struct view */
@@ -120,6 +120,8 @@ struct debugger *debugger_new(const struct setup *setup);
 bool debugger_free(struct debugger *debugger);
 /* Runs one command, and those that a breakpoint brings up. False after reporting an error. */
 bool debugger_execute(struct debugger *debugger, const char *line);
+/* Whether a line starts with the name of a command. */
+bool debugger_is_command(struct debugger *debugger, const char *line);
 /* The next line, which the caller frees; NULL at the end. */
 char *input_read_line(struct input *input, const char *prompt);
 /* The value of an expression as an integer, or `otherwise` if there is none. */
@@ -145,6 +147,8 @@ void points_refresh(struct debugger *debugger);
 /* NULL after a failure. */
 struct point *points_add_breakpoint(struct debugger *debugger, const char *text, bool is_temporary,
                                     bool announces);
+struct point *points_add_watchpoint(struct debugger *debugger, enum point_kind kind,
+                                    const char *text);
 command_function do_break, do_tbreak, do_watch, do_rwatch, do_awatch, do_delete, do_enable,
     do_disable, do_condition, do_ignore, do_commands, info_breakpoints;
 
@@ -154,6 +158,7 @@ command_function do_break, do_tbreak, do_watch, do_rwatch, do_awatch, do_delete,
 void frames_note_entry(struct debugger *debugger, const struct frame *frame);
 /* Works out the views of a task, and selects the innermost. */
 void frames_look_at(struct debugger *debugger, const struct task *task);
+void frames_select(struct debugger *debugger, unsigned number);
 /* The function with its arguments, then its line of source. */
 void frames_print_selected(struct debugger *debugger, bool with_number);
 command_function do_backtrace, do_frame, do_up, do_down, do_thread, info_threads, info_locals,
@@ -165,6 +170,7 @@ command_function do_backtrace, do_frame, do_up, do_down, do_thread, info_threads
 uint16_t source_body_address(const struct extent *function);
 /* FUNCTION, LINE, FILE:LINE or *ADDRESS, as an array of struct place; empty after a failure. */
 GArray *source_find_places(struct debugger *debugger, const char *text);
+struct source_line source_line_of(const struct debugger *debugger, struct place place);
 /* The path of a source file, which the caller frees; or NULL. */
 char *source_find_file(const struct debugger *debugger, const char *file);
 /* The line at the selected view, or its instruction if there is none. */

@@ -152,12 +152,12 @@ static void append_elements(struct printer *printer, struct value array) {
 }
 
 static void append_members(struct printer *printer, struct value record) {
-  const struct coff_symbol *member;
-  for (unsigned i = 0; (member = type_member(printer->scope->machine->program, record.type, i)) &&
-                       separate(printer, i);
-       i++) {
-    g_string_append_printf(printer->out, "%s = ", program_c_name(member->name));
-    append_value(printer, value_member(printer->scope, record, member));
+  const char *name;
+  struct value member;
+  for (unsigned i = 0;
+       value_child(printer->scope, record, i, &name, &member) && separate(printer, i); i++) {
+    g_string_append_printf(printer->out, "%s = ", name);
+    append_value(printer, member);
   }
 }
 

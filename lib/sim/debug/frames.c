@@ -55,14 +55,14 @@ static void add_view(struct debugger *d, struct view view, const uint16_t *ar) {
   const struct mark *calls[MAX_INLINED_DEPTH];
   unsigned depth = marks_inlined_at(&view.function->marks, view.pc, calls);
   if (view.is_at_entry && depth) { /* the call has yet to begin */
-    view.line = (struct source_line){calls[0]->file, calls[0]->numbers[1], true};
+    view.line = mark_call_site(calls[0]);
     depth = 0;
   }
   for (view.inlined_depth = depth; view.inlined_depth; view.inlined_depth--) {
     const struct mark *call = calls[view.inlined_depth - 1];
     view.name = program_c_name(call->symbol->name);
     g_array_append_val(d->views, view);
-    view.line = (struct source_line){call->file, call->numbers[1], true};
+    view.line = mark_call_site(call);
     view.was_interrupted = false;
   }
   view.name = view.function->name;
@@ -73,10 +73,10 @@ static const struct view *view_numbered(const struct debugger *d, unsigned numbe
   return &g_array_index(d->views, struct view, number);
 }
 
-static void select_view(struct debugger *d, unsigned number) {
-  d->selected_view = number;
-  d->scope.view = view_numbered(d, number);
-  d->next_listed = (struct source_line){0};
+void frames_select(struct debugger *debugger, unsigned number) {
+  debugger->selected_view = number;
+  debugger->scope.view = view_numbered(debugger, number);
+  debugger->next_listed = (struct source_line){0};
 }
 
 static bool has_reached_main(const struct debugger *d) {
@@ -106,7 +106,7 @@ void frames_look_at(struct debugger *debugger, const struct task *task) {
              (struct view){.pc = top->function->address, .resumes_at = top->function->address},
              top->ar);
   }
-  select_view(debugger, 0);
+  frames_select(debugger, 0);
 }
 
 /* A variable that cannot be read does not hide the others. */
@@ -188,7 +188,7 @@ static void go_to_frame(struct debugger *d, int64_t number) {
     scope_fail(&d->scope, "there is no such frame; they run from 0 to %u", d->views->len - 1);
   if (d->scope.error)
     return;
-  select_view(d, number);
+  frames_select(d, number);
   frames_print_selected(d, true);
 }
 
@@ -233,5 +233,5 @@ void info_threads(struct debugger *debugger, const char *arguments) {
     print_view(debugger, 0);
   }
   frames_look_at(debugger, shown);
-  select_view(debugger, selected_view);
+  frames_select(debugger, selected_view);
 }

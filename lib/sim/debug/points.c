@@ -158,10 +158,8 @@ static bool consider(struct debugger *d, struct point *point, bool *announced) {
     announce(d, point);
     *announced = true;
   }
-  if (stops) {
+  if (stops)
     d->stopped_by = point->number;
-    d->stopped_by_watch = point->kind != POINT_BREAK;
-  }
   if (stops && point->commands)
     d->due_commands = point->commands;
   if (point->was_written)
@@ -242,30 +240,32 @@ void do_tbreak(struct debugger *debugger, const char *arguments) {
   points_add_breakpoint(debugger, arguments, true, true);
 }
 
-static void add_watchpoint(struct debugger *d, enum point_kind kind, const char *text) {
-  struct point *point = new_point(d, kind, text);
-  point->object = scope_evaluate(&d->scope, point->expression);
+struct point *points_add_watchpoint(struct debugger *debugger, enum point_kind kind,
+                                    const char *text) {
+  struct point *point = new_point(debugger, kind, text);
+  point->object = scope_evaluate(&debugger->scope, point->expression);
   if (point->object.home != HOME_MEMORY || point->object.space != SPACE_DATA)
-    scope_fail(&d->scope, "only an object in data memory can be watched");
+    scope_fail(&debugger->scope, "only an object in data memory can be watched");
   else
-    value_text(&d->scope, point->object, 0); /* to see that it can be read */
-  if (d->scope.error)
-    return;
-  if (d->scope.has_used_locals)
-    point->frame_serial = task_frame(d->task, d->scope.view->frame_depth)->serial;
-  point->number = ++d->last_point_number;
-  g_ptr_array_add(d->points, point);
+    value_text(&debugger->scope, point->object, 0); /* to see that it can be read */
+  if (debugger->scope.error)
+    return NULL;
+  if (debugger->scope.has_used_locals)
+    point->frame_serial = task_frame(debugger->task, debugger->scope.view->frame_depth)->serial;
+  point->number = ++debugger->last_point_number;
+  g_ptr_array_add(debugger->points, point);
   printf("%s %u: %s\n", name_of(point), point->number, point->expression);
+  return point;
 }
 
 void do_watch(struct debugger *debugger, const char *arguments) {
-  add_watchpoint(debugger, POINT_WATCH, arguments);
+  points_add_watchpoint(debugger, POINT_WATCH, arguments);
 }
 void do_rwatch(struct debugger *debugger, const char *arguments) {
-  add_watchpoint(debugger, POINT_READ_WATCH, arguments);
+  points_add_watchpoint(debugger, POINT_READ_WATCH, arguments);
 }
 void do_awatch(struct debugger *debugger, const char *arguments) {
-  add_watchpoint(debugger, POINT_ACCESS_WATCH, arguments);
+  points_add_watchpoint(debugger, POINT_ACCESS_WATCH, arguments);
 }
 
 /* Takes a point's number off the front of `*text`. */

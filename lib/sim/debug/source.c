@@ -84,10 +84,7 @@ static void find_marked_inlined(GArray *places, const struct extent *function, c
         marks_inlined_at(&function->marks, address, calls) < depth ||
         (file && !is_file(program_line_in(function, address).file, file)))
       continue;
-    GString *chain = g_string_new(NULL);
-    for (unsigned j = 0; j < depth; j++)
-      g_string_append_printf(chain, "%s\n", calls[j]->symbol->meaning);
-    if (g_hash_table_add(seen, g_string_free(chain, false)))
+    if (g_hash_table_add(seen, marks_chain_name(calls, depth)))
       g_array_append_val(places, ((struct place){.function = function, .address = address}));
   }
 }
@@ -161,9 +158,10 @@ GArray *source_find_places(struct debugger *debugger, const char *text) {
   return places;
 }
 
-static struct source_line line_of_place(const struct debugger *d, struct place place) {
-  return program_line_in(place.function ? place.function
-                                        : program_function_at(d->setup->program, place.address),
+struct source_line source_line_of(const struct debugger *debugger, struct place place) {
+  return program_line_in(place.function
+                             ? place.function
+                             : program_function_at(debugger->setup->program, place.address),
                          place.address);
 }
 
@@ -171,7 +169,7 @@ void info_line(struct debugger *debugger, const char *arguments) {
   const GArray *places = source_find_places(debugger, arguments);
   for (unsigned i = 0; i < places->len && !debugger->scope.error; i++) {
     struct place place = g_array_index(places, struct place, i);
-    struct source_line line = line_of_place(debugger, place);
+    struct source_line line = source_line_of(debugger, place);
     g_autofree char *address =
         program_describe(debugger->setup->program, SPACE_PROGRAM, place.address);
     if (line.file)
@@ -232,7 +230,7 @@ static struct source_line line_to_list(struct debugger *d, const char *arguments
     return (struct source_line){
         .file = d->next_listed.file ? d->next_listed.file : current_line(d).file, .line = number};
   const GArray *places = source_find_places(d, arguments);
-  return places->len ? line_of_place(d, g_array_index(places, struct place, 0))
+  return places->len ? source_line_of(d, g_array_index(places, struct place, 0))
                      : (struct source_line){0};
 }
 

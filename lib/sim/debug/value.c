@@ -184,6 +184,20 @@ struct value value_member(struct scope *scope, struct value record,
   return value;
 }
 
+bool value_child(struct scope *scope, struct value parent, unsigned index, const char **name,
+                 struct value *child) {
+  const struct type *type = parent.type;
+  const struct coff_symbol *member =
+      type->kind == TYPE_RECORD ? type_member(scope->machine->program, type, index) : NULL;
+  bool is_element = type->kind == TYPE_ARRAY && index < type->count;
+  *name = member ? program_c_name(member->name) : NULL;
+  if (member)
+    *child = value_member(scope, parent, member);
+  else if (is_element)
+    *child = value_part(parent, type->target, index * type->target->size_words);
+  return member || is_element;
+}
+
 /* As in GDB, a plain number may stand for the address of an int. */
 struct value value_pointed_to(struct scope *scope, struct value pointer) {
   pointer = value_fetch(scope, pointer);

@@ -149,6 +149,9 @@ void value_assign(struct scope *scope, struct value to, struct value from);
 struct value value_convert(struct scope *scope, struct value value, const struct type *type);
 struct value value_member(struct scope *scope, struct value record,
                           const struct coff_symbol *member);
+/* Element or member `index`, with the member's name or NULL. False past the last. */
+bool value_child(struct scope *scope, struct value parent, unsigned index, const char **name,
+                 struct value *child);
 struct value value_pointed_to(struct scope *scope, struct value pointer);
 struct value value_address(struct scope *scope, struct value value);
 bool value_is_true(struct scope *scope, struct value value);
@@ -159,6 +162,11 @@ bool value_is_true(struct scope *scope, struct value value);
 const char *value_text(struct scope *scope, struct value value, char format);
 const char *string_text(struct scope *scope, enum space space, uint16_t address,
                         unsigned max_words);
+
+/* json.c */
+
+/* The caller frees it, with free(). */
+char *value_json(struct scope *scope, struct value value);
 
 /* expression.c */
 

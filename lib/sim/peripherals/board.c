@@ -41,6 +41,8 @@ static void tell_peripherals(struct board *board, enum pin pin, bool level) {
 
 static void pass_on_change(struct board *board, enum pin pin) {
   struct pins *pins = &board->pins;
+  pins->high_cycles[pin] = board_high_cycles(board, pin);
+  pins->changed_at[pin] = MAX(pins->changed_at[pin], machine_now(board->machine));
   pins->levels ^= PIN_MASK(pin);
   bool level = board_pin_level(board, pin);
   pins->outside =
@@ -260,7 +262,7 @@ struct board *board_new(struct machine *machine) {
   board->peripherals = g_ptr_array_new_with_free_func(free_peripheral);
   board->ports = g_hash_table_new(NULL, NULL);
   board->addresses = g_hash_table_new(g_str_hash, g_str_equal);
-  for (uint16_t address = ADDRESS_IMR; address <= ADDRESS_IFR; address++)
+  for (unsigned address = ADDRESS_IMR; address <= ADDRESS_IFR; address++)
     name_register(board, address);
   board->pins.outside = board->pins.levels = PIN_MASK(PIN_COUNT) - 1;
   board->has_system = device_has_peripheral(machine->device, system_type.name);
@@ -313,6 +315,11 @@ bool board_pin_level(const struct board *board, enum pin pin) {
   return board->pins.levels & PIN_MASK(pin);
 }
 
+uint64_t board_high_cycles(const struct board *board, enum pin pin) {
+  uint64_t since = board->pins.changed_at[pin], now = MAX(machine_now(board->machine), since);
+  return board->pins.high_cycles[pin] + (board_pin_level(board, pin) ? now - since : 0);
+}
+
 void board_set_port(struct board *board, uint16_t port, uint16_t value) {
   g_hash_table_insert(board->ports, GUINT_TO_POINTER(port), GUINT_TO_POINTER(value));
 }
@@ -353,6 +360,16 @@ void board_send_can(struct board *board, const struct can_frame *frame) {
 bool board_find_register(const struct board *board, const char *name, uint16_t *address) {
   *address = GPOINTER_TO_UINT(g_hash_table_lookup(board->addresses, name));
   return *address != 0;
+}
+
+GArray *board_list_registers(const struct board *board) {
+  GArray *list = g_array_new(false, false, sizeof(struct register_name));
+  FOR_EACH (const struct peripheral, p, board->peripherals) {
+    for (const struct register_row *row = p->type->registers; row->names[0]; row++)
+      g_array_append_val(list, ((struct register_name){p->type->name, row->names[p->type->unit],
+                                                       p->type->base + row->offset}));
+  }
+  return list;
 }
 
 bool board_force_register(struct board *board, uint16_t address, uint16_t value) {

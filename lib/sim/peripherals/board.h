@@ -72,6 +72,7 @@ struct attachments {
   void (*pin_changed)(void *context, enum pin pin, bool level);
   void *pin_context;
   FILE *serial_output;
+  GQueue *can_output; /* gets a struct can_frame for each that is sent */
   FILE *write_log;
   enum watchdog_policy watchdog;
 };
@@ -99,6 +100,11 @@ void board_send_spi(struct board *board, uint16_t word);
 void board_send_can(struct board *board, const struct can_frame *frame);
 
 bool board_pin_level(const struct board *board, enum pin pin);
+/* For how long it has been high, in all. */
+uint64_t board_high_cycles(const struct board *board, enum pin pin);
+
+/* Has the machine pause at an event such as "T1 underflow". False if there is no such. */
+bool board_pause_at_timer(struct board *board, const char *name);
 
 /* "IOPA6" and "PWM1"; either is NULL if the pin has no such name. */
 const char *pin_port_name(enum pin pin);
@@ -108,6 +114,13 @@ bool pin_find(const char *name, enum pin *pin);
 
 /* Registers of the core and of the modelled peripherals, in data space. */
 bool board_find_register(const struct board *board, const char *name, uint16_t *address);
+struct register_name {
+  const char *peripheral, *name;
+  uint16_t address;
+};
+
+/* Of struct register_name, one peripheral after the other. The caller frees it. */
+GArray *board_list_registers(const struct board *board);
 /* Whether a data address lies between the peripherals' frames, where an access is illegal. */
 bool board_is_gap(const struct board *board, uint16_t address);
 /* Sets a register that only its peripheral can write, such as RESULT0. False for any other. */

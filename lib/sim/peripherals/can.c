@@ -144,6 +144,9 @@ static void advance(struct peripheral *self, uint64_t now) {
     r[TCR] = (r[TCR] & ~(TO_SEND << can->sender)) | SENT << can->sender;
   if (!can->sender || r[MCR] & SELF_TEST)
     receive(self, &can->frame);
+  else if (self->board->attachments.can_output)
+    g_queue_push_tail(self->board->attachments.can_output,
+                      g_memdup2(&can->frame, sizeof can->frame));
 }
 
 static void request_transmissions(struct peripheral *self, uint16_t written) {

@@ -85,9 +85,10 @@ struct pins {
   uint64_t selected;        /* for the peripheral, not for the port */
   uint64_t driving, driven; /* by peripherals, and to which level */
   uint64_t port_driving, port_driven;
-  uint64_t levels;              /* as last passed on */
-  uint64_t pulses;              /* still to be passed on */
-  uint64_t wired_to[PIN_COUNT]; /* the pins that follow each */
+  uint64_t levels;                                        /* as last passed on */
+  uint64_t pulses;                                        /* still to be passed on */
+  uint64_t wired_to[PIN_COUNT];                           /* the pins that follow each */
+  uint64_t changed_at[PIN_COUNT], high_cycles[PIN_COUNT]; /* the second up to the first */
 };
 
 enum { VECTOR_COUNT = 0x42 };

@@ -101,9 +101,28 @@ static unsigned counts_to_next_event(const struct peripheral *self, unsigned ind
   return nearest;
 }
 
+/* Never 0. The chip's timers count from 0 here. */
+static unsigned number_of(unsigned timer, enum event event) {
+  return 1 + timer * EVENT_NONE + event;
+}
+
+bool board_pause_at_timer(struct board *board, const char *name) {
+  static const char *const events[] = {"period", "compare", "underflow", "overflow"};
+  unsigned timer = g_ascii_toupper(name[0]) == 'T' ? (unsigned)(name[1] - '1') : UINT_MAX;
+  if (timer >= 2 * TIMERS || name[2] != ' ' ||
+      !device_has_peripheral(board->machine->device, (timer < TIMERS ? eva_type : evb_type).name))
+    return false;
+  for (enum event event = 0; event < EVENT_NONE; event++)
+    if (g_ascii_strcasecmp(name + 3, events[event]) == 0)
+      board->machine->pause_timer_event = number_of(timer, event);
+  return board->machine->pause_timer_event != 0;
+}
+
 static void signal_event(struct peripheral *self, unsigned index, enum event event) {
   static const uint8_t first_flag[TIMERS] = {7, 0}, adc_field[TIMERS] = {7, 9};
   static const enum event starts_adc[] = {EVENT_NONE, EVENT_UNDERFLOW, EVENT_PERIOD, EVENT_COMPARE};
+  if (self->machine->pause_timer_event == number_of(self->type->unit * TIMERS + index, event))
+    machine_meet_event(self->machine);
   event_manager_flag_match(self, GROUP_A + index, 1U << (first_flag[index] + event),
                            starts_adc[field(self->registers[GPTCON], adc_field[index], 2)] ==
                                event);
