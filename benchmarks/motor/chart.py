@@ -14,7 +14,7 @@ def panel(top: int, seconds: Sequence[float], curves: Curves) -> list[str]:
     high = max(max(curve) for curve in curves.values())
     bottom = top + HEIGHT
     parts = [
-        f'<rect x="{MARGIN}" y="{top}" width="{WIDTH}" height="{HEIGHT}" fill="none" stroke="gray"/>',
+        f'<path d="M{MARGIN} {top} v{HEIGHT} h{WIDTH}" fill="none" stroke="gray"/>',
         f'<text x="{MARGIN - 4}" y="{top + 10}" text-anchor="end">{high:.4g}</text>',
         f'<text x="{MARGIN - 4}" y="{bottom}" text-anchor="end">{low:.3g}</text>',
     ]
@@ -29,13 +29,14 @@ def panel(top: int, seconds: Sequence[float], curves: Curves) -> list[str]:
             for time, value in zip(seconds, curve)
         )
         parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}"/>')
-        parts.append(f'<text x="{MARGIN + 160 * index}" y="{top - 6}" fill="{colour}">{escape(name)}</text>')
+        x = MARGIN + 160 * index
+        parts.append(f'<text x="{x}" y="{top - 6}" fill="{colour}">{escape(name)}</text>')
     return parts
 
 
 def chart(seconds: Sequence[float], panels: Sequence[Curves]) -> str:
     size = f'width="{WIDTH + 2 * MARGIN}" height="{len(panels) * (HEIGHT + MARGIN) + MARGIN}"'
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">']
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-size="12">']
     parts.append(f'<rect {size} fill="white"/>')
     for index, curves in enumerate(panels):
         parts += panel(MARGIN + index * (HEIGHT + MARGIN), seconds, curves)

@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     seconds: float
     wanted_rpm: float
     rpm: float
-    amperes: float  # of the phase that has most
+    amperes: float
     is_switching: bool
     has_overcurrent: bool
 
@@ -45,8 +45,8 @@ def run_until(drive: Drive, seconds: float, rpm: float) -> list[Sample]:
     samples = []
     for _ in range(round((seconds - drive.sim.seconds) / PERIOD)):
         drive.step()
-        amperes = max(map(abs, drive.motor.currents()))
-        samples.append(Sample(drive.sim.seconds, rpm, drive.motor.rpm, amperes, drive.is_switching, drive.has_overcurrent))
+        state = drive.motor.rpm, drive.motor.amperes, drive.is_switching, drive.has_overcurrent
+        samples.append(Sample(drive.sim.seconds, rpm, *state))
     return samples
 
 
@@ -54,8 +54,10 @@ def check_step(step: Step, samples: list[Sample]) -> tuple[bool, str]:
     errors = [abs(sample.rpm / step.rpm - 1) for sample in samples]
     outside = [it.seconds for it, error in zip(samples, errors) if error > TOLERANCE]
     settling = max(outside, default=step.seconds) - step.seconds
-    figures = f"within {TOLERANCE:.0%} after {settling * 1000:.0f} ms, and {errors[-1]:.2%} off at the end"
-    return settling <= SETTLING_SECONDS, f"{step.name}: {figures}"
+    return settling <= SETTLING_SECONDS, (
+        f"{step.name}: within {TOLERANCE:.0%} after {settling * 1000:.0f} ms, "
+        f"and {errors[-1]:.2%} off at the end"
+    )
 
 
 def check_trip(sim: c2xx.Simulator, samples: list[Sample]) -> tuple[bool, str]:

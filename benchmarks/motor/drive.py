@@ -36,6 +36,11 @@ class Motor:
     def rpm(self) -> float:
         return self.speed * 30 / math.pi
 
+    @property
+    def amperes(self) -> float:
+        """Of the phase that has most."""
+        return max(abs(current) for current in self.currents())
+
     def currents(self) -> tuple[float, float, float]:
         across = self.beta * ROOT_3 / 2
         return self.alpha, across - self.alpha / 2, -across - self.alpha / 2
@@ -50,8 +55,9 @@ class Motor:
             a, b, c = volts
             induced = self.pole_pairs * self.speed * self.flux
             share = 1 - math.exp(-self.resistance / self.inductance * seconds)
-            self.alpha += share * (((2 * a - b - c) / 3 + induced * sin) / self.resistance - self.alpha)
-            self.beta += share * (((b - c) / ROOT_3 - induced * cos) / self.resistance - self.beta)
+            along, across = (2 * a - b - c) / 3 + induced * sin, (b - c) / ROOT_3 - induced * cos
+            self.alpha += share * (along / self.resistance - self.alpha)
+            self.beta += share * (across / self.resistance - self.beta)
         torque = 1.5 * self.pole_pairs * self.flux * (self.beta * cos - self.alpha * sin)
         self.speed += (torque - self.load - self.friction * self.speed) / self.inertia * seconds
         self.angle += self.speed * seconds
@@ -78,7 +84,7 @@ class Drive:
     def leg_volts(self) -> list[float] | None:
         """The mean over the last period. In the dead band a diode conducts."""
         duties = [(self.sim.duty(upper), self.sim.duty(lower)) for upper, lower in LEGS]
-        if max(map(sum, duties)) > 1.001:
+        if any(upper + lower > 1.001 for upper, lower in duties):
             raise c2xx.Error("both switches of a leg conduct at once")
         self.is_switching = any(map(any, duties))
         if not self.is_switching:
@@ -92,7 +98,7 @@ class Drive:
         currents = self.motor.currents()
         for channel in (0, 1):
             self.sim.set_adc(channel, ADC_VOLTS / 2 * (1 + currents[channel] / FULL_AMPERES))
-        if (max(map(abs, currents)) > TRIP_AMPERES) != self.has_overcurrent:
+        if (self.motor.amperes > TRIP_AMPERES) != self.has_overcurrent:
             self.has_overcurrent = not self.has_overcurrent
             self.sim.set_pin("PDPINTA", not self.has_overcurrent)
         counts = self.encoder_counts()

@@ -19,12 +19,19 @@ struct ir_debug_variable {
   const char *name, *type; /* as in IR_METADATA_SYMBOL */
   const char *scope;       /* as in IR_METADATA_SCOPE, or "" */
   LLVMValueRef argument;   /* that still brings this parameter, or NULL */
-  bool is_kept;            /* the parameter has that value for as long as the call lasts */
-  LLVMValueRef object;     /* the alloca that still is this variable, or NULL */
+  /* Or else all calls passed this constant: the address of `base`, if any, plus `offset`. */
+  bool is_constant;
+  LLVMValueRef base;
+  int32_t offset;
+  bool is_kept;        /* the parameter has that value for as long as the call lasts */
+  LLVMValueRef object; /* the alloca that still is this variable, or NULL */
 };
 
 /* Makes the list. `is_recursive`: the function may become a loop that changes its parameters. */
 void ir_debug_list_variables(LLVMValueRef function, bool is_recursive);
+
+/* Notes the arguments for which all calls pass one constant, before a pass takes them away. */
+void ir_debug_note_constants(LLVMValueRef function);
 
 /* Of struct ir_debug_variable, the parameters first. */
 GArray *ir_debug_variables(struct arena *arena, LLVMValueRef function);

@@ -96,6 +96,7 @@ struct variable {
 struct debug_variable {
   const char *name, *type, *scope;
   const struct variable *parameter; /* that brings its first word, or NULL */
+  const char *constant; /* or else what every call would pass, as the assembler writes it */
   bool is_kept;
   const struct variable *object; /* that it is, or else: */
   const struct symbol *static_object;

@@ -1,5 +1,7 @@
 /* The list of a function's variables is a node of strings: the function's name, and then the name,
- * type and scope of each. An alloca names its function as well, since inlining moves it to another.
+ * type, scope and constant of each. A constant is "", or "NUMBER", "k" or "-" for whether it is
+ * kept, and the name of a symbol that is added to it. An alloca names its function as well, since
+ * inlining moves it to another.
  */
 #include "c2xx/ir_debug.h"
 
@@ -12,7 +14,7 @@
 #define ATTRIBUTE_VARIABLE "c2xx-variable" /* the number, and then KEPT if it is */
 #define KEPT " kept"
 
-enum { STRINGS_A_VARIABLE = 3 };
+enum { STRINGS_A_VARIABLE = 4, CONSTANT = 3 };
 
 /* The second operand of a description is the storage class. */
 static bool describes_parameter(const char *type) {
@@ -56,6 +58,7 @@ static bool move_to_list(LLVMValueRef function, LLVMValueRef alloca, GPtrArray *
   g_ptr_array_add(list, g_strdup(symbol[0]));
   g_ptr_array_add(list, g_strdup(symbol[1]));
   g_ptr_array_add(list, g_strdup(scope ? scope[0] : ""));
+  g_ptr_array_add(list, g_strdup(""));
   if (LLVMGetFirstUse(alloca))
     ir_set_metadata(alloca, METADATA_VARIABLE, (const char *[]){ir_name(function), number, NULL});
   LLVMSetMetadata(
@@ -85,6 +88,89 @@ void ir_debug_list_variables(LLVMValueRef function, bool is_recursive) {
   }
 }
 
+/* NULL if it has none. The caller frees it. */
+static char *mark_of_argument(LLVMValueRef function, unsigned index) {
+  LLVMAttributeRef mark = LLVMGetStringAttributeAtIndex(function, index + 1, ATTRIBUTE_VARIABLE,
+                                                        strlen(ATTRIBUTE_VARIABLE));
+  unsigned length = 0;
+  const char *text = mark ? LLVMGetStringAttributeValue(mark, &length) : NULL;
+  return text ? g_strndup(text, length) : NULL;
+}
+
+/* Constants */
+
+static LLVMValueRef common_argument(LLVMValueRef function, unsigned index) {
+  LLVMValueRef common = NULL;
+  IR_FOR_USES (use, function) {
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+    if (!call || LLVMGetCalledValue(call) != function ||
+        LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function) ||
+        use != LLVMGetOperandUse(call, LLVMGetNumArgOperands(call)) ||
+        (common && LLVMGetOperand(call, index) != common))
+      return NULL;
+    common = LLVMGetOperand(call, index);
+  }
+  return common;
+}
+
+static bool is_byte_offset(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr &&
+         LLVMGetNumOperands(value) == 2 && LLVMIsAConstantInt(LLVMGetOperand(value, 1)) &&
+         LLVMGetGEPSourceElementType(value) == LLVMInt8TypeInContext(ir_context(value));
+}
+
+static bool split_constant(LLVMValueRef value, LLVMValueRef *base, int32_t *offset) {
+  LLVMTypeRef long_type = LLVMInt32TypeInContext(ir_context(value));
+  if (LLVMIsAConstantFP(value))
+    value = LLVMConstBitCast(value, long_type);
+  if (is_byte_offset(value)) {
+    *offset = (int32_t)(LLVMConstIntGetSExtValue(LLVMGetOperand(value, 1)) / IR_BYTES_PER_WORD);
+    return (*base = LLVMIsAGlobalVariable(LLVMGetOperand(value, 0))) != NULL;
+  }
+  bool is_number = LLVMIsAConstantInt(value) &&
+                   LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= LLVMGetIntTypeWidth(long_type);
+  *offset = is_number ? (int32_t)LLVMConstIntGetSExtValue(value) : 0;
+  *base = LLVMIsAGlobalObject(value);
+  return is_number || *base || LLVMIsAConstantPointerNull(value);
+}
+
+void ir_debug_note_constants(LLVMValueRef function) {
+  LLVMValueRef node = ir_get_metadata(function, METADATA_VARIABLES);
+  if (!node || LLVMGetLinkage(function) != LLVMInternalLinkage)
+    return;
+  g_auto(GStrv) list = ir_node_strings(node);
+  unsigned by_value = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    g_autofree char *mark = mark_of_argument(function, i);
+    LLVMValueRef value = mark ? common_argument(function, i) : NULL, base = NULL;
+    int32_t offset = 0;
+    if (!value || LLVMGetEnumAttributeAtIndex(function, i + 1, by_value) ||
+        !split_constant(value, &base, &offset))
+      continue;
+    char **constant = &list[1 + strtoul(mark, NULL, 10) * STRINGS_A_VARIABLE + CONSTANT];
+    g_free(*constant);
+    *constant = g_strdup_printf("%d%c%s", offset, g_str_has_suffix(mark, KEPT) ? 'k' : '-',
+                                base ? ir_name(base) : "");
+  }
+  ir_set_metadata(function, METADATA_VARIABLES, (const char *const *)list);
+}
+
+/* The symbol may have gone since, or have moved to where the pointer's type cannot say. */
+static void read_constant(LLVMValueRef function, const char *text,
+                          struct ir_debug_variable *variable) {
+  char *end;
+  variable->offset = (int32_t)strtol(text, &end, 10);
+  if (!*end)
+    return;
+  variable->is_kept = *end++ == 'k';
+  variable->base = *end ? ir_find_symbol(LLVMGetGlobalParent(function), end) : NULL;
+  variable->is_constant =
+      !*end || (variable->base && !LLVMIsDeclaration(variable->base) &&
+                LLVMGetPointerAddressSpace(LLVMTypeOf(variable->base)) == IR_SPACE_DATA);
+}
+
+/* Reading the list */
+
 static struct ir_debug_variable *variable_numbered(GArray *variables, const char *text) {
   unsigned long number = strtoul(text, NULL, 10);
   return number < variables->len ? &g_array_index(variables, struct ir_debug_variable, number)
@@ -94,13 +180,9 @@ static struct ir_debug_variable *variable_numbered(GArray *variables, const char
 /* Callers may pass anything for an argument that is not used. */
 static void find_arguments(LLVMValueRef function, GArray *variables) {
   for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-    LLVMAttributeRef mark = LLVMGetStringAttributeAtIndex(function, i + 1, ATTRIBUTE_VARIABLE,
-                                                          strlen(ATTRIBUTE_VARIABLE));
-    if (!mark || !LLVMGetFirstUse(LLVMGetParam(function, i)))
+    g_autofree char *text = mark_of_argument(function, i);
+    if (!text || !LLVMGetFirstUse(LLVMGetParam(function, i)))
       continue;
-    unsigned length = 0;
-    const char *value = LLVMGetStringAttributeValue(mark, &length);
-    g_autofree char *text = g_strndup(value, length);
     struct ir_debug_variable *variable = variable_numbered(variables, text);
     if (variable) {
       variable->argument = LLVMGetParam(function, i);
@@ -128,9 +210,11 @@ GArray *ir_debug_variables(struct arena *arena, LLVMValueRef function) {
   if (!node)
     return variables;
   char **list = arena_own(arena, ir_node_strings(node), (GDestroyNotify)g_strfreev);
-  for (char **at = list + 1; *at; at += STRINGS_A_VARIABLE)
-    g_array_append_val(variables,
-                       ((struct ir_debug_variable){.name = at[0], .type = at[1], .scope = at[2]}));
+  for (char **at = list + 1; *at; at += STRINGS_A_VARIABLE) {
+    struct ir_debug_variable variable = {.name = at[0], .type = at[1], .scope = at[2]};
+    read_constant(function, at[CONSTANT], &variable);
+    g_array_append_val(variables, variable);
+  }
   find_arguments(function, variables);
   find_objects(function, list[0], variables);
   return variables;

@@ -20,6 +20,11 @@ void list_debug_variables(LLVMModuleRef module) {
   arena_free(arena);
 }
 
+void note_constant_arguments(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module)
+    ir_debug_note_constants(function);
+}
+
 /* When LLVM splits a global, it says where each part comes from only in DWARF's terms:
  *
  *   @motor   = global { i16, i16 } ..., !dbg motor

@@ -59,6 +59,7 @@ static void optimize_locally(LLVMModuleRef module) {
 
 static void propagate_across_calls(LLVMModuleRef module) {
   run_passes(module, "ipsccp<no-func-spec>");
+  note_constant_arguments(module);
   optimize_variables(module);
   run_passes(module, "deadargelim,globaldce");
 }

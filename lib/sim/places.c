@@ -17,6 +17,7 @@ static const char *const spellings[] = {
     [MARK_ENTRY_AR] = "entry ar",
     [MARK_ENTRY_STACK] = "entry stack",
     [MARK_ENTRY_MEMORY] = "entry memory",
+    [MARK_ENTRY_CONSTANT] = "entry constant",
 };
 
 static bool accept(const char **text, const char *words) {

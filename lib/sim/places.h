@@ -20,6 +20,7 @@ enum mark_kind {
   MARK_ENTRY_AR,
   MARK_ENTRY_STACK,
   MARK_ENTRY_MEMORY,
+  MARK_ENTRY_CONSTANT,
 };
 
 struct mark {

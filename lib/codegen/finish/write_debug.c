@@ -63,9 +63,12 @@ static void write_optimized_variable(struct writer *w, const struct function *fn
   if (at_entry)
     write_place(w, variable->is_kept ? "entry stack kept" : "entry stack", variable->name, at_entry,
                 variable->type);
+  else if (variable->constant)
+    write_place(w, variable->is_kept ? "entry constant kept" : "entry constant", variable->name,
+                variable->constant, variable->type);
   if (in_frame)
     write_place(w, "stack", variable->name, in_frame, variable->type);
-  if (!at_entry && !in_frame)
+  if (!at_entry && !in_frame && !variable->constant)
     write_place(w, "none", variable->name, "0", variable->type);
   write_scope(w, variable->name, variable->scope);
 }

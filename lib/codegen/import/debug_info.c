@@ -64,6 +64,10 @@ void import_debug_variables(struct importer *im, LLVMValueRef source) {
                                       .is_kept = it->is_kept,
                                       .object = object ? object->variable : NULL,
                                       .static_object = object ? object->symbol : NULL};
+    if (it->is_constant)
+      variable.constant =
+          it->base ? arena_printf(fn->arena, "%s%+d", symbol_of(im, it->base)->name, it->offset)
+                   : arena_printf(fn->arena, "%d", it->offset);
     g_array_append_val(fn->debug_variables, variable);
   }
 }

@@ -81,6 +81,8 @@ struct value variable_at_entry(struct scope *scope, struct mark mark) {
   if (mark.kind == MARK_ENTRY_STACK || mark.kind == MARK_ENTRY_MEMORY)
     return value_at(type, SPACE_DATA,
                     mark.symbol->value + (mark.kind == MARK_ENTRY_STACK ? cpu->ar[AR_STACK] : 0));
+  if (mark.kind == MARK_ENTRY_CONSTANT && type_is_scalar(type))
+    return value_of_bits(type, mark.symbol->value);
   struct value value = value_optimized_out(type);
   bool in_acc = mark.kind == MARK_ENTRY_ACC;
   if (type_is_scalar(type) && type->size_words <= (in_acc ? 2 : 1))

@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 OPTIMIZED_CALLS, PLAIN_CALLS = 12, 1500
+SUITES = ("programs", "control", "kernels")
 HIDDEN = "<optimized out>"
 STOP = re.compile(r"^Breakpoint 1, (?:0x\w+ in )?(\w+) \(.*\) at \S+?( \[inlined\])?$")
 
@@ -40,7 +41,7 @@ def calls(folder, image, function, count):
 
 
 def all_calls(folder, image, function):
-    """A function that calls itself has results that `finish` never reaches; those agree with any."""
+    """The arguments alone, which also reaches the calls within a recursion."""
     script = f"break {function}\ncommands\ninfo args\ncontinue\nend\nrun\n"
     (folder / "script").write_text(script)
     text = run(folder, "c2xx-sim", "--batch", "-x", "script", image).stdout
@@ -79,6 +80,9 @@ def check(folder, sources, totals):
                                    for other in known[name])):
                     print(f"WRONG: {sources[-1].parent.name} -O{level} {name} {call}")
                     totals["wrong"] += 1
+            hidden = [key for key, value in shown[0].items() if value == HIDDEN]
+            if hidden:
+                print(f"hidden: {sources[-1].parent.name} -O{level} {name}", *hidden)
             parameters = [value for key, value in shown[0].items() if key != "Value returned"]
             totals[f"parameters{level}"] += len(parameters)
             totals[f"shown{level}"] += sum(value != HIDDEN for value in parameters)
@@ -88,7 +92,7 @@ def main():
     scratch, root = Path(sys.argv[1]), Path(sys.argv[2]).resolve()
     scratch.mkdir(parents=True, exist_ok=True)
     totals = dict.fromkeys(["values", "wrong", "parameters2", "shown2", "parameters4", "shown4"], 0)
-    for folder in sorted([*root.glob("programs/*/"), *root.glob("control/*/")]):
+    for folder in sorted(path for suite in SUITES for path in root.glob(f"{suite}/*")):
         if folder.is_dir() and (folder.name in sys.argv[3:] or not sys.argv[3:]):
             shared = [*(root / "harness").glob("*.c"), *folder.parent.glob("*.c")]
             check(scratch, [*shared, *sorted(folder.glob("*.c"))], totals)

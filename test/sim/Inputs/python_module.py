@@ -36,11 +36,13 @@ class Module(unittest.TestCase):
         self.assertEqual(self.sim.read("loop"), {"gain": -2, "sum": 100000, "scale": 0.5,
                                                  "history": [1, 2, 65535], "low": 3, "high": 4})
         self.sim.write("loop", {"sum": -70000, "scale": 0.25, "history": [7, 8], "high": 9})
-        self.assertEqual(list(self.sim.read("loop").values()), [-2, -70000, 0.25, [7, 8, 65535], 3, 9])
+        self.assertEqual(list(self.sim.read("loop").values()),
+                         [-2, -70000, 0.25, [7, 8, 65535], 3, 9])
         self.assertRaises(c2xx.Error, self.sim.write, "loop.history", [0] * 4)
 
     def test_from_adc_to_pwm(self):
-        for apply in (lambda: self.sim.set_adc(0, 0.8065), lambda: self.sim.stimulus("adc 0 constant 806.5mV")):
+        for apply in (lambda: self.sim.set_adc(0, 0.8065),
+                      lambda: self.sim.stimulus("adc 0 constant 806.5mV")):
             self.sim.set_adc(0, 0)
             self.sim.run(seconds=200e-6)
             apply()
