@@ -91,6 +91,7 @@ struct machine *machine_new(struct diagnostics *diag, const struct device *devic
   machine->clock_hz = device->clock_hz;
   machine->now = machine->paused_at = NEVER;
   machine->warned = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_destroy);
+  machine->early_words = g_hash_table_new(NULL, NULL);
   machine->alarms = g_ptr_array_new();
   machine->observers = g_array_new(false, false, sizeof(struct observer));
   machine->slots = g_new0(struct slot, ISA_SPACE_WORDS);
@@ -107,6 +108,7 @@ void machine_free(struct machine *machine) {
     return;
   bus_release(&machine->bus);
   g_hash_table_destroy(machine->warned);
+  g_hash_table_destroy(machine->early_words);
   g_ptr_array_unref(machine->alarms);
   g_array_unref(machine->observers);
   g_free(machine->slots);
@@ -128,6 +130,25 @@ void machine_reset(struct machine *machine) {
     bus_set_wait_register(machine, machine->device->wait_register_reset);
   machine->outside.reset(machine->outside.context);
   machine_notify(machine, &(struct step){.kind = STEP_RESET});
+}
+
+void machine_set_variable(struct machine *machine, uint16_t address, uint16_t value) {
+  const struct coff_section *stack = machine->program->stack;
+  bus_poke(machine, SPACE_DATA, address, value);
+  if (!machine->in_main && bus_region(&machine->bus, SPACE_DATA, address)->plain_writes &&
+      !(stack && address - stack->run_address < stack->size_words))
+    g_hash_table_insert(machine->early_words, GUINT_TO_POINTER(address), GUINT_TO_POINTER(value));
+}
+
+static gboolean set_again(void *address, void *value, void *machine) {
+  bus_poke(machine, SPACE_DATA, GPOINTER_TO_UINT(address), GPOINTER_TO_UINT(value));
+  return true;
+}
+
+void machine_begin_main(struct machine *machine) {
+  machine->in_main = true;
+  machine->main_cycle = machine->resets ? machine->main_cycle : machine->cycles;
+  g_hash_table_foreach_remove(machine->early_words, set_again, machine);
 }
 
 bool machine_has_code(const struct machine *machine, uint16_t address) {

@@ -93,6 +93,7 @@ struct machine {
   bool in_main; /* start-up is over, or the program has no main */
   bool has_main;
   uint64_t main_cycle;
+  GHashTable *early_words; /* by data address: what the user has set before start-up could */
   unsigned resets;
   enum stop stop;
   int exit_status;
@@ -133,6 +134,10 @@ void machine_free(struct machine *machine);
 /* Puts each section at its load address, as a debugger would. */
 bool machine_load(struct machine *machine);
 void machine_reset(struct machine *machine);
+
+/* As bus_poke() of a data word. Start-up code would undo it, so it is set again as main begins. */
+void machine_set_variable(struct machine *machine, uint16_t address, uint16_t value);
+void machine_begin_main(struct machine *machine);
 
 void machine_observe(struct machine *machine, void (*observe)(void *, const struct step *),
                      void *context);

@@ -14,14 +14,12 @@ static bool spring_traps(struct machine *m) {
   }
   unsigned traps = m->traps[pc] &= ~TRAP_NO_CODE;
   m->step.pc = pc;
+  if (traps & TRAP_MAIN && !m->in_main)
+    machine_begin_main(m);
   if (traps & TRAP_PAUSE && m->paused_at != m->instructions) {
     m->paused_at = m->instructions;
     machine_meet_event(m);
     return false;
-  }
-  if (traps & TRAP_MAIN && !m->in_main) {
-    m->in_main = true;
-    m->main_cycle = m->resets ? m->main_cycle : m->cycles;
   }
   if (traps & TRAP_REQUEST)
     m->request_handler.observe(m->request_handler.context, &m->step);

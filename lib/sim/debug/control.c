@@ -85,6 +85,8 @@ static void observe(void *context, const struct step *step) {
   points_observe(d, step);
   if (!step_is_whole(step) && step->kind != STEP_INTERRUPT && step->kind != STEP_RESET)
     return;
+  if (m->traps[m->cpu.pc] & TRAP_MAIN && !m->in_main) /* before a stop there shows anything */
+    machine_begin_main(m);
   d->reached_goal = reaches_goal(d);
   d->reached_breakpoint = d->has_breakpoint[m->cpu.pc] && !d->resumes_after_interrupt;
   d->resumes_after_interrupt = false;

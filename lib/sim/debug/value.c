@@ -144,8 +144,10 @@ struct value value_convert(struct scope *scope, struct value value, const struct
 }
 
 static void write_word(struct scope *scope, enum space space, uint16_t address, uint16_t word) {
-  if (space != SPACE_DATA || !board_force_register(scope->board, address, word))
+  if (space != SPACE_DATA)
     bus_poke(scope->machine, space, address, word);
+  else if (!board_force_register(scope->board, address, word))
+    machine_set_variable(scope->machine, address, word);
   else if (bus_peek(scope->machine, space, address) != word)
     scope_fail(scope, "the register at 0x%04x only shows the state of its peripheral", address);
 }

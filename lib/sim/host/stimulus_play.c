@@ -235,7 +235,7 @@ static void carry_out(struct player *player, struct pending pending) {
     board_set_port(player->board, action->target, action->value);
     break;
   case ACTION_SET:
-    bus_poke(player->machine, SPACE_DATA, variable_of(player, action)->value, action->value);
+    machine_set_variable(player->machine, variable_of(player, action)->value, action->value);
     break;
   case ACTION_STOP:
     machine_stop(player->machine, STOP_END_OF_STIMULUS);

@@ -65,6 +65,27 @@ static char find_separator(char **lines) {
   return ',';
 }
 
+/* What stands where a number was meant to: a gap, a mark for one, or a number that is spoiled. */
+static bool is_failed_number(const char *field) {
+  return g_regex_match_simple(
+             "^(|[-+]?(nan|inf|infinity)|n/?a|null|#.*[!?A0]|\\?|[^:=]*\\s-?\\d+\\.\\d+)$", field,
+             G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+         (g_utf8_validate(field, -1, NULL) && !g_ascii_isdigit(*field) &&
+          g_unichar_isdigit(g_utf8_get_char(field)));
+}
+
+/* Whether the line above the samples is one of them, which must not pass for a heading. */
+static bool is_spoiled_sample(const char *line, const char *next, char separator,
+                              unsigned leading) {
+  g_auto(GStrv) fields = split_fields(line, separator), model = split_fields(next, separator);
+  if (g_strv_length(fields) != g_strv_length(model) || !is_failed_number(fields[leading]))
+    return false;
+  for (unsigned i = leading + 1; model[i]; i++)
+    if (!isnan(number_in(model[i])) && isnan(number_in(fields[i])) && !is_failed_number(fields[i]))
+      return false;
+  return true;
+}
+
 /* The first line of samples, or the end. */
 static char **find_samples(char **lines, char separator) {
   unsigned votes[MAX_LEADING_COLUMNS] = {0}, leading = 0;
@@ -79,12 +100,16 @@ static char **find_samples(char **lines, char separator) {
   /* Settings, as in "Interval,2e-6", give the second column more votes, but start with a name. */
   while (votes[leading] * 2 < most && !(leading == 0 && votes[0] > 1))
     leading++;
-  for (; *lines; lines++) {
-    g_auto(GStrv) fields = split_fields(*lines, separator);
+  char **first = lines;
+  for (; *first; first++) {
+    g_auto(GStrv) fields = split_fields(*first, separator);
     if (g_strv_length(fields) > leading && !isnan(number_in(fields[leading])))
       break;
   }
-  return lines;
+  for (const char *model = *first;
+       model && first > lines && is_spoiled_sample(first[-1], model, separator, leading);)
+    first--;
+  return first;
 }
 
 /* Rows */
