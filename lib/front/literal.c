@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD_MAX = 0xFFFF, OCTET_BITS = 8 };
+enum { WORD_MAX = 0xFFFF };
 
 static bool has_base_prefix(const struct token *number, char letter) {
   return number->length > 2 && number->text[0] == '0' && g_ascii_tolower(number->text[1]) == letter;

@@ -17,7 +17,8 @@ static const struct basic {
     BASIC(TYPE_LONG_LONG, 4, 6, true),    BASIC(TYPE_UNSIGNED_LONG_LONG, 4, 6, false),
     BASIC(TYPE_FLOAT, 2, 7, false),       BASIC(TYPE_DOUBLE, 2, 8, false),
     BASIC(TYPE_LONG_DOUBLE, 2, 9, false), BASIC(TYPE_POINTER, 1, 0, false),
-    BASIC(TYPE_FUNCTION, 1, 0, false),
+    BASIC(TYPE_FUNCTION, 1, 0, false),    BASIC(TYPE_INT8, 1, 2, true),
+    BASIC(TYPE_UINT8, 1, 2, false),
 #undef BASIC
 };
 
@@ -46,6 +47,10 @@ void type_set_plain_char(bool is_unsigned) {
 
 bool type_is_signed(const struct type *type) {
   return basic_of(type)->is_signed && !(type->kind == TYPE_CHAR && char_is_unsigned);
+}
+
+bool type_is_octet(const struct type *type) {
+  return type->kind == TYPE_INT8 || type->kind == TYPE_UINT8;
 }
 
 bool type_is_floating(const struct type *type) {
@@ -85,7 +90,7 @@ unsigned type_size_words(const struct type *type) {
 }
 
 unsigned type_width_bits(const struct type *type) {
-  return type_size_words(type) * ISA_WORD_BITS;
+  return type_is_octet(type) ? OCTET_BITS : type_size_words(type) * ISA_WORD_BITS;
 }
 
 unsigned type_align_words(const struct type *type) {
@@ -100,7 +105,8 @@ const struct type *type_promoted(const struct type *type) {
   const struct basic *basic = basic_of(type);
   if (!type_is_integer(type) || basic->rank >= basics[TYPE_INT].rank)
     return type_is_arithmetic(type) ? &basic->type : type;
-  return type_basic(type_is_signed(type) || type->kind == TYPE_BOOL ? TYPE_INT : TYPE_UNSIGNED_INT);
+  bool fits_int = type_is_signed(type) || type->kind == TYPE_BOOL || type_is_octet(type);
+  return type_basic(fits_int ? TYPE_INT : TYPE_UNSIGNED_INT);
 }
 
 /* From int up, each rank is wider than the last, so the higher rank always wins. */
@@ -182,11 +188,18 @@ static bool parameters_are_compatible(const struct type *a, const struct type *b
   return true;
 }
 
+/* Elsewhere the octets are names for signed and unsigned char, and programs mix them freely. */
+static enum type_kind compatible_kind(const struct type *type) {
+  return type->kind == TYPE_INT8    ? TYPE_SIGNED_CHAR
+         : type->kind == TYPE_UINT8 ? TYPE_UNSIGNED_CHAR
+                                    : type_underlying(type)->kind;
+}
+
 bool types_are_compatible_unqualified(const struct type *a, const struct type *b) {
   if (a == b || a->kind == TYPE_ERROR || b->kind == TYPE_ERROR)
     return true;
   if (a->kind != b->kind)
-    return type_underlying(a)->kind == type_underlying(b)->kind;
+    return compatible_kind(a) == compatible_kind(b);
   switch (a->kind) {
   case TYPE_POINTER:
     return types_are_compatible(a->base, b->base);
@@ -207,7 +220,7 @@ bool types_are_compatible(const struct type *a, const struct type *b) {
 
 const struct type *type_composite(struct arena *arena, const struct type *a, const struct type *b) {
   if (a == b || a->kind != b->kind || !a->base)
-    return a->kind == TYPE_ERROR ? b : a;
+    return a->kind == TYPE_ERROR || (type_is_octet(b) && types_are_compatible(a, b)) ? b : a;
   bool b_says_more = a->kind == TYPE_ARRAY ? !type_is_complete(a) : !a->has_prototype;
   struct type shape = b_says_more ? *b : *a;
   shape.qualifiers = a->qualifiers;

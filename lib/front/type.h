@@ -5,6 +5,7 @@
 #include "c2xx/arena.h"
 #include "c2xx/ast.h"
 
+/* The bits that count: 8 for an octet, and else all of its words. */
 unsigned type_width_bits(const struct type *type);
 bool type_is_pointer(const struct type *type);
 bool type_is_function_pointer(const struct type *type);

@@ -5,6 +5,8 @@ static const char *const kind_names[] = {
     [TYPE_ERROR] = "<error>",
     [TYPE_VOID] = "void",
     [TYPE_BOOL] = "_Bool",
+    [TYPE_INT8] = "int8_t",
+    [TYPE_UINT8] = "uint8_t",
     [TYPE_CHAR] = "char",
     [TYPE_SIGNED_CHAR] = "signed char",
     [TYPE_UNSIGNED_CHAR] = "unsigned char",
@@ -31,7 +33,9 @@ static void prepend_word(GString *text, const char *word) {
 }
 
 static void prepend_qualifiers(GString *text, unsigned qualifiers) {
-  static const char *const names[] = {"const", "volatile", "restrict", "__flash"};
+  static const char *const names[] = {"const", "volatile", "restrict", "__flash", "_Atomic"};
+  if (qualifiers & QUALIFIER_ATOMIC)
+    qualifiers &= ~QUALIFIER_VOLATILE;
   for (unsigned i = G_N_ELEMENTS(names); i-- > 0;)
     if (qualifiers & 1U << i)
       prepend_word(text, names[i]);

@@ -30,13 +30,11 @@ static LLVMValueRef float_to_integer(struct generator *gen, LLVMValueRef value,
   return LLVMBuildCast(gen->builder, type_is_signed(to) ? LLVMFPToSI : LLVMFPToUI, value, type, "");
 }
 
-LLVMValueRef build_conversion(struct generator *gen, LLVMValueRef value, const struct type *from,
-                              const struct type *to) {
+static LLVMValueRef convert_words(struct generator *gen, LLVMValueRef value,
+                                  const struct type *from, const struct type *to) {
   LLVMBuilderRef builder = gen->builder;
   LLVMTypeRef type = value_type(gen, to);
   bool is_signed = type_is_signed(from);
-  if (to->kind == TYPE_BOOL)
-    return LLVMBuildZExt(builder, build_is_nonzero(gen, from, value), type, "");
   if (LLVMTypeOf(value) == type)
     return value;
   if (from->kind == TYPE_POINTER)
@@ -50,6 +48,13 @@ LLVMValueRef build_conversion(struct generator *gen, LLVMValueRef value, const s
   if (type_is_floating(to))
     return LLVMBuildCast(builder, is_signed ? LLVMSIToFP : LLVMUIToFP, value, type, "");
   return LLVMBuildIntCast2(builder, value, type, is_signed, "");
+}
+
+LLVMValueRef build_conversion(struct generator *gen, LLVMValueRef value, const struct type *from,
+                              const struct type *to) {
+  if (to->kind == TYPE_BOOL)
+    return LLVMBuildZExt(gen->builder, build_is_nonzero(gen, from, value), gen->word, "");
+  return cut_to_octet(gen, convert_words(gen, cut_to_octet(gen, value, from), from, to), to);
 }
 
 /* The index is sign-extended whatever its C type, because addresses wrap at 64K words. */
@@ -133,5 +138,6 @@ LLVMValueRef build_comparison(struct generator *gen, enum expr_kind comparison,
 }
 
 LLVMValueRef build_is_nonzero(struct generator *gen, const struct type *type, LLVMValueRef value) {
+  value = cut_to_octet(gen, value, type);
   return build_comparison(gen, EXPR_NOT_EQUAL, type, value, LLVMConstNull(LLVMTypeOf(value)));
 }

@@ -101,6 +101,7 @@ enum { BASE_TYPE_BITS = 4, DERIVATION_BITS = 2, MAX_DERIVATIONS = 6, MAX_DIMENSI
 
 static const unsigned char base_codes[] = {
     [TYPE_VOID] = 0,
+    [TYPE_INT8] = 2,
     [TYPE_CHAR] = 2,
     [TYPE_SIGNED_CHAR] = 2,
     [TYPE_SHORT] = 3,
@@ -113,6 +114,7 @@ static const unsigned char base_codes[] = {
     [TYPE_STRUCT] = 8,
     [TYPE_UNION] = 9,
     [TYPE_ENUM] = 10,
+    [TYPE_UINT8] = 12,
     [TYPE_UNSIGNED_CHAR] = 12,
     [TYPE_UNSIGNED_SHORT] = 13,
     [TYPE_BOOL] = 14,

@@ -73,9 +73,8 @@ static bool is_dropped_by_ti(const struct expr *modify) {
          modify->right->integer == 0;
 }
 
-static LLVMValueRef emit_modify(struct generator *gen, const struct expr *expr) {
-  LLVMValueRef operand = emit_value(gen, expr->right);
-  struct place place = emit_place(gen, expr->left);
+static LLVMValueRef update(struct generator *gen, const struct expr *expr, struct place place,
+                           LLVMValueRef operand) {
   LLVMValueRef old = emit_load(gen, place);
   if (gen->options->legacy && is_dropped_by_ti(expr))
     return old;
@@ -86,6 +85,37 @@ static LLVMValueRef emit_modify(struct generator *gen, const struct expr *expr) 
     LLVMSetNSW(result, true);
   result = emit_store(gen, place, build_conversion(gen, result, type, place.type));
   return expr->is_postfix ? old : result;
+}
+
+static LLVMValueRef emit_modify(struct generator *gen, const struct expr *expr) {
+  LLVMValueRef operand = emit_value(gen, expr->right);
+  struct place place = emit_place(gen, expr->left);
+  LLVMValueRef state = begin_atomic(gen, place.type, true);
+  LLVMValueRef result = update(gen, expr, place, operand);
+  end_atomic(gen, place.type, state);
+  return result;
+}
+
+static bool is_in_union(const struct expr *lvalue) {
+  return lvalue->kind == EXPR_MEMBER && lvalue->left->type->kind == TYPE_UNION;
+}
+
+static LLVMValueRef emit_read(struct generator *gen, const struct expr *lvalue) {
+  struct place place = emit_place(gen, lvalue);
+  LLVMValueRef state = begin_atomic(gen, place.type, false);
+  LLVMValueRef value = emit_load(gen, place);
+  end_atomic(gen, place.type, state);
+  bool is_shared = place.access == ACCESS_VOLATILE || is_in_union(lvalue);
+  return is_shared ? cut_to_octet(gen, value, place.type) : value;
+}
+
+static LLVMValueRef emit_assignment(struct generator *gen, const struct expr *expr) {
+  LLVMValueRef value = emit_value(gen, expr->right);
+  struct place place = emit_place(gen, expr->left);
+  LLVMValueRef state = begin_atomic(gen, place.type, false);
+  value = emit_store(gen, place, value);
+  end_atomic(gen, place.type, state);
+  return value;
 }
 
 static LLVMValueRef emit_binary(struct generator *gen, const struct expr *expr) {
@@ -119,7 +149,7 @@ LLVMValueRef emit_value(struct generator *gen, const struct expr *expr) {
   case EXPR_FLOAT:
     return LLVMConstReal(value_type(gen, expr->type), expr->real);
   case EXPR_LOAD:
-    return emit_load(gen, emit_place(gen, expr->left));
+    return emit_read(gen, expr->left);
   case EXPR_ADDRESS:
     return LLVMBuildPointerCast(gen->builder, emit_place(gen, expr->left).address,
                                 value_type(gen, expr->type), "");
@@ -138,10 +168,8 @@ LLVMValueRef emit_value(struct generator *gen, const struct expr *expr) {
   case EXPR_COMMA:
     emit_effects(gen, expr->left);
     return emit_value(gen, expr->right);
-  case EXPR_ASSIGN: {
-    LLVMValueRef value = emit_value(gen, expr->right);
-    return emit_store(gen, emit_place(gen, expr->left), value);
-  }
+  case EXPR_ASSIGN:
+    return emit_assignment(gen, expr);
   case EXPR_MODIFY:
     return emit_modify(gen, expr);
   case EXPR_CALL:
@@ -157,17 +185,30 @@ LLVMValueRef emit_value(struct generator *gen, const struct expr *expr) {
   }
 }
 
+static struct place emit_record_read(struct generator *gen, const struct expr *expr) {
+  struct place from = emit_place(gen, expr->left);
+  if (!is_atomic(from.type))
+    return from;
+  struct place copy = temporary_place(gen, expr->type);
+  LLVMValueRef state = begin_atomic(gen, from.type, false);
+  emit_copy(gen, copy, from, type_size_words(expr->type));
+  end_atomic(gen, from.type, state);
+  return copy;
+}
+
 static struct place emit_record_assignment(struct generator *gen, const struct expr *expr) {
   struct place from = emit_record(gen, expr->right);
   struct place to = emit_place(gen, expr->left);
+  LLVMValueRef state = begin_atomic(gen, to.type, false);
   emit_copy(gen, to, from, type_size_words(expr->type));
+  end_atomic(gen, to.type, state);
   return to.access == ACCESS_VOLATILE ? from : to;
 }
 
 struct place emit_record(struct generator *gen, const struct expr *expr) {
   switch (expr->kind) {
   case EXPR_LOAD:
-    return emit_place(gen, expr->left);
+    return emit_record_read(gen, expr);
   case EXPR_ASSIGN:
     return emit_record_assignment(gen, expr);
   case EXPR_COMMA:

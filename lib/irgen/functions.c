@@ -148,7 +148,7 @@ static void receive_parameter(struct generator *gen, const struct symbol *parame
   if (is_record)
     emit_copy(gen, place, (struct place){.address = value}, type_size_words(parameter->type));
   else
-    emit_store(gen, place, value);
+    emit_store(gen, place, cut_to_octet(gen, value, place.type));
 }
 
 static void emit_entry(struct generator *gen) {
@@ -194,12 +194,14 @@ void emit_function(struct generator *gen, const struct function *function) {
       .function = function,
       .value = symbol_address(gen, function->symbol),
       .locals = ARENA_ARRAY(gen->arena, LLVMValueRef, function->locals->len),
+      .octet_counters = arena_table(gen->arena, NULL, NULL),
       .labels = ARENA_ARRAY(gen->arena, LLVMBasicBlockRef, function->label_count),
   };
   add_attributes(gen, function, gen->frame.value);
   if (symbol_is_main(function->symbol) && function->parameter_count > 0)
     request_from_runtime(gen, "___c2xx_main_arguments"); /* start-up code that passes them */
   emit_entry(gen);
+  find_octet_counters(gen);
   gen->frame.exit = new_block(gen, "exit");
   if (is_delay_function(gen, function))
     emit_empty_function_delay(gen);

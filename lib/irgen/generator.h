@@ -18,6 +18,7 @@ struct frame {
   LLVMValueRef entry_end;       /* allocas go before this */
   const struct expr *safe_step; /* the step of a `for` counter, which is taken not to overflow */
   const struct symbol *slow_counter; /* of the timing loop being emitted; it stays in memory */
+  GHashTable *octet_counters;        /* a set of addresses */
   LLVMMetadataRef scope;             /* for debug locations, or NULL */
 };
 
@@ -130,6 +131,20 @@ LLVMValueRef build_comparison(struct generator *gen, enum expr_kind comparison,
                               const struct type *type, LLVMValueRef left, LLVMValueRef right);
 LLVMValueRef build_is_nonzero(struct generator *gen, const struct type *type, LLVMValueRef value);
 
+/* octets.c */
+
+/* Extends the low 8 bits of a value, if `type` is an octet. */
+LLVMValueRef cut_to_octet(struct generator *gen, LLVMValueRef value, const struct type *type);
+void find_octet_counters(struct generator *gen);
+
+/* atomics.c */
+
+/* These surround the accesses that make one operation on an object of `type`, and do nothing unless
+ * it is atomic. The second takes what the first returns. */
+LLVMValueRef begin_atomic(struct generator *gen, const struct type *type, bool is_update);
+void end_atomic(struct generator *gen, const struct type *type, LLVMValueRef state);
+bool is_atomic(const struct type *type);
+
 /* calls.c */
 
 /* A struct result goes to `destination`, which may be the null pointer. */
@@ -149,6 +164,7 @@ enum machine_op {
   MACHINE_IDLE,
   MACHINE_DELAY,
   MACHINE_SPIN,
+  MACHINE_BARRIER,
 };
 /* One of the IR_OP_ operations. `number` and `operand` count only if it has them. */
 LLVMValueRef build_machine_op(struct generator *gen, enum machine_op op, int64_t number,

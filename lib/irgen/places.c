@@ -179,6 +179,9 @@ LLVMValueRef emit_load(struct generator *gen, struct place place) {
 LLVMValueRef emit_store(struct generator *gen, struct place place, LLVMValueRef value) {
   if (place.width_bits)
     return store_field(gen, place, value);
+  if (place.access == ACCESS_VOLATILE || place.device ||
+      g_hash_table_contains(gen->frame.octet_counters, place.address))
+    value = cut_to_octet(gen, value, place.type);
   if (place.device)
     store_device(gen, place, value);
   else if (place.type->kind == TYPE_POINTER)

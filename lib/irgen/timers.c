@@ -42,7 +42,7 @@ static bool can_calibrate(const struct stmt *loop, struct count count) {
   const struct expr *test = loop->value;
   if (loop->kind == STMT_DO || count.has_filler || ABS(count.step) != 1 ||
       counter->storage != STORAGE_AUTOMATIC || counter->type->qualifiers & QUALIFIER_VOLATILE ||
-      type_size_words(counter->type) != 1)
+      type_size_words(counter->type) != 1 || type_is_octet(counter->type))
     return false;
   return expr_variable(test) == counter ||
          ((is_approach(test->kind, count.step) || test->kind == EXPR_NOT_EQUAL) &&

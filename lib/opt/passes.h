@@ -40,6 +40,7 @@ void optimize_variables(LLVMModuleRef module);
 void unstore_pointers(LLVMModuleRef module);
 bool may_forward_block_moves(LLVMValueRef function);
 void mark_device_accesses(LLVMModuleRef module);
+void drop_idle_masks(LLVMModuleRef module);
 void guard_polling_loops(LLVMModuleRef module);
 void plan_inlining(LLVMModuleRef module, unsigned level);
 void specialize_functions(LLVMModuleRef module);

@@ -50,6 +50,7 @@ static void enter_ssa(LLVMModuleRef module) {
   unstore_pointers(module);
   mark_device_accesses(module);
   guard_polling_loops(module);
+  drop_idle_masks(module);
 }
 
 static void optimize_locally(LLVMModuleRef module) {

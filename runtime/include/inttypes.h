@@ -13,6 +13,7 @@ imaxdiv_t imaxdiv(intmax_t numerator, intmax_t denominator);
 intmax_t strtoimax(const char *text, char **end, int base);
 uintmax_t strtoumax(const char *text, char **end, int base);
 
+#define PRId8 "d"
 #define PRId16 "d"
 #define PRId32 "ld"
 #define PRId64 "lld"
@@ -27,6 +28,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define PRIdPTR "d"
 #define PRIdMAX "lld"
 
+#define PRIi8 "i"
 #define PRIi16 "i"
 #define PRIi32 "li"
 #define PRIi64 "lli"
@@ -41,6 +43,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define PRIiPTR "i"
 #define PRIiMAX "lli"
 
+#define PRIo8 "o"
 #define PRIo16 "o"
 #define PRIo32 "lo"
 #define PRIo64 "llo"
@@ -55,6 +58,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define PRIoPTR "o"
 #define PRIoMAX "llo"
 
+#define PRIu8 "u"
 #define PRIu16 "u"
 #define PRIu32 "lu"
 #define PRIu64 "llu"
@@ -69,6 +73,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define PRIuPTR "u"
 #define PRIuMAX "llu"
 
+#define PRIx8 "x"
 #define PRIx16 "x"
 #define PRIx32 "lx"
 #define PRIx64 "llx"
@@ -83,6 +88,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define PRIxPTR "x"
 #define PRIxMAX "llx"
 
+#define PRIX8 "X"
 #define PRIX16 "X"
 #define PRIX32 "lX"
 #define PRIX64 "llX"
@@ -97,6 +103,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define PRIXPTR "X"
 #define PRIXMAX "llX"
 
+#define SCNd8 "d"
 #define SCNd16 "d"
 #define SCNd32 "ld"
 #define SCNd64 "lld"
@@ -111,6 +118,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define SCNdPTR "d"
 #define SCNdMAX "lld"
 
+#define SCNi8 "i"
 #define SCNi16 "i"
 #define SCNi32 "li"
 #define SCNi64 "lli"
@@ -125,6 +133,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define SCNiPTR "i"
 #define SCNiMAX "lli"
 
+#define SCNo8 "o"
 #define SCNo16 "o"
 #define SCNo32 "lo"
 #define SCNo64 "llo"
@@ -139,6 +148,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define SCNoPTR "o"
 #define SCNoMAX "llo"
 
+#define SCNu8 "u"
 #define SCNu16 "u"
 #define SCNu32 "lu"
 #define SCNu64 "llu"
@@ -153,6 +163,7 @@ uintmax_t strtoumax(const char *text, char **end, int base);
 #define SCNuPTR "u"
 #define SCNuMAX "llu"
 
+#define SCNx8 "x"
 #define SCNx16 "x"
 #define SCNx32 "lx"
 #define SCNx64 "llx"

@@ -1,7 +1,16 @@
-/* Integer types of given widths (C11 7.20). There is no 8-bit type: use int_least8_t. */
+/* Integer types of given widths (C11 7.20).
+ *
+ * An 8-bit type takes a word, of which 8 bits count. A program's own definition of these names
+ * stands, whether it comes before this header or after it. */
 #ifndef __C2XX_STDINT_H
 #define __C2XX_STDINT_H
 
+#ifndef int8_t
+typedef __INT8_TYPE__ int8_t;
+#endif
+#ifndef uint8_t
+typedef __UINT8_TYPE__ uint8_t;
+#endif
 typedef int int16_t;
 typedef unsigned uint16_t;
 typedef long int32_t;
@@ -9,8 +18,8 @@ typedef unsigned long uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
 
-typedef int int_least8_t;
-typedef unsigned uint_least8_t;
+typedef __INT8_TYPE__ int_least8_t;
+typedef __UINT8_TYPE__ uint_least8_t;
 typedef int int_least16_t;
 typedef unsigned uint_least16_t;
 typedef long int_least32_t;
@@ -32,6 +41,15 @@ typedef unsigned uintptr_t;
 typedef long long intmax_t;
 typedef unsigned long long uintmax_t;
 
+#ifndef INT8_MIN
+#define INT8_MIN (-128)
+#endif
+#ifndef INT8_MAX
+#define INT8_MAX 127
+#endif
+#ifndef UINT8_MAX
+#define UINT8_MAX 255
+#endif
 #define INT16_MIN (-32767 - 1)
 #define INT16_MAX 32767
 #define UINT16_MAX 65535U
@@ -42,9 +60,9 @@ typedef unsigned long long uintmax_t;
 #define INT64_MAX 9223372036854775807LL
 #define UINT64_MAX 18446744073709551615ULL
 
-#define INT_LEAST8_MIN INT16_MIN
-#define INT_LEAST8_MAX INT16_MAX
-#define UINT_LEAST8_MAX UINT16_MAX
+#define INT_LEAST8_MIN (-128)
+#define INT_LEAST8_MAX 127
+#define UINT_LEAST8_MAX 255
 #define INT_LEAST16_MIN INT16_MIN
 #define INT_LEAST16_MAX INT16_MAX
 #define UINT_LEAST16_MAX UINT16_MAX
@@ -86,7 +104,7 @@ typedef unsigned long long uintmax_t;
 #define SIZE_MAX UINT16_MAX
 
 #define INT8_C(value) value
-#define UINT8_C(value) value##U
+#define UINT8_C(value) value
 #define INT16_C(value) value
 #define UINT16_C(value) value##U
 #define INT32_C(value) value##L

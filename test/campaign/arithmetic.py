@@ -3,11 +3,13 @@
 One kind of case is a small function, run over a table of operands that lie at the edges of their
 types and around its own constants. The other is a run of statements on variables of every kind of
 storage: globals, locals, arguments, elements, members, bit-fields, unions and what pointers reach.
+A third has loops whose 8-bit counters may or may not wrap, over arrays of octets that are also
+written as words.
 """
 
 import generated
-from formulas import MIXES, Formulas
-from generated import FLOAT, INT, LONG, ULONG, UNSIGNED, Scalar, from_text, reducible_texts
+from formulas import MIXES, RELATIONS, Formulas
+from generated import FLOAT, INT, INT8, LONG, UINT8, ULONG, UNSIGNED, Scalar, from_text, reducible_texts
 from model import Undefined, Unit
 
 __all__ = ["from_text", "make", "reducible_texts"]
@@ -122,9 +124,9 @@ class StorageCase:
         """(declaration, name, Scalar)"""
         for name in "abcde"[:self.dice.randint(1, 5)]:
             type_ = self.dice.choice(self.mix)
-            if type_.bits in (16, 32) and self.dice.chance(0.6):
-                base = type_ if type_.bits == 32 else INT if type_.is_signed else UNSIGNED
-                bits = self.dice.randint(base.bits - 15, base.bits)
+            if type_.bits in (8, 16, 32) and self.dice.chance(0.6):
+                base = type_ if type_.bits != 16 else INT if type_.is_signed else UNSIGNED
+                bits = self.dice.randint(max(base.bits - 15, 1), base.bits)
                 yield f"{base.name} {name} : {bits};", name, Scalar(base.name, bits, base.is_signed)
             else:
                 yield f"{type_.name} {name};", name, type_
@@ -195,7 +197,42 @@ class StorageCase:
             *self.locals, body, *checks, "}", "NOINLINE void case@(void) {", *calls, "}"])
 
 
+def octet_loop(dice, name, type_, operands, body):
+    """A second count ends the loops that never would."""
+    start, bound = (dice.pick(dice.literal(type_), dice.choice(operands)) for _ in range(2))
+    bound = dice.pick(bound, bound, f"{bound} {dice.choice('+-')} 1", f"(unsigned){bound}", "0")
+    step = dice.pick(f"{name}++", f"{name}--", f"{name} {dice.choice('+-')}= {dice.pick(2, 3, 100)}",
+                     f"{name} = {name} + 1")
+    body = f"{{\n{body}\nif (++steps > 300) break;\n}}"
+    return f"{type_.name} {name} = {start};\n" + dice.pick(
+        *[f"for (; {name} {dice.choice(RELATIONS)} {bound}; {step}) {body}"] * 4,
+        f"while ({name}--) {body}", f"do {body} while (--{name});") + f"\ncheck({name});"
+
+
+def octet_case(dice):
+    counter, inner, element, other = (dice.pick(UINT8, UINT8, INT8) for _ in range(4))
+    row = f"{element.name} row@[8] = {{{', '.join(dice.literal(element) for _ in range(8))}}};"
+    stores = [dice.pick(f"row@[n & 7] = {dice.pick('n', 'a', 'b')};", "row@[1] = row@[n & 7];", "put@((void *)(row@ + 2), n);",
+                        f"(({dice.pick('char', other.name)} *)row@)[n & 7] = n;", "memset(row@, n, 3);",
+                        f"{other.name} copy[2] = {{n, b}}; memcpy(row@ + 4, copy, 2);")
+              for _ in range(dice.randrange(2))]
+    body = dice.pick("sum = sum * 3 + row@[i & 7] + i;", "sum = sum * 3 + row@[steps & 7];")
+    if dice.chance(0.3):
+        body = octet_loop(dice, "j", inner, ["a", "i"], body + " sum ^= j;").replace("check(j)", "sum += j")
+    is_local = dice.chance(0.3)
+    calls = (f"f@({dice.literal(counter)}, {dice.literal(other)}, opaque({dice.literal(INT)}));" for _ in range(4))
+    return "\n".join([
+        "" if is_local else dice.pick("static ", "static ", "") + row,
+        f"static NOINLINE void put@({dice.pick(element, other).name} *to, int n) {{ *to = n; }}",
+        f"NOINLINE void f@({counter.name} a, {other.name} b, int n) {{", row * is_local, "unsigned sum = 0, steps = 0;",
+        *stores,
+        octet_loop(dice, "i", counter, ["a", "b", "n", "row@[3]"], body), "check(sum); check(steps);", "}",
+        "NOINLINE void case@(void) {", *calls, "}"])
+
+
 def draw_case(dice):
+    if dice.chance(0.12):
+        return octet_case(dice)
     return table_case(dice) if dice.chance(0.65) else StorageCase(dice).text()
 
 

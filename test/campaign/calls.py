@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import generated
 from formulas import Formulas
-from generated import (BOOL, FLOAT, INT, LLONG, LONG, ULONG, UNSIGNED, from_text, reducible_texts)
+from generated import BOOL, FLOAT, INT, INT8, LLONG, LONG, UINT8, ULONG, UNSIGNED, from_text, reducible_texts
 
 __all__ = ["from_text", "make", "reducible_texts"]
 
@@ -134,7 +134,7 @@ class CallCase:
     def __init__(self, dice):
         self.dice, self.functions = dice, []
         self.scalars = dice.pick([INT, UNSIGNED], [INT, INT, UNSIGNED, LONG], [INT, UNSIGNED, LONG, ULONG, BOOL],
-                                 [INT, LONG, LLONG, FLOAT])
+                                 [INT, LONG, LLONG, FLOAT], [INT8, UINT8, INT, LONG])
         self.globals = [("g@", INT)]
         self.lines = [f"int g@ = {dice.literal(INT)};", "static NOINLINE void put@(int *at, int x) { *at = x; }"]
         self.lines += [f"int row{i}@[3] = {{{', '.join(dice.literal(INT) for _ in range(3))}}};" for i in range(ROWS)]

@@ -19,7 +19,7 @@ INPUTS = Path(__file__).resolve().parent / "Inputs"
 
 PLATFORM_INFO = "integer size = 2\npointer size = 2\n"
 CSMITH_FLAGS = """
-    --no-int8 --no-uint8 --no-unions --no-packed-struct --no-argc --no-hash-value-printf --concise
+    --no-unions --no-packed-struct --no-argc --no-hash-value-printf --concise
     --max-funcs 5 --max-block-depth 3 --max-expr-complexity 7 --max-array-dim 2
     --max-array-len-per-dim 6 --max-struct-fields 6
 """.split()
@@ -54,18 +54,18 @@ def run(work, *command):
 
 
 def vary_widths(source, seed):
-    """Left alone, Csmith makes nearly all multiplications and shifts 16 bits wide. The wrappers are
+    """Left alone, Csmith makes nearly all multiplications and shifts narrow. The wrappers are
     defined for all operands, so any width is valid."""
     rng = random.Random(seed)
     return re.sub(r"\b(safe_(?:mul|lshift|rshift)_func_u?int)\d+",
-                  lambda call: call[1] + rng.choice(("16", "16", "32", "32", "64")), source)
+                  lambda call: call[1] + rng.choice(("8", "16", "16", "32", "32", "64")), source)
 
 
 def generate(seed, work):
     """The program for `seed`, with its header pasted in."""
     (work / "platform.info").write_text(PLATFORM_INFO)
     source = vary_widths(run(work, "csmith", "--seed", seed, *CSMITH_FLAGS), seed)
-    if re.search(r"int8_t|\bchar\b|\bsizeof\b", source):
+    if re.search(r"\bchar\b|\bsizeof\b", source):
         raise Unusable("the program may depend on the width of char")
     if "transparent_crc" not in source:
         raise Unusable("the checksum covers no variable")
@@ -170,7 +170,7 @@ def make(seed, cache):
 def reducible_texts(program):
     with tempfile.TemporaryDirectory(prefix="csmith-") as work:
         (Path(work) / "prog.c").write_text(program.source)
-        return [run(work, *CLANG, "-E", "-P", "prog.c")]
+        return [run(work, *CLANG, "-U__INT8_TYPE__", "-U__UINT8_TYPE__", "-E", "-P", "prog.c")]
 
 
 def from_text(text):

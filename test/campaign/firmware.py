@@ -12,7 +12,7 @@ main program takes the number of interrupts out of what they both count.
 import generated
 from calls import Body, CallCase, Signature, declarations
 from formulas import Formulas
-from generated import BOOL, INPUTS, INT, LONG, UNSIGNED, reducible_texts
+from generated import BOOL, INPUTS, INT, INT8, LONG, UINT8, UNSIGNED, reducible_texts
 
 __all__ = ["from_text", "make", "reducible_texts"]
 
@@ -51,7 +51,7 @@ class FirmwareCase(CallCase):
                          self.dice.choices(types, k=self.dice.pick(*counts)))
 
     def add_variadic(self):
-        signature = self.draw_signature([type_ for type_ in self.types if type_ != BOOL], (1, 2, 3, 5, 8))
+        signature = self.draw_signature([type_ for type_ in self.types if type_ not in (BOOL, INT8, UINT8)], (1, 2, 3, 5, 8))
         declared, named = declarations(signature.parameters), self.dice.pick(1, 1, 2)
         body = Body(self, signature.parameters)
         body.lines = ["va_list rest;", f"va_start(rest, p{len(declared[:named]) - 1});"]

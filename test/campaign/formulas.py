@@ -1,13 +1,14 @@
 """Random expressions: every operator and conversion, and the idioms that an optimizer looks for."""
 
-from generated import BOOL, FLOAT, INT, LLONG, LONG, SMALL, ULLONG, ULONG, UNSIGNED
+from generated import BOOL, FLOAT, INT, INT8, LLONG, LONG, SMALL, UINT8, ULLONG, ULONG, UNSIGNED
 
 RELATIONS = "== != < <= > >=".split()
-EVERY_TYPE = [INT, UNSIGNED, LONG, ULONG] * 3 + [LLONG, ULLONG, FLOAT] * 2 + [BOOL, *SMALL]
+EVERY_TYPE = [INT, UNSIGNED, LONG, ULONG] * 3 + [LLONG, ULLONG, FLOAT] * 2 + [BOOL, INT8, UINT8, *SMALL]
 WORDS_AND_LONGS = [INT, UNSIGNED, LONG, ULONG]
 # A program keeps to one mix, so that cheap types are not always widened by a costly neighbour.
 MIXES = [EVERY_TYPE, EVERY_TYPE, WORDS_AND_LONGS, WORDS_AND_LONGS, [INT, UNSIGNED], [INT, INT, LONG],
-         [UNSIGNED, ULONG], [LONG, ULONG, LLONG, ULLONG, INT], [FLOAT, FLOAT, INT, LONG, ULONG]]
+         [UNSIGNED, ULONG], [LONG, ULONG, LLONG, ULLONG, INT], [FLOAT, FLOAT, INT, LONG, ULONG],
+         [INT8, UINT8], [INT8, UINT8, UINT8, INT, UNSIGNED, LONG]]
 
 # x, y and z are operands of type T, which is U without its sign. k <= l are constants of T, m is its
 # maximum, n and r are shift counts that add up to its width, and c is a condition.
@@ -133,14 +134,15 @@ class Formulas:
         return self.condition(depth + 1)
 
     def idiom(self, type_, depth):
-        dice, text = self.dice, self.dice.choice(IDIOMS)
+        dice = self.dice
+        text = dice.choice([idiom for idiom in IDIOMS if type_.bits > 8 or "bswap" not in idiom])
         operands = {name: f"(({type_.name}){self.integer(min(depth, 2))})"
                     for name in "xyz" if f"{{{name}}}" in text}
         limits = sorted(dice.number(type_) for _ in range(2))
         count = dice.randrange(1, type_.bits)
         self.constants += [number for name, number in zip("kln", [*limits, 1 << count]) if f"{{{name}}}" in text]
         return text.format(
-            **operands, T=type_.name, U={16: UNSIGNED, 32: ULONG, 64: ULLONG}[type_.bits].name,
+            **operands, T=type_.name, U={8: UINT8, 16: UNSIGNED, 32: ULONG, 64: ULLONG}[type_.bits].name,
             k=type_.literal(limits[0]), l=type_.literal(limits[1]), m=type_.literal(type_.most),
             n=count, r=type_.bits - count, top=type_.bits - 1, bits=type_.bits,
             bit=type_.literal(1 << count), ll="l" * (type_.words // 2),

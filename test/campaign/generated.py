@@ -54,6 +54,7 @@ INT, UNSIGNED = Scalar("int", 16), Scalar("unsigned", 16, False)
 LONG, ULONG = Scalar("long", 32), Scalar("unsigned long", 32, False)
 LLONG, ULLONG = Scalar("long long", 64), Scalar("unsigned long long", 64, False)
 BOOL, FLOAT = Scalar("_Bool", 1, False), Scalar("float", 0)
+INT8, UINT8 = Scalar("int8_t", 8), Scalar("uint8_t", 8, False)
 SMALL = [Scalar("char", 16), Scalar("signed char", 16), Scalar("unsigned char", 16, False),
          Scalar("short", 16), Scalar("unsigned short", 16, False)]
 

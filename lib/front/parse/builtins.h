@@ -30,4 +30,9 @@ struct expr *build_library_call(struct parser *p, const struct token *at, const 
                                 GPtrArray *arguments);
 struct expr *parse_undeclared_call(struct parser *p, const struct token *name);
 
+/* octet_calls.c */
+
+/* Makes a call of memset, memcmp or memchr take 8 bits of each word, if it is given octets. */
+void adapt_to_octets(struct parser *p, struct expr *call);
+
 #endif

@@ -43,9 +43,11 @@ struct specifiers parse_type_specifiers(struct parser *p);
 /* A tag, with what only the parser needs to know. Every tag is made as one. */
 struct record {
   struct tag tag;
-  GHashTable *members; /* by name: the member, or the anonymous one that holds it */
-  unsigned depth;      /* of structs within structs */
-  bool is_open;        /* its body has begun */
+  GHashTable *members;  /* by name: the member, or the anonymous one that holds it */
+  unsigned depth;       /* of structs within structs */
+  unsigned contents;    /* of enum contents */
+  unsigned octet_count; /* its size on a chip with bytes, but for padding */
+  bool is_open;         /* its body has begun */
 };
 
 static inline struct record *record_of(const struct type *type) {

@@ -30,6 +30,7 @@ struct entity {
   struct attributes attributes;   /* all so far; the symbol has the resolved ones */
   unsigned farthest_words;        /* the end of the farthest access at a constant offset */
   unsigned use_count;             /* mentions, less those that only set it */
+  unsigned char viewed_as;        /* of a pointer to void: the enum contents that it is cast to */
   bool is_implicit;               /* declared only by a call */
   bool needs_external_definition; /* a declaration lacks `inline`, or has `extern` (6.7.4) */
   bool is_listed;                 /* in unit.symbols */
@@ -101,6 +102,8 @@ struct parser {
   unsigned tallest;     /* the greatest height of an expression so far; see measure_start */
   unsigned unevaluated; /* above 0 in sizeof, and in the dead arm of a constant condition */
   bool in_static_initializer;
+  GArray *doubts;                /* of struct doubt, in this external declaration */
+  unsigned first_argument_doubt; /* the first of them in the arguments that were read last */
 
   struct defaults defaults;
   GArray *saved_defaults;

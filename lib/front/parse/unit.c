@@ -5,12 +5,17 @@
 
 #include <string.h>
 
-static void declare_builtin_types(struct parser *p) {
+static void declare_builtin_type(struct parser *p, const char *name, const struct type *type) {
   struct token *token = arena_copy(p->arena, p->token, sizeof *token);
   token->kind = TOKEN_NAME;
-  token->name = name_of(p->context, "__builtin_va_list");
-  symbol_bind(p,
-              symbol_new(p, SYMBOL_TYPEDEF, token, type_pointer(p->arena, type_basic(TYPE_CHAR))));
+  token->name = name_of(p->context, name);
+  symbol_bind(p, symbol_new(p, SYMBOL_TYPEDEF, token, type));
+}
+
+static void declare_builtin_types(struct parser *p) {
+  declare_builtin_type(p, "__builtin_va_list", type_pointer(p->arena, type_basic(TYPE_CHAR)));
+  declare_builtin_type(p, "__c2xx_int8", type_basic(TYPE_INT8));
+  declare_builtin_type(p, "__c2xx_uint8", type_basic(TYPE_UINT8));
 }
 
 static void parse_external_declaration(struct parser *p) {
@@ -148,6 +153,7 @@ static void finish_unit(struct parser *p) {
     return;
   check_assembler_names(p);
   check_unprototyped_calls(p);
+  check_untyped_arguments(p);
   check_legacy_hazards(p);
 }
 
@@ -159,14 +165,17 @@ void parse_unit(struct context *context, struct preprocessor *pp, struct unit *u
                           .unit = unit,
                           .saved_defaults = arena_array(arena, sizeof(struct defaults)),
                           .pragma_names = arena_ptr_array(arena),
+                          .doubts = arena_array(arena, sizeof(struct doubt)),
                           .strings = arena_table(arena, g_bytes_hash, g_bytes_equal)};
   struct parser *p = &parser;
   struct scope file_scope;
   scope_enter(p, &file_scope);
   cursor_start(p);
   declare_builtin_types(p);
-  for (; p->token->kind != TOKEN_END; parser_recover(p, 0))
+  for (; p->token->kind != TOKEN_END; parser_recover(p, 0)) {
     parse_external_declaration(p);
+    report_doubts(p);
+  }
   take_token(p); /* for the pragmas before the end */
   finish_unit(p);
 }

@@ -8,7 +8,7 @@
 
 static const char *const fixed_macros[] = {
     "__STDC__ 1", "__STDC_HOSTED__ 1", "__STDC_UTF_16__ 1", "__STDC_UTF_32__ 1",
-    "__STDC_NO_ATOMICS__ 1", "__STDC_NO_COMPLEX__ 1", "__STDC_NO_THREADS__ 1", "__STDC_NO_VLA__ 1",
+    "__STDC_NO_COMPLEX__ 1", "__STDC_NO_THREADS__ 1", "__STDC_NO_VLA__ 1",
     /* The compiler and the chip */
     "__c2xx__ 1", "__C2XX__ 1", "_TMS320C2XX 1", "__TMS320C2XX__ 1", "_dsp 1",
     "__USER_LABEL_PREFIX__ _",
@@ -28,13 +28,13 @@ static const struct {
   unsigned width_bits;
   const char *names;
 } integer_types[] = {
+    {"__c2xx_int8", "", 8, "INT8 INT_LEAST8"},
+    {"__c2xx_uint8", "", 8, "UINT8 UINT_LEAST8"},
     {"char", "", 16, "WCHAR"},
     {"signed char", "", 16, "SCHAR"},
     {"short", "", 16, "SHRT"},
-    {"int", "", 16,
-     "INT INT16 INT_LEAST8 INT_LEAST16 INT_FAST8 INT_FAST16 INTPTR PTRDIFF WINT SIG_ATOMIC"},
-    {"unsigned int", "U", 16,
-     "UINT16 UINT_LEAST8 UINT_LEAST16 UINT_FAST8 UINT_FAST16 UINTPTR SIZE CHAR16"},
+    {"int", "", 16, "INT INT16 INT_LEAST16 INT_FAST8 INT_FAST16 INTPTR PTRDIFF WINT SIG_ATOMIC"},
+    {"unsigned int", "U", 16, "UINT16 UINT_LEAST16 UINT_FAST8 UINT_FAST16 UINTPTR SIZE CHAR16"},
     {"long", "L", 32, "LONG INT32 INT_LEAST32 INT_FAST32"},
     {"unsigned long", "UL", 32, "UINT32 UINT_LEAST32 UINT_FAST32 CHAR32"},
     {"long long", "LL", 64, "LONG_LONG INT64 INT_LEAST64 INT_FAST64 INTMAX"},
@@ -44,7 +44,8 @@ static const struct {
 static void define_integer_type(GString *text, size_t row, const char *name) {
   const char *suffix = integer_types[row].suffix;
   unsigned width_bits = integer_types[row].width_bits;
-  uint64_t max = UINT64_MAX >> (VALUE_BITS - width_bits + (*suffix != 'U'));
+  bool is_signed = *suffix != 'U' && *name != 'U';
+  uint64_t max = UINT64_MAX >> (VALUE_BITS - width_bits + is_signed);
   g_string_append_printf(text, "#define __%s_TYPE__ %s\n", name, integer_types[row].type);
   g_string_append_printf(text, "#define __%s_MAX__ %" PRIu64 "%s\n", name, max, suffix);
   g_string_append_printf(text, "#define __%s_WIDTH__ %u\n", name, width_bits);

@@ -1,5 +1,6 @@
 /* What a generated program checks itself with. Each check takes the next of the values that the
  * model has computed; the first that differs ends the run with its line and the wrong value. */
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,13 +4,13 @@ import dataclasses
 import re
 
 from .operators import (Expression, assigned, binary, constant, converted, member, selected, unary)
-from .values import (BOOL, FLOAT, INT, RANKED, VOID, WORD_BITS, Type, pointer_to, promoted, require, rounded)
+from .values import (BOOL, FLOAT, INT, OCTETS, RANKED, VOID, WORD_BITS, Type, pointer_to, promoted, require, rounded)
 
 TOKEN = re.compile(r"0x[\w.]+p[-+]?\w+|\w+|\.\.\.|<<=|>>=|\+\+|--|->|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|\S")
 MEANINGLESS = re.compile(
     r"/\*.*?\*/|#pragma[^\n]*|INDIRECT\((\w+)\)"
     r"|\b(?:const|volatile|register|inline|ioport|__flash|NOINLINE)\b", re.DOTALL)
-TYPE_WORDS = set("void _Bool char short int long signed unsigned float double struct union".split())
+TYPE_WORDS = {*"void _Bool char short int long signed unsigned float double struct union".split(), *OCTETS}
 LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"]
 PRECEDENCE = {op: level for level, ops in enumerate(LEVELS) for op in ops.split()}
 ASSIGNMENTS = {op + "=" for op in ["", *"+ - * / % & | ^ << >>".split()]}
@@ -65,7 +65,7 @@ class ExpressionParser:
             if self.accept("{"):
                 self.records[tag] = self.record(words[0] == "union")
             return self.records[tag]
-        named = {"void": VOID, "_Bool": BOOL, "float": FLOAT, "double": FLOAT}.get(words[-1])
+        named = {"void": VOID, "_Bool": BOOL, "float": FLOAT, "double": FLOAT, **OCTETS}.get(words[-1])
         return named or RANKED[2 * words.count("long") + ("unsigned" in words)]
 
     def pointers(self, type_):
@@ -86,13 +86,14 @@ class ExpressionParser:
         return name, self.dimensions(type_)
 
     def record(self, is_union):
-        """There is no padding. A bit-field may touch as many words as its type has."""
+        """There is no padding. A bit-field may touch as many words as its type has, and one
+        of an 8-bit type stays in the low half of a word."""
         members, end_bits, size_bits = {}, 0, 0
         while not self.accept("}"):
             name, type_ = self.declarator(self.base_type())
             bits = whole_bits = type_.words * WORD_BITS
             if is_field := self.accept(":"):
-                bits = int(self.tokens.pop())
+                bits, whole_bits = int(self.tokens.pop()), 8 if type_ in OCTETS.values() else whole_bits
             start_bits = 0 if is_union else end_bits
             if start_bits % WORD_BITS + bits > whole_bits:
                 start_bits += -start_bits % WORD_BITS

@@ -38,6 +38,7 @@ def integer(bits, is_signed):
 VOID, BOOL, FLOAT = Type("void"), Type("integer", 1, 1), Type("float", 2)
 RANKED = [integer(bits, is_signed) for bits in (16, 32, 64) for is_signed in (True, False)]
 INT, UNSIGNED, LONG, ULONG, LLONG, ULLONG = RANKED
+OCTETS = {"int8_t": Type("integer", 1, 8, True), "uint8_t": Type("integer", 1, 8)}
 
 
 def pointer_to(target):
@@ -125,7 +126,7 @@ def field_words(type_):
 def load(type_, pointer):
     if type_.kind == "integer":
         if type_.shift is None:
-            bits = read_bits(pointer, type_.words)
+            bits = read_bits(pointer, type_.words) & (1 << type_.bits) - 1
         else:
             bits = read_bits(pointer, field_words(type_)) >> type_.shift & (1 << type_.bits) - 1
         return bits - (bits >> type_.bits - 1 << type_.bits) if type_.is_signed else bits

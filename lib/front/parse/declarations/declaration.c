@@ -21,12 +21,24 @@ void parse_static_assert(struct parser *p) {
   expect_token(p, TOKEN_SEMICOLON);
 }
 
+/* Programs for this chip have long had a uint8_t of their own, which outranks that of <stdint.h>.
+ */
+static bool is_default_octet(const struct token *name, const struct type *type) {
+  return type_is_octet(type) && token_root(name)->line->is_system;
+}
+
 static void declare_typedef(struct parser *p, const struct declarator *declarator) {
   const struct token *name = declarator->name;
   const struct type *type = declarator->type;
-  if (is_in_current_scope(p, name->name->ordinary) && is_typedef_name(name) &&
-      types_are_compatible(symbol_named(name)->type, type))
-    return;
+  if (is_in_current_scope(p, name->name->ordinary) && is_typedef_name(name)) {
+    struct symbol *earlier = symbol_named(name);
+    if (is_default_octet(entity_of(earlier)->token, earlier->type)) {
+      earlier->type = type;
+      symbol_move(earlier, name);
+    }
+    if (is_default_octet(name, type) || types_are_compatible(earlier->type, type))
+      return;
+  }
   if (declarator->attributes.align_words) {
     struct type *aligned = arena_copy(p->arena, type, sizeof *type);
     aligned->align_words = declarator->attributes.align_words;

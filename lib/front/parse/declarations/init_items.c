@@ -36,7 +36,8 @@ static void append(struct item_list *list, struct entry entry) {
 
 static struct entry entry_for(struct subobject part, struct expr *value) {
   return (struct entry){part.offset_words * ISA_WORD_BITS + part.offset_bits,
-                        part.width_bits ? part.width_bits : type_width_bits(part.type),
+                        part.width_bits ? part.width_bits
+                                        : type_size_words(part.type) * ISA_WORD_BITS,
                         part.width_bits > 0, value};
 }
 

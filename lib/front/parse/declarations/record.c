@@ -2,9 +2,11 @@
  *
  * The layout is TI's: no padding, and bit-fields fill a word from bit 0 without crossing into the
  * next. TI has no wider bit-fields. Ours may touch as many words as their type has, and in a packed
- * struct any bit-field may touch four. */
+ * struct any bit-field may touch four. Those of an octet fill 8 bits of each word, so that such a
+ * struct lies over an array of octets as on other chips. */
 #include "parse/declarations.h"
 #include "parse/expressions.h"
+#include "parse/lint.h"
 
 enum { MAX_PACKED_BITS = 4 * ISA_WORD_BITS };
 
@@ -75,7 +77,7 @@ static void parse_width(struct parser *p, struct field *field) {
   if (!width || field->type->kind == TYPE_ERROR)
     return;
   unsigned max_bits = field->type->kind == TYPE_BOOL ? 1 : type_width_bits(field->type);
-  if (!type_is_integer(field->type)) {
+  if (!type_is_integer(field->type) || field->type->qualifiers & QUALIFIER_ATOMIC) {
     ERROR(p, field->at, "a bit-field cannot have the type '%s'", type_text(p, field->type));
   } else if (width->integer < (field->name != NULL) || width->integer > max_bits) {
     ERROR(p, width->token, "the width of a bit-field of type '%s' is from 1 to %u",
@@ -140,7 +142,8 @@ static uint64_t round_up(uint64_t value, uint64_t multiple) {
 /* Where a field starts, if the last one ends at `end_bits`. */
 static uint64_t field_start_bits(const struct field *field, uint64_t end_bits, unsigned align_words,
                                  bool is_packed) {
-  unsigned room_bits = is_packed ? MAX_PACKED_BITS : type_width_bits(field->type);
+  unsigned room_bits =
+      is_packed && !type_is_octet(field->type) ? MAX_PACKED_BITS : type_width_bits(field->type);
   bool shares_word = field->width_bits > 0 && !field->attributes.align_words &&
                      end_bits % ISA_WORD_BITS + field->width_bits <= room_bits;
   return shares_word ? end_bits : round_up(end_bits, (uint64_t)align_words * ISA_WORD_BITS);
@@ -196,8 +199,8 @@ static uint64_t lay_out(struct parser *p, const struct type *type, const GArray 
     type->tag->align_words = MAX(type->tag->align_words, align_words);
     uint64_t start_bits =
         type->kind == TYPE_UNION ? 0 : field_start_bits(field, end_bits, align_words, is_packed);
-    unsigned size_bits =
-        field->width_bits < 0 ? type_width_bits(field->type) : (unsigned)field->width_bits;
+    unsigned size_bits = field->width_bits < 0 ? type_size_words(field->type) * ISA_WORD_BITS
+                                               : (unsigned)field->width_bits;
     end_bits = MAX(end_bits, start_bits + size_bits);
     if (field->name || field->width_bits < 0) {
       *tail = add_member(p, record_of(type), field, start_bits);
@@ -228,6 +231,7 @@ const struct type *parse_record(struct parser *p) {
           type_text(p, type), size_words, AST_MAX_OBJECT_WORDS);
   type->tag->size_words = size_words > AST_MAX_OBJECT_WORDS ? 1 : size_words;
   type->tag->is_complete = true;
+  check_members(p, keyword, type);
   return type;
 }
 

@@ -31,11 +31,12 @@ bool starts_declaration(struct parser *p) {
 }
 
 unsigned qualifier_of(enum token_kind kind) {
-  static const unsigned qualifiers[TOKEN_KIND_COUNT] = {[TOKEN_CONST] = QUALIFIER_CONST,
-                                                        [TOKEN_VOLATILE] = QUALIFIER_VOLATILE,
-                                                        [TOKEN_RESTRICT] = QUALIFIER_RESTRICT,
-                                                        [TOKEN_FLASH] =
-                                                            QUALIFIER_FLASH | QUALIFIER_CONST};
+  static const unsigned qualifiers[TOKEN_KIND_COUNT] = {
+      [TOKEN_CONST] = QUALIFIER_CONST,
+      [TOKEN_VOLATILE] = QUALIFIER_VOLATILE,
+      [TOKEN_RESTRICT] = QUALIFIER_RESTRICT,
+      [TOKEN_ATOMIC] = QUALIFIER_ATOMIC | QUALIFIER_VOLATILE,
+      [TOKEN_FLASH] = QUALIFIER_FLASH | QUALIFIER_CONST};
   return qualifiers[kind];
 }
 
@@ -116,6 +117,22 @@ static const struct type *parse_typeof(struct parser *p) {
   return type;
 }
 
+static const struct type *qualify(struct parser *p, const struct token *at, const struct type *type,
+                                  unsigned qualifiers) {
+  if (qualifiers & QUALIFIER_ATOMIC && (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION))
+    ERROR(p, at, "'%s' cannot be atomic", type_text(p, type));
+  return type_qualified(p->arena, type, qualifiers);
+}
+
+/* _Atomic(type) */
+static const struct type *parse_atomic(struct parser *p) {
+  const struct token *at = take_token(p);
+  take_token(p);
+  const struct type *type = parse_type_name(p);
+  expect_token(p, TOKEN_RIGHT_PAREN);
+  return qualify(p, at, type, qualifier_of(TOKEN_ATOMIC));
+}
+
 static void parse_alignas(struct parser *p, struct attributes *attributes) {
   const struct token *at = attributes->at = take_token(p);
   expect_token(p, TOKEN_LEFT_PAREN);
@@ -135,7 +152,7 @@ static void parse_unknown_type(struct parser *p, struct reading *r) {
   const struct token *name = take_token(p);
   bool is_octet = token_is(name, "uint8_t") || token_is(name, "int8_t");
   ERROR(p, name, "unknown type name '%s'%s", name->name->text,
-        is_octet ? ": nothing on this machine has 8 bits; use int_least8_t or uint_least8_t" : "");
+        is_octet ? "; it is in <stdint.h>" : "");
   r->result.type = type_basic(TYPE_ERROR);
 }
 
@@ -164,28 +181,20 @@ static bool parse_type_specifier(struct parser *p, struct reading *r) {
   return true;
 }
 
-static void refuse_feature(struct parser *p, struct reading *r) {
-  const struct token *at = take_token(p);
-  ERROR(p, at, "%s are not supported",
-        at->kind == TOKEN_COMPLEX  ? "complex numbers"
-        : at->kind == TOKEN_ATOMIC ? "atomic types"
-                                   : "thread-local variables");
-  if (at->kind == TOKEN_ATOMIC && accept_token(p, TOKEN_LEFT_PAREN)) {
-    r->result.type = parse_type_name(p);
-    expect_token(p, TOKEN_RIGHT_PAREN);
-  }
-}
-
 static bool parse_specifier(struct parser *p, struct reading *r) {
   enum token_kind kind = p->token->kind;
   if (kind >= TOKEN_TYPEDEF && kind <= TOKEN_REGISTER) {
     if (r->result.storage && r->result.storage != kind)
       ERROR(p, p->token, "a declaration has one storage class at most");
     r->result.storage = take_token(p)->kind;
+  } else if (kind == TOKEN_ATOMIC && peek_second(p)->kind == TOKEN_LEFT_PAREN) {
+    const struct token *at = p->token;
+    set_type(p, r, at, parse_atomic(p));
   } else if (qualifier_of(kind)) {
     r->qualifiers |= qualifier_of(take_token(p)->kind);
-  } else if (kind == TOKEN_COMPLEX || kind == TOKEN_ATOMIC || kind == TOKEN_THREAD_LOCAL) {
-    refuse_feature(p, r);
+  } else if (kind == TOKEN_COMPLEX || kind == TOKEN_THREAD_LOCAL) {
+    ERROR(p, take_token(p), "%s are not supported",
+          kind == TOKEN_COMPLEX ? "complex numbers" : "thread-local variables");
   } else if (kind == TOKEN_ALIGNAS) {
     parse_alignas(p, &r->result.attributes);
   } else if (accept_token(p, TOKEN_IOPORT)) {
@@ -207,7 +216,7 @@ struct specifiers parse_specifiers(struct parser *p) {
   const struct type *type = r.result.type ? r.result.type : type_basic(basic_kind(r.counts));
   if (r.qualifiers & QUALIFIER_RESTRICT && !type->base && type->kind != TYPE_ERROR)
     WARN(p, WARN_SLOPPY, r.result.start, "'restrict' is only for pointers");
-  r.result.type = type_qualified(p->arena, type, r.qualifiers);
+  r.result.type = qualify(p, r.result.start, type, r.qualifiers);
   return r.result;
 }
 

@@ -1,10 +1,12 @@
 /* Function calls (C11 6.5.2.2). */
+#include "parse/builtins.h"
 #include "parse/declarations.h"
 #include "parse/expressions.h"
 #include "parse/lint.h"
 
 GPtrArray *parse_arguments(struct parser *p) {
   GPtrArray *arguments = g_ptr_array_new();
+  unsigned first_doubt = p->doubts->len;
   expect_token(p, TOKEN_LEFT_PAREN);
   if (is_before(p, TOKEN_RIGHT_PAREN)) {
     do
@@ -12,6 +14,7 @@ GPtrArray *parse_arguments(struct parser *p) {
     while (accept_token(p, TOKEN_COMMA));
   }
   expect_token(p, TOKEN_RIGHT_PAREN);
+  p->first_argument_doubt = first_doubt;
   return arguments;
 }
 
@@ -85,5 +88,7 @@ struct expr *build_call(struct parser *p, const struct token *at, struct expr *c
   call->has_side_effects = true;
   attach_arguments(p, call, (struct expr **)arguments->pdata, arguments->len);
   check_format(p, call);
+  check_counts(p, call);
+  adapt_to_octets(p, call);
   return call;
 }

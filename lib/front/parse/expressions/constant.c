@@ -61,13 +61,13 @@ static struct expr *evaluate_load(struct parser *p, const struct expr *load) {
     return NULL;
   struct expr *value = arena_copy(p->arena, item->value, sizeof *value);
   value->token = load->token;
-  return value;
+  return type_is_octet(load->type) ? expr_convert(p, value, load->type) : value;
 }
 
 /* Whether a conversion leaves the address in the low word, and zero above it. */
 static bool keeps_address(const struct type *from, const struct type *to) {
   bool extends_sign = type_is_signed(from) && type_size_words(from) == 1 && type_size_words(to) > 1;
-  return type_is_pointer(to) || (type_is_integer(to) && !extends_sign);
+  return type_is_pointer(to) || (type_is_integer(to) && !type_is_octet(to) && !extends_sign);
 }
 
 /* `expr` has `address` and the constant `other`, if any, as its operands. */

@@ -76,14 +76,18 @@ static void check_pointer_targets(struct parser *p, const struct expr *value,
   const struct type *from = value->type->base, *to = type->base;
   if (!check_same_space(p, value->token, value->type, type))
     return;
+  check_view(p, value->token, value, type);
+  unsigned harmless = QUALIFIER_RESTRICT;
+  if (to->kind == TYPE_VOID && from->qualifiers & QUALIFIER_ATOMIC)
+    harmless |= qualifier_of(TOKEN_ATOMIC);
   if (from->kind != TYPE_VOID && to->kind != TYPE_VOID &&
       !types_are_compatible_unqualified(from, to)) {
-    bool only_sign =
-        type_is_integer(from) && type_is_integer(to) && type_unsigned(from) == type_unsigned(to);
+    bool only_sign = type_is_integer(from) && type_is_integer(to) &&
+                     types_are_compatible(type_unsigned(from), type_unsigned(to));
     WARN(p, only_sign ? WARN_POINTER_SIGN : WARN_POINTER_TYPES, value->token,
          "%s '%s' as '%s', which points to another type", doing, type_text(p, value->type),
          type_text(p, type));
-  } else if (from->qualifiers & ~to->qualifiers & ~QUALIFIER_RESTRICT) {
+  } else if (from->qualifiers & ~to->qualifiers & ~harmless) {
     WARN(p, WARN_QUALIFIERS, value->token, "%s '%s' as '%s' drops a qualifier", doing,
          type_text(p, value->type), type_text(p, type));
   }
@@ -157,6 +161,7 @@ struct expr *build_cast(struct parser *p, const struct token *at, const struct t
   if (type_is_record(type))
     return value;
   check_widening(p, value, type);
+  check_view(p, at, value, type);
   return expr_fold(p, expr_new(p, EXPR_CONVERT, at, type, value, NULL));
 }
 

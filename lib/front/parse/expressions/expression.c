@@ -1,6 +1,7 @@
 /* The syntax of the operators (C11 6.5), from the postfix ones down to the comma. */
 #include "parse/declarations.h"
 #include "parse/expressions.h"
+#include "parse/lint.h"
 #include "parse/statements.h"
 
 static struct expr *parse_unary(struct parser *p);
@@ -63,9 +64,11 @@ static struct expr *parse_sizeof(struct parser *p, const struct token *at) {
       (type->kind != TYPE_VOID && !check_complete(p, at, type, "the operand")))
     return expr_error(p, at);
   unsigned asked_words = operand && operand->kind == EXPR_SYMBOL ? operand->symbol->align_words : 0;
-  return expr_integer(p, at, type_basic(TYPE_UNSIGNED_INT),
-                      at->kind == TOKEN_SIZEOF ? type_size_words(type)
-                                               : MAX(type_align_words(type), asked_words));
+  struct expr *size = expr_integer(
+      p, at, type_basic(TYPE_UNSIGNED_INT),
+      at->kind == TOKEN_SIZEOF ? type_size_words(type) : MAX(type_align_words(type), asked_words));
+  size->is_wide_size = at->kind == TOKEN_SIZEOF && is_wide_number(type);
+  return size;
 }
 
 static struct expr *parse_cast_or_postfix(struct parser *p) {

@@ -119,7 +119,9 @@ struct expr *expr_fold(struct parser *p, struct expr *expr) {
     return expr;
   switch (expr->kind) {
   case EXPR_CONVERT:
-    return fold_conversion(p, expr);
+    expr = fold_conversion(p, expr);
+    expr->is_wide_size = left->is_wide_size;
+    return expr;
   case EXPR_NEGATE:
     return left->kind == EXPR_FLOAT ? float_like(p, expr, -left->real)
                                     : integer_like(p, expr, -(uint64_t)left->integer);

@@ -25,9 +25,13 @@ static bool check_call(const struct expr *call, void *parser) {
   return false;
 }
 
-void check_unprototyped_calls(struct parser *p) {
+void search_functions(struct parser *p, const struct search *search) {
   FOR_EACH (const struct symbol, symbol, p->unit->symbols) {
     if (symbol->function)
-      stmt_search(symbol->function->body, &(struct search){.on_expr = check_call, .data = p});
+      stmt_search(symbol->function->body, search);
   }
+}
+
+void check_unprototyped_calls(struct parser *p) {
+  search_functions(p, &(struct search){.on_expr = check_call, .data = p});
 }

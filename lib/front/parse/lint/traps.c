@@ -44,10 +44,21 @@ static bool can_lose_bits(const struct expr *value) {
          value->token->kind == TOKEN_SHIFT_LEFT;
 }
 
+static bool is_octet_shift(const struct expr *value) {
+  return value->kind == EXPR_SHIFT_LEFT && type_is_octet(expr_unconverted(value->left)->type);
+}
+
+/* high << 8 | low, which is negative from 0x8000 on. */
+static bool joins_octets(const struct expr *value) {
+  return (value->kind == EXPR_OR || value->kind == EXPR_XOR) &&
+         (is_octet_shift(value->left) || is_octet_shift(value->right));
+}
+
 /* The product or shift within `value` that may have lost its high word, or NULL. */
 static const struct expr *cut_operand(const struct expr *value) {
   for (;; value = value->left) {
-    bool is_sum = value->kind == EXPR_ADD || value->kind == EXPR_SUBTRACT;
+    bool is_sum = value->kind == EXPR_ADD || value->kind == EXPR_SUBTRACT ||
+                  (joins_octets(value) && type_is_signed(value->type));
     if (is_sum && can_lose_bits(value->right))
       return value->right;
     if (!is_sum && value->kind != EXPR_NEGATE && value->kind != EXPR_DIVIDE)
@@ -196,6 +207,7 @@ void check_address(struct parser *p, const struct expr *lvalue) {
 void check_access(struct parser *p, const struct expr *lvalue) {
   if (p->unevaluated)
     return;
+  check_char_view(p, lvalue);
   int64_t end_words = type_size_words(lvalue->type), index;
   for (const struct expr *array;; lvalue = array) {
     for (; lvalue->kind == EXPR_MEMBER; lvalue = lvalue->left)

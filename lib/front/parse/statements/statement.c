@@ -156,6 +156,7 @@ static void parse_for(struct parser *p, struct block *outer) {
   parse_for_clauses(p, block, loop);
   close_paren(p, depth);
   block_add(block, loop)->body = parse_breakable(p, true);
+  check_loop_bound(p, loop);
   if (block == &own)
     block_add(outer, block_end(p, &own));
 }

@@ -1,0 +1,227 @@
+/* Finds memory that only ever holds 8-bit numbers, so that the masks on its loads can go.
+ *
+ *   static const uint8_t table[256] = {...};
+ *   %word = load i16, ptr %element          %word = load i16, ptr %element, !range [0, 256)
+ *   %octet = and i16 %word, 255       =>    (LLVM then drops the mask)
+ *
+ * A load of an octet is cut to 8 bits, because any word could have been stored there (see
+ * lib/irgen/octets.c). LLVM drops such a cut where it knows the value, but it knows nothing of what
+ * memory holds. Here pointers that may meet form one group, as in Steensgaard's analysis: through
+ * offsets, choices, copies of words, and the arguments of local functions. A group is clean if all
+ * its objects are known, nothing else can reach them, and all that is stored in them fits.
+ *
+ * Needs: SSA form, with the cuts still as irgen wrote them. */
+#include "masks.h"
+
+enum { OCTET_BITS = 8, MAX_VALUE_DEPTH = 4 };
+
+struct group {
+  bool is_signed, is_clean;
+  GHashTable *seen;
+  GPtrArray *pointers, *loads;
+};
+
+static bool has_constant_operand(LLVMValueRef value, LLVMOpcode opcode, uint64_t constant) {
+  return opcode_of(value) == opcode && LLVMIsAConstantInt(LLVMGetOperand(value, 1)) &&
+         LLVMTypeOf(value) == LLVMInt16TypeInContext(ir_context(value)) &&
+         LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1)) == constant;
+}
+
+LLVMValueRef cut_operand(LLVMValueRef value, bool is_signed) {
+  if (!is_signed)
+    return has_constant_operand(value, LLVMAnd, UINT8_MAX) ? LLVMGetOperand(value, 0) : NULL;
+  bool extends = has_constant_operand(value, LLVMAShr, OCTET_BITS) &&
+                 has_constant_operand(LLVMGetOperand(value, 0), LLVMShl, OCTET_BITS);
+  return extends ? LLVMGetOperand(LLVMGetOperand(value, 0), 0) : NULL;
+}
+
+static void join(struct group *group, LLVMValueRef pointer) {
+  if (LLVMIsNull(pointer))
+    group->is_clean = false; /* address 0 is memory */
+  else if (g_hash_table_add(group->seen, pointer))
+    g_ptr_array_add(group->pointers, pointer);
+}
+
+static bool is_word(LLVMValueRef value) {
+  return LLVMTypeOf(value) == LLVMInt16TypeInContext(ir_context(value));
+}
+
+static bool is_plain_load(LLVMValueRef value) {
+  return LLVMIsALoadInst(value) && !LLVMGetVolatile(value) && is_word(value);
+}
+
+static bool constant_fits(const struct group *group, LLVMValueRef constant) {
+  if (LLVMIsNull(constant))
+    return true;
+  if (LLVMIsAConstantInt(constant)) {
+    int64_t number = LLVMConstIntGetSExtValue(constant) - (group->is_signed ? INT8_MIN : 0);
+    return is_word(constant) && number >= 0 && number <= UINT8_MAX;
+  }
+  LLVMValueRef part = LLVMGetAggregateElement(constant, 0);
+  if (!part || LLVMIsUndef(constant))
+    return false;
+  for (unsigned i = 1; part && constant_fits(group, part); i++)
+    part = LLVMGetAggregateElement(constant, i);
+  return !part;
+}
+
+static bool value_fits(struct group *group, LLVMValueRef value, unsigned depth) {
+  if (LLVMIsAConstant(value))
+    return constant_fits(group, value);
+  if (is_plain_load(value)) {
+    join(group, accessed_address(value));
+    return true;
+  }
+  if (!LLVMIsAPHINode(value) || depth == MAX_VALUE_DEPTH)
+    return cut_operand(value, group->is_signed);
+  for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
+    if (!value_fits(group, LLVMGetIncomingValue(value, i), depth + 1))
+      return false;
+  return true;
+}
+
+/* Every call of such a function is in sight, and passes what the function takes. */
+static bool is_closed(LLVMValueRef function) {
+  if (!function || !is_local(function) || LLVMIsDeclaration(function))
+    return false;
+  IR_FOR_USES (use, function) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if (callee_of(call) != function ||
+        use != LLVMGetOperandUse(call, LLVMGetNumArgOperands(call)) ||
+        LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
+      return false;
+  }
+  return true;
+}
+
+static bool is_derived(LLVMValueRef pointer) {
+  LLVMOpcode opcode = opcode_of(pointer);
+  return opcode == LLVMGetElementPtr || opcode == LLVMPHI || opcode == LLVMSelect;
+}
+
+static bool follow_source(struct group *group, LLVMValueRef pointer) {
+  if (is_derived(pointer)) {
+    for (int i = 0; i < LLVMGetNumOperands(pointer); i++)
+      if (LLVMTypeOf(LLVMGetOperand(pointer, i)) == LLVMTypeOf(pointer))
+        join(group, LLVMGetOperand(pointer, i));
+    return true;
+  }
+  if (LLVMIsAGlobalVariable(pointer)) {
+    bool is_fixed = LLVMIsGlobalConstant(pointer) && LLVMGetLinkage(pointer) == LLVMExternalLinkage;
+    return (is_local(pointer) || is_fixed) && !LLVMIsDeclaration(pointer) &&
+           !has_section(pointer) && constant_fits(group, LLVMGetInitializer(pointer));
+  }
+  if (!LLVMIsAArgument(pointer) || !is_closed(LLVMGetParamParent(pointer)))
+    return LLVMIsAAllocaInst(pointer);
+  IR_FOR_USES (use, LLVMGetParamParent(pointer))
+    join(group, LLVMGetOperand(LLVMGetUser(use), parameter_index(pointer)));
+  return true;
+}
+
+static bool calls_library(LLVMValueRef call, const char *name) {
+  LLVMValueRef callee = callee_of(call);
+  return callee && LLVMIsDeclaration(callee) && !strcmp(ir_name(callee), name) &&
+         LLVMGetNumArgOperands(call) == 3 && !LLVMGetFirstUse(call);
+}
+
+static bool follow_call(struct group *group, LLVMValueRef call, LLVMValueRef pointer) {
+  if (LLVMIsAMemSetInst(call))
+    return LLVMIsNull(LLVMGetOperand(call, 1));
+  if (calls_library(call, "_memset"))
+    return value_fits(group, LLVMGetOperand(call, 1), 0);
+  if (LLVMIsAMemIntrinsic(call) || calls_library(call, "_memcpy") ||
+      calls_library(call, "_memmove")) {
+    if (LLVMGetOperand(call, 0) == pointer)
+      join(group, LLVMGetOperand(call, 1));
+    return true;
+  }
+  LLVMValueRef callee = callee_of(call);
+  if (!is_closed(callee) || LLVMCountParams(callee) != LLVMGetNumArgOperands(call))
+    return calls_name(call, "llvm.lifetime");
+  for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+    if (LLVMGetOperand(call, i) == pointer)
+      join(group, LLVMGetParam(callee, i));
+  return true;
+}
+
+static bool follow_use(struct group *group, LLVMValueRef user, LLVMValueRef pointer) {
+  if (is_derived(user))
+    join(group, user);
+  else if (is_plain_load(user))
+    g_ptr_array_add(group->loads, user);
+  else if (LLVMIsAStoreInst(user))
+    return is_word(LLVMGetOperand(user, 0)) && value_fits(group, LLVMGetOperand(user, 0), 0);
+  else if (LLVMIsACallInst(user))
+    return follow_call(group, user, pointer);
+  else
+    return LLVMIsAICmpInst(user);
+  return true;
+}
+
+static bool is_read_only(LLVMValueRef pointer) {
+  LLVMValueRef variable = LLVMIsAGlobalVariable(base_of(pointer));
+  return variable && LLVMIsGlobalConstant(variable);
+}
+
+/* Who else reads a constant does not matter, and must not join the group. */
+static void gather(struct group *group) {
+  for (unsigned i = 0; i < group->pointers->len; i++) {
+    LLVMValueRef pointer = group->pointers->pdata[i];
+    if (!follow_source(group, pointer))
+      group->is_clean = false;
+    bool is_constant = is_read_only(pointer);
+    IR_FOR_USES (use, pointer) {
+      LLVMValueRef user = LLVMGetUser(use);
+      bool matters = !is_constant || is_plain_load(user) || opcode_of(user) == LLVMGetElementPtr;
+      if (matters && !follow_use(group, user, pointer))
+        group->is_clean = false;
+    }
+  }
+}
+
+static void set_range(LLVMValueRef load, bool is_signed) {
+  LLVMContextRef context = ir_context(load);
+  int first = is_signed ? INT8_MIN : 0;
+  LLVMMetadataRef ends[] = {
+      LLVMValueAsMetadata(LLVMConstInt(LLVMTypeOf(load), first, true)),
+      LLVMValueAsMetadata(LLVMConstInt(LLVMTypeOf(load), first + UINT8_MAX + 1, true))};
+  LLVMSetMetadata(load, LLVMGetMDKindIDInContext(context, "range", strlen("range")),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, ends, 2)));
+}
+
+/* `judged` has the loads of all groups so far. */
+static void judge_group(LLVMValueRef load, bool is_signed, GHashTable *judged) {
+  struct arena *arena = arena_new();
+  struct group group = {is_signed, true, arena_table(arena, NULL, NULL), arena_ptr_array(arena),
+                        arena_ptr_array(arena)};
+  join(&group, accessed_address(load));
+  gather(&group);
+  for (unsigned i = 0; i < group.loads->len; i++) {
+    g_hash_table_add(judged, group.loads->pdata[i]);
+    if (group.is_clean)
+      set_range(group.loads->pdata[i], is_signed);
+  }
+  arena_free(arena);
+}
+
+static void judge_operand(LLVMValueRef value, bool is_signed, GHashTable *judged) {
+  if (is_plain_load(value) && !g_hash_table_contains(judged, value))
+    judge_group(value, is_signed, judged);
+  else if (LLVMIsAPHINode(value) && g_hash_table_add(judged, value))
+    for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
+      if (is_plain_load(LLVMGetIncomingValue(value, i)))
+        judge_operand(LLVMGetIncomingValue(value, i), is_signed, judged);
+}
+
+void drop_idle_masks(LLVMModuleRef module) {
+  for (int is_signed = 0; is_signed <= 1; is_signed++) {
+    g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
+    IR_FOR_FUNCTIONS (function, module)
+      IR_FOR_CODE (instruction, function)
+        if (cut_operand(instruction, is_signed))
+          judge_operand(cut_operand(instruction, is_signed), is_signed, judged);
+  }
+  IR_FOR_FUNCTIONS (function, module)
+    if (is_optimized(function))
+      unmask_counters(function);
+}
