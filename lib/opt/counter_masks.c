@@ -112,18 +112,6 @@ static void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef va
       LLVMSetOperand(user, i, value);
 }
 
-/* Each cut of `value`, however often repeated, becomes `value`. */
-static void drop_cuts(const struct octet_counter *counter, LLVMValueRef value) {
-  g_autoptr(GPtrArray) users = users_of(value);
-  for (unsigned i = 0; i < users->len; i++) {
-    LLVMValueRef cut = counter->is_signed ? sole_user(users->pdata[i]) : users->pdata[i];
-    if (cut && LLVMGetFirstUse(cut) && cut_operand(cut, counter->is_signed) == value) {
-      drop_cuts(counter, cut);
-      LLVMReplaceAllUsesWith(cut, value);
-    }
-  }
-}
-
 /* `while (n--)` steps before it tests, so outside the body the old value stays. */
 static void unmask_tested_first(const struct octet_counter *counter) {
   LLVMValueRef stepped = build_step(counter);
@@ -135,7 +123,8 @@ static void unmask_tested_first(const struct octet_counter *counter) {
     if (user == counter->phi || is_in_body)
       replace_operand(user, counter->next, stepped);
   }
-  drop_cuts(counter, counter->phi);
+  drop_cuts(stepped, counter->is_signed);
+  drop_cuts(counter->phi, counter->is_signed);
 }
 
 static LLVMBasicBlockRef source_of(const struct octet_counter *counter, bool is_inside) {
@@ -172,7 +161,7 @@ static void unmask_tested_last(const struct octet_counter *counter) {
   replace_operand(counter->phi, counter->start, LLVMBuildAdd(builder, rest, one, ""));
   LLVMValueRef stepped = build_step(counter);
   LLVMReplaceAllUsesWith(counter->next, stepped);
-  drop_cuts(counter, stepped);
+  drop_cuts(stepped, false);
 }
 
 static void unmask(const struct loop *loop, LLVMValueRef phi, bool is_signed) {

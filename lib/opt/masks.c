@@ -2,7 +2,7 @@
  *
  *   static const uint8_t table[256] = {...};
  *   %word = load i16, ptr %element          %word = load i16, ptr %element, !range [0, 256)
- *   %octet = and i16 %word, 255       =>    (LLVM then drops the mask)
+ *   %octet = and i16 %word, 255       =>    (no mask)
  *
  * A load of an octet is cut to 8 bits, because any word could have been stored there (see
  * lib/irgen/octets.c). LLVM drops such a cut where it knows the value, but it knows nothing of what
@@ -33,6 +33,17 @@ LLVMValueRef cut_operand(LLVMValueRef value, bool is_signed) {
   bool extends = has_constant_operand(value, LLVMAShr, OCTET_BITS) &&
                  has_constant_operand(LLVMGetOperand(value, 0), LLVMShl, OCTET_BITS);
   return extends ? LLVMGetOperand(LLVMGetOperand(value, 0), 0) : NULL;
+}
+
+void drop_cuts(LLVMValueRef value, bool is_signed) {
+  g_autoptr(GPtrArray) users = users_of(value);
+  for (unsigned i = 0; i < users->len; i++) {
+    LLVMValueRef cut = is_signed ? sole_user(users->pdata[i]) : users->pdata[i];
+    if (cut && LLVMGetFirstUse(cut) && cut_operand(cut, is_signed) == value) {
+      drop_cuts(cut, is_signed);
+      LLVMReplaceAllUsesWith(cut, value);
+    }
+  }
 }
 
 static void join(struct group *group, LLVMValueRef pointer) {
@@ -189,39 +200,56 @@ static void set_range(LLVMValueRef load, bool is_signed) {
                   LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, ends, 2)));
 }
 
-/* `judged` has the loads of all groups so far. */
-static void judge_group(LLVMValueRef load, bool is_signed, GHashTable *judged) {
+/* The search for one sign. */
+struct survey {
+  bool is_signed;
+  GHashTable *judged; /* the loads of all groups so far */
+  GPtrArray *clean;   /* those of the clean ones */
+};
+
+static void judge_load(struct survey *survey, LLVMValueRef load) {
+  if (!is_plain_load(load) || g_hash_table_contains(survey->judged, load))
+    return;
   struct arena *arena = arena_new();
-  struct group group = {is_signed, true, arena_table(arena, NULL, NULL), arena_ptr_array(arena),
-                        arena_ptr_array(arena)};
+  struct group group = {survey->is_signed, true, arena_table(arena, NULL, NULL),
+                        arena_ptr_array(arena), arena_ptr_array(arena)};
   join(&group, accessed_address(load));
   gather(&group);
-  for (unsigned i = 0; i < group.loads->len; i++) {
-    g_hash_table_add(judged, group.loads->pdata[i]);
-    if (group.is_clean)
-      set_range(group.loads->pdata[i], is_signed);
-  }
+  for (unsigned i = 0; i < group.loads->len; i++)
+    if (g_hash_table_add(survey->judged, group.loads->pdata[i]) && group.is_clean)
+      g_ptr_array_add(survey->clean, group.loads->pdata[i]);
   arena_free(arena);
 }
 
-static void judge_operand(LLVMValueRef value, bool is_signed, GHashTable *judged) {
-  if (is_plain_load(value) && !g_hash_table_contains(judged, value))
-    judge_group(value, is_signed, judged);
-  else if (LLVMIsAPHINode(value) && g_hash_table_add(judged, value))
-    for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
-      if (is_plain_load(LLVMGetIncomingValue(value, i)))
-        judge_operand(LLVMGetIncomingValue(value, i), is_signed, judged);
+static void judge_cut(struct survey *survey, LLVMValueRef instruction) {
+  LLVMValueRef value = cut_operand(instruction, survey->is_signed);
+  if (!value)
+    return;
+  judge_load(survey, value);
+  for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value); i++)
+    judge_load(survey, LLVMGetIncomingValue(value, i));
 }
 
+static GPtrArray *find_clean_loads(struct arena *arena, LLVMModuleRef module, bool is_signed) {
+  struct survey survey = {is_signed, arena_table(arena, NULL, NULL), arena_ptr_array(arena)};
+  IR_FOR_FUNCTIONS (function, module)
+    IR_FOR_CODE (instruction, function)
+      judge_cut(&survey, instruction);
+  return survey.clean;
+}
+
+/* Both analyses learn from the cuts, so those on the loads go last. */
 void drop_idle_masks(LLVMModuleRef module) {
-  for (int is_signed = 0; is_signed <= 1; is_signed++) {
-    g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
-    IR_FOR_FUNCTIONS (function, module)
-      IR_FOR_CODE (instruction, function)
-        if (cut_operand(instruction, is_signed))
-          judge_operand(cut_operand(instruction, is_signed), is_signed, judged);
-  }
+  struct arena *arena = arena_new();
+  const GPtrArray *loads[] = {find_clean_loads(arena, module, false),
+                              find_clean_loads(arena, module, true)};
   IR_FOR_FUNCTIONS (function, module)
     if (is_optimized(function))
       unmask_counters(function);
+  for (unsigned is_signed = 0; is_signed < G_N_ELEMENTS(loads); is_signed++)
+    for (unsigned i = 0; i < loads[is_signed]->len; i++) {
+      set_range(loads[is_signed]->pdata[i], is_signed);
+      drop_cuts(loads[is_signed]->pdata[i], is_signed);
+    }
+  arena_free(arena);
 }

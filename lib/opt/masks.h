@@ -6,6 +6,8 @@
 
 /* What `value` cuts to an octet of that sign, as irgen writes it, or NULL if it is no such cut. */
 LLVMValueRef cut_operand(LLVMValueRef value, bool is_signed);
+/* Replaces each cut of `value`, however often repeated, with `value`. */
+void drop_cuts(LLVMValueRef value, bool is_signed);
 
 /* counter_masks.c */
 void unmask_counters(LLVMValueRef function);
