@@ -107,13 +107,14 @@ static bool is_closed(LLVMValueRef function) {
 
 static bool is_derived(LLVMValueRef pointer) {
   LLVMOpcode opcode = opcode_of(pointer);
-  return opcode == LLVMGetElementPtr || opcode == LLVMPHI || opcode == LLVMSelect;
+  return opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast || opcode == LLVMPHI ||
+         opcode == LLVMSelect;
 }
 
 static bool follow_source(struct group *group, LLVMValueRef pointer) {
   if (is_derived(pointer)) {
     for (int i = 0; i < LLVMGetNumOperands(pointer); i++)
-      if (LLVMTypeOf(LLVMGetOperand(pointer, i)) == LLVMTypeOf(pointer))
+      if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(pointer, i))) == LLVMPointerTypeKind)
         join(group, LLVMGetOperand(pointer, i));
     return true;
   }

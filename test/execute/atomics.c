@@ -67,13 +67,17 @@ static void operations(void) {
 
   _Atomic(uint8_t) octet;
   atomic_init(&octet, 255);
-  assert(atomic_fetch_add(&octet, 2) == 255 && octet == 1 && (octet -= 2) == 255);
+  assert(atomic_fetch_add(&octet, 2) == 255 && octet == 1);
+  octet -= 2;
+  assert(octet == 255);
   long row[3];
   long *_Atomic at = row;
   assert(atomic_fetch_add(&at, 2) == row && at-- == row + 2 && at == row + 1);
   _Atomic float real = 1.5F;
-  assert((real *= 2) == 3);
-  _Atomic struct pair both = {1, 2};
+  real *= 2;
+  assert(real == 3);
+  _Atomic struct pair both;
+  both = (struct pair){1, 2};
   struct pair old = atomic_exchange(&both, ((struct pair){3, 4}));
   assert(old.b == 2 && !atomic_compare_exchange_strong(&both, &old, old) && old.b == 4);
 
