@@ -31,17 +31,23 @@ const struct symbol *expr_callee(const struct expr *expr);
 
 /* Code whose only purpose is to take time */
 
-/* A constant added to an integer variable. */
+/* A constant added to a scalar. */
 struct count {
-  const struct symbol *counter; /* NULL if there is no such thing */
-  int64_t step;
-  bool has_filler; /* the loop also makes assignments that change nothing of use */
+  const struct expr *lvalue;    /* NULL if there is no such thing */
+  const struct symbol *counter; /* if that is an integer variable */
+  int64_t step;                 /* of `counter` */
+};
+
+struct timer {
+  bool only_counts;
+  bool may_compute;   /* it has the shape of a remainder: while (n > 9) n -= 10; */
+  struct count count; /* if an iteration is only that, the test and the NOPs */
+  unsigned nops;
 };
 
 /* Understands i++, i -= 2 and i = i + 1. */
 struct count expr_count(const struct expr *expr);
-/* The count of a loop that does nothing else. */
-struct count stmt_timer_count(const struct stmt *loop);
+struct timer stmt_timer(const struct stmt *loop);
 /* Whether the function is empty, and of a kind that is called to wait. */
 bool function_is_timer(const struct function *function);
 

@@ -6,7 +6,8 @@
 
 #include <llvm-c/Types.h>
 
-enum { CODEGEN_DEFAULT_MAX_REPEAT = 256 };
+/* A pass takes up to two cycles in on-chip memory, so by default interrupts wait about 128. */
+enum { CODEGEN_DEFAULT_MAX_REPEAT = 64, CODEGEN_MAX_REPEAT = 256 };
 
 struct codegen_options {
   /* Unrolls small counted loops in functions whose goal is time (-O3 and up). */

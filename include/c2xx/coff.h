@@ -54,7 +54,7 @@ enum coff_relocation_type {
 
 /* The field is to hold `addend` plus the final address of `symbol`, or of the start of `section`,
  * modulo 2^16. What the field holds now does not matter. Exactly one of the two is set: a symbol
- * only if it is undefined, absolute, weak or a load-time label. */
+ * only if it is undefined, absolute, weak, a load-time label, or a global in a .clink section. */
 struct coff_relocation {
   uint32_t offset_words; /* from the start of its own section */
   enum coff_relocation_type type;
@@ -213,6 +213,7 @@ bool coff_relocate(enum coff_relocation_type type, uint16_t *words, int32_t addr
 /* Blobs: data of our own, each in a section that is never loaded */
 
 #define COFF_BLOB_IR ".c2xx.ir"
+enum { COFF_IR_VERSION = 1 }; /* an object with older IR is linked by its machine code */
 #define COFF_BLOB_DEVICE ".c2xx.device"
 
 struct coff_blob {

@@ -5,7 +5,7 @@
  * after its load and right before its store. llvm.memset may fill with any constant byte.
  *
  * Names are the assembler's, with TI's underscore. Names of private and internal objects may be
- * anything; codegen makes them legal.
+ * anything until opt makes them legal, as its last step.
  *
  * Calls. Scalars are i16, i32, i64, float and ptr (double is float). A one-word result is signext
  * or zeroext by its C type. A struct argument is `ptr byval(T)`. A struct result goes through a
@@ -59,14 +59,19 @@ enum ir_address_space {
 /* On a global: it shares its section with no other, so that the linker can pad it. It is empty. */
 #define IR_METADATA_ALONE "c2xx.alone"
 
+/* Named metadata of a module with code under --legacy. A function that the module does not define
+ * may then return with any ARP. */
+#define IR_METADATA_LEGACY "c2xx.legacy"
+
 /* What IR cannot say is inline assembly with `sideeffect`, whose text is one of these, then a blank
  * and a decimal number N where one is named. Operands and results are i16. Any other text is the
- * user's asm(), verbatim, with no operands; if it is empty, it only keeps accesses to memory on
- * their side. If it has a result, that is ACC after it, as an i32. */
-#define IR_OP_IN "c2xx.in"                      /* = port N */
-#define IR_OP_OUT "c2xx.out"                    /* (value) to port N */
-#define IR_OP_GET_REGISTER "c2xx.get_ar"        /* = ARN, a global register variable */
-#define IR_OP_SET_REGISTER "c2xx.set_ar"        /* (value) to ARN */
+ * user's asm(), verbatim, with no operands; if it is empty, it is a fence. If it has a result, that
+ * is ACC after it, as an i32. */
+#define IR_OP_FENCE "c2xx.fence"         /* no code, but no access to memory moves across it */
+#define IR_OP_IN "c2xx.in"               /* = port N */
+#define IR_OP_OUT "c2xx.out"             /* (value) to port N */
+#define IR_OP_GET_REGISTER "c2xx.get_ar" /* = ARN, a global register variable */
+#define IR_OP_SET_REGISTER "c2xx.set_ar" /* (value) to ARN */
 #define IR_OP_DISABLE_INTERRUPTS "c2xx.disable" /* = the state before, for IR_OP_RESTORE */
 #define IR_OP_ENABLE_INTERRUPTS "c2xx.enable"   /* clears INTM */
 #define IR_OP_RESTORE_INTERRUPTS "c2xx.restore" /* (state) */

@@ -63,6 +63,11 @@ void ir_make_move_volatile(LLVMValueRef call);
 LLVMValueRef ir_call_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef overload,
                                LLVMValueRef *arguments, unsigned count);
 
+/* Marks the loop around it as a delay, which must stay and must not be copied. */
+#define IR_TIMER_MARK "llvm.sideeffect"
+void ir_build_timer_mark(LLVMBuilderRef builder);
+bool ir_is_legacy(LLVMModuleRef module);
+
 /* Adds symbols to IR_USED or IR_COMPILER_USED. The optimizer leaves the members of both alone, but
  * the linker may still discard those of the second. */
 #define IR_USED "llvm.used"

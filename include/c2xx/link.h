@@ -58,7 +58,8 @@ bool link_run(const struct link_request *request, struct diagnostics *diag,
 
 struct link_ir_object {
   const char *name;
-  GBytes *contents; /* the whole COFF object */
+  GBytes *contents;          /* the whole COFF object */
+  GPtrArray *replaced_names; /* of its definitions that have yielded to others */
 };
 
 /* What compiling the whole program needs to know before the link. */
@@ -68,6 +69,8 @@ struct link_survey {
   GPtrArray *ir_objects;
   /* Sorted names that other objects, any library member or the commands refer to. */
   GPtrArray *outside_names;
+  /* Sorted names that an unmaskable vector may lead to. */
+  GPtrArray *unmaskable_names;
   /* The words that sections named .bss:daram:NAME are sure to get. */
   unsigned daram_words;
   /* Nothing but the runtime defines memcpy, memset, I$$SAVE or I$$REST. */

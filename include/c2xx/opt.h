@@ -21,17 +21,27 @@ void opt_check(LLVMModuleRef module, const char *path, struct diagnostics *diag)
  * pass through this or opt_program once on its way to codegen, at level 0 too. */
 void opt_module(LLVMModuleRef module, unsigned level);
 
-/* Optimizes the whole program. `outside_names` is a NULL-terminated list of the symbols, spelled
- * as in assembly, that anything without IR refers to: objects, library members, command files and
- * the entry point. Names that the module does not define are ignored; _main is implied. */
-void opt_program(LLVMModuleRef module, const char *const *outside_names);
+/* What the rest of a link does with the compiled program. Each list ends in NULL, has the names of
+ * the assembler, and may hold some that the module does not define. */
+struct opt_surroundings {
+  /* What anything without IR refers to: objects, library members, command files and the entry
+   * point. _main is implied. */
+  const char *const *outside_names;
+  const char *const *unmaskable_names; /* what NMI, TRAP or INTR may lead to; may be NULL */
+};
+
+/* Optimizes the whole program. */
+void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings);
+
+/* Before a link: another definition of `name` stands, and the module is to use that. */
+void opt_drop_definition(LLVMModuleRef module, const char *name);
 
 /* Moves `source` into `destination`, of the same context, and disposes of it. Neither may have
  * been optimized. Returns false after reporting symbols that both define. */
 bool opt_link(LLVMModuleRef destination, LLVMModuleRef source, struct diagnostics *diag);
 
-/* An unoptimized module as bytes. Whoever stores them stores this version with them. */
-enum { OPT_BITCODE_VERSION = 1 };
+/* An unoptimized module as bytes. A change of ir.h that they cannot follow needs a new
+ * COFF_IR_VERSION. */
 GBytes *opt_write_bitcode(LLVMModuleRef module);
 
 /* The reverse. Returns NULL after reporting, against `path`, bytes that are damaged. */

@@ -53,7 +53,8 @@ static void finish_fixup(const struct fixup *fixup) {
   struct value target = fixup->target;
   const struct symbol *symbol = target.symbol;
   struct coff_relocation relocation = {fixup->offset_words, fixup->type, .addend = target.number};
-  if (symbol && (!target.section || symbol->is_weak || symbol->is_load_label)) {
+  if (symbol && (!target.section || symbol->is_weak || symbol->is_load_label ||
+                 (symbol->is_global && target.section->coff->flags & COFF_CLINK))) {
     relocation.symbol = symbol->coff;
     relocation.addend = (int32_t)((uint32_t)target.number - symbol->value.number);
   } else {

@@ -144,7 +144,7 @@ bool operands_may_overlap(const struct operand *a, unsigned a_words, const struc
   const struct symbol *a_object = a->symbol ? a->symbol : a->object,
                       *b_object = b->symbol ? b->symbol : b->object;
   if (a_object && b_object && a_object != b_object)
-    return false;
+    return is_weak_alias(a_object) || is_weak_alias(b_object);
   return !(is_temporary(a) || is_temporary(b) || a->kind == OPERAND_STACK ||
            b->kind == OPERAND_STACK || (names_object(a) && names_object(b)));
 }

@@ -1,7 +1,7 @@
 /* Modules, symbols and functions, and the weights of the two goals. */
 #include "program.h"
 
-#include <string.h>
+#include "c2xx/inline_asm.h"
 
 struct module *module_new(const struct codegen_options *options, struct diagnostics *diag) {
   struct arena *arena = arena_new();
@@ -41,7 +41,7 @@ struct symbol *runtime_function(struct module *module, const char *name) {
 bool is_left_to_runtime(const struct module *module, const char *name) {
   const struct symbol *symbol = g_hash_table_lookup(module->symbols_by_name, name);
   return module->options->has_standard_runtime && !(symbol && symbol->is_defined) &&
-         !strstr(module->assembly, name);
+         !inline_asm_mentions(module->assembly, name);
 }
 
 struct function *module_add_function(struct module *module, struct symbol *symbol) {

@@ -203,6 +203,7 @@ struct module {
   const char *source_name, *assembly;
   unsigned daram_words;       /* not yet claimed */
   uint8_t reserved_registers; /* by any of its functions */
+  bool is_legacy;             /* a function that it does not define may return with any ARP */
   bool divides_by_long;       /* then that helper is linked anyway, and serves for words too */
   struct grammar *grammar;
   struct symbol *stack; /* the start of .stack, if a reset entry needs it */
@@ -236,6 +237,11 @@ static inline bool has_variable_strides(const struct function *fn) {
 
 static inline bool prefers_speed(const struct function *fn) {
   return fn->optimizes && !fn->prefers_size;
+}
+
+/* It may or may not stand for its parent, so it is no object of its own. */
+static inline bool is_weak_alias(const struct symbol *symbol) {
+  return symbol && symbol->is_weak && symbol->parent;
 }
 
 /* What a word of a variable or constant holds at the start. */

@@ -253,6 +253,8 @@ static void set_target(struct coff_relocation *relocation, struct coff_section *
   enum coff_class class = symbol ? symbol->storage_class : COFF_CLASS_STATIC;
   bool moves_with_section = class != COFF_CLASS_WEAK && class != COFF_CLASS_LOAD_LABEL &&
                             class != COFF_CLASS_EXTERNAL_LOAD_LABEL;
+  if (class == COFF_CLASS_EXTERNAL && symbol->section && symbol->section->flags & COFF_CLINK)
+    moves_with_section = false; /* in a library, it may be replaced */
   uint32_t base;
   if (!symbol || (symbol->section && moves_with_section)) {
     relocation->section = symbol ? symbol->section : own;

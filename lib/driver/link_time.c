@@ -11,7 +11,7 @@
 #include <llvm-c/Core.h>
 
 void link_time_store_ir(struct coff_object *object, GBytes *bitcode) {
-  coff_put_blob(object, COFF_BLOB_IR, OPT_BITCODE_VERSION, g_bytes_get_data(bitcode, NULL),
+  coff_put_blob(object, COFF_BLOB_IR, COFF_IR_VERSION, g_bytes_get_data(bitcode, NULL),
                 g_bytes_get_size(bitcode));
 }
 
@@ -19,7 +19,7 @@ LLVMModuleRef link_time_load_ir(struct plan *plan, const char *name, GBytes *con
   g_autoptr(coff_object) object =
       coff_parse(&plan->diag, name, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
   const struct coff_blob *blob =
-      object ? coff_get_blob(&plan->diag, object, COFF_BLOB_IR, OPT_BITCODE_VERSION) : NULL;
+      object ? coff_get_blob(&plan->diag, object, COFF_BLOB_IR, COFF_IR_VERSION) : NULL;
   if (!blob)
     return NULL;
   g_autoptr(GBytes) bitcode = g_bytes_new(blob->data, blob->size_bytes);
@@ -57,10 +57,18 @@ GBytes *link_time_placeholder(struct plan *plan, LLVMModuleRef module, const cha
   return translate_to_bytes(plan, object);
 }
 
+static const char *const *names_of(struct plan *plan, GPtrArray *names) {
+  GPtrArray *list = string_list_new(plan);
+  g_ptr_array_extend(list, names, NULL, NULL);
+  return string_list(list);
+}
+
 GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, unsigned level) {
   LLVMModuleRef program = NULL;
   FOR_EACH (const struct link_ir_object, object, survey->ir_objects) {
     LLVMModuleRef module = link_time_load_ir(plan, object->name, object->contents);
+    for (guint i = 0; module && i < object->replaced_names->len; i++)
+      opt_drop_definition(module, object->replaced_names->pdata[i]);
     if (module)
       translate_merge(plan, &program, module);
   }
@@ -70,9 +78,8 @@ GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, u
       .level = level,
   };
   if (level == LEVEL_WHOLE_PROGRAM) {
-    GPtrArray *outside_names = string_list_new(plan);
-    g_ptr_array_extend(outside_names, survey->outside_names, NULL, NULL);
-    translation.outside_names = string_list(outside_names);
+    translation.outside_names = names_of(plan, survey->outside_names);
+    translation.unmaskable_names = names_of(plan, survey->unmaskable_names);
     translation.daram_words = survey->daram_words;
     translation.has_standard_runtime = survey->has_standard_runtime;
   }

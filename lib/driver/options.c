@@ -198,7 +198,7 @@ static const struct option options[] = {
   {"--no-inline", NULL, set_flag, SETTING(no_inline), true, NULL},
   {"--split_sections", NULL, set_flag, SETTING(split_sections), true, "give each variable a section of its own"},
   {"--split-sections", NULL, set_flag, SETTING(split_sections), true, NULL},
-  {"--max-repeat", "N", set_number, SETTING(max_repeat), CODEGEN_DEFAULT_MAX_REPEAT, "the most passes of an RPT, which blocks interrupts"},
+  {"--max-repeat", "N", set_number, SETTING(max_repeat), CODEGEN_MAX_REPEAT, "the most passes of an RPT, which blocks interrupts"},
   {"--reserve", "AR6|AR7", reserve_register, SETTING(reserve_ar6), 0, "leave the register alone"},
   {"--whole-program", NULL, set_flag, PLAN(whole_program), true, "with -S or -emit-llvm: compile as an -O4 link would"},
   {"-g", NULL, set_flag, SETTING(debug), true, "add information for the debugger"},

@@ -177,6 +177,7 @@ struct translation {
   const struct settings *settings;
   unsigned level;
   const char *const *outside_names; /* not NULL if the module is the whole program */
+  const char *const *unmaskable_names;
   unsigned daram_words;
   bool has_standard_runtime;
 };

@@ -24,7 +24,8 @@ static struct front_options front_options_of(struct plan *plan, const struct set
     g_ptr_array_add(macros, "D__OPTIMIZE__");
   if (settings->level && settings->for_space)
     g_ptr_array_add(macros, "D__OPTIMIZE_SIZE__");
-  g_ptr_array_add(macros, settings->level && !settings->no_inline ? "D_INLINE" : "D__NO_INLINE__");
+  if (!settings->level || settings->no_inline)
+    g_ptr_array_add(macros, "D__NO_INLINE__");
   g_ptr_array_extend(macros, settings->macros, NULL, NULL);
 
   GPtrArray *system_folders = string_list_new(plan);
@@ -114,8 +115,9 @@ static void record_max_repeat(struct plan *plan, LLVMModuleRef module, unsigned 
                               LLVMMDNodeInContext(plan->context, &number, 1));
 }
 
-static unsigned least_max_repeat(LLVMModuleRef module, unsigned least) {
+static unsigned least_max_repeat(LLVMModuleRef module, unsigned of_link) {
   unsigned count = LLVMGetNamedMetadataNumOperands(module, max_repeat_metadata);
+  unsigned least = count && of_link == CODEGEN_DEFAULT_MAX_REPEAT ? CODEGEN_MAX_REPEAT : of_link;
   g_autofree LLVMValueRef *nodes = g_new(LLVMValueRef, count);
   LLVMGetNamedMetadataOperands(module, max_repeat_metadata, nodes);
   for (unsigned i = 0; i < count; i++)
@@ -128,7 +130,7 @@ LLVMModuleRef translate_to_ir(struct plan *plan, const struct input *source) {
   LLVMModuleRef module = source->kind == INPUT_C ? ir_of_c(plan, source) : ir_of_text(plan, source);
   if (module && plan->diag.errors)
     g_clear_pointer(&module, LLVMDisposeModule);
-  if (module && source->settings->max_repeat != CODEGEN_DEFAULT_MAX_REPEAT)
+  if (module)
     record_max_repeat(plan, module, source->settings->max_repeat);
   return module;
 }
@@ -142,7 +144,8 @@ bool translate_merge(struct plan *plan, LLVMModuleRef *unit, LLVMModuleRef modul
 
 void translate_optimize(LLVMModuleRef module, const struct translation *translation) {
   if (translation->outside_names)
-    opt_program(module, translation->outside_names);
+    opt_program(module, &(struct opt_surroundings){translation->outside_names,
+                                                   translation->unmaskable_names});
   else
     opt_module(module, translation->level);
 }

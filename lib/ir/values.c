@@ -100,3 +100,11 @@ void ir_make_move_volatile(LLVMValueRef call) {
   LLVMSetOperand(call, LLVMGetNumArgOperands(call) - 1,
                  LLVMConstAllOnes(LLVMInt1TypeInContext(ir_context(call))));
 }
+
+void ir_build_timer_mark(LLVMBuilderRef builder) {
+  ir_add_flag(ir_call_intrinsic(builder, IR_TIMER_MARK, NULL, NULL, 0), "noduplicate");
+}
+
+bool ir_is_legacy(LLVMModuleRef module) {
+  return LLVMGetNamedMetadata(module, IR_METADATA_LEGACY, strlen(IR_METADATA_LEGACY));
+}

@@ -57,13 +57,16 @@ LLVMValueRef build_conversion(struct generator *gen, LLVMValueRef value, const s
   return cut_to_octet(gen, convert_words(gen, cut_to_octet(gen, value, from), from, to), to);
 }
 
-/* The index is sign-extended whatever its C type, because addresses wrap at 64K words. */
+/* The index is sign-extended whatever its C type, because addresses wrap at 64K words. So a
+ * negative one may stand for a count from 8000h on, and only a positive constant is `inbounds`. */
 static LLVMValueRef move_pointer(struct generator *gen, bool backward, const struct type *type,
                                  LLVMValueRef pointer, LLVMValueRef count) {
   LLVMValueRef index = LLVMBuildSExt(gen->builder, count, gen->index, "");
   if (backward)
     index = LLVMBuildNSWNeg(gen->builder, index, "");
-  return LLVMBuildInBoundsGEP2(gen->builder, memory_type(gen, type->base), pointer, &index, 1, "");
+  bool is_exact = LLVMIsAConstantInt(count) && LLVMConstIntGetSExtValue(count) >= 0;
+  return (is_exact ? LLVMBuildInBoundsGEP2 : LLVMBuildGEP2)(
+      gen->builder, memory_type(gen, type->base), pointer, &index, 1, "");
 }
 
 LLVMValueRef build_pointer_difference(struct generator *gen, const struct type *type,

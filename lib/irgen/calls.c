@@ -130,7 +130,7 @@ const struct stmt *emit_asm(struct generator *gen, const struct stmt *first) {
                                    : build_asm(gen, text->str, "~{memory}", NULL, NULL);
   if (gives_result)
     store_result(gen, call);
-  if (inline_asm_defines_label(text->str))
+  if (inline_asm_summarize(text->str).defines_label)
     ir_add_flag(call, "noduplicate");
   return last;
 }

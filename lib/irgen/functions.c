@@ -11,7 +11,7 @@ static bool calls_setjmp(const struct expr *expr, G_GNUC_UNUSED void *data) {
 }
 
 static bool reads_frame(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
-  return stmt->kind == STMT_ASM && inline_asm_reaches_variables(stmt->text);
+  return stmt->kind == STMT_ASM && inline_asm_summarize(stmt->text).reaches_variables;
 }
 
 /* Whether the code relies on each variable being in its slot of TI's frame. */

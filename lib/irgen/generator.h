@@ -17,9 +17,9 @@ struct frame {
   LLVMValueRef result;          /* where a scalar result waits for the exit */
   LLVMValueRef entry_end;       /* allocas go before this */
   const struct expr *safe_step; /* the step of a `for` counter, which is taken not to overflow */
-  const struct symbol *slow_counter; /* of the timing loop being emitted; it stays in memory */
-  GHashTable *octet_counters;        /* a set of addresses */
-  LLVMMetadataRef scope;             /* for debug locations, or NULL */
+  GHashTable *octet_counters;   /* a set of addresses */
+  bool is_in_timer;             /* of --legacy, whose variables stay in memory */
+  LLVMMetadataRef scope;        /* for debug locations, or NULL */
 };
 
 struct generator {
@@ -194,7 +194,7 @@ void prune_unreachable_blocks(LLVMValueRef function);
 /* timers.c */
 
 /* Emits a loop that only counts as a wait of TI's length, if its turns can be computed. */
-bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop);
+bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop, struct timer timer);
 /* Whether the loop's step moves a counter toward the bound that its condition sets. */
 bool steps_toward_bound(const struct stmt *loop);
 void emit_empty_function_delay(struct generator *gen);

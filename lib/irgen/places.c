@@ -22,8 +22,7 @@ static enum access access_to(struct generator *gen, const struct expr *lvalue) {
     return ACCESS_VOLATILE;
   const struct expr *root = expr_root(lvalue);
   const struct symbol *object = root->kind == EXPR_SYMBOL ? root->symbol : NULL;
-  if (object && gen->frame.slow_counter &&
-      (object == gen->frame.slow_counter || object->is_only_set))
+  if (object && gen->frame.is_in_timer)
     return ACCESS_VOLATILE;
   if (!gen->options->legacy)
     return object && is_overrun(object) ? ACCESS_VOLATILE : ACCESS_PLAIN;

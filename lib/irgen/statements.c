@@ -83,7 +83,7 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
   if (loop->kind != STMT_DO)
     emit_test(gen, loop, end);
   if (is_timer)
-    ir_add_flag(ir_call_intrinsic(gen->builder, "llvm.sideeffect", NULL, NULL, 0), "noduplicate");
+    ir_build_timer_mark(gen->builder);
   emit_body(gen, loop->body, end, next);
   enter_block(gen, next);
   emit_step(gen, loop);
@@ -98,14 +98,13 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
 /* A loop that only counts is a timer, and stays. Under --legacy it also keeps its length: exactly
  * if its turns are known, else nearly, by counting in memory as TI's code does. */
 static void emit_loop(struct generator *gen, const struct stmt *loop) {
-  const struct symbol *counter = stmt_timer_count(loop).counter;
-  if (counter && gen->options->legacy) {
-    if (emit_calibrated_loop(gen, loop))
-      return;
-    gen->frame.slow_counter = counter;
-  }
-  emit_turns(gen, loop, counter != NULL);
-  gen->frame.slow_counter = NULL;
+  struct timer timer = stmt_timer(loop);
+  bool keeps_time = timer.only_counts && gen->options->legacy;
+  if (keeps_time && emit_calibrated_loop(gen, loop, timer))
+    return;
+  gen->frame.is_in_timer = keeps_time;
+  emit_turns(gen, loop, timer.only_counts);
+  gen->frame.is_in_timer = false;
 }
 
 /* Switches */

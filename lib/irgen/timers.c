@@ -40,7 +40,7 @@ static bool is_word_bound(const struct expr *bound, const struct symbol *counter
 static bool can_calibrate(const struct stmt *loop, struct count count) {
   const struct symbol *counter = count.counter;
   const struct expr *test = loop->value;
-  if (loop->kind == STMT_DO || count.has_filler || ABS(count.step) != 1 ||
+  if (!counter || !test || loop->kind == STMT_DO || ABS(count.step) != 1 ||
       counter->storage != STORAGE_AUTOMATIC || counter->type->qualifiers & QUALIFIER_VOLATILE ||
       type_size_words(counter->type) != 1 || type_is_octet(counter->type))
     return false;
@@ -59,8 +59,8 @@ static LLVMValueRef emit_final_count(struct generator *gen, const struct expr *t
   return is_inclusive ? LLVMBuildAdd(gen->builder, bound, word_constant(gen, step), "") : bound;
 }
 
-bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop) {
-  struct count count = stmt_timer_count(loop);
+bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop, struct timer timer) {
+  struct count count = timer.count;
   if (!can_calibrate(loop, count))
     return false;
   LLVMBasicBlockRef wait = new_block(gen, "wait"), end = new_block(gen, "waited");
@@ -71,7 +71,7 @@ bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop) {
   LLVMValueRef last = emit_final_count(gen, loop->value, count.step);
   LLVMValueRef turns = count.step > 0 ? LLVMBuildSub(gen->builder, last, first, "")
                                       : LLVMBuildSub(gen->builder, first, last, "");
-  build_machine_op(gen, MACHINE_SPIN, TI_CYCLES_PER_TURN, turns);
+  build_machine_op(gen, MACHINE_SPIN, TI_CYCLES_PER_TURN + timer.nops, turns);
   emit_store(gen, counter, last);
   enter_block(gen, end);
   return true;

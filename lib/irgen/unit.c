@@ -34,6 +34,8 @@ LLVMModuleRef irgen_unit(LLVMContextRef context, const struct unit *unit,
   };
   gen.requests = arena_table(gen.arena, g_str_hash, g_str_equal);
   LLVMSetDataLayout(gen.module, IR_DATA_LAYOUT);
+  if (options->legacy)
+    LLVMGetOrInsertNamedMetadata(gen.module, IR_METADATA_LEGACY, strlen(IR_METADATA_LEGACY));
   debug_begin(&gen);
   define_symbols(&gen);
   emit_functions(&gen);

@@ -63,6 +63,8 @@ static void gather(struct link *link) {
   if (link_failed(link))
     return;
   extents_apply(link);
+  replaced_apply(link);
+  helpers_copy(link);
   cinit_prepare(link);
   outputs_gather(link);
   cinit_leave_to_loader(link);
@@ -125,6 +127,7 @@ static void link_executable(struct link *link) {
   }
   struct placer *placer = place_link(link);
   layout_check(link);
+  extents_check(link);
   struct coff_object *image = image_make(link);
   password_check(link, image);
   if (link_failed(link))

@@ -9,6 +9,7 @@
 
 #include "c2xx/coff.h"
 #include "c2xx/link.h"
+#include "c2xx/notes.h"
 #include "script/script.h"
 
 #define RUNTIME_LIBRARY_NAME "rts2xx.lib"
@@ -32,6 +33,8 @@ struct object {
   GPtrArray *sections;      /* of struct input_section, by their COFF index */
   struct symbol **symbols;  /* by their COFF index; NULL unless global */
   GBytes *contents;         /* of its file or member */
+  GPtrArray *notes;         /* of struct note */
+  bool is_compiled;         /* by our compiler */
 };
 
 /* Of two definitions, the stronger one stands. */

@@ -55,22 +55,34 @@ static void add_commanded_names(struct link *link, GHashTable *names) {
   }
 }
 
+static GPtrArray *replaced_names(struct link *link, const struct object *object) {
+  GPtrArray *names = arena_ptr_array(link->arena);
+  FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
+    if (object_definition_is_replaced(object, symbol))
+      g_ptr_array_add(names, (char *)symbol->name);
+  }
+  return names;
+}
+
 static void survey_objects(struct link *link, struct link_survey *survey) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) ir_contents = g_hash_table_new(NULL, NULL);
   survey->ir_objects = arena_ptr_array(link->arena);
   FOR_EACH (struct object, object, link->objects) {
     if (object_has_ir(link, object)) {
-      struct link_ir_object found = {object->name, object->contents};
+      struct link_ir_object found = {object->name, object->contents, replaced_names(link, object)};
       g_ptr_array_add(survey->ir_objects, arena_copy(link->arena, &found, sizeof found));
       g_hash_table_add(ir_contents, object->contents);
     } else {
-      add_references(link->arena, names, object->coff, false);
+      add_references(link->arena, names, object->coff, object->library_name);
     }
   }
   add_library_references(link, names, ir_contents);
   add_commanded_names(link, names);
   survey->outside_names = sorted_names(link->arena, names);
+  g_hash_table_remove_all(names);
+  unmaskable_find(link, names);
+  survey->unmaskable_names = sorted_names(link->arena, names);
 }
 
 /* Half of the largest DARAM range: a stack may lie there too, and delay lines are not split. */
@@ -108,6 +120,7 @@ const struct link_survey *link_survey(const struct link_request *request, struct
   struct link *link = link_open(request, &errors_only, arena, true);
   struct link_survey *survey = ARENA_NEW(arena, struct link_survey);
   if (!link_failed(link)) {
+    replaced_check(link);
     survey_objects(link, survey);
     survey->has_standard_runtime = has_standard_runtime(link);
     defaults_add_commands(link);

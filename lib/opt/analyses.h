@@ -19,7 +19,7 @@ LLVMValueRef callee_of(LLVMValueRef value);
 bool calls_name(LLVMValueRef value, const char *prefix);
 /* A call that takes a CALL instruction: of no intrinsic or inline assembly. */
 bool is_real_call(LLVMValueRef value);
-/* An empty asm(): no code, but no access to memory moves across it. */
+/* A fence or an empty asm(): no code, but no access to memory moves across it. */
 bool is_barrier(LLVMValueRef value);
 /* Also an operation that the back end leaves to the runtime. */
 bool costs_a_call(LLVMValueRef instruction);
@@ -45,6 +45,12 @@ LLVMValueRef copy_variable(LLVMValueRef old, LLVMValueRef contents, enum ir_addr
 typedef struct LLVMOpaqueBuilder ScopedBuilder;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScopedBuilder, LLVMDisposeBuilder)
 LLVMBuilderRef builder_before(LLVMValueRef instruction);
+/* An operation of ir.h that has no operand, and that no access to memory may cross. */
+void build_barrier(LLVMBuilderRef builder, const char *text);
+
+/* addresses.c */
+
+LLVMValueRef without_address_mask(LLVMValueRef value);
 
 /* loops.c */
 
@@ -69,6 +75,8 @@ bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
 bool loop_has_slow_part(const struct loop *loop);
 /* The branches back to the header. The caller frees the array. */
 GPtrArray *loop_closers(const struct loop *loop);
+/* Unless it has been told already: by a pragma, or as a timer. */
+void loop_set_unrolling(const struct loop *loop, unsigned copies);
 /* Calls `visit` on each loop of the functions that `is_wanted`, outer loops first. */
 void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
                  void (*visit)(struct arena *arena, const struct loop *loop));

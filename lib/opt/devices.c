@@ -51,7 +51,8 @@ static void follow_results(struct tracer *tracer, LLVMValueRef function, unsigne
 /* What points into the same object as `address`, because `user` makes it so; or NULL. */
 static LLVMValueRef derived_address(LLVMValueRef address, LLVMValueRef user) {
   LLVMOpcode opcode = opcode_of(user);
-  if (opcode == LLVMGetElementPtr || opcode == LLVMPHI || opcode == LLVMSelect)
+  if (opcode == LLVMGetElementPtr || opcode == LLVMPHI || opcode == LLVMSelect ||
+      without_address_mask(user) != user)
     return user;
   LLVMValueRef callee = callee_of(user);
   unsigned count = callee ? MIN(LLVMCountParams(callee), LLVMGetNumArgOperands(user)) : 0;
@@ -84,7 +85,8 @@ static void follow_contents(struct tracer *tracer, LLVMValueRef variable, unsign
 
 static void follow_sources(struct tracer *tracer, LLVMValueRef value, unsigned depth) {
   LLVMOpcode opcode = opcode_of(value);
-  if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
+  if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast ||
+      without_address_mask(value) != value)
     follow(tracer, LLVMGetOperand(value, 0), depth);
   else if (opcode == LLVMPHI || LLVMIsAConstantArray(value) || LLVMIsAConstantStruct(value))
     follow_operands(tracer, value, 0, depth);

@@ -5,6 +5,7 @@
  * not understood counts as an escape. The linker joins the functions' notes across calls. */
 #include "c2xx/estimate.h"
 
+#include "c2xx/notes.h"
 #include "estimate_blocks.h"
 
 /* What one function does with one address and those derived from it. */
@@ -26,11 +27,8 @@ struct estimator {
   GHashTable *fixed_addresses;
 };
 
-/* A name that the assembler could not take is of no use to the linker either. */
 static char *symbol_name(LLVMValueRef global) {
-  const char *name = ir_name(global);
-  return g_strcanon(g_strdup(*name ? name : "$"), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$",
-                    '$');
+  return g_strdup(ir_name(global));
 }
 
 static void free_use(gpointer data) {
@@ -82,10 +80,9 @@ static void add_argument(struct estimator *estimator, struct address_use *use, L
   } else if (LLVMIsAFunction(callee) && !LLVMGetIntrinsicID(callee) &&
              LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
              index < LLVMCountParams(callee)) {
-    g_autofree char *callee_name = symbol_name(callee);
-    g_string_append_printf(estimator->out, "\t.note\tspm.pass %s %s %s %u %.4g\n",
-                           estimator->function_name, use->name, callee_name, index,
-                           estimate_frequency(&estimator->blocks, call));
+    note_write(estimator->out,
+               &(struct note){NOTE_PASS, estimator->function_name, use->name, ir_name(callee),
+                              index, .count = estimate_frequency(&estimator->blocks, call)});
   } else {
     use->escapes = true;
   }
@@ -132,7 +129,7 @@ static void note_fixed_address(struct estimator *estimator, LLVMValueRef constan
   unsigned long long address = LLVMConstIntGetZExtValue(LLVMGetOperand(constant, 0));
   if (LLVMGetPointerAddressSpace(LLVMTypeOf(constant)) != IR_SPACE_STORED)
     address /= IR_BYTES_PER_WORD;
-  g_string_append_printf(estimator->out, "\t.note\tspm.address %llu\n", address & UINT16_MAX);
+  note_write(estimator->out, &(struct note){NOTE_ADDRESS, .number = address & UINT16_MAX});
 }
 
 static void note_fixed_addresses(struct estimator *estimator, LLVMValueRef constant) {
@@ -164,9 +161,10 @@ static void add_constant(struct estimator *estimator, LLVMValueRef instruction, 
 }
 
 static void note_call(struct estimator *estimator, LLVMValueRef call) {
-  g_autofree char *name = callee_of(call) ? symbol_name(callee_of(call)) : g_strdup("?");
-  g_string_append_printf(estimator->out, "\t.note\tspm.call %s %s %.4g\n", estimator->function_name,
-                         name, estimate_frequency(&estimator->blocks, call));
+  note_write(estimator->out,
+             &(struct note){NOTE_CALL, estimator->function_name,
+                            .callee = callee_of(call) ? ir_name(callee_of(call)) : "?",
+                            .count = estimate_frequency(&estimator->blocks, call)});
 }
 
 static void add_instruction(struct estimator *estimator, LLVMValueRef function,
@@ -191,16 +189,16 @@ static void note_totals(struct estimator *estimator, LLVMValueRef function) {
     if (accessed_address(instruction) && !g_hash_table_contains(estimator->understood, instruction))
       unknown_accesses += words_moved(estimator, instruction);
   }
-  g_string_append_printf(estimator->out, "\t.note\tspm.function %s %.4g\n",
-                         estimator->function_name, executed / count);
+  const char *name = estimator->function_name;
+  note_write(estimator->out, &(struct note){NOTE_FUNCTION, name, .count = executed / count});
   FOR_EACH (const struct address_use, use, estimator->uses) {
-    g_string_append_printf(estimator->out, "\t.note\tspm.use %s %s %.4g r%s%s\n",
-                           estimator->function_name, use->name, use->accesses,
-                           use->may_write ? "w" : "", use->escapes || has_assembly ? "e" : "");
+    note_write(estimator->out, &(struct note){NOTE_USE, name, use->name, .count = use->accesses,
+                                              .may_write = use->may_write,
+                                              .escapes = use->escapes || has_assembly});
   }
   if (unknown_accesses > 0)
-    g_string_append_printf(estimator->out, "\t.note\tspm.use %s ? %.4g rwe\n",
-                           estimator->function_name, unknown_accesses);
+    note_write(estimator->out, &(struct note){NOTE_USE, name, "?", .count = unknown_accesses,
+                                              .may_write = true, .escapes = true});
 }
 
 static void estimate_function(struct estimator *estimator, LLVMValueRef function) {

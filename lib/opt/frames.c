@@ -3,9 +3,10 @@
  *
  * Execution enters the program at its roots: main, each handler, each function whose address is
  * taken, and each that assembly names. Nothing is known of the last two kinds, which may be tasks.
- * A handler that can let interrupts in may interrupt itself. A function qualifies if one root alone
- * reaches it, that root is never active twice, and the function is not recursive. Nor may it reach
- * setjmp, where a kernel can suspend it and run it again on another stack.
+ * A handler that can let interrupts in, or that is on an unmaskable vector, may interrupt itself. A
+ * function qualifies if one root alone reaches it, that root is never active twice, and the
+ * function is not recursive. Nor may it reach setjmp, where a kernel can suspend it and run it
+ * again on another stack.
  *
  * Calls of assembly and through pointers need no edges: they can lead back only to roots that are
  * not trusted anyway. The runtime's arithmetic helpers are reentrant and call nothing. */
@@ -95,6 +96,20 @@ static void grant_frame(const struct program *program, LLVMValueRef function) {
     ir_add_tag(function, IR_ATTR_STATIC_FRAME, ir_name(facts->root));
   else if (ir_has_tag(function, IR_HINT_VOUCHED))
     ir_add_tag(function, IR_ATTR_STATIC_FRAME, ir_name(function));
+}
+
+/* Vectors that asm() sets up are out of the linker's sight as yet, so any may be such a one. */
+void mark_unmaskable_handlers(LLVMModuleRef module, const char *const *names) {
+  g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  collect_assembly_names(module, named, NULL);
+  for (; names && *names; names++)
+    g_hash_table_add(named, g_strdup(*names));
+  g_autoptr(GList) all = g_hash_table_get_keys(named);
+  for (const GList *name = all; name; name = name->next) {
+    LLVMValueRef handler = LLVMGetNamedFunction(module, name->data);
+    if (handler && ir_has_tag(handler, IR_ATTR_HANDLER) && !ir_has_tag(handler, IR_HINT_VOUCHED))
+      ir_add_tag(handler, IR_HINT_REENTRANT, "");
+  }
 }
 
 void grant_static_frames(LLVMModuleRef module) {

@@ -8,6 +8,7 @@
 #include "passes.h"
 
 #include "c2xx/estimate.h"
+#include "c2xx/inline_asm.h"
 
 enum {
   COST_PER_INSTRUCTION = 5,
@@ -148,9 +149,9 @@ static void correct_cost(LLVMValueRef call) {
   if (ir_has_flag(call, "noduplicate"))
     return;
   const char *text = user_asm_text(call);
-  unsigned size = text ? 1 : is_barrier(call) ? 0 : SEQUENCE_SIZE;
-  for (; text && *text; text++)
-    size += *text == '\n';
+  unsigned size = text               ? inline_asm_summarize(text).statements
+                  : is_barrier(call) ? 0
+                                     : SEQUENCE_SIZE;
   set_number(call, "call-inline-cost", size * COST_PER_INSTRUCTION);
 }
 

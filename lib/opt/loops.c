@@ -85,6 +85,13 @@ GPtrArray *loop_closers(const struct loop *loop) {
   return branches;
 }
 
+void loop_set_unrolling(const struct loop *loop, unsigned copies) {
+  g_autoptr(GPtrArray) branches = loop_closers(loop);
+  for (unsigned i = 0; i < branches->len; i++)
+    if (!ir_has_unrolling(branches->pdata[i]))
+      ir_set_unrolling(branches->pdata[i], copies);
+}
+
 void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
                  void (*visit)(struct arena *arena, const struct loop *loop)) {
   IR_FOR_FUNCTIONS (function, module) {
@@ -102,7 +109,7 @@ bool loop_has_slow_part(const struct loop *loop) {
   for (unsigned i = 0; i < loop->blocks->len; i++)
     IR_FOR_INSTRUCTIONS (instruction, loop->blocks->pdata[i])
       if (costs_a_call(instruction) || is_barrier(instruction) ||
-          calls_name(instruction, "llvm.sideeffect") || LLVMIsAMemIntrinsic(instruction))
+          calls_name(instruction, IR_TIMER_MARK) || LLVMIsAMemIntrinsic(instruction))
         return true;
   return false;
 }

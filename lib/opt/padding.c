@@ -18,8 +18,7 @@ static void pad_variable(LLVMValueRef variable, unsigned extra_words) {
 static void pad_array(LLVMModuleRef module, const char *name, unsigned reach_words) {
   LLVMValueRef variable = LLVMGetNamedGlobal(module, name);
   if (!variable || LLVMIsDeclaration(variable)) {
-    g_autofree char *note = g_strdup_printf("\t.note\textent %s %u\n", name, reach_words);
-    LLVMAppendModuleInlineAsm(module, note, strlen(note));
+    add_note(module, &(struct note){NOTE_EXTENT, name, .number = reach_words});
     return;
   }
   unsigned size_words = size_in_words(module, LLVMGlobalGetValueType(variable));

@@ -3,6 +3,7 @@
 #define C2XX_OPT_PASSES_H
 
 #include "analyses.h"
+#include "c2xx/notes.h"
 #include "c2xx/opt.h"
 
 /* llvm_passes.c */
@@ -31,11 +32,24 @@ void note_constant_arguments(LLVMModuleRef module);
 void watch_for_splits(LLVMModuleRef module);
 bool take_split_offset(LLVMValueRef variable, unsigned *offset_words);
 
+/* linking_notes.c */
+
+void add_note(LLVMModuleRef module, const struct note *note);
+/* Before optimizing: the globals whose definitions the code of the module may take in. */
+void mark_bound_symbols(LLVMModuleRef module);
+void add_linking_notes(LLVMModuleRef module);
+
 /* The passes, each explained at the top of the file of its name. */
 
 void pad_arrays(LLVMModuleRef module);
 void internalize(LLVMModuleRef module, const char *const *outside_names);
+void separate_aliased_weak_symbols(LLVMModuleRef module);
 void keep_variables_in_sections(LLVMModuleRef module);
+void bring_constants_to_sections(LLVMModuleRef module);
+void mask_addresses(LLVMModuleRef module);
+/* All of them, or those that have turned out to be needless. */
+void unmask_addresses(LLVMModuleRef module, bool all);
+void keep_idle_loops(LLVMModuleRef module);
 void optimize_variables(LLVMModuleRef module);
 void unstore_pointers(LLVMModuleRef module);
 bool may_forward_block_moves(LLVMValueRef function);
@@ -54,6 +68,7 @@ void undo_canonical_forms(LLVMModuleRef module);
 bool may_have_switch_tables(LLVMValueRef function);
 void move_switch_tables(LLVMModuleRef module);
 void move_constant_tables(LLVMModuleRef module);
+void mark_unmaskable_handlers(LLVMModuleRef module, const char *const *names);
 void grant_static_frames(LLVMModuleRef module);
 void grant_private_calls(LLVMModuleRef module);
 

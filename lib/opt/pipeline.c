@@ -38,8 +38,10 @@ static void prepare(LLVMModuleRef module) {
   check_rules(module, "before optimizing");
   list_debug_variables(module);
   pad_arrays(module);
+  separate_aliased_weak_symbols(module);
   keep_symbols_named_in_assembly(module);
   keep_variables_in_sections(module);
+  mark_bound_symbols(module);
   run_passes(module, "always-inline");
 }
 
@@ -51,6 +53,8 @@ static void enter_ssa(LLVMModuleRef module) {
   mark_device_accesses(module);
   guard_polling_loops(module);
   drop_idle_masks(module);
+  keep_idle_loops(module);
+  mask_addresses(module);
 }
 
 static void optimize_locally(LLVMModuleRef module) {
@@ -73,6 +77,7 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
     specialize_functions(module);
   propagate_across_calls(module);
   unstore_pointers(module);
+  unmask_addresses(module, false);
   mark_device_accesses(module);
 }
 
@@ -94,6 +99,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, gains_space_by_hoisting, HOIST);
   run_passes_on(module, is_optimized, counter_passes);
   unstore_pointers(module);
+  unmask_addresses(module, false);
   plan_unrolling(module, level);
   run_passes_on(module, is_optimized, unrolling_passes);
   run_passes_on(module, may_forward_block_moves, "memcpyopt");
@@ -129,12 +135,29 @@ static void optimize(LLVMModuleRef module, unsigned level) {
   unstore_pointers(module);
   drop_hints(module);
   run_passes_on(module, is_optimized, "instsimplify");
+  unmask_addresses(module, true);
   undo_canonical_forms(module);
   run_passes_on(module, is_optimized, "adce");
 }
 
+/* A jump to old assembly would hand the ARP that it leaves to a caller that counts on AR1. */
+static void return_from_assembly(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module) {
+    IR_FOR_CODE (call, function) {
+      LLVMValueRef callee = callee_of(call);
+      if (is_real_call(call) &&
+          (!callee || LLVMIsDeclaration(callee) || LLVMGetLinkage(callee) == LLVMWeakAnyLinkage))
+        LLVMSetTailCall(call, false);
+    }
+  }
+}
+
 static void finish(LLVMModuleRef module) {
+  bring_constants_to_sections(module);
   run_passes(module, "elim-avail-extern,globaldce");
+  if (ir_is_legacy(module))
+    return_from_assembly(module);
+  add_linking_notes(module);
   check_rules(module, "after optimizing");
 }
 
@@ -145,10 +168,11 @@ void opt_module(LLVMModuleRef module, unsigned level) {
   finish(module);
 }
 
-void opt_program(LLVMModuleRef module, const char *const *outside_names) {
+void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings) {
   enum { LEVEL = 4 };
+  mark_unmaskable_handlers(module, surroundings->unmaskable_names);
   prepare(module);
-  internalize(module, outside_names);
+  internalize(module, surroundings->outside_names);
   optimize(module, LEVEL);
   move_constant_tables(module);
   finish(module);

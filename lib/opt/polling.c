@@ -1,16 +1,19 @@
 /* Loops that wait for an interrupt to change memory, with no `volatile` to say so.
  *
- * LLVM would read the variable once and then spin for ever. Such a loop gets a barrier, an empty
- * asm(), so that each turn reads and writes memory afresh.
+ * LLVM would read the variable once and then spin for ever. Such a loop gets a fence, so that each
+ * iteration reads and writes memory afresh.
  *
  * A condition *advances* if it depends on something that every turn changes; otherwise it *polls*
  * if it depends on memory or a call. A loop counts as waiting if it has no exit, or if an exit
  * polls; or if any branch polls, unless all exits advance. So `for (i = 0; i < limit; i++)` is left
- * alone, but `while (!ready && --patience)` is not. */
+ * alone, but `while (!ready && --patience)` is not.
+ *
+ * A condition that advances still polls if it *watches* a word, one at the same address in each
+ * iteration, other than as the bound of a count or the key of a search. */
 #include "passes.h"
 
 /* A condition is traced through this many instructions, which keeps the time linear. */
-enum { MAX_SLICE = 48, MAX_MERGES = 3 };
+enum { MAX_SLICE = 48, MAX_MERGES = 3, MAX_COUNT_DEPTH = 4 };
 
 /* Whether a turn can bring the header's `phi` back unchanged. */
 static bool may_stay(const struct loop *loop, LLVMValueRef phi) {
@@ -164,6 +167,108 @@ static bool closes_in(const struct loop *loop, const GPtrArray *slice) {
                                         (struct bound){pair[1], pair[1]}, MAX_MERGES);
 }
 
+static bool depends_on_advance(const struct loop *loop, LLVMValueRef value) {
+  g_autoptr(GPtrArray) slice = slice_of(loop, value);
+  for (unsigned i = 1; i < slice->len; i++)
+    if (advances(loop, slice->pdata[i]))
+      return true;
+  return false;
+}
+
+static bool is_input(LLVMValueRef value) {
+  return (LLVMIsALoadInst(value) && may_change_unseen(value)) || is_real_call(value);
+}
+
+static bool is_watched(const struct loop *loop, LLVMValueRef value) {
+  return is_input(value) && !advances(loop, value) && !depends_on_advance(loop, value);
+}
+
+static bool is_walking(const struct loop *loop, LLVMValueRef value) {
+  LLVMValueRef address = accessed_address(value);
+  return address ? loop_computes(loop, address) && depends_on_advance(loop, address)
+                 : is_real_call(value) && depends_on_advance(loop, value);
+}
+
+static bool any_of(const struct loop *loop, const GPtrArray *values,
+                   bool (*holds)(const struct loop *, LLVMValueRef)) {
+  for (unsigned i = 0; i < values->len; i++)
+    if (holds(loop, values->pdata[i]))
+      return true;
+  return false;
+}
+
+/* What the loop computes the next value of a variable from, in a phi or in memory. */
+static GPtrArray *steps_of(const struct loop *loop, const GPtrArray *code, LLVMValueRef variable) {
+  if (LLVMIsAPHINode(variable))
+    return slice_of(loop, variable);
+  GPtrArray *steps = g_ptr_array_new();
+  FOR_EACH (struct LLVMOpaqueValue, store, code)
+    if (steps_variable(loop, store, accessed_address(variable)))
+      g_ptr_array_extend_and_steal(steps, slice_of(loop, store));
+  return steps;
+}
+
+/* As in `i = (i + 1) & 7`, which comes round again and so ends no loop. */
+static bool wraps(G_GNUC_UNUSED const struct loop *loop, LLVMValueRef step) {
+  LLVMOpcode opcode = opcode_of(step);
+  return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMURem ||
+         opcode == LLVMSRem;
+}
+
+/* As in `seen += pending; pending = 0;` */
+static bool takes_signal(const struct loop *loop, const GPtrArray *code, const GPtrArray *steps) {
+  FOR_EACH (struct LLVMOpaqueValue, load, steps) {
+    if (!LLVMIsALoadInst(load) || !is_watched(loop, load))
+      continue;
+    FOR_EACH (struct LLVMOpaqueValue, store, code)
+      if (LLVMIsAStoreInst(store) &&
+          is_same_address(accessed_address(store), accessed_address(load)))
+        return true;
+  }
+  return false;
+}
+
+/* Whether a value that advances is compared as it is, or through arithmetic on nothing watched. */
+static bool is_count(const struct loop *loop, LLVMValueRef value, unsigned depth_left) {
+  if (!loop_computes(loop, value) || advances(loop, value))
+    return true;
+  if (is_input(value) || wraps(loop, value) || !depth_left)
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (!is_count(loop, LLVMGetOperand(value, i), depth_left - 1))
+      return false;
+  return true;
+}
+
+static bool compares_count(const struct loop *loop, LLVMValueRef branch) {
+  LLVMValueRef test = LLVMIsABranchInst(branch) ? LLVMIsACmpInst(LLVMGetCondition(branch)) : NULL;
+  for (int i = 0; test && i < 2; i++) {
+    LLVMValueRef side = LLVMGetOperand(test, i);
+    if (loop_computes(loop, side) && (advances(loop, side) || depends_on_advance(loop, side)) &&
+        is_count(loop, side, MAX_COUNT_DEPTH))
+      return true;
+  }
+  return false;
+}
+
+/* `slice` is that of a branch whose condition advances. A stride may be a variable, as long as it
+ * takes the loop through memory. */
+static bool watches(const struct loop *loop, const GPtrArray *slice) {
+  g_autoptr(GPtrArray) code = g_ptr_array_new(), steps = g_ptr_array_new();
+  FOR_EACH (struct LLVMOpaqueBasicBlock, block, loop->blocks)
+    IR_FOR_INSTRUCTIONS (instruction, block)
+      if (accessed_address(instruction) || is_real_call(instruction))
+        g_ptr_array_add(code, instruction);
+  FOR_EACH (struct LLVMOpaqueValue, value, slice)
+    if (advances(loop, value))
+      g_ptr_array_extend_and_steal(steps, steps_of(loop, code, value));
+  if (any_of(loop, steps, is_watched))
+    return takes_signal(loop, code, steps) || !any_of(loop, code, is_walking);
+  return any_of(loop, slice, is_watched) &&
+         (any_of(loop, steps, wraps) ||
+          !(any_of(loop, slice, is_walking) || compares_count(loop, slice->pdata[0])));
+}
+
 enum condition { CONDITION_FIXED, CONDITION_POLLS, CONDITION_ADVANCES };
 
 static enum condition classify(const struct loop *loop, const GPtrArray *slice) {
@@ -171,8 +276,8 @@ static enum condition classify(const struct loop *loop, const GPtrArray *slice) 
   for (unsigned i = 0; i < slice->len; i++) {
     LLVMValueRef value = slice->pdata[i];
     if (advances(loop, value))
-      return CONDITION_ADVANCES;
-    if ((LLVMIsALoadInst(value) && may_change_unseen(value)) || is_real_call(value))
+      return watches(loop, slice) ? CONDITION_POLLS : CONDITION_ADVANCES;
+    if (is_input(value))
       condition = CONDITION_POLLS;
   }
   return closes_in(loop, slice) ? CONDITION_ADVANCES : condition;
@@ -205,13 +310,8 @@ static bool is_waiting(const struct loop *loop) {
 static void guard_if_waiting(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
   if (!is_waiting(loop))
     return;
-  static const char constraints[] = "~{memory}";
-  LLVMValueRef place = first_after_phis(loop->header);
-  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(ir_context(place)), NULL, 0, false);
-  LLVMValueRef barrier = LLVMGetInlineAsm(type, "", 0, constraints, strlen(constraints), true,
-                                          false, LLVMInlineAsmDialectATT, false);
-  g_autoptr(ScopedBuilder) builder = builder_before(place);
-  LLVMBuildCall2(builder, type, barrier, NULL, 0, "");
+  g_autoptr(ScopedBuilder) builder = builder_before(first_after_phis(loop->header));
+  build_barrier(builder, IR_OP_FENCE);
 }
 
 void guard_polling_loops(LLVMModuleRef module) {

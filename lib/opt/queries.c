@@ -22,7 +22,8 @@ LLVMValueRef accessed_address(LLVMValueRef instruction) {
 }
 
 LLVMValueRef base_of(LLVMValueRef address) {
-  while (opcode_of(address) == LLVMGetElementPtr || opcode_of(address) == LLVMAddrSpaceCast)
+  while (opcode_of(address) == LLVMGetElementPtr || opcode_of(address) == LLVMAddrSpaceCast ||
+         without_address_mask(address) != address)
     address = LLVMGetOperand(address, 0);
   return address;
 }
@@ -41,7 +42,8 @@ bool is_real_call(LLVMValueRef value) {
 }
 
 bool is_barrier(LLVMValueRef value) {
-  return g_strcmp0(ir_asm_text(value), "") == 0;
+  const char *text = ir_asm_text(value);
+  return text && (!*text || strcmp(text, IR_OP_FENCE) == 0);
 }
 
 bool costs_a_call(LLVMValueRef instruction) {
@@ -69,8 +71,9 @@ static bool is_free(LLVMValueRef instruction) {
   if (LLVMIsACastInst(instruction))
     return !costs_a_call(instruction);
   return LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||
-         LLVMIsAGetElementPtrInst(instruction) || calls_name(instruction, "llvm.lifetime") ||
-         is_barrier(instruction);
+         LLVMIsAGetElementPtrInst(instruction) ||
+         without_address_mask(instruction) != instruction ||
+         calls_name(instruction, "llvm.lifetime") || is_barrier(instruction);
 }
 
 unsigned function_size(LLVMValueRef function) {
@@ -121,6 +124,15 @@ LLVMBuilderRef builder_before(LLVMValueRef instruction) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(instruction));
   LLVMPositionBuilderBefore(builder, instruction);
   return builder;
+}
+
+void build_barrier(LLVMBuilderRef builder, const char *text) {
+  static const char constraints[] = "~{memory}";
+  LLVMContextRef context = ir_context(LLVMBasicBlockAsValue(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
+  LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
+                                       true, false, LLVMInlineAsmDialectATT, false);
+  LLVMBuildCall2(builder, type, code, NULL, 0, "");
 }
 
 LLVMValueRef copy_variable(LLVMValueRef old, LLVMValueRef contents, enum ir_address_space space) {

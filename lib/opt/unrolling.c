@@ -7,17 +7,9 @@
 
 enum { MAX_FLAT_TURNS = 64 };
 
-/* A loop that has been told already has a pragma, or is a timer. */
-static void set_unrolling(const struct loop *loop, unsigned copies) {
-  g_autoptr(GPtrArray) branches = loop_closers(loop);
-  for (unsigned i = 0; i < branches->len; i++)
-    if (!ir_has_unrolling(branches->pdata[i]))
-      ir_set_unrolling(branches->pdata[i], copies);
-}
-
 static void forbid(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
   for (; loop; loop = loop->parent)
-    set_unrolling(loop, IR_NEVER_UNROLL);
+    loop_set_unrolling(loop, IR_NEVER_UNROLL);
 }
 
 /* Whether the access goes across the rows of a matrix in RAM, at addresses that depend on nothing
@@ -43,8 +35,8 @@ static bool flatten(struct arena *arena, const struct loop *inner) {
       find_accesses(arena, outer, (LLVMValueRef[]){counters[0].phi, counters[1].phi});
   for (unsigned i = 0; accesses && i < accesses->len; i++) {
     if (walks_columns(&g_array_index(accesses, struct access, i))) {
-      set_unrolling(outer, counters[0].trips);
-      set_unrolling(inner, counters[1].trips);
+      loop_set_unrolling(outer, counters[0].trips);
+      loop_set_unrolling(inner, counters[1].trips);
       forbid(arena, outer->parent);
       return true;
     }

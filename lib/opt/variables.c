@@ -8,15 +8,6 @@
 
 #include "c2xx/ir_debug.h"
 
-/* A device or another program may be on the other side, and count on every word. */
-void keep_variables_in_sections(LLVMModuleRef module) {
-  g_autoptr(GPtrArray) variables = g_ptr_array_new();
-  IR_FOR_GLOBALS (variable, module)
-    if (has_section(variable) && is_local(variable))
-      g_ptr_array_add(variables, variable);
-  ir_keep(module, IR_COMPILER_USED, variables);
-}
-
 /* Bits */
 
 /* LLVM has just made the bit, and follows each load with the same select of the two values; or with

@@ -1,6 +1,6 @@
 // Fills, copies and sums are one repeated instruction, in runs no longer than --max-repeat.
-// RUN: c2xx-cc -S %s -o - | FileCheck %s
-// RUN: c2xx-cc -S --max-repeat=64 %s -o - | FileCheck %s --check-prefix=SHORT
+// RUN: c2xx-cc -S --max-repeat=256 %s -o - | FileCheck %s
+// RUN: c2xx-cc -S %s -o - | FileCheck %s --check-prefix=SHORT
 // RUN: c2xx-cc -S --max-repeat=0 %s -o - | not grep RPT
 int from[100], to[100];
 

@@ -1,7 +1,7 @@
 // A switch that only picks constants becomes a table, in program space.
 // RUN: c2xx-cc -O2 -emit-llvm %s -o - | FileCheck %s
 
-// CHECK: @switch.table._days = {{.*}} addrspace(2) constant [6 x i16]
+// CHECK: @"switch$table$_days" = {{.*}} addrspace(2) constant [6 x i16]
 // CHECK: load i16, ptr addrspace(2)
 int days(int month) {
   switch (month) {

@@ -1,6 +1,8 @@
 /* Variables with their .cinit records, and constants. */
 #include "write.h"
 
+#include "c2xx/notes.h"
+
 enum {
   WORDS_A_LINE = 8,
   RECORD_HEADER_WORDS = 2,
@@ -20,15 +22,11 @@ static void write_words(struct writer *w, const struct symbol *symbol, unsigned 
   }
 }
 
-static void write_note(struct writer *w, const char *kind, const char *section) {
-  g_string_append_printf(w->out, "\t.note\t%s %s\n", kind, section);
-}
-
 static void write_constant(struct writer *w, struct symbol *symbol) {
   bool is_data = symbol->kind == SYMBOL_CONSTANT;
   const char *section = write_section(w, symbol, is_data ? ".const" : ".text");
   if (is_data && symbol->section)
-    write_note(w, "data", section);
+    note_write(w->out, &(struct note){NOTE_DATA, .subject = section});
   if (symbol->block) {
     g_string_append(w->out, "\t.sblock\t");
     write_quoted(w->out, section);
@@ -100,7 +98,7 @@ static void write_variables(struct writer *w, struct symbol **members, unsigned 
     g_string_append_c(w->out, '\n');
   }
   if (first->section && !first->is_never_zeroed)
-    write_note(w, "zero", section);
+    note_write(w->out, &(struct note){NOTE_ZERO, .subject = section});
   for (unsigned i = 0; i < count; i++)
     write_records(w, members[i]);
 }

@@ -15,10 +15,11 @@ static struct node *add(struct builder *b, enum op op, uint32_t value, struct no
 
 static struct node *import_statement(struct builder *b, const char *text, bool has_result) {
   struct node *node = node_add(b, OP_ASM, has_result ? 2 : 0, 0, NULL);
-  node->value = inline_asm_is_inert(text) && !has_result ? ASM_INERT : ASM_OPAQUE;
+  struct asm_summary summary = inline_asm_summarize(text);
+  node->value = summary.is_inert && !has_result ? ASM_INERT : ASM_OPAQUE;
   node->text = text;
   b->fn->has_fence |= !*text;
-  if (node->value == ASM_OPAQUE && inline_asm_may_use_frame(text))
+  if (node->value == ASM_OPAQUE && summary.may_use_frame)
     b->fn->has_fixed_frame = true;
   return node;
 }
@@ -55,6 +56,8 @@ struct value import_assembly(struct importer *im, LLVMValueRef call) {
     add(b, OP_INSTRUCTION, ISA_IDLE, NULL);
   else if (!strcmp(name, IR_OP_SPIN))
     add(b, OP_SPIN, number, build_k(b, OP_SUB, argument, 1));
+  else if (!strcmp(name, IR_OP_FENCE))
+    import_statement(b, "", false);
   else if (LLVMGetFirstUse(call))
     return single(import_statement(b, text, true));
   else

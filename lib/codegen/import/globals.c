@@ -241,6 +241,8 @@ void import_module(struct module *module, LLVMModuleRef source) {
   text = LLVMGetModuleInlineAsm(source, &length);
   module->assembly = arena_strndup(module->arena, text, length);
 
+  module->is_legacy = ir_is_legacy(source);
+
   import_globals(&im, source);
   IR_FOR_FUNCTIONS (it, source) {
     if (!LLVMIsDeclaration(it))

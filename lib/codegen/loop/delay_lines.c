@@ -16,6 +16,7 @@ struct node *reversed_table(struct function *fn, struct node *table, unsigned wo
   struct symbol *copy = module_add_symbol(fn->module, SYMBOL_PROGRAM,
                                           arena_printf(fn->arena, "%s$reversed", source->name));
   copy->is_defined = true;
+  copy->section = source->section;
   copy->size_words = words;
   copy->image = arena_array(fn->arena, sizeof(struct constant));
   while (words--) {

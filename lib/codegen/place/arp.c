@@ -14,15 +14,22 @@ static bool can_select_next(const struct insn *insn) {
          insn->op != PSEUDO_SPIN;
 }
 
+/* Old assembly may return with another ARP, where TI's code happened to select AR1 again. */
+static bool returns_with_stack_pointer(const struct module *module, const struct insn *call) {
+  return call->op != PSEUDO_ASM && (!module->is_legacy || call->is_helper || call->is_fixed ||
+                                    known_function(call->constant.symbol));
+}
+
 struct tracker {
   int current;
   struct insn *selector; /* the last instruction that used it, if that can name another */
 };
 
 /* Returns whether the state is now the doing of `insn`. */
-static bool pass(struct tracker *t, struct insn *insn) {
+static bool pass(const struct function *fn, struct tracker *t, struct insn *insn) {
   if (insn_is_call(insn))
-    *t = (struct tracker){insn->op == PSEUDO_ASM ? NO_REGISTER : STACK_POINTER, NULL};
+    *t = (struct tracker){
+        returns_with_stack_pointer(fn->module, insn) ? STACK_POINTER : NO_REGISTER, NULL};
   else if (need_of(insn) != NO_REGISTER)
     *t = (struct tracker){need_of(insn), can_select_next(insn) ? insn : NULL};
   else
@@ -38,7 +45,7 @@ static struct demand demand_of(struct function *fn, struct block *block) {
       d.has_need = true;
       d.need = need_of(insn);
     }
-    d.has_exit |= pass(&t, insn);
+    d.has_exit |= pass(fn, &t, insn);
   }
   d.exit = t.current;
   d.slack = t.selector ? ANY_SLACK : 0;
@@ -61,7 +68,7 @@ static void select_in_block(struct function *fn, struct block *block, struct lab
     /* I$$SAVE must find the ARP of the interrupted code. */
     if (insn->operand.kind == OPERAND_ANY_REGISTER && t.current != STACK_POINTER && !insn->is_fixed)
       (t.selector ? t.selector : insn)->next_arp = STACK_POINTER;
-    pass(&t, insn);
+    pass(fn, &t, insn);
   }
   if (block->successors->len)
     select_register(&t, cursor_at_end(fn, block), (int)labels.out);

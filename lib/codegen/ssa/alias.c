@@ -29,7 +29,7 @@ static bool may_be_a_number(const struct node *object) {
 
 static struct node *search_object(struct node *address, unsigned depth) {
   if (is_address(address))
-    return address;
+    return is_weak_alias(address->symbol) ? NULL : address;
   if (!depth--)
     return NULL;
   if (address->op == OP_PHI)

@@ -1,6 +1,7 @@
 /* Division. Sixteen SUBC divide a long by a word if the quotient is a word, and two such digits
- * make a long. Division by a constant follows Granlund and Montgomery, "Division by Invariant
- * Integers using Multiplication". The runtime does the rest. */
+ * make a long. TI defines SUBC only for a divisor below 8000h. Division by a constant follows
+ * Granlund and Montgomery, "Division by Invariant Integers using Multiplication". The runtime does
+ * the rest. */
 #include "passes.h"
 
 /* Whether (x * ceil(2^shift / divisor)) >> shift is the quotient for all x up to `max`. */
@@ -82,8 +83,18 @@ static struct node *divide_by_helper(struct builder *b, struct division d) {
   return build_low(b, result);
 }
 
-/* An unsigned long by a word of at most 8000h, above which SUBC would lose a bit. The first digit
- * is often 0, and one test can tell. */
+/* A word's quotient in the low half, and the remainder in the high one. */
+static struct node *divide_words(struct builder *b, struct node *x, struct node *y) {
+  struct node *zero = constant_node(b->fn, 1, 0), *one = constant_node(b->fn, 1, 1);
+  struct node *by_subc = build2(b, OP_DIVREM, build1(b, OP_ZEXT, x), y);
+  if (is_nonnegative(y))
+    return by_subc;
+  struct node *by_test = build_select(b, build2(b, OP_ULT, x, y), build2(b, OP_PAIR, zero, x),
+                                      build2(b, OP_PAIR, one, build2(b, OP_SUB, x, y)));
+  return build_usually(b, build_k(b, OP_GE, y, 0), by_subc, by_test);
+}
+
+/* An unsigned long by a word below 8000h. The first digit is often 0, and one test can tell. */
 static struct node *divide_by_digits(struct builder *b, struct node *x, struct node *word,
                                      bool is_remainder) {
   struct node *upper = build_high(b, x), *is_small = build2(b, OP_ULT, upper, word);
@@ -97,21 +108,35 @@ static struct node *divide_by_digits(struct builder *b, struct node *x, struct n
                       : build2(b, OP_PAIR, build_low(b, second), first_digit);
 }
 
+/* By a word of at most 8000h. For that one value a quotient halves both operands. */
+static struct node *divide_by_magnitude(struct builder *b, struct node *x, struct node *word,
+                                        bool is_remainder) {
+  struct node *suits = build_k(b, OP_GE, word, 0);
+  struct node *half = constant_node(b->fn, 1, -INT16_MIN / 2);
+  if (is_remainder)
+    return build_usually(b, suits,
+                         divide_by_digits(b, x, build_usually(b, suits, word, half), true),
+                         build_k(b, OP_AND, x, INT16_MAX));
+  x = build_usually(b, suits, x, build_k(b, OP_SHR, x, 1));
+  return divide_by_digits(b, x, build_usually(b, suits, word, half), false);
+}
+
+/* Both arms of a select may be computed, so SUBC gets a divisor that suits it in either case. */
 static struct node *divide_long_by_word(struct builder *b, struct division d) {
-  struct node *word = build_low(b, d.y), *x = d.x;
+  struct node *word = build_low(b, d.y), *x = d.is_signed ? build1(b, OP_ABS, d.x) : d.x;
   bool has_signed_divisor = d.is_signed && !is_nonnegative(d.y);
-  struct node *result =
-      divide_by_digits(b, d.is_signed ? build1(b, OP_ABS, x) : x,
-                       has_signed_divisor ? build1(b, OP_ABS, word) : word, d.is_remainder);
+  struct node *suits = fits_signed(d.y, WORD_BITS) ? NULL : build_k(b, OP_GE, word, 0);
+  struct node *divisor = suits ? build_usually(b, suits, word, constant_node(b->fn, 1, 1)) : word;
+  struct node *result = has_signed_divisor
+                            ? divide_by_magnitude(b, x, build1(b, OP_ABS, word), d.is_remainder)
+                            : divide_by_digits(b, x, divisor, d.is_remainder);
   if (d.is_signed) {
     struct node *sign = has_signed_divisor && !d.is_remainder
-                            ? build2(b, OP_XOR, build_high(b, x), word)
-                            : build_high(b, x);
+                            ? build2(b, OP_XOR, build_high(b, d.x), word)
+                            : build_high(b, d.x);
     result = build_select(b, build_k(b, OP_LT, sign, 0), build1(b, OP_NEG, result), result);
   }
-  if (fits_signed(d.y, WORD_BITS))
-    return result;
-  return build_usually(b, build_k(b, OP_GE, word, 0), result, divide_by_helper(b, d));
+  return suits ? build_usually(b, suits, result, divide_by_helper(b, d)) : result;
 }
 
 static bool has_word_divisor(struct division d) {
@@ -119,7 +144,7 @@ static bool has_word_divisor(struct division d) {
 }
 
 static bool has_digit_divisor(struct division d) {
-  return d.is_signed ? fits_signed(d.y, WORD_BITS) : unsigned_max(d.y) <= -INT16_MIN;
+  return fits_signed(d.y, WORD_BITS) && (d.is_signed || is_nonnegative(d.y));
 }
 
 static struct node *divide_by_word_helper(struct builder *b, struct division d) {
@@ -142,9 +167,8 @@ static struct node *divide(struct builder *b, struct division d) {
     return d.is_remainder ? build2(b, OP_SUB, x, build2(b, OP_MUL, quotient, y)) : quotient;
   if (max_repeat(fn) < WORD_BITS)
     return divide_by_helper(b, d);
-  if (x->words == 1 && !d.is_signed)
-    return build1(b, d.is_remainder ? OP_HI : OP_LO,
-                  build2(b, OP_DIVREM, build1(b, OP_ZEXT, x), y));
+  if (x->words == 1 && !d.is_signed && (is_nonnegative(y) || prefers_speed(fn)))
+    return build1(b, d.is_remainder ? OP_HI : OP_LO, divide_words(b, x, y));
   if (x->words == 2 && has_word_divisor(d) && prefers_speed(fn))
     return divide_long_by_word(b, d);
   bool is_by_word = x->words == 2 && has_digit_divisor(d) && !fn->module->divides_by_long;

@@ -76,6 +76,8 @@ static void build_table(const struct dispatch *d, struct builder *b,
 static bool wants_table(const struct function *fn, const struct switch_case *cases,
                         unsigned count) {
   uint64_t size = (uint64_t)(uint32_t)(cases[count - 1].value - cases[0].value) + 1;
+  if (fn->symbol->section) /* it may have to run while .switch cannot be read */
+    return false;
   if (fn->prefers_size)
     return TABLE_WORDS + size < (uint64_t)CHAIN_WORDS * count;
   return count >= MIN_FAST_TABLE_CASES && size <= (uint64_t)count * MAX_FAST_TABLE_SPREAD;

@@ -69,6 +69,10 @@ void check_loop_bound(struct parser *p, const struct stmt *loop);
 
 void check_format(struct parser *p, const struct expr *call);
 
+/* modes.c */
+
+void check_asm_modes(struct parser *p, const struct stmt *body);
+
 /* reach.c */
 
 bool can_reach_end(const struct stmt *body);

@@ -8,17 +8,11 @@
 
 #include <string.h>
 
-/* "extent SYMBOL WORDS": old code indexes that array of another object past its end. */
-static void apply_extent(struct link *link, const char *note) {
-  g_auto(GStrv) parts = g_strsplit(note, " ", -1);
-  guint64 words;
-  if (g_strv_length(parts) != 3 ||
-      !g_ascii_string_to_unsigned(parts[2], 10, 0, ISA_SPACE_WORDS, &words, NULL))
-    return;
-  const struct symbol *symbol = symbol_find(link, parts[1]);
+static void apply_extent(struct link *link, const struct note *note) {
+  const struct symbol *symbol = symbol_find(link, note->subject);
   struct input_section *section = symbol ? symbol->section : NULL;
   if (section && !section->words)
-    section->size_words = MAX(section->size_words, (uint16_t)symbol->value + words);
+    section->size_words = MAX(section->size_words, (uint16_t)symbol->value + note->number);
 }
 
 /* In objects without notes, an address past the end of a .bss section shows the same. Code steps
@@ -47,9 +41,32 @@ void extents_apply(struct link *link) {
       cover_access(link, section, relocation_at(section, i));
   }
   FOR_EACH (struct object, object, link->objects) {
-    for (guint i = 0; i < object->coff->notes->len; i++) {
-      if (g_str_has_prefix(object->coff->notes->pdata[i], "extent "))
-        apply_extent(link, object->coff->notes->pdata[i]);
+    FOR_EACH (const struct note, note, object->notes) {
+      if (note->kind == NOTE_EXTENT)
+        apply_extent(link, note);
+    }
+  }
+}
+
+static void check_page(struct link *link, const struct object *user, const struct note *note) {
+  const struct symbol *symbol = symbol_find_defined(link, note->subject);
+  if (!symbol || (symbol->section && !symbol->section->segment))
+    return;
+  unsigned address = (uint16_t)symbol_value(symbol);
+  if (address % ISA_PAGE_WORDS + note->number <= ISA_PAGE_WORDS)
+    return;
+  diag_error(link->diag, IN_FILE(symbol->object ? symbol->object->name : user->name),
+             "'%s' at 0x%04X crosses a data page, but %s takes its %u words to lie in one",
+             symbol->name, address, user->name, note->number);
+  diag_note(link->diag, NOWHERE, "reserve it with the blocking flag, as in .bss %s,%u,1",
+            symbol->name, note->number);
+}
+
+void extents_check(struct link *link) {
+  FOR_EACH (struct object, object, link->objects) {
+    FOR_EACH (const struct note, note, object->notes) {
+      if (note->kind == NOTE_PAGE)
+        check_page(link, object, note);
     }
   }
 }

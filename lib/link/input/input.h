@@ -51,6 +51,10 @@ struct object *object_new(struct link *link, struct coff_object *coff, GBytes *c
 /* Adds the object's sections and symbols to the link. */
 void object_add(struct link *link, struct object *object);
 
+/* What the object itself defines the symbol as, whether or not that stands. */
+struct symbol object_own_definition(struct object *object, const struct coff_symbol *coff);
+bool object_definition_is_replaced(const struct object *object, const struct coff_symbol *coff);
+
 /* resolve.c */
 
 const char *resolve_entry_name(const struct link *link);
@@ -71,5 +75,24 @@ void undefined_check_commands(struct link *link);
 
 /* Grows the sections of arrays that are indexed past their ends. */
 void extents_apply(struct link *link);
+/* Reports each variable that lies across a data page in the layout, and must not. */
+void extents_check(struct link *link);
+
+/* replaced.c */
+
+/* Reports the replaced definitions that their library members cannot do without. */
+void replaced_check(struct link *link);
+/* Also keeps the members' data pages whole. Relocations must be resolved. */
+void replaced_apply(struct link *link);
+
+/* helpers.c */
+
+/* Gives sections that run from RAM their own copies of the helpers that they call. */
+void helpers_copy(struct link *link);
+
+/* unmaskable.c */
+
+/* Adds to a set the names of the symbols that an unmaskable vector may lead to. */
+void unmaskable_find(const struct link *link, GHashTable *names);
 
 #endif

@@ -47,7 +47,9 @@ bool object_has_ir(const struct link *link, const struct object *object) {
     if (strcmp(step->file, "*") != 0 && step_names_object(step, object))
       return false;
   }
-  return object->coff && coff_get_blob(link->diag, object->coff, COFF_BLOB_IR, UINT_MAX);
+  const struct coff_blob *ir =
+      object->coff ? coff_get_blob(link->diag, object->coff, COFF_BLOB_IR, UINT_MAX) : NULL;
+  return ir && ir->version >= COFF_IR_VERSION;
 }
 
 static void read_commands(struct reader *reader, const char *path, const char *text) {

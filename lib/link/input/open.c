@@ -25,8 +25,10 @@ static struct link *link_new(const struct link_request *request, struct diagnost
       .cinit_records = arena_array(arena, sizeof(struct cinit_record)),
       .segments = arena_ptr_array(arena),
   };
-  *link->own_object = (struct object){
-      .name = "<linker>", .file_name = "<linker>", .sections = arena_ptr_array(arena)};
+  *link->own_object = (struct object){.name = "<linker>",
+                                      .file_name = "<linker>",
+                                      .sections = arena_ptr_array(arena),
+                                      .notes = arena_ptr_array(arena)};
   return link;
 }
 

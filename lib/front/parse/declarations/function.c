@@ -120,6 +120,8 @@ void parse_function_definition(struct parser *p, const struct specifiers *specif
   parse_block(p, &body);
   function->body = body.stmt;
   finish_body(p, &body);
+  if (!p->context->diag->errors)
+    check_asm_modes(p, body.stmt);
   finish_labels(p, &body);
   for (unsigned i = 0; i < function->locals->len; i++)
     finish_variable(p, function->locals->pdata[i]);

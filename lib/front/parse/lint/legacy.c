@@ -41,13 +41,14 @@ static bool warn_if_polled(const struct expr *expr, void *parser) {
 
 static bool warn_of_loop(const struct stmt *stmt, void *parser) {
   struct parser *p = parser;
-  if (!stmt_is_loop(stmt) || !stmt->value)
+  if (!stmt_is_loop(stmt))
     return false;
-  if (stmt_timer_count(stmt).counter)
+  struct timer timer = stmt_timer(stmt);
+  if (timer.only_counts && !timer.may_compute)
     WARN(p, WARN_LEGACY, stmt->token,
          "empty loop keeps its unoptimized timing only with --legacy; "
          "use __delay_cycles(n)");
-  else if (!stmt->value->has_side_effects && stmt_is_empty(stmt->body) &&
+  else if (stmt->value && !stmt->value->has_side_effects && stmt_is_empty(stmt->body) &&
            !(stmt->kind == STMT_FOR && stmt->step))
     expr_search(stmt->value, &(struct search){.on_expr = warn_if_polled, .data = p});
   return false;

@@ -1,0 +1,45 @@
+/* What the compiler tells the linker: the `.note` lines of an object (docs/object-files.md).
+ *
+ * A note is a keyword and its fields, with one blank between any two. Symbols have the names that
+ * they have in the object. A reader passes over a note that it does not know or that is cut short.
+ */
+#ifndef C2XX_NOTES_H
+#define C2XX_NOTES_H
+
+#include "c2xx/arena.h"
+
+#include <stdbool.h>
+
+enum note_kind {
+  NOTE_PRODUCER, /* the object was compiled by `subject` */
+  NOTE_ZERO,     /* start-up zeroes the section `subject` */
+  NOTE_DATA,     /* the initialized section `subject` is meant for data space */
+  NOTE_EXTENT,   /* the code reaches `number` words into another object's array `subject` */
+  NOTE_PAGE,     /* it takes the first `number` words of `subject` to lie in one data page */
+  NOTE_BOUND,    /* it may hold a copy of its global `subject`, or count on what that does */
+  NOTE_TIMED,    /* the function `subject` has a delay, whose time must not change */
+
+  /* Estimates for placement, for one call of the function `subject` (docs/placement.md) */
+  NOTE_FUNCTION, /* its instructions run `count` times on average */
+  NOTE_USE,      /* it accesses `count` words of `object` */
+  NOTE_CALL,     /* it calls `callee` `count` times */
+  NOTE_PASS,     /* `count` times, it passes the address of `object` as `callee`'s `number` */
+  NOTE_ADDRESS,  /* the program reaches the data word `number` by its address */
+};
+
+struct note {
+  enum note_kind kind;
+  const char *subject, *object, *callee;
+  unsigned number;
+  double count;
+  bool may_write, escapes; /* of NOTE_USE */
+};
+
+/* Appends the directive. */
+void note_write(GString *out, const struct note *note);
+/* From the texts of an object's notes to struct note. */
+GPtrArray *notes_parse(struct arena *arena, const GPtrArray *texts);
+/* Whether they show that the object came from our compiler. */
+bool notes_have_producer(const GPtrArray *notes);
+
+#endif

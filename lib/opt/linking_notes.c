@@ -1,0 +1,93 @@
+/* What the linker must know to keep the compiled code right (c2xx/notes.h), and the names by which
+ * the notes and the back end both call things. */
+#include "passes.h"
+
+#define METADATA_BOUND "c2xx.bound"
+
+void add_note(LLVMModuleRef module, const struct note *note) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  note_write(text, note);
+  LLVMAppendModuleInlineAsm(module, text->str, text->len);
+}
+
+static bool is_constant_variable(LLVMValueRef value) {
+  return LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value);
+}
+
+/* A variable that others can change holds an address and nothing more. */
+static bool may_learn_from(LLVMValueRef used) {
+  IR_FOR_USES (use, used) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAGlobalVariable(user) ? is_local(user) || is_constant_variable(user)
+                                    : !LLVMIsAConstant(user) || may_learn_from(user))
+      return true;
+  }
+  return false;
+}
+
+static void mark_if_bound(LLVMValueRef symbol) {
+  if (!LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage &&
+      may_learn_from(symbol))
+    ir_set_metadata(symbol, METADATA_BOUND, NULL);
+}
+
+void mark_bound_symbols(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module)
+    mark_if_bound(function);
+  IR_FOR_GLOBALS (variable, module)
+    if (is_constant_variable(variable))
+      mark_if_bound(variable);
+}
+
+/* LLVM numbers a name that is taken, after a dot. */
+static void legalize_name(LLVMValueRef symbol) {
+  while (is_local(symbol)) {
+    const char *name = ir_name(symbol);
+    g_autofree char *legal =
+        g_strconcat(g_ascii_isalpha(*name) || *name == '_' ? "" : "C$", name, NULL);
+    if (g_str_equal(name, g_strcanon(legal, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '$')))
+      return;
+    ir_set_name(symbol, legal);
+  }
+}
+
+static bool has_delay(LLVMValueRef function) {
+  IR_FOR_CODE (instruction, function) {
+    const char *text = ir_asm_text(instruction);
+    if (text ? g_str_has_prefix(text, IR_OP_DELAY) || g_str_has_prefix(text, IR_OP_SPIN)
+             : calls_name(instruction, IR_TIMER_MARK))
+      return true;
+  }
+  return false;
+}
+
+/* By TI's convention a long lies within a page. Assembly that defines one may have forgotten. */
+static bool is_foreign_long(LLVMValueRef variable) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return (LLVMIsDeclaration(variable) || LLVMGetLinkage(variable) == LLVMWeakAnyLinkage) &&
+         (kind == LLVMIntegerTypeKind || kind == LLVMFloatTypeKind) &&
+         size_in_words(LLVMGetGlobalParent(variable), type) == 2 &&
+         is_pointer_in(variable, IR_SPACE_DATA) && LLVMGetFirstUse(variable);
+}
+
+static void describe_symbol(GString *notes, LLVMValueRef symbol) {
+  legalize_name(symbol);
+  const char *name = ir_name(symbol);
+  if (ir_get_metadata(symbol, METADATA_BOUND) && !is_local(symbol))
+    note_write(notes, &(struct note){NOTE_BOUND, .subject = name});
+  if (LLVMIsAFunction(symbol) && has_delay(symbol))
+    note_write(notes, &(struct note){NOTE_TIMED, .subject = name});
+  if (LLVMIsAGlobalVariable(symbol) && is_foreign_long(symbol))
+    note_write(notes, &(struct note){NOTE_PAGE, name, .number = 2});
+}
+
+void add_linking_notes(LLVMModuleRef module) {
+  g_autoptr(GString) notes = g_string_new(NULL);
+  note_write(notes, &(struct note){NOTE_PRODUCER, .subject = "c2xx-cc"});
+  IR_FOR_FUNCTIONS (function, module)
+    describe_symbol(notes, function);
+  IR_FOR_GLOBALS (variable, module)
+    describe_symbol(notes, variable);
+  LLVMAppendModuleInlineAsm(module, notes->str, notes->len);
+}
