@@ -105,6 +105,7 @@ struct debug_variable {
 struct source_line {
   const char *file;
   unsigned line;
+  bool is_in_body;                    /* which may start on the line of the heading */
   const struct inlined_call *inlined; /* through which the line has come here, or NULL */
 };
 

@@ -1,6 +1,7 @@
 /* Debug information.
  *
- * Lines travel as LLVM's debug locations, which the optimizer maintains. Symbols and types are
+ * Lines travel as LLVM's debug locations, which the optimizer maintains. The column is 0
+ * where parameters are received, and 1 in the body. Symbols and types are
  * written in the terms of TI's COFF directives (.sym, .stag, .member), so that the back end only
  * has to add addresses. */
 #include "generator.h"
@@ -57,7 +58,9 @@ void debug_enter_function(struct generator *gen) {
       symbol->where.line, type, symbol->linkage != LINKAGE_EXTERNAL, true, symbol->where.line,
       LLVMDIFlagZero, false);
   LLVMSetSubprogram(gen->frame.value, gen->frame.scope);
-  debug_set_location(gen, symbol->where);
+  LLVMSetCurrentDebugLocation2(gen->builder,
+                               LLVMDIBuilderCreateDebugLocation(gen->context, symbol->where.line, 0,
+                                                                gen->frame.scope, NULL));
 }
 
 void debug_enter_block(struct generator *gen, const struct stmt *block) {
@@ -79,7 +82,7 @@ void debug_set_location(struct generator *gen, struct location where) {
     scope = LLVMDIBuilderCreateLexicalBlockFile(gen->debug->builder, scope,
                                                 file_node(gen, where.file), 0);
   LLVMSetCurrentDebugLocation2(
-      gen->builder, LLVMDIBuilderCreateDebugLocation(gen->context, where.line, 0, scope, NULL));
+      gen->builder, LLVMDIBuilderCreateDebugLocation(gen->context, where.line, 1, scope, NULL));
 }
 
 /* Types and symbols */
@@ -132,6 +135,14 @@ static unsigned derivation_code(const struct type *type) {
 
 static const char *tag_name(struct generator *gen, const struct type *type);
 
+/* COFF has no 8-bit type here. A char with this tag, which other tools do not look at, is one. */
+static const char *octet_tag(struct generator *gen) {
+  static const char name[] = ".octet", definition[] = "\t.stag\t.octet,16\n\t.eos\n";
+  if (g_hash_table_add(gen->debug->used_names, (void *)name))
+    LLVMAppendModuleInlineAsm(gen->module, definition, strlen(definition));
+  return name;
+}
+
 /* "type,class,bits[,tag[,dimensions]]" */
 static const char *describe(struct generator *gen, const struct type *type, enum coff_class class,
                             unsigned size_bits) {
@@ -143,7 +154,9 @@ static const char *describe(struct generator *gen, const struct type *type, enum
     if (type->kind == TYPE_ARRAY && dimension_count++ < MAX_DIMENSIONS)
       g_string_append_printf(dimensions, ",%ld", MAX(type->length, 0));
   }
-  const char *tag = type->tag && type->tag->is_complete ? tag_name(gen, type) : "";
+  const char *tag = type->kind == TYPE_INT8 || type->kind == TYPE_UINT8 ? octet_tag(gen)
+                    : type->tag && type->tag->is_complete               ? tag_name(gen, type)
+                                                                        : "";
   return arena_printf(gen->arena, "%u,%u,%u%s%s%s", code | base_codes[type->kind], class, size_bits,
                       *tag || dimensions->len ? "," : "", tag, dimensions->str);
 }

@@ -140,10 +140,11 @@ void write_line(struct writer *w, const struct function *fn, struct source_line 
     write_inlined_call(w, fn, line.inlined);
     w->line = (struct source_line){0};
   }
-  if (!line.line || (line.line == w->line.line && line.file == w->line.file))
+  bool is_new = line.line != w->line.line || line.file != w->line.file;
+  if (!line.line || (!is_new && (w->line.is_in_body || !line.is_in_body)))
     return;
   w->line = line;
-  if (w->module->options->interleave_source)
+  if (is_new && w->module->options->interleave_source)
     write_source(w, line);
   if (!has_lines(fn))
     return;

@@ -25,7 +25,7 @@ static const struct inlined_call *inlined_call_of(struct importer *im, LLVMMetad
   call = ARENA_NEW(im->module->arena, struct inlined_call);
   call->callee =
       arena_own(im->module->arena, ir_debug_function_name(im->context, location), g_free);
-  call->site = (struct source_line){file_name(im, file, length), LLVMDILocationGetLine(site),
+  call->site = (struct source_line){file_name(im, file, length), LLVMDILocationGetLine(site), true,
                                     inlined_call_of(im, site)};
   call->depth = call->site.inlined ? call->site.inlined->depth + 1 : 1;
   g_hash_table_insert(im->inlined_calls, site, call);
@@ -35,11 +35,11 @@ static const struct inlined_call *inlined_call_of(struct importer *im, LLVMMetad
 struct source_line line_of(struct importer *im, LLVMValueRef source) {
   unsigned line = LLVMGetDebugLocLine(source), length = 0;
   const char *text = line ? LLVMGetDebugLocFilename(source, &length) : NULL;
-  if (!text)
-    return (struct source_line){0};
-  return (struct source_line){
-      file_name(im, text, length), line,
-      LLVMIsAInstruction(source) ? inlined_call_of(im, LLVMInstructionGetDebugLoc(source)) : NULL};
+  if (!text || !LLVMIsAInstruction(source))
+    return (struct source_line){.file = text ? file_name(im, text, length) : NULL,
+                                .line = text ? line : 0};
+  return (struct source_line){file_name(im, text, length), line, LLVMGetDebugLocColumn(source) != 0,
+                              inlined_call_of(im, LLVMInstructionGetDebugLoc(source))};
 }
 
 static const struct node *first_part(struct importer *im, LLVMValueRef source) {

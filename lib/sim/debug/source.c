@@ -71,8 +71,8 @@ static void find_line(struct debugger *d, GArray *places, const char *file, unsi
 }
 
 /* The first address of each call of `name` that was inlined in a function. */
-static void find_marked_inlined(GArray *places, const struct extent *function, const char *file,
-                                const char *name) {
+static void find_inlined(GArray *places, const struct extent *function, const char *file,
+                         const char *name) {
   const GArray *marks = function->marks.inlined;
   g_autoptr(GHashTable) seen =
       marks ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
@@ -89,22 +89,6 @@ static void find_marked_inlined(GArray *places, const struct extent *function, c
   }
 }
 
-/* Where nothing is marked, other functions that have code for the first statement of this one have
- * inlined it. */
-static void find_inlined(const struct program *program, GArray *places,
-                         const struct extent *original) {
-  struct source_line first = program_line_in(original, source_body_address(original));
-  if (!first.file || first.file != original->file)
-    return;
-  for (unsigned i = 1; i < program->functions->len; i++) {
-    const struct extent *function = program_function(program, i);
-    struct place place;
-    if (!g_str_equal(function->name, original->name) && !function->marks.is_optimized &&
-        first_line_from(function, first.file, first.line, &place) == first.line)
-      g_array_append_val(places, place);
-  }
-}
-
 static void find_name(struct debugger *d, GArray *places, const char *file, const char *name) {
   const struct program *program = d->setup->program;
   for (unsigned i = 1; i < program->functions->len; i++) {
@@ -112,10 +96,8 @@ static void find_name(struct debugger *d, GArray *places, const char *file, cons
     if (g_str_equal(function->name, name) && (!file || is_file(function->file, file))) {
       g_array_append_val(places, ((struct place){function, source_body_address(function),
                                                  function->marks.is_optimized}));
-      if (!function->marks.is_optimized)
-        find_inlined(program, places, function);
     }
-    find_marked_inlined(places, function, file, name);
+    find_inlined(places, function, file, name);
   }
   const struct coff_symbol *label = places->len || file ? NULL : program_find_symbol(program, name);
   if (label && label->section && label->section->run_page == COFF_PAGE_PROGRAM)

@@ -21,6 +21,11 @@ const struct type type_float = {.kind = TYPE_FLOAT, .name = "float", .size_words
 
 static const struct type unsigned_long_long = INTEGER("unsigned long long", 4, false);
 
+static const struct type octet_types[] = {
+    {.kind = TYPE_INTEGER, .name = "uint8_t", .size_words = 1, .is_octet = true},
+    {.kind = TYPE_INTEGER, .name = "int8_t", .size_words = 1, .is_octet = true, .is_signed = true},
+};
+
 static const struct type *const base_types[1 << COFF_BASE_TYPE_BITS] = {
     [COFF_TYPE_VOID] = &type_void,
     [COFF_TYPE_CHAR] = &(const struct type)CHARACTER("char", true),
@@ -75,6 +80,8 @@ static const struct type *base_type(struct arena *arena, const struct coff_symbo
   unsigned base = symbol->type % (1 << COFF_BASE_TYPE_BITS);
   if (keyword_of(base))
     return tagged_type(arena, base, symbol->tag);
+  if (symbol->tag && g_str_equal(symbol->tag->name, ".octet"))
+    return &octet_types[base == COFF_TYPE_CHAR];
   if (size_words == type_long_long.size_words &&
       (base == COFF_TYPE_LONG || base == COFF_TYPE_ULONG))
     return base == COFF_TYPE_LONG ? &type_long_long : &unsigned_long_long;
@@ -131,6 +138,9 @@ static const struct type *basic_type_named(const char *name) {
   g_autofree char *usual = g_strconcat(sign, size->len || !*name ? size->str : "int", NULL);
   if (g_str_equal(size->str, "long long"))
     return *sign ? &unsigned_long_long : &type_long_long;
+  for (unsigned i = 0; i < G_N_ELEMENTS(octet_types); i++)
+    if (g_str_equal(octet_types[i].name, name))
+      return &octet_types[i];
   for (unsigned i = 0; i < G_N_ELEMENTS(base_types); i++)
     if (base_types[i] && g_str_equal(base_types[i]->name, usual))
       return base_types[i];

@@ -22,8 +22,8 @@ static int64_t extend(uint64_t bits, unsigned count, bool is_signed) {
 }
 
 struct value value_of_integer(const struct type *type, int64_t integer) {
-  return (struct value){
-      .type = type, .integer = extend(integer, type->size_words * ISA_WORD_BITS, type->is_signed)};
+  unsigned bits = type->is_octet ? CHAR_BIT : type->size_words * ISA_WORD_BITS;
+  return (struct value){.type = type, .integer = extend(integer, bits, type->is_signed)};
 }
 
 struct value value_of_bits(const struct type *type, uint64_t bits) {

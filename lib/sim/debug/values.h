@@ -20,6 +20,7 @@ struct type {
   const char *name; /* of a type that is not derived */
   unsigned size_words;
   bool is_signed, is_character;
+  bool is_octet;             /* only the low 8 bits of its word count */
   const struct type *target; /* pointed to, returned, or the element */
   unsigned count;            /* of an array */
   const struct coff_symbol *tag;

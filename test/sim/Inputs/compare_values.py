@@ -31,12 +31,14 @@ def calls(folder, image, function, count):
     """The arguments and the result of each call. Calls within it are skipped at -O2 and -O4."""
     step = "info args\nfinish\n" if count == PLAIN_CALLS else "info args\ndisable\nfinish\nenable\n"
     (folder / "script").write_text(f"break {function}\nrun\n" + (step + "continue\n") * count)
-    found = []
+    found, is_listing = [], False
     for line in run(folder, "c2xx-sim", "--batch", "-x", "script", image).stdout.splitlines():
         if stop := STOP.match(line):
             found.append({"inlined": True} if stop[2] else {})
         elif found and (value := re.match(r"(\w+|Value returned) (?:is \$\d+ )?= (.*)", line)):
-            found[-1][value[1]] = comparable(value[2])
+            if value[1] == "Value returned" or is_listing:
+                found[-1][value[1]] = comparable(value[2])
+        is_listing = bool(stop) or (is_listing and not line.startswith("Run till exit"))
     return [call for call in found if "inlined" not in call]
 
 
