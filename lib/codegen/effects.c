@@ -12,14 +12,12 @@ static const struct pseudo_form {
   uint32_t reads, writes;
 } pseudo_forms[INSN_OP_COUNT - ISA_OP_COUNT] = {
 #define PSEUDO(name) [PSEUDO_##name - ISA_OP_COUNT]
-    PSEUDO(MOVE) = {"move", 2, 2, ISA_RES_MEM, ARITHMETIC},
     PSEUDO(LOAD_LONG) = {"load_long", 2, 2, ISA_RES_MEM, ARITHMETIC},
     PSEUDO(STORE_LONG) = {"store_long", 2, 2, ISA_RES_ACC, ISA_RES_MEM},
     PSEUDO(STORE_PRODUCT) = {"store_product", 2, 2, ISA_RES_P, ISA_RES_MEM},
     PSEUDO(ADD_LONG) = {"add_long", 2, 2, ISA_RES_ACC | ISA_RES_MEM | ISA_RES_OVM, ARITHMETIC},
     PSEUDO(SUB_LONG) = {"sub_long", 2, 2, ISA_RES_ACC | ISA_RES_MEM | ISA_RES_OVM, ARITHMETIC},
     PSEUDO(STEP) = {"step", 0, 0, ISA_RES_NAMED_AR, ISA_RES_NAMED_AR},
-    PSEUDO(ADD_STRIDE) = {"add_stride", 4, 4, ISA_RES_MEM, ISA_RES_MEM | ARITHMETIC},
     PSEUDO(STRIDE) = {"stride", 0, 0, ISA_RES_NAMED_AR, ISA_RES_NAMED_AR},
     PSEUDO(STORE_ADDRESS) = {"store_address", 2, 2, 0, ISA_RES_MEM},
     PSEUDO(ADJUST_STACK) = {"adjust_stack", 1, 1, 0, 0},
@@ -54,8 +52,6 @@ unsigned block_words(const struct block *block) {
 }
 
 unsigned insn_access_words(const struct insn *insn) {
-  if (insn->op == PSEUDO_MOVE)
-    return insn->words;
   return insn->op >= PSEUDO_LOAD_LONG && insn->op <= PSEUDO_SUB_LONG ? 2 : 1;
 }
 
@@ -85,10 +81,6 @@ bool insn_is_repeated(const struct insn *insn) {
   return insn->prev && (insn->prev->op == ISA_RPT || insn->prev->op == ISA_RPT_IMM);
 }
 
-static bool counts_in_memory(const struct insn *insn) {
-  return insn->op == ISA_BANZ && insn->operand.kind == OPERAND_VARIABLE;
-}
-
 uint32_t insn_reads(const struct insn *insn) {
   uint32_t reads = pseudo(insn->op) ? pseudo(insn->op)->reads : isa_forms[insn->op].reads;
   if (insn->reads_accumulator || (insn->condition & ISA_COND_GROUP_ACC))
@@ -97,19 +89,18 @@ uint32_t insn_reads(const struct insn *insn) {
     reads |= ISA_RES_C;
   if (insn->condition & ISA_COND_GROUP_TEST)
     reads |= ISA_RES_TC;
-  return counts_in_memory(insn) ? reads | ISA_RES_MEM : reads;
+  return reads;
 }
 
 uint32_t insn_writes(const struct insn *insn) {
   uint32_t writes = pseudo(insn->op) ? pseudo(insn->op)->writes : isa_forms[insn->op].writes;
-  return insn_is_call(insn)       ? writes | SCRATCH
-         : counts_in_memory(insn) ? writes | ISA_RES_MEM
-                                  : writes;
+  return insn_is_call(insn) ? writes | SCRATCH : writes;
 }
 
 unsigned insn_registers_read(const struct insn *insn) {
   unsigned registers = insn->operand.kind == OPERAND_REGISTER ? 1u << insn->operand.reg : 0;
-  if (insn->op == PSEUDO_ADD_STRIDE || insn->op == PSEUDO_STRIDE)
+  registers |= insn->argument_registers;
+  if (insn->op == PSEUDO_STRIDE)
     registers |= 1u << FRAME_POINTER;
   return insn_reads(insn) & ISA_RES_NAMED_AR ? registers | 1u << insn->reg : registers;
 }
@@ -117,7 +108,7 @@ unsigned insn_registers_read(const struct insn *insn) {
 unsigned insn_registers_written(const struct insn *insn) {
   if (insn_is_call(insn))
     return insn_call_effects(insn).clobbered_registers;
-  if (insn->walk == WALK_UNKNOWN || insn->op == ISA_BANZ)
+  if (insn->walk == WALK_UNKNOWN)
     return insn_registers_read(insn);
   return insn_writes(insn) & ISA_RES_NAMED_AR ? 1u << insn->reg : 0;
 }

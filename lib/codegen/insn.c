@@ -45,6 +45,10 @@ void insn_move(struct insn *insn, struct cursor *to) {
 struct insn *emit_like(struct cursor *at, const struct insn *model) {
   at->words += op_words(model->op);
   at->cycles += op_cycles(model->op);
+  if (at->drafts) {
+    g_array_append_vals(at->drafts, model, 1);
+    return &g_array_index(at->drafts, struct insn, at->drafts->len - 1);
+  }
   if (!at->block) {
     at->scrap = *model;
     return &at->scrap;
@@ -70,13 +74,6 @@ struct insn *emit_number(struct cursor *at, unsigned op, int32_t value) {
   return insn;
 }
 
-struct insn *emit_move(struct cursor *at, struct operand to, struct operand from, unsigned words) {
-  struct insn *move = emit_on(at, PSEUDO_MOVE, from);
-  move->destination = to;
-  move->words = words;
-  return move;
-}
-
 struct insn *emit_call_to(struct cursor *at, struct symbol *callee) {
   struct insn *call = emit_on(at, ISA_CALL, (struct operand){.kind = OPERAND_ANY_REGISTER});
   call->constant.symbol = callee;
@@ -93,10 +90,10 @@ bool insn_equal(const struct insn *a, const struct insn *b) {
   return a->op == b->op && operand_equal(&a->operand, &b->operand) &&
          operand_equal(&a->destination, &b->destination) &&
          a->constant.symbol == b->constant.symbol && a->constant.value == b->constant.value &&
-         a->words == b->words && a->shift == b->shift && a->condition == b->condition &&
-         a->reg == b->reg && a->next_arp == b->next_arp && a->reg_offset == b->reg_offset &&
-         a->walk == b->walk && a->sxm == b->sxm && a->saturates == b->saturates &&
-         a->target == b->target && a->cases == b->cases && a->text == b->text;
+         a->shift == b->shift && a->condition == b->condition && a->reg == b->reg &&
+         a->next_arp == b->next_arp && a->reg_offset == b->reg_offset && a->walk == b->walk &&
+         a->sxm == b->sxm && a->saturates == b->saturates && a->target == b->target &&
+         a->cases == b->cases && a->text == b->text;
 }
 
 struct operand number_operand(int32_t value) {

@@ -7,19 +7,15 @@
 
 /* Instructions that stand for others until some decision is made. */
 enum pseudo_op {
-  /* `destination` = `operand` + `constant`, through ACC unless either is in an address register. */
-  PSEUDO_MOVE = ISA_OP_COUNT,
   /* On two words, in whichever order is cheaper to address. */
-  PSEUDO_LOAD_LONG,
+  PSEUDO_LOAD_LONG = ISA_OP_COUNT,
   PSEUDO_STORE_LONG,
   PSEUDO_STORE_PRODUCT,
   PSEUDO_ADD_LONG,
   PSEUDO_SUB_LONG,
   /* The value in `reg` grows by `constant`; the register itself catches up when it is next used. */
   PSEUDO_STEP,
-  /* The variable `operand` grows by AR0. */
-  PSEUDO_ADD_STRIDE,
-  /* The same for `reg`. */
+  /* The same by AR0. */
   PSEUDO_STRIDE,
   /* Stores the address `destination`, which is in the frame, to `operand`. */
   PSEUDO_STORE_ADDRESS,
@@ -42,7 +38,6 @@ enum operand_kind {
   OPERAND_FRAME_ADDRESS, /* the value &`variable` + `offset` */
   OPERAND_DIRECT,        /* the word at `symbol` + `offset` */
   OPERAND_VARIABLE,      /* word `offset` of `variable` */
-  OPERAND_POINTER,       /* the word at the value of `variable` + `offset` */
   OPERAND_REGISTER,      /* the word at the value in `reg` + `offset` */
   OPERAND_STACK,         /* the word at AR1: free for a moment, or pushed by `update` */
   OPERAND_ANY_REGISTER,  /* "*" in an instruction that uses no register */
@@ -68,7 +63,6 @@ struct insn {
   unsigned op; /* enum isa_op or enum pseudo_op */
   struct operand operand, destination;
   struct constant constant;
-  uint8_t words; /* of a MOVE */
   uint8_t shift;
   uint16_t condition;
   int8_t reg;      /* of LAR and SAR */
@@ -76,13 +70,12 @@ struct insn {
   /* SAR stores the value in `reg` plus this; after LAR, that value is what was loaded plus this. */
   int32_t reg_offset;
   int32_t walk; /* how far a repeated instruction moves its register */
-  uint8_t form; /* a load: what is wanted of ACC; a store: what is known of it */
   enum need sxm;
   bool saturates, cannot_overflow;
-  bool is_fixed;          /* no pass may drop it or change its update */
-  bool is_helper;         /* a call that keeps the address registers and DP */
-  bool reads_accumulator; /* a call or return that passes a value */
-  bool starts_test;       /* the first of those that compute the block's condition */
+  bool is_fixed;              /* no pass may drop it or change its update */
+  bool is_helper;             /* a call that keeps the address registers and DP */
+  bool reads_accumulator;     /* a call or return that passes a value */
+  uint8_t argument_registers; /* of a call */
 
   struct block *target; /* of a branch within the function, once blocks are laid out */
   GArray *cases;        /* of BACC */
@@ -94,13 +87,15 @@ struct insn {
   struct insn *prev, *next;
 };
 
-/* Where new instructions go: before `before`, or at the end of `block`. Without a block they are
- * only priced. */
+/* Where new instructions go: before `before`, or at the end of `block`. Without a block they go to
+ * `drafts`, or are only priced. */
 struct cursor {
   struct function *fn;
   struct block *block;
   struct insn *before;
   struct source_line line;
+  GArray *drafts;
+  double frequency;     /* of the code, where that decides between sequences */
   double words, cycles; /* of all that went through */
   struct insn scrap;
 };
@@ -116,7 +111,6 @@ struct insn *emit(struct cursor *at, unsigned op);
 struct insn *emit_on(struct cursor *at, unsigned op, struct operand operand);
 struct insn *emit_number(struct cursor *at, unsigned op, int32_t value);
 struct insn *emit_like(struct cursor *at, const struct insn *model);
-struct insn *emit_move(struct cursor *at, struct operand to, struct operand from, unsigned words);
 struct insn *emit_call_to(struct cursor *at, struct symbol *callee);
 /* LAR or SAR. */
 struct insn *emit_register(struct cursor *at, unsigned op, int reg, struct operand operand);
@@ -183,8 +177,6 @@ void emit_shift(struct cursor *at, enum isa_op op, unsigned count, enum need sxm
 void emit_load_register(struct cursor *at, int reg, struct constant constant);
 /* Moves `reg` by `distance`, with MAR, ADRK or SBRK. */
 void emit_advance(struct cursor *at, int reg, int distance);
-/* Loads one word into ACC, in `form`. */
-struct insn *emit_load_as(struct cursor *at, struct operand from, enum form form);
 
 /* print.c */
 void constant_print(GString *out, struct constant constant);

@@ -44,16 +44,8 @@ struct facts {
   uint8_t wrap; /* of enum wrap */
 };
 
-/* Which half of ACC holds a value, and what is in the other. A set of these. */
-enum form {
-  FORM_LOW = 1 << 0,
-  FORM_SEXT = 1 << 1,
-  FORM_ZEXT = 1 << 2,
-  FORM_HIGH = 1 << 3,
-  FORM_SHIFTED = 1 << 4, /* high, above zeros */
-  FORM_LONG = 1 << 5,
-  FORM_T = 1 << 6, /* not in ACC but in T */
-};
+/* How ACC holds an argument or a result. A word is in the low half. */
+enum form { FORM_NONE, FORM_LOW, FORM_SEXT, FORM_ZEXT, FORM_LONG };
 
 struct switch_case {
   uint32_t value;
@@ -72,6 +64,7 @@ struct node {
   unsigned argument_count;
   struct node **arguments; /* read them through arg() */
   uint32_t value;
+  unsigned pushed_words; /* of a CALL, once its arguments are PASS nodes */
   struct symbol *symbol;
   struct variable *variable;
   const char *text;
@@ -92,6 +85,7 @@ enum { SELECT_USUALLY_TRUE = 1 };
 enum call_flag {
   CALL_MAY_JUMP = 1,      /* the callee uses nothing in our frame */
   CALL_EXTENDS_ALIKE = 2, /* its result is as signed as ours */
+  CALL_JUMPS = 4,         /* it ends the function, and so needs no return */
 };
 
 /* The `value` of a REDUCE: how each word, walking up or down, is added to the sum. */
@@ -163,6 +157,16 @@ gboolean node_equal(gconstpointer a, gconstpointer b);
 
 static inline bool has_trait(const struct node *node, unsigned traits) {
   return op_infos[node->op].traits & traits;
+}
+
+/* It is done where it stands. A STRIDE only has to stay in its loop. */
+static inline bool is_effect(const struct node *node) {
+  return has_trait(node, HAS_EFFECT) && node->op != OP_STRIDE;
+}
+
+/* Whether the word of a load or store may change unseen, so that it must not be read again. */
+static inline bool reads_once(const struct function *fn, const struct node *access) {
+  return access->is_volatile || fn->has_fence;
 }
 
 static inline unsigned bits_of(const struct node *node) {

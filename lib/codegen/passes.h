@@ -21,7 +21,7 @@ void lower_conditions(struct function *fn);
 void optimize_loops(struct function *fn);
 void use_variable_strides(struct function *fn);
 
-/* select/ */
+/* shape/ */
 void hoist_to_operands(struct function *fn);
 void end_old_values(struct function *fn);
 void shape_operands(struct function *fn);
@@ -29,17 +29,13 @@ void share_far_offsets(struct function *fn);
 void unshare_values(struct function *fn);
 void delay_steps(struct function *fn);
 void order_sums(struct function *fn);
+void lower_calls(struct function *fn);
+void cut_blocks(struct function *fn);
+
+/* select/ */
 void select_instructions(struct function *fn);
 
-/* alloc/ */
-void coalesce_within_loops(struct function *fn);
-void allocate_registers(struct function *fn);
-void coalesce_everywhere(struct function *fn);
-void hoist_edge_moves(struct function *fn);
-void expand_moves(struct function *fn);
-void read_from_homes(struct function *fn);
-void keep_values_in_accumulator(struct function *fn);
-void load_pointers(struct function *fn);
+/* frame/ */
 void merge_stack_adjustments(struct function *fn);
 void assign_offsets(struct function *fn);
 void build_frame(struct function *fn);
@@ -65,18 +61,26 @@ static inline unsigned max_repeat(const struct function *fn) {
   return fn->module->options->max_repeat;
 }
 
-/* alloc/accumulator.c: as code_cost(), with the jump that a block on an edge needs once it is not
- * empty. */
-double cost_of_adding(const struct function *fn, const struct block *block, double words,
-                      double cycles);
+/* As code_cost(), with the jump that a block on an edge needs once it is not empty. */
+static inline double cost_of_adding(const struct function *fn, const struct block *block,
+                                    double words, double cycles) {
+  return code_cost(fn, block, words, cycles) + (block->first ? 0 : cost_of_jump(fn, block));
+}
 
-/* alloc/stride.c: 0 if none is worth AR0. */
+/* shape/calls.c */
+/* The callee of a CALL, if it is private. */
+struct function *private_callee(struct node *call);
+/* Whether RPT pushes the words of a PASS_STRUCT; else the runtime copies them. */
+bool repeats_struct(const struct function *fn, struct node *pass);
+unsigned registers_clobbered_by(const struct function *fn, struct node *node);
+
+/* frame/stride.c: 0 if none is worth AR0. */
 int choose_stride(const struct function *fn);
 
-/* alloc/frame.c: sets `saved_words`, once it is known which variables are on the stack. */
+/* frame/frame.c: sets `saved_words`, once it is known which variables are on the stack. */
 void count_saved_words(struct function *fn);
 
-/* alloc/frame.c: from AR0 in TI's frame, else from AR1 on entry. */
+/* frame/frame.c: from AR0 in TI's frame, else from AR1 on entry. */
 int frame_offset(const struct function *fn, const struct variable *variable);
 
 /* ssa/lower_blocks.c: whether `words` passes are few enough runs of RPT to beat a loop. */

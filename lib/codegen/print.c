@@ -47,16 +47,14 @@ static void print_node(GString *out, struct node *node) {
 
 static void print_operand(GString *out, const struct operand *operand) {
   static const char *const brackets[][2] = {
-      [OPERAND_CONSTANT] = {"#", ""}, [OPERAND_FRAME_ADDRESS] = {"&", ""},
-      [OPERAND_DIRECT] = {"[", "]"},  [OPERAND_VARIABLE] = {"", ""},
-      [OPERAND_POINTER] = {"[", "]"}, [OPERAND_REGISTER] = {"[", "]"},
-      [OPERAND_STACK] = {"[", "]"},   [OPERAND_ANY_REGISTER] = {"*", ""}};
+      [OPERAND_CONSTANT] = {"#", ""},    [OPERAND_FRAME_ADDRESS] = {"&", ""},
+      [OPERAND_DIRECT] = {"[", "]"},     [OPERAND_VARIABLE] = {"", ""},
+      [OPERAND_REGISTER] = {"[", "]"},   [OPERAND_STACK] = {"[", "]"},
+      [OPERAND_ANY_REGISTER] = {"*", ""}};
   g_string_append_printf(out, " %s%s", brackets[operand->kind][0],
                          operand->symbol ? operand->symbol->name : "");
   if (operand->variable)
     g_string_append_printf(out, "v%u", operand->variable->id);
-  if (operand->variable && operand->variable->reg != NO_REGISTER)
-    g_string_append_printf(out, ":AR%d", operand->variable->reg);
   if (operand_register(operand) != NO_REGISTER)
     g_string_append_printf(out, "AR%d", operand_register(operand));
   if (operand->offset || operand->kind == OPERAND_CONSTANT)

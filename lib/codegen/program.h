@@ -23,6 +23,7 @@ enum {
   STACK_POINTER = 1,
   FRAME_CURSOR = 2, /* of TI's frame, in which AR0 stays put */
   CALLER_SAVED = 0x3C,
+  ARGUMENT_REGISTERS = 0x38, /* of private functions */
   REGISTER_VARIABLES = 0xC0,
   CALLEE_SAVED = REGISTER_VARIABLES | 1 << FRAME_POINTER,
 };
@@ -86,9 +87,10 @@ struct variable {
   bool is_object;    /* its address is taken */
   bool is_argument;  /* its position is fixed by the caller */
   bool is_static;    /* in the function's static frame, not on the stack */
+  bool is_in_frame;  /* it has been given words there */
   bool on_stack_top; /* in the free word at AR1 */
   int position;      /* of its first word: arguments end at -1 and locals start at 0 */
-  int reg;           /* the address register that holds it, or NO_REGISTER */
+  int reg;           /* in which a parameter arrives, or NO_REGISTER */
   const char *debug_name, *debug_type, *debug_scope;
 };
 
@@ -125,6 +127,7 @@ struct block {
   double trip_count; /* of the loop that it heads; 0 if unknown */
   bool is_dead_end;  /* control never leaves it */
   bool is_optimized; /* the loop that it heads */
+  bool is_cut_off;   /* from the block before it, for selection */
   bool is_passage;   /* empty, and left out of the final code */
   bool is_target;    /* of a branch in the final code */
   /* Made by cfg_analyze(). */
@@ -163,7 +166,7 @@ struct function {
   GPtrArray *blocks; /* the entry first; in reverse postorder until block layout */
   GPtrArray *loops;  /* inner before outer */
   GPtrArray *variables;
-  GPtrArray *parameters; /* a variable for each scalar part or struct, first argument first */
+  GPtrArray *parameters; /* a variable for each scalar part or struct, as a call lists them */
   GPtrArray *callees;    /* the functions of this module that it calls */
   GHashTable *leaves;    /* nodes that belong to no block */
   unsigned block_count, node_count; /* ever made */
@@ -183,7 +186,7 @@ struct function {
   struct symbol *static_frame;     /* or NULL */
   GPtrArray *static_objects;       /* symbols within it */
   struct variable *in_accumulator; /* the parameter of a private function that arrives in ACC */
-  uint8_t result_form;             /* an enum form */
+  uint8_t accumulator_form, result_form; /* of enum form */
   unsigned argument_words;
   unsigned local_words; /* on the stack */
   unsigned saved_words; /* between arguments and locals */
@@ -236,6 +239,11 @@ static inline bool has_variable_strides(const struct function *fn) {
   return fn->frame_register != FRAME_POINTER;
 }
 
+/* It is compiled before all its callers, and so can tell them where to put its arguments. */
+static inline bool chooses_convention(const struct function *fn) {
+  return fn->is_private && fn->optimizes && !fn->is_recursive && !fn->has_fixed_frame;
+}
+
 static inline bool prefers_speed(const struct function *fn) {
   return fn->optimizes && !fn->prefers_size;
 }
@@ -277,6 +285,8 @@ void edge_redirect(struct block *from, struct block *to, struct block *new_to);
 /* Puts an empty block on the edge. */
 struct block *edge_split(struct function *fn, struct block *from, struct block *to);
 void edges_split_critical(struct function *fn);
+/* Of a block that has two. */
+void swap_successors(struct block *block);
 /* Gives the successors of `from` to `to`, which has none. */
 void edges_transfer(struct block *from, struct block *to);
 unsigned predecessor_index(const struct block *block, const struct block *from);
@@ -292,6 +302,9 @@ void frequencies_estimate(struct function *fn);
 bool enters_any_loop(const struct block *from);
 struct block *hottest_predecessor(const struct block *block);
 double edge_frequency(const struct block *from, const struct block *to);
+
+/* What it costs that an empty block gets code, beside that code: one on an edge may need a jump. */
+double cost_of_jump(const struct function *fn, const struct block *block);
 
 /* graph/calls.c: sorts the functions, callees first, and marks the recursive ones. */
 void call_graph_order(struct module *module);

@@ -70,7 +70,6 @@ void emit_load_word_constant(struct cursor *at, struct constant constant) {
   struct insn *load =
       emit(at, !constant.symbol && is_short(constant.value) ? ISA_LACL_IMM : ISA_LACC_IMM);
   load->constant = constant;
-  load->form = FORM_LOW;
 }
 
 void emit_add_word_constant(struct cursor *at, struct constant constant) {
@@ -114,7 +113,7 @@ void emit_and_constant(struct cursor *at, uint32_t value) {
 
 void emit_shift(struct cursor *at, enum isa_op op, unsigned count, enum need sxm) {
   /* RPT costs a cycle and saves all words but two. */
-  unsigned unrolled = at->fn->prefers_size || (at->block && at->block->frequency < 1) ? 2 : 8;
+  unsigned unrolled = at->fn->prefers_size || at->frequency < 1 ? 2 : 8;
   while (count) {
     unsigned run = MIN(count, at->fn->module->options->max_repeat);
     if (run > unrolled) {
@@ -149,15 +148,4 @@ void emit_advance(struct cursor *at, int reg, int distance) {
     }
     distance -= part;
   }
-}
-
-struct insn *emit_load_as(struct cursor *at, struct operand from, enum form form) {
-  struct insn *load = emit_on(at,
-                              form == FORM_SEXT   ? ISA_LACC
-                              : form == FORM_LONG ? PSEUDO_LOAD_LONG
-                                                  : ISA_LACL,
-                              from);
-  load->sxm = form == FORM_SEXT ? NEED_SET : NEED_NOTHING;
-  load->form = form;
-  return load;
 }

@@ -166,6 +166,7 @@ void opt_module(LLVMModuleRef module, unsigned level) {
   if (level > 0)
     optimize(module, level);
   finish(module);
+  grant_private_calls(module);
 }
 
 void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings) {

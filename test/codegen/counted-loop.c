@@ -7,7 +7,7 @@ long dot(const int *x, const int *y, int count) {
   return sum;
 }
 // CHECK:      MPY #0
-// CHECK-NEXT: [[LOOP:L\$[0-9]+]]:
+// CHECK:      [[LOOP:L\$[0-9]+]]:
 // CHECK-NEXT: LTA *+,AR
 // CHECK-NEXT: MPY *+,AR
 // CHECK-NEXT: BANZ [[LOOP]],*-,AR

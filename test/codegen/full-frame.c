@@ -1,6 +1,5 @@
-// Unoptimized code and code for the debugger have TI's frame, word for word.
+// Unoptimized code has TI's frame, word for word.
 // RUN: c2xx-cc -O0 -S %s -o - | FileCheck %s
-// RUN: c2xx-cc -O2 -g -S %s -o - | FileCheck %s
 int next(int);
 int twice(int a) {
   return next(a) + a;

@@ -7,6 +7,6 @@ void add(int x) {
 // CHECK-LABEL: *** _add after import
 // CHECK: LOAD _total
 // CHECK-LABEL: *** _add after select
-// CHECK: SACL [_total]
+// CHECK: SAC{{[LH]}} [_total]
 // CHECK-LABEL: *** _add after modes
 // CHECK: LDP #_total

@@ -189,8 +189,7 @@ static void take_repeats(struct module *module, struct text *text, const GArray 
 
 /* Code in a section of the user's may have to run while the rest cannot be read. */
 static bool may_outline(const struct function *fn) {
-  return fn->prefers_size && fn->optimizes && !fn->has_debug_info && !fn->symbol->section &&
-         !fn->is_reset;
+  return fn->prefers_size && fn->optimizes && !fn->symbol->section && !fn->is_reset;
 }
 
 static bool outline_once(struct module *module) {

@@ -83,7 +83,7 @@ static void gather(const struct block *join, const struct block *via, GPtrArray 
 }
 
 void merge_tails(struct function *fn) {
-  if (!fn->prefers_size || fn->has_debug_info)
+  if (!fn->prefers_size)
     return;
   g_autoptr(GPtrArray) group = g_ptr_array_new();
   FOR_EACH (struct block, block, fn->blocks) {

@@ -48,27 +48,49 @@ static void write_scope(struct writer *w, const char *name, const char *scope) {
     write_place(w, scope, name, "0", NULL);
 }
 
+struct place {
+  const char *kind, *value; /* NULL if it has none */
+};
+
 /* From AR1 at the function's entry. A handler's frame lies above what it has saved. */
-static const char *stack_offset(const struct function *fn, const struct variable *variable) {
+static struct place stack_place(const struct function *fn, const struct variable *variable) {
   enum { FRAME_POINTER_OFFSET = 2 };
-  if (!variable || !fn->has_fixed_frame || fn->is_handler || fn->is_reset)
-    return NULL;
-  return arena_printf(fn->arena, "%d", frame_offset(fn, variable) + FRAME_POINTER_OFFSET);
+  if (fn->is_handler || fn->is_reset || (!variable->is_argument && !variable->is_in_frame))
+    return (struct place){0};
+  int offset = frame_offset(fn, variable) + (fn->has_fixed_frame ? FRAME_POINTER_OFFSET : 0);
+  return (struct place){"stack", arena_printf(fn->arena, "%d", offset)};
+}
+
+static struct place entry_place(const struct function *fn, const struct debug_variable *variable) {
+  const struct variable *parameter = variable->parameter;
+  if (!parameter)
+    return (struct place){variable->constant ? "constant" : NULL, variable->constant};
+  if (parameter == fn->in_accumulator)
+    return (struct place){"acc", "0"};
+  if (parameter->reg != NO_REGISTER)
+    return (struct place){"ar", arena_printf(fn->arena, "%d", parameter->reg)};
+  if (!parameter->is_argument)
+    return (struct place){0};
+  if (!parameter->is_static)
+    return stack_place(fn, parameter);
+  return (struct place){"memory", arena_printf(fn->arena, "%s+%d", fn->static_frame->name,
+                                               (int)fn->argument_words + parameter->position)};
 }
 
 static void write_optimized_variable(struct writer *w, const struct function *fn,
                                      const struct debug_variable *variable) {
-  const char *at_entry = stack_offset(fn, variable->parameter);
-  const char *in_frame = stack_offset(fn, variable->object);
-  if (at_entry)
-    write_place(w, variable->is_kept ? "entry stack kept" : "entry stack", variable->name, at_entry,
-                variable->type);
-  else if (variable->constant)
-    write_place(w, variable->is_kept ? "entry constant kept" : "entry constant", variable->name,
-                variable->constant, variable->type);
-  if (in_frame)
-    write_place(w, "stack", variable->name, in_frame, variable->type);
-  if (!at_entry && !in_frame && !variable->constant)
+  struct place entry = entry_place(fn, variable);
+  struct place object = variable->object ? stack_place(fn, variable->object)
+                        : variable->static_object
+                            ? (struct place){"memory", variable->static_object->name}
+                            : (struct place){0};
+  if (entry.kind)
+    write_place(w,
+                arena_printf(fn->arena, "entry %s%s", entry.kind, variable->is_kept ? " kept" : ""),
+                variable->name, entry.value, variable->type);
+  if (object.kind)
+    write_place(w, object.kind, variable->name, object.value, variable->type);
+  if (!entry.kind && !object.kind)
     write_place(w, "none", variable->name, "0", variable->type);
   write_scope(w, variable->name, variable->scope);
 }

@@ -79,6 +79,13 @@ void edges_split_critical(struct function *fn) {
   }
 }
 
+void swap_successors(struct block *block) {
+  struct block *first = successor(block, 0);
+  block->successors->pdata[0] = successor(block, 1);
+  block->successors->pdata[1] = first;
+  block->likelihood = block->likelihood ? 1 - block->likelihood : 0;
+}
+
 void edges_transfer(struct block *from, struct block *to) {
   FOR_EACH (struct block, next, from->successors) {
     next->predecessors->pdata[predecessor_index(next, from)] = to;

@@ -6,6 +6,8 @@ static const double USUAL_TRIP_COUNT = 8;
 static const double MAX_TRIP_COUNT = 256; /* so that one long loop does not outweigh all else */
 static const double MAX_FREQUENCY = 1e12;
 static const double DEAD_END_SHARE = 1.0 / 64, LOOP_ENTRY_SHARE = 4;
+/* How likely a block on an edge is to need a jump: out of a loop, and to any other join. */
+static const double EXIT_JUMP_SHARE = 0.3, JOIN_JUMP_SHARE = 0.8;
 
 static double trips(const struct loop *loop) {
   double known = loop->header->trip_count;
@@ -80,4 +82,17 @@ void frequencies_estimate(struct function *fn) {
       frequency *= trips(block->loop);
     block->frequency = MIN(frequency, MAX_FREQUENCY);
   }
+}
+
+double cost_of_jump(const struct function *fn, const struct block *block) {
+  if (block->predecessors->len != 1 || block->successors->len != 1)
+    return 0;
+  const struct block *from = predecessor(block, 0), *to = successor(block, 0);
+  if (from->successors->len == 1 || to->predecessors->len == 1)
+    return 0;
+  double share = to->index <= block->index              ? 1
+                 : loop_depth(to) > loop_depth(block)   ? 0
+                 : loop_depth(from) > loop_depth(block) ? EXIT_JUMP_SHARE
+                                                        : JOIN_JUMP_SHARE;
+  return share * code_cost(fn, block, isa_forms[ISA_B].words, isa_forms[ISA_B].cycles);
 }

@@ -26,51 +26,28 @@ static struct variable *add_parameter(struct function *fn, unsigned words, int p
   return variable;
 }
 
-static struct value import_scalar_parameter(struct importer *im, struct value value,
-                                            bool in_accumulator) {
+/* The parts of a wide integer lie in ascending order, so the highest is the first argument. */
+static struct value import_scalar_parameter(struct importer *im, struct value value) {
   struct function *fn = im->b.fn;
-  for (unsigned i = 0; i < value.count && !in_accumulator; i++)
-    fn->argument_words += value.parts[i]->words;
-  int position = -(int)fn->argument_words;
-  for (unsigned i = 0; i < value.count; i++) {
+  for (unsigned i = value.count; i-- > 0;) {
     unsigned words = value.parts[i]->words;
-    struct variable *variable = add_parameter(fn, words, position);
-    position += (int)words;
-    if (in_accumulator) {
-      variable->is_argument = false;
-      fn->in_accumulator = variable;
-    }
+    fn->argument_words += words;
     value.parts[i] = node_add(&im->b, OP_PARAMETER, words, 0, NULL);
-    value.parts[i]->variable = variable;
+    value.parts[i]->variable = add_parameter(fn, words, -(int)fn->argument_words);
   }
   return value;
-}
-
-/* A number does better in ACC than a pointer, which would have to be stored and loaded. */
-static LLVMValueRef choose_accumulator_parameter(struct importer *im, LLVMValueRef source) {
-  LLVMValueRef choice = NULL;
-  for (LLVMValueRef it = LLVMGetLastParam(source); it; it = LLVMGetPreviousParam(it)) {
-    bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(it)) == LLVMPointerTypeKind;
-    if (zero_of(im, LLVMTypeOf(it)).count == 1 && (!is_pointer || !choice))
-      choice = it;
-  }
-  return choice;
 }
 
 void import_parameters(struct importer *im, LLVMValueRef source) {
   struct function *fn = im->b.fn;
   fn->is_private &= !has_struct_parameter(source);
   if (zero_of(im, LLVMGetReturnType(LLVMGlobalGetValueType(source))).count > 1)
-    im->result_address =
-        import_scalar_parameter(im, single(constant_node(fn, 1, 0)), false).parts[0];
-  LLVMValueRef in_accumulator = fn->is_private ? choose_accumulator_parameter(im, source) : NULL;
+    im->result_address = import_scalar_parameter(im, single(constant_node(fn, 1, 0))).parts[0];
   for (unsigned i = 0; i < LLVMCountParams(source); i++) {
     LLVMValueRef parameter = LLVMGetParam(source, i);
     LLVMTypeRef type = byval_type(source, i);
     if (!type) {
-      bind_value(im, parameter,
-                 import_scalar_parameter(im, zero_of(im, LLVMTypeOf(parameter)),
-                                         parameter == in_accumulator));
+      bind_value(im, parameter, import_scalar_parameter(im, zero_of(im, LLVMTypeOf(parameter))));
       continue;
     }
     fn->argument_words += size_words_of(im, type);

@@ -17,7 +17,7 @@ static void read_attributes(struct importer *im, struct function *fn, LLVMValueR
   fn->has_debug_info = string_attribute(im, source, IR_ATTR_DEBUG);
   fn->is_handler = string_attribute(im, source, IR_ATTR_HANDLER);
   fn->is_reset = string_attribute(im, source, IR_ATTR_RESET);
-  fn->has_fixed_frame = !fn->optimizes || fn->has_debug_info;
+  fn->has_fixed_frame = !fn->optimizes;
   fn->line = line_of(im, source);
   const char *reserved = string_attribute(im, source, IR_ATTR_RESERVED_REGISTERS);
   for (; reserved && *reserved; reserved++)
@@ -70,7 +70,8 @@ static void import_return(struct importer *im, LLVMValueRef source) {
   else if (has_value)
     node->value =
         has_attribute(function, LLVMAttributeReturnIndex, "signext") ? FORM_SEXT : FORM_ZEXT;
-  im->b.fn->result_form |= node->value;
+  if (has_value)
+    im->b.fn->result_form = node->value;
 }
 
 static int compare_cases(gconstpointer a, gconstpointer b) {

@@ -3,7 +3,7 @@
 #ifndef CODEGEN_PLACE_H
 #define CODEGEN_PLACE_H
 
-#include "alloc/liveness.h"
+#include "frame/liveness.h"
 
 /* What one block does about the state. */
 struct demand {

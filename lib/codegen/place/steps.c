@@ -10,7 +10,8 @@ enum { MAX_LOOKAHEAD = 12 };
 static bool needs_displacement(const struct insn *insn, int reg, int *displacement) {
   bool goes_through = insn->operand.kind == OPERAND_REGISTER && insn->operand.reg == reg;
   *displacement = goes_through ? insn->operand.offset : insn->reg_offset;
-  return goes_through || (insn->op == ISA_SAR && insn->reg == reg);
+  return goes_through || insn->argument_registers >> reg & 1 ||
+         (insn->op == ISA_SAR && insn->reg == reg);
 }
 
 /* Following the code of one block for one register. */

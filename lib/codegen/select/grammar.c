@@ -1,11 +1,11 @@
 /* Reads the patterns and code of rules.def, once for each module. */
-#include "select.h"
+#include "grammar.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 const struct place_info place_infos[PLACE_COUNT] = {
-#define X(name, words, timing) {#name, words, timing},
+#define X(name, words, kind) {#name, words, kind},
     PLACES(X)
 #undef X
 };
@@ -34,22 +34,22 @@ PREDICATE(nuw, node->facts.wrap &NO_UNSIGNED_WRAP)
 PREDICATE(s16, fits_signed(node, WORD_BITS))
 PREDICATE(u16, fits_unsigned(node, WORD_BITS))
 PREDICATE(s31, node->facts.min > INT32_MIN)
-PREDICATE(plain, !node->is_volatile)
+PREDICATE(bool, fits_unsigned(node, 1))
 PREDICATE(frame, node->op == OP_FRAME)
 PREDICATE(n, node->op == OP_CONST)
 PREDICATE(s13, is_n(node) && fits_signed(node, 13))
-PREDICATE(adrk, is_n(node) && ABS((int16_t)node->value) <= 3 * MAX_SHORT)
+PREDICATE(adrk, is_n(node) && is_near(node->value))
 PREDICATE(bit, is_n(node) && is_power_of_two(node->value))
 PREDICATE(subk, is_n(node) && is_one_operand(node->value))
 
 static const struct predicate {
   const char *name;
   bool (*holds)(const struct node *node);
-} predicates[] = {{"nsw", is_nsw},     {"nuw", is_nuw},     {"pos", is_nonnegative},
-                  {"s16", is_s16},     {"u16", is_u16},     {"s31", is_s31},
-                  {"plain", is_plain}, {"frame", is_frame}, {"k", is_link_constant},
-                  {"n", is_n},         {"s13", is_s13},     {"bit", is_bit},
-                  {"subk", is_subk},   {"adrk", is_adrk}};
+} predicates[] = {{"nsw", is_nsw},   {"nuw", is_nuw},     {"pos", is_nonnegative},
+                  {"s16", is_s16},   {"u16", is_u16},     {"s31", is_s31},
+                  {"bool", is_bool}, {"frame", is_frame}, {"k", is_link_constant},
+                  {"n", is_n},       {"s13", is_s13},     {"bit", is_bit},
+                  {"subk", is_subk}, {"adrk", is_adrk}};
 
 struct reader {
   struct arena *arena;
@@ -106,8 +106,6 @@ static void read_pattern_name(struct reader *r, struct pattern *pattern) {
     *pattern = (struct pattern){.kind = PATTERN_OP, .what = require(r, FIND(op_infos, word))};
   } else if ((index = FIND(place_infos, word)) >= 0) {
     *pattern = (struct pattern){.kind = PATTERN_PLACE, .what = index};
-  } else if (!strcmp(word, "value")) {
-    pattern->kind = PATTERN_VALUE;
   } else {
     *pattern = (struct pattern){.kind = PATTERN_LEAF,
                                 .is_leaf = predicates[require(r, FIND(predicates, word))].holds};
@@ -131,9 +129,9 @@ static void read_variable(struct reader *r, struct argument *argument) {
   static const struct {
     const char *name;
     unsigned source, index;
-  } names[] = {{"1", FROM_LEAF, 0},        {"2", FROM_LEAF, 1},      {"3", FROM_LEAF, 2},
-               {"t", FROM_TEMPORARY, 0},   {"u", FROM_TEMPORARY, 1}, {"l", FROM_TEMPORARY, 2},
-               {"d", FROM_DESTINATION, 0}, {"sp", FROM_STACK, 0},    {"push", FROM_PUSH, 0}};
+  } names[] = {{"1", FROM_LEAF, 0},      {"2", FROM_LEAF, 1},      {"3", FROM_LEAF, 2},
+               {"t", FROM_TEMPORARY, 0}, {"u", FROM_TEMPORARY, 1}, {"d", FROM_DESTINATION, 0},
+               {"sp", FROM_STACK, 0}};
   static const char *const parts[] = {"", "lo", "hi", "u", "up", "bit"};
   int index = require(r, FIND(names, read_word(r)));
   argument->source = names[index].source;
@@ -163,30 +161,24 @@ static struct argument read_argument(struct reader *r) {
   return argument;
 }
 
-static void read_suffix(struct reader *r, struct step *step) {
-  static const struct {
-    const char *name;
-    enum need sxm;
-    uint8_t form;
-    bool saturates;
-  } suffixes[] = {{"sx", NEED_SET, 0, false},    {"zx", NEED_CLEAR, 0, false},
-                  {"sat", 0, 0, true},           {"low", 0, FORM_LOW, false},
-                  {"high", 0, FORM_HIGH, false}, {"sext", 0, FORM_SEXT, false},
-                  {"zext", 0, FORM_ZEXT, false}};
-  int index = require(r, FIND(suffixes, read_word(r)));
-  step->sxm |= suffixes[index].sxm;
-  step->form |= suffixes[index].form;
-  step->saturates |= suffixes[index].saturates;
+static void read_suffix(struct reader *r, struct rule *rule, struct step *step) {
+  const char *word = read_word(r);
+  if (!strcmp(word, "sx") || !strcmp(word, "zx"))
+    step->sxm = *word == 's' ? NEED_SET : NEED_CLEAR;
+  else if (!strcmp(word, "sat"))
+    step->saturates = true;
+  else
+    rule->carry = require(r, FIND(place_infos, word));
 }
 
-static void read_step(struct reader *r, struct step *step) {
+static void read_step(struct reader *r, struct rule *rule, struct step *step) {
   const char *name = read_word(r);
   if (g_ascii_isupper(*name))
     step->op = require(r, FIND(form_names, name));
   else if (!(step->macro = find_macro(name)))
     bad_rule(r);
   while (accept(r, '.'))
-    read_suffix(r, step);
+    read_suffix(r, rule, step);
   for (bool more = *r->at && *r->at != ';'; more; more = accept(r, ','))
     step->arguments[step->argument_count++] = read_argument(r);
 }
@@ -196,15 +188,16 @@ static struct rule *read_rule(struct arena *arena, const struct rule_text *text)
   struct reader r = {.arena = arena, .text = text->pattern, .at = text->pattern};
   rule->place = text->place;
   rule->pattern = read_pattern(&r);
+  rule->carry = PLACE_NONE;
   rule->has_fixed_cost = true;
   for (r.text = r.at = text->code; *r.at; accept(&r, ';')) {
     struct step *step = &rule->steps[rule->step_count++];
-    read_step(&r, step);
+    read_step(&r, rule, step);
     rule->has_fixed_cost &= !step->macro || !step->macro->depends_on_numbers;
   }
   if (rule->has_fixed_cost) {
     struct cursor price = {0};
-    expand_rule(NULL, &price, rule, NULL, &(struct match){0}, (struct operand){0});
+    expand_rule(&(struct expansion){.at = &price}, rule);
     rule->words = price.words;
     rule->cycles = price.cycles;
   }

@@ -1,6 +1,6 @@
 /* Nodes that become RPT and one instruction. A count above the limit on RPT takes several runs,
  * between which interrupts get in. */
-#include "select.h"
+#include "search.h"
 
 struct repeat {
   struct insn model;
@@ -8,18 +8,9 @@ struct repeat {
   struct operand count; /* a variable, if the count is not known */
 };
 
-/* With an unknown count the register is lost, so the pointer is a copy. */
-static struct operand select_walker(struct selector *s, struct node *address, bool is_lost) {
-  if (!is_lost && !is_link_constant(address))
-    return select_into(s, address, PLACE_at);
-  struct operand at = {.kind = OPERAND_POINTER, .variable = variable_new(s->fn, 1)};
-  select_store(s, address, variable_operand(at.variable));
-  return at;
-}
-
-static void emit_runs(struct selector *s, struct node *last, struct repeat *r) {
+static void emit_runs(struct search *s, const struct node *last, struct repeat *r) {
   r->model.operand.update = r->direction > 0 ? ISA_UPDATE_INCREMENT : ISA_UPDATE_DECREMENT;
-  if (last->op != OP_CONST) {
+  if (!last) {
     emit_on(&s->at, ISA_RPT, r->count);
     emit_like(&s->at, &r->model)->walk = WALK_UNKNOWN;
     return;
@@ -56,40 +47,69 @@ static enum isa_op repeated_op(struct node *node) {
   }
 }
 
-void select_repeat(struct selector *s, struct node *node) {
+/* RPT reads its count before the register for the next instruction is in place, so it must not go
+ * through that register. */
+static void bring_into_frame(struct search *s, struct item *count) {
+  make_ready(s, count, PLACE_slot);
+  if (!s->has_failed && !s->now->temporaries[count->index])
+    copy_item(s, count, (struct destination){0});
+}
+
+void select_repeat(struct search *s) {
+  struct root *root = s->root;
+  struct node *node = root->node;
   enum isa_op op = repeated_op(node);
-  struct node *last = arg(node, 2), *walking = arg(node, op == ISA_BLDD_TO),
-              *other = arg(node, op != ISA_BLDD_TO);
+  struct item *last = root->operands[2], *walking = root->operands[op == ISA_BLDD_TO],
+              *other = root->operands[op != ISA_BLDD_TO];
+  bool is_counted = last->op == OP_CONST, is_single = op == ISA_DMOV && is_number(last->node, 0);
   bool descends = op == ISA_DMOV || (node->op == OP_REDUCE && (node->value & REDUCE_DOWNWARDS));
-  if (op == ISA_DMOV && is_number(last, 0)) {
-    emit_on(&s->at, op, select_into(s, walking, PLACE_at));
+  struct leaf leaves[] = {{walking, is_single && is_leaf(walking) ? PLACE_NONE : PLACE_ar},
+                          {node->op == OP_REDUCE ? root->operands[3] : other, PLACE_low}};
+  bool needs_acc = op == ISA_SACL || op == ISA_TBLR || node->op == OP_REDUCE;
+  leaves[1].place = words_of(leaves[1].item) == 2 ? PLACE_acc : PLACE_low;
+  struct operand walker;
+  if (!is_counted)
+    bring_into_frame(s, last);
+  set_up(s, leaves, 1 + needs_acc, &walker);
+  if (s->has_failed)
+    return;
+  if (is_single) {
+    emit_on(&s->at, op, operand_at(s, walking));
     return;
   }
   struct repeat r = {.direction = descends ? -1 : 1};
-  r.model = *emit_on(&(struct cursor){.line = s->at.line}, op,
-                     select_walker(s, walking, last->op != OP_CONST));
+  if (!is_counted) {
+    s->pinned = 0;
+    r.count = temporary_of(s, last, LOW_WORD);
+    walker = give_up_register(s, walking);
+    s->has_failed |= needs_acc && !is_at_hand(s, leaves[1].item, leaves[1].place);
+  }
+  r.model = *emit_on(&(struct cursor){.line = s->at.line}, op, walker);
   r.model.sxm = op == ISA_ADD ? NEED_SET : NEED_NOTHING;
   if (op_words(op) == 2)
-    r.model.constant = (struct constant){other->symbol, other->symbol ? signed_value(other)
-                                                                      : (int32_t)other->value};
-  if (last->op != OP_CONST)
-    r.count = select_into(s, last, PLACE_ptr);
-  if (op == ISA_SACL || op == ISA_TBLR || node->op == OP_REDUCE)
-    select_accumulator(s, node->op == OP_REDUCE ? arg(node, 3) : other, FORM_LOW);
+    r.model.constant =
+        (struct constant){other->node->symbol, other->node->symbol ? signed_value(other->node)
+                                                                   : (int32_t)other->node->value};
   /* Each pass adds the product of the one before. */
   bool multiplies = isa_forms[op].writes & ISA_RES_P;
   if (multiplies)
     emit_number(&s->at, ISA_MPY_IMM, 0);
-  emit_runs(s, last, &r);
+  emit_runs(s, is_counted ? last->node : NULL, &r);
   if (multiplies)
     emit(&s->at, ISA_APAC);
-  store_result(s, node, FORM_LONG);
+  commit(s);
+  if (root->result)
+    hold(s, root->result, PLACE_acc);
 }
 
 /* The loop stays one instruction to the end, so that no pass changes its timing. */
-void select_spin(struct selector *s, struct node *node) {
-  struct operand counter = select_walker(s, arg(node, 0), true);
-  struct insn *spin = emit_on(&s->at, PSEUDO_SPIN, counter);
-  spin->constant.value = (int32_t)node->value;
+void select_spin(struct search *s) {
+  struct item *last = s->root->operands[0];
+  protect(s);
+  make_ready(s, last, PLACE_ar);
+  if (s->has_failed)
+    return;
+  struct insn *spin = emit_on(&s->at, PSEUDO_SPIN, give_up_register(s, last));
+  spin->constant.value = (int32_t)s->root->node->value;
   spin->walk = WALK_UNKNOWN;
 }

@@ -1,69 +1,47 @@
 /* The code of a rule: instructions of the chip, and macros for what depends on a number. The same
  * expansion emits the code or, with a cursor that has no block, prices it. */
-#include "select.h"
+#include "grammar.h"
 
 #include <string.h>
 
-/* A share of the SETC or CLRC that a need for a mode may cost. */
-static const double MODE_COST = 0.3;
-/* Shaved off a move, which costs less if either side ends up in a register. */
-static const double MOVE_DISCOUNT = 0.1;
-
-static bool is_pricing(const struct expansion *e) {
-  return !e->at->block;
-}
+/* What a branch that cannot be turned round is likely to lose. */
+static const double ONE_WAY_CYCLES = 0.6;
 
 static struct constant as_constant(struct operand operand) {
   return (struct constant){operand.symbol, operand.offset};
 }
 
-static void expand_is(struct expansion *e, const struct operand *a) {
-  e->result = a[0];
+struct operand leaf_operand(const struct node *leaf) {
+  return (struct operand){.kind = leaf->op == OP_FRAME ? OPERAND_FRAME_ADDRESS : OPERAND_CONSTANT,
+                          .symbol = leaf->symbol,
+                          .variable = leaf->variable,
+                          .offset = signed_value(leaf)};
 }
 
-static void expand_direct(struct expansion *e, const struct operand *a) {
-  e->result = a[0];
-  e->result.kind = a[0].kind == OPERAND_CONSTANT ? OPERAND_DIRECT : OPERAND_VARIABLE;
-  if (!a[0].symbol && !a[0].variable)
-    e->result.offset &= WORD_MASK;
-}
-
-static void expand_through(struct expansion *e, const struct operand *a) {
-  e->result =
-      (struct operand){.kind = OPERAND_POINTER, .variable = a[0].variable, .offset = a[1].offset};
-  e->at->cycles += 1; /* the register may have to be loaded */
-  e->at->words += 0.5;
-}
-
-static void expand_put(struct expansion *e, const struct operand *a) {
-  const struct binding *leaf = &e->operands[e->step->arguments[0].index];
-  if (!is_pricing(e))
-    reduce_prepared(e->selector, leaf->tree, leaf->pattern->what, a[1]);
-}
-
-static void emit_priced_move(struct expansion *e, const struct operand *a, unsigned words) {
-  emit_move(e->at, a[0], a[1], words)->constant.value = a[2].offset;
-  double more = 2.0 * (words - 1) + (e->step->argument_count > 2) - MOVE_DISCOUNT;
-  e->at->words += more;
-  e->at->cycles += more;
-}
-
-static void expand_move(struct expansion *e, const struct operand *a) {
-  emit_priced_move(e, a, 1);
-}
-
-static void expand_move32(struct expansion *e, const struct operand *a) {
-  emit_priced_move(e, a, 2);
+/* For a register that cannot point at the destination and have the value to be stored at once. */
+static void copy_from_stack(struct expansion *e, struct operand to) {
+  emit_on(e->at, ISA_PSHD, stack_operand(ISA_UPDATE_NONE));
+  emit_on(e->at, ISA_POPD, to);
 }
 
 static void expand_address(struct expansion *e, const struct operand *a) {
-  emit_on(e->at, PSEUDO_STORE_ADDRESS, stack_operand(ISA_UPDATE_NONE))->destination = a[0];
+  bool is_in_frame = a[0].kind == OPERAND_VARIABLE && !a[0].variable->is_static;
+  struct operand first = is_in_frame ? stack_operand(ISA_UPDATE_NONE) : a[0];
+  emit_on(e->at, PSEUDO_STORE_ADDRESS, first)->destination = a[1];
+  if (is_in_frame)
+    copy_from_stack(e, a[0]);
+}
+
+static void expand_pointer(struct expansion *e, const struct operand *a) {
+  bool is_self = a[0].kind == OPERAND_REGISTER && a[0].reg == a[1].reg;
+  struct operand first = is_self ? stack_operand(ISA_UPDATE_NONE) : a[0];
+  emit_register(e->at, ISA_SAR, a[1].reg, first)->reg_offset = a[1].offset;
+  if (is_self)
+    copy_from_stack(e, a[0]);
 }
 
 static void expand_store32(struct expansion *e, const struct operand *a) {
-  struct insn *store = emit_on(e->at, PSEUDO_STORE_LONG, a[0]);
-  store->shift = a[1].offset;
-  store->form = store->shift ? 0 : FORM_LONG;
+  emit_on(e->at, PSEUDO_STORE_LONG, a[0])->shift = a[1].offset;
 }
 
 static void expand_right(struct expansion *e, const struct operand *a) {
@@ -81,21 +59,27 @@ static void expand_repeat(struct expansion *e, const struct operand *a) {
 
 static void expand_helper(struct expansion *e, const struct operand *a) {
   (void)a;
-  struct insn *call = emit_call_to(e->at, is_pricing(e) ? NULL : e->tree->node->symbol);
+  struct insn *call = emit_call_to(e->at, e->node ? e->node->symbol : NULL);
   call->is_helper = call->reads_accumulator = true;
 }
 
 static void expand_if(struct expansion *e, const struct operand *a) {
-  if (is_pricing(e))
-    return;
-  bool is_inverse = !e->tree->is_value && is_inverted(e->tree->node->op);
-  e->selector->condition = is_inverse ? inverse_condition(a[0].offset) : a[0].offset;
+  bool is_inverse = e->node && is_inverted(e->node->op);
+  e->condition = is_inverse ? inverse_condition(a[0].offset) : a[0].offset;
+}
+
+/* BANZ tests a register for free, but can only branch if it is not zero. */
+static void expand_if_equal(struct expansion *e, const struct operand *a) {
+  expand_if(e, (struct operand[]){number_operand(ISA_COND_EQ)});
+  e->counter = operand_plus(a[0], -a[1].offset);
+  e->at->cycles += ONE_WAY_CYCLES + (a[1].offset != 0);
+  e->at->words += a[1].offset != 0;
 }
 
 /* Gets the condition into C, and C into an empty ACC. */
 static void expand_truth(struct expansion *e, const struct operand *a) {
   (void)a;
-  uint16_t condition = is_pricing(e) ? ISA_COND_GT : e->selector->condition;
+  uint16_t condition = e->condition ? e->condition : ISA_COND_GT;
   if (condition == ISA_COND_EQ || condition == ISA_COND_GT)
     emit(e->at, ISA_NEG);
   if (condition == ISA_COND_NEQ || condition == ISA_COND_LEQ)
@@ -123,7 +107,8 @@ SIMPLE_MACRO(and, emit_and_constant(e->at, a[0].offset))
 SIMPLE_MACRO(or, emit_logic_constant(e->at, ISA_OR_IMM, a[0].offset))
 SIMPLE_MACRO(xor, emit_logic_constant(e->at, ISA_XOR_IMM, a[0].offset))
 SIMPLE_MACRO(left, emit_shift(e->at, ISA_SFL, a[0].offset, NEED_NOTHING))
-SIMPLE_MACRO(load32, emit_load_as(e->at, a[0], FORM_LONG))
+SIMPLE_MACRO(load32, emit_on(e->at, PSEUDO_LOAD_LONG, a[0]))
+SIMPLE_MACRO(stride, emit_register(e->at, ISA_SAR, FRAME_POINTER, a[0]))
 SIMPLE_MACRO(add32, emit_on(e->at, PSEUDO_ADD_LONG, a[0]))
 SIMPLE_MACRO(sub32, emit_on(e->at, PSEUDO_SUB_LONG, a[0]))
 SIMPLE_MACRO(store_product, emit_on(e->at, PSEUDO_STORE_PRODUCT, a[0]))
@@ -134,12 +119,8 @@ const struct macro *find_macro(const char *name) {
 #define VARYING(name)                                                                              \
   { #name, expand_##name, true }
   static const struct macro macros[] = {
-    FIXED(is),
-    FIXED(direct),
-    FIXED(through),
-    FIXED(put),
-    FIXED(move),
-    FIXED(move32),
+    FIXED(pointer),
+    FIXED(stride),
     FIXED(address),
     FIXED(load32),
     FIXED(add32),
@@ -150,6 +131,7 @@ const struct macro *find_macro(const char *name) {
     FIXED(helper),
     FIXED(if),
     FIXED(truth),
+    VARYING(if_equal),
     VARYING(load),
     VARYING(add),
     VARYING(load16),
@@ -171,23 +153,15 @@ const struct macro *find_macro(const char *name) {
 }
 
 static struct operand source_of(struct expansion *e, const struct argument *argument) {
-  const struct binding *leaf = &e->operands[argument->index];
-  struct operand *temporary = &e->temporaries[argument->index];
   switch (argument->source) {
   case FROM_LEAF:
-    if (!leaf->tree)
-      return (struct operand){0};
-    return leaf->pattern->kind == PATTERN_PLACE ? leaf->tree->operand
-                                                : leaf_operand(e->selector, leaf->tree->node);
+    return e->operands[argument->index];
   case FROM_TEMPORARY:
-    if (!temporary->kind && !is_pricing(e))
-      *temporary = variable_operand(variable_new(e->at->fn, argument->index == 2 ? 2 : 1));
-    return *temporary;
+    return e->temporaries[argument->index];
   case FROM_DESTINATION:
     return e->destination;
   case FROM_STACK:
-  case FROM_PUSH:
-    return stack_operand(argument->source == FROM_PUSH ? ISA_UPDATE_INCREMENT : ISA_UPDATE_NONE);
+    return stack_operand(ISA_UPDATE_NONE);
   default:
     return number_operand(0);
   }
@@ -213,13 +187,12 @@ static struct operand evaluate(struct expansion *e, const struct argument *argum
 }
 
 /* A word that is not negative extends alike either way. */
-static enum need need_of(const struct expansion *e) {
-  const struct argument *first = &e->step->arguments[0];
-  const struct tree *leaf = e->operands[first->index].tree;
-  bool is_word =
-      e->step->argument_count && first->source == FROM_LEAF && leaf && leaf->node->words == 1;
-  return is_word && e->step->op != ISA_SUBC && is_nonnegative(leaf->node) ? NEED_NOTHING
-                                                                          : e->step->sxm;
+enum need step_need(const struct step *step, const struct node *const *leaves) {
+  const struct argument *first = &step->arguments[0];
+  const struct node *leaf =
+      step->argument_count && first->source == FROM_LEAF ? leaves[first->index] : NULL;
+  bool extends_word = leaf && leaf->words == 1 && !step->macro && step->op != ISA_SUBC;
+  return extends_word && is_nonnegative(leaf) ? NEED_NOTHING : step->sxm;
 }
 
 /* The arguments come in this order: memory, constant, shift. */
@@ -229,28 +202,15 @@ static void expand_instruction(struct expansion *e, const struct operand *a) {
   if (layout->constant.bits || isa_forms[insn->op].words == 2)
     insn->constant = as_constant(*a++);
   insn->shift = a->offset;
-  insn->form = e->step->form;
-  insn->sxm = need_of(e);
+  insn->sxm = step_need(e->step, e->leaves);
   insn->saturates = e->step->saturates;
 }
 
-struct operand expand_rule(struct selector *s, struct cursor *at, const struct rule *rule,
-                           struct tree *tree, const struct match *match,
-                           struct operand destination) {
-  struct expansion e = {.selector = s, .at = at, .tree = tree, .destination = destination};
-  for (unsigned i = 0, count = 0; i < match->count; i++) {
-    const struct pattern *leaf = match->leaves[i].pattern;
-    enum timing timing = leaf->kind == PATTERN_PLACE ? place_infos[leaf->what].timing : AHEAD;
-    if (timing == AHEAD || timing == ON_REQUEST)
-      e.operands[count++] = match->leaves[i];
-  }
-  for (e.step = rule->steps; e.step < rule->steps + rule->step_count; e.step++) {
+void expand_rule(struct expansion *e, const struct rule *rule) {
+  for (e->step = rule->steps; e->step < rule->steps + rule->step_count; e->step++) {
     struct operand arguments[MAX_STEP_ARGUMENTS] = {0};
-    for (unsigned i = 0; i < e.step->argument_count; i++)
-      arguments[i] = evaluate(&e, &e.step->arguments[i]);
-    (e.step->macro ? e.step->macro->expand : expand_instruction)(&e, arguments);
-    at->words += e.step->sxm ? MODE_COST : 0;
-    at->cycles += e.step->sxm ? MODE_COST : 0;
+    for (unsigned i = 0; i < e->step->argument_count; i++)
+      arguments[i] = evaluate(e, &e->step->arguments[i]);
+    (e->step->macro ? e->step->macro->expand : expand_instruction)(e, arguments);
   }
-  return e.result;
 }

@@ -31,10 +31,7 @@ static bool is_truth_logic(struct node *node) {
 }
 
 static void invert_branch(struct block *block, struct node *condition) {
-  struct block *first = successor(block, 0);
-  block->successors->pdata[0] = successor(block, 1);
-  block->successors->pdata[1] = first;
-  block->likelihood = block->likelihood ? 1 - block->likelihood : 0;
+  swap_successors(block);
   set_arg(block->last_node, 0, condition);
 }
 

@@ -4,15 +4,9 @@
 
 static bool refer(struct insn *insn, const struct operand *operand, bool reads, bool writes,
                   struct reference *out) {
-  if (operand->kind == OPERAND_POINTER)
-    *out =
-        (struct reference){insn, operand->variable, 0, 1, true, insn->walk == WALK_UNKNOWN, true};
-  else if (is_temporary(operand))
-    *out = (struct reference){
-        insn, operand->variable, operand->offset, insn_access_words(insn), reads, writes, false};
-  else
-    return false;
-  return !operand->variable->is_object;
+  *out = (struct reference){
+      insn, operand->variable, operand->offset, insn_access_words(insn), reads, writes};
+  return is_temporary(operand);
 }
 
 unsigned references_of(struct insn *insn, struct reference out[MAX_REFERENCES]) {

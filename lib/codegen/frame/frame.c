@@ -59,10 +59,17 @@ static void survey(struct plan *plan, const struct insn *insn) {
   }
 }
 
+static unsigned argument_registers(const struct function *fn) {
+  unsigned registers = 0;
+  FOR_EACH (struct variable, parameter, fn->parameters)
+    registers |= parameter->reg == NO_REGISTER ? 0 : 1u << parameter->reg;
+  return registers;
+}
+
 /* The registers that are in use anywhere before the last access to the frame. */
 static unsigned registers_in_the_way(struct function *fn) {
   g_autofree bool *precedes_access = g_new0(bool, fn->blocks->len);
-  unsigned registers = 0;
+  unsigned registers = argument_registers(fn);
   for (bool changed = true; changed;) {
     changed = false;
     FOR_EACH_REVERSE (struct block, block, fn->blocks) {
@@ -81,7 +88,7 @@ static unsigned registers_in_the_way(struct function *fn) {
 }
 
 static struct plan make_plan(struct function *fn) {
-  struct plan plan = {.fn = fn, .cursor = NO_REGISTER};
+  struct plan plan = {.fn = fn, .cursor = NO_REGISTER, .written = argument_registers(fn)};
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct insn, insn, block->first)
       survey(&plan, insn);
@@ -260,7 +267,7 @@ static void record_effects(const struct plan *plan) {
   fn->effects.hardware_levels =
       MAX(MAX(plan->levels + !plan->pops_return_address, plan->tail_levels), 1);
   if (!plan->returns)
-    fn->effects.clobbered_registers = 0;
+    fn->effects.clobbered_registers = argument_registers(fn);
 }
 
 void count_saved_words(struct function *fn) {

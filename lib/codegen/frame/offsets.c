@@ -10,7 +10,7 @@ enum {
 
 static void weigh_slots(struct frame_map *map) {
   FOR_EACH (struct variable, variable, map->fn->variables)
-    map->slots[variable->id].is_used = variable->debug_name && map->fn->has_debug_info;
+    map->slots[variable->id].is_used = variable->debug_name && !map->fn->optimizes;
   FOR_EACH (struct block, block, map->fn->blocks) {
     FOR_LIST (struct insn, insn, block->first) {
       struct slot *slot = slot_of(map, insn);
@@ -152,4 +152,6 @@ void assign_offsets(struct function *fn) {
     fn->local_words = words_in_use(&map);
   }
   place_large_objects(&map);
+  FOR_EACH (struct variable, variable, fn->variables)
+    variable->is_in_frame = map.slots[variable->id].is_used;
 }

@@ -2,29 +2,7 @@
  * have the same word or register. */
 #include "passes.h"
 
-enum { MAX_SCANNED_NODES = 64, MAX_DELAY = 256 };
-
-/* A store of what was loaded earlier moves ahead of the store that overwrites the original, so that
- * no third word is needed. */
-static void hasten_copy(struct function *fn, struct node *store) {
-  struct node *address = arg(store, 0), *load = arg(store, 1), *clobber = NULL, *node = store->prev;
-  struct node *base = is_offset(address) ? arg(address, 0) : address;
-  if (load->op != OP_LOAD || load->block != store->block || load->is_volatile || store->is_volatile)
-    return;
-  for (unsigned i = 0; i < MAX_SCANNED_NODES && node != load && node != base && !node->is_volatile;
-       i++, node = node->prev) {
-    if (may_clobber(node, address, load->words) ||
-        (has_trait(node, READS_MEMORY) &&
-         (node->op != OP_LOAD || may_clobber(store, arg(node, 0), node->words))))
-      break;
-    clobber = may_clobber(node, arg(load, 0), load->words) ? node : clobber;
-  }
-  if (!clobber)
-    return;
-  struct builder b = builder_at(fn, clobber);
-  build_store(&b, base == address ? address : node_clone(&b, address, NULL), load);
-  node_remove(store);
-}
+enum { MAX_DELAY = 256 };
 
 static bool is_step(struct node *node) {
   return is_offset(node) || node->op == OP_STRIDE;
@@ -117,10 +95,7 @@ void delay_steps(struct function *fn) {
 void end_old_values(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
-      if (node->op == OP_STORE && fn->optimizes)
-        hasten_copy(fn, node);
-      if (node->block)
-        use_next_values(fn, node);
+      use_next_values(fn, node);
     }
   }
 }

@@ -16,7 +16,7 @@ struct reference {
   struct insn *insn;
   struct variable *variable;
   uint8_t first_word, words;
-  bool reads, writes, is_pointer;
+  bool reads, writes;
 };
 
 enum { MAX_REFERENCES = 2, MAX_VARIABLE_WORDS = 2 };
@@ -61,11 +61,5 @@ uint32_t machine_writes(const struct insn *insn);
 uint32_t live_before(const struct insn *insn, uint32_t live_after);
 /* Sets `live_after` of each instruction, and `live_in` and `live_out` of each block. */
 void machine_liveness(struct function *fn);
-
-/* registers.c: the address registers that values may use. */
-unsigned usable_registers(const struct function *fn);
-
-/* dead_code.c */
-void remove_dead_code(struct function *fn);
 
 #endif

@@ -1,0 +1,132 @@
+/* The last changes to the flow graph before selection. Counters become phis, critical edges get
+ * blocks, and long blocks are cut, so that the roots of each fit one set of bits:
+ *
+ *     SET_COUNTER v, n              ==>     c = PHI n, c
+ *     ...  COUNT v                          ...  COUNT c
+ */
+#include "passes.h"
+
+/* With these, and the roots for registers and labels, a block has fewer than 128. */
+enum { MAX_ROOTS_OF_NODES = 64, MAX_PHI_WORDS = 32, MAX_NODES = 600 };
+enum { OPEN_VALUE_NODES = 6 }; /* the length of block that one more value across the cut costs */
+
+static void make_counter(struct function *fn, struct node *count, struct node *set) {
+  struct block *header = successor(count->block, 0);
+  while (!dominates(header, count->block)) /* past a block on the way back */
+    header = successor(header, 0);
+  struct node *phi = phi_new(fn, header, 1);
+  FOR_EACH (struct block, from, header->predecessors)
+    set_arg(phi, from_index, dominates(header, from) ? phi : arg(set, 0));
+  struct builder b = builder_at(fn, count);
+  NODE_ADD(&b, OP_COUNT, 0, phi);
+  node_remove(count);
+}
+
+static void make_counters(struct function *fn) {
+  g_autoptr(GHashTable) sets = g_hash_table_new(NULL, NULL);
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_COUNT)
+        make_counter(fn, node, g_hash_table_lookup(sets, node->variable));
+      if (node->op == OP_SET_COUNTER) {
+        g_hash_table_insert(sets, node->variable, node);
+        node_remove(node);
+      }
+    }
+  }
+}
+
+/* Its copies are plain nodes, between which a block can be cut. */
+static void isolate_phi(struct function *fn, struct node *phi) {
+  struct block *block = phi->block;
+  struct node *own = phi_new(fn, block, phi->words);
+  FOR_EACH (struct block, from, block->predecessors) {
+    struct builder end = builder_at_end(fn, from);
+    set_arg(own, from_index, NODE_ADD(&end, OP_COPY, phi->words, arg(phi, from_index)));
+  }
+  struct builder start = builder_at(fn, phi);
+  node_replace(phi, NODE_ADD(&start, OP_COPY, phi->words, own));
+}
+
+static void isolate_excess_phis(struct function *fn, struct block *block) {
+  unsigned words = 0, first_new = fn->node_count;
+  FOR_LIST (struct node, phi, block->first_node) {
+    if (phi->op != OP_PHI || phi->id >= first_new)
+      break;
+    bool is_counter = false;
+    for (unsigned i = 0; i < phi->argument_count; i++)
+      is_counter |= arg(phi, i) == phi;
+    if ((words += phi->words) > MAX_PHI_WORDS && !is_counter)
+      isolate_phi(fn, phi);
+  }
+}
+
+struct cutter {
+  struct function *fn;
+  unsigned *positions, *last_uses; /* by node; UINT_MAX for a use in another block */
+};
+
+static void find_last_uses(struct cutter *c) {
+  unsigned position = 0;
+  FOR_EACH (struct block, block, c->fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      c->positions[node->id] = ++position;
+      for (unsigned i = 0; i < node->argument_count; i++) {
+        const struct node *value = arg(node, i);
+        bool leaves = value->block != block || node->op == OP_PHI;
+        c->last_uses[value->id] = MAX(c->last_uses[value->id], leaves ? UINT_MAX : position);
+      }
+    }
+  }
+}
+
+/* The node before which to cut the block that starts at `first`, or NULL. */
+static struct node *find_cut(const struct cutter *c, struct node *first) {
+  g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
+  struct node *best = NULL;
+  int best_score = INT_MIN, effects = 0, length = 0;
+  for (struct node *node = first; effects <= MAX_ROOTS_OF_NODES && length < MAX_NODES;
+       node = node->next) {
+    if (node->op == OP_PHI || node->op == OP_PARAMETER)
+      continue;
+    for (unsigned i = 0; i < node->argument_count; i++) {
+      if (c->last_uses[arg(node, i)->id] == c->positions[node->id])
+        g_hash_table_remove(open, arg(node, i));
+    }
+    if (c->last_uses[node->id])
+      g_hash_table_add(open, node);
+    effects +=
+        is_effect(node) || node->is_volatile || (node->op == OP_LOAD && reads_once(c->fn, node));
+    int count = (int)g_hash_table_size(open), score = ++length - OPEN_VALUE_NODES * count;
+    bool fits = effects + 2 * count <= MAX_ROOTS_OF_NODES;
+    if (!node->next)
+      return fits ? NULL : best;
+    if (fits && score >= best_score && node->next->next) {
+      best = node->next;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+void cut_blocks(struct function *fn) {
+  make_counters(fn);
+  edges_split_critical(fn);
+  FOR_EACH (struct block, block, fn->blocks)
+    isolate_excess_phis(fn, block);
+  g_autofree unsigned *positions = g_new0(unsigned, 2 * fn->node_count);
+  struct cutter c = {fn, positions, positions + fn->node_count};
+  find_last_uses(&c);
+  for (unsigned i = 0, count = fn->blocks->len; i < count; i++) {
+    struct block *block = fn->blocks->pdata[i];
+    g_autoptr(GPtrArray) cuts = g_ptr_array_new();
+    for (struct node *cut = find_cut(&c, block->first_node); cut; cut = find_cut(&c, cut))
+      g_ptr_array_add(cuts, cut);
+    FOR_EACH_REVERSE (struct node, cut, cuts) {
+      struct block *rest = block_split_before(fn, cut);
+      rest->is_cut_off = true;
+      end_with_jump(fn, block, rest);
+    }
+  }
+  cfg_analyze(fn);
+}
