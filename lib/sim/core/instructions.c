@@ -128,8 +128,8 @@ static void subc(struct machine *m) {
   uint32_t difference = cpu->acc - divisor;
   if (cpu->acc & SIGN_BIT)
     machine_corner(m, "the result of SUBC is not known for a negative ACC");
-  else if (extended(m) & SIGN_BIT)
-    machine_corner(m, "the result of SUBC is not known for a divisor from 8000h while SXM is set");
+  else if (m->step.operand > INT16_MAX)
+    machine_corner(m, "the result of SUBC is not known for a divisor from 8000h");
   cpu->c = cpu->acc >= divisor;
   cpu->ov |= (cpu->acc & ~difference & SIGN_BIT) != 0;
   cpu->acc = difference & SIGN_BIT ? cpu->acc << 1 : difference << 1 | 1;

@@ -9,8 +9,10 @@ _main:  SPLK    #8000h,60h
         SUBC    60h
 ; CHECK: warning: the result of SUBC is not known for a negative ACC
         LACL    #1
+        CLRC    SXM
         SUBC    60h
-; CHECK: warning: the result of SUBC is not known for a divisor from 8000h while SXM is set
+        SETC    SXM
+; CHECK: warning: the result of SUBC is not known for a divisor from 8000h
         DMOV    *
 ; CHECK: warning: whether DMOV, LTD and MACD move a word in SARAM is not known
         RPT     60h
