@@ -81,6 +81,15 @@ bool coff_blob_unpack(struct coff_object *object, struct cursor contents);
 /* Turns the blobs of notes and lines back into what they were made of. */
 bool coff_absorb_blobs(struct diagnostics *diag, struct coff_object *object);
 
+/* long_names.c */
+
+/* How much of a section's name COFF0 and COFF1 show: ".text:_main" becomes ".text". */
+size_t coff_short_name_length(const char *name);
+/* Warns of each name that the object's version cannot hold. NULL if there is none. */
+struct coff_blob *coff_long_names_blob(struct diagnostics *diag, struct arena *arena,
+                                       const struct coff_object *object);
+bool coff_restore_long_names(struct diagnostics *diag, struct coff_object *object);
+
 /* object.c */
 
 /* The line of the function's .bf, or 0. */

@@ -2,15 +2,16 @@
  * written, so that each offset is known when the header that holds it is. */
 #include "writer.h"
 
-#include <string.h>
-
 static GByteArray *own_bytes(struct writer *writer, GByteArray *bytes) {
   return arena_own(writer->arena, bytes, (GDestroyNotify)g_byte_array_unref);
 }
 
 static void plan_sections(struct writer *writer) {
   const GPtrArray *sections = writer->object->sections;
-  const GPtrArray *blobs = coff_blobs_to_write(writer->arena, writer->object);
+  GPtrArray *blobs = coff_blobs_to_write(writer->arena, writer->object);
+  struct coff_blob *long_names = coff_long_names_blob(writer->diag, writer->arena, writer->object);
+  if (long_names)
+    g_ptr_array_add(blobs, long_names);
   writer->section_count = sections->len + blobs->len;
   writer->sections = ARENA_ARRAY(writer->arena, struct section_plan, writer->section_count);
   for (unsigned i = 0; i < sections->len; i++) {
@@ -75,7 +76,7 @@ static void number_symbols(struct writer *writer) {
   for (unsigned i = 0; i < writer->symbols->len; i++) {
     const struct coff_symbol *symbol = writer->symbols->pdata[i];
     plans[i].index = writer->entry_count;
-    writer->entry_count += has_details(symbol) ? 2 : 1;
+    writer->entry_count += has_details(writer, symbol) ? 2 : 1;
     plans[i].end_index = coff_symbol_is_function(symbol) ? writer->entry_count : 0;
     if (symbol->storage_class == COFF_CLASS_FILE && writer->object->executable) {
       if (last_file)
@@ -143,10 +144,6 @@ static bool fits_format(struct writer *writer) {
       excess = "relocations or lines in one section";
     if (!object->version && relocation_count(plan) && writer->entry_count >= UINT16_MAX)
       excess = "symbols";
-    if (!plan->blob && strlen(plan->section->name) > NAME_BYTES)
-      diag_warning(writer->diag, IN_FILE(object->name),
-                   "COFF%u cuts the name of section '%s' to %d characters", object->version,
-                   plan->section->name, NAME_BYTES);
   }
   if (excess)
     diag_error(writer->diag, IN_FILE(object->name), "too many %s for COFF%u", excess,

@@ -338,7 +338,8 @@ static bool read_object(struct reader *reader) {
     if (entry->section && !(read_relocations(reader, entry) && read_lines(reader, entry)))
       return false;
   }
-  return coff_absorb_blobs(reader->diag, reader->object);
+  return coff_restore_long_names(reader->diag, reader->object) &&
+         coff_absorb_blobs(reader->diag, reader->object);
 }
 
 struct coff_object *coff_parse(struct diagnostics *diag, const char *name, const void *data,

@@ -6,17 +6,23 @@
 
 #include <string.h>
 
-enum { TOOL_VERSION = 704 }; /* of the TI tools whose files ours are like */
+/* Of the TI tools whose files ours are like, for COFF2 and before. */
+enum { TOOL_VERSION = 704, OLD_TOOL_VERSION = 660 };
 
-static void put_name(struct writer *writer, const char *name, bool may_be_long) {
-  if (may_be_long && strlen(name) > NAME_BYTES) {
-    coff_put_field(writer->out, 0, 4);
-    coff_put_field(writer->out, sizeof(uint32_t) + writer->strings->len, 4);
-    coff_put_string(writer->strings, name);
+static void put_padded(struct writer *writer, const char *text, size_t length, size_t field_bytes) {
+  for (size_t i = 0; i < field_bytes; i++)
+    coff_put_field(writer->out, i < length ? (unsigned char)text[i] : 0, 1);
+}
+
+static void put_name(struct writer *writer, const char *name, unsigned field_bytes) {
+  if (strlen(name) <= field_bytes) {
+    put_padded(writer, name, strlen(name), field_bytes);
     return;
   }
-  for (unsigned i = 0; i < NAME_BYTES; i++)
-    coff_put_field(writer->out, *name ? (unsigned char)*name++ : 0, 1);
+  coff_put_field(writer->out, 0, 4);
+  coff_put_field(writer->out, sizeof(uint32_t) + writer->strings->len, 4);
+  put_padded(writer, "", 0, field_bytes - NAME_BYTES);
+  coff_put_string(writer->strings, name);
 }
 
 static void put_optional_header(struct writer *writer) {
@@ -24,7 +30,8 @@ static void put_optional_header(struct writer *writer) {
   static const struct coff_section absent;
   const struct coff_section *sections[G_N_ELEMENTS(names)];
   coff_put_field(writer->out, MAGIC_OPTIONAL_HEADER, 2);
-  coff_put_field(writer->out, TOOL_VERSION, 2);
+  bool is_old = writer->object->version < COFF_LATEST_VERSION;
+  coff_put_field(writer->out, is_old ? OLD_TOOL_VERSION : TOOL_VERSION, 2);
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     sections[i] = coff_find_section(writer->object, names[i]);
     sections[i] = sections[i] ? sections[i] : &absent;
@@ -60,7 +67,10 @@ static void put_file_header(struct writer *writer) {
 static void put_section_header(struct writer *writer, const struct section_plan *plan) {
   const struct coff_section *section = plan->section;
   unsigned count_bytes = writer->format->count;
-  put_name(writer, section->name, writer->object->version == COFF_LATEST_VERSION);
+  if (writer->object->version == COFF_LATEST_VERSION)
+    put_name(writer, section->name, NAME_BYTES);
+  else
+    put_padded(writer, section->name, coff_short_name_length(section->name), NAME_BYTES);
   coff_put_field(writer->out, section->run_address, 4);
   coff_put_field(writer->out, section->load_address, 4);
   coff_put_field(writer->out, section->size_words, 4);
@@ -139,7 +149,10 @@ static void put_details(struct writer *writer, const struct coff_symbol *symbol)
       symbol->section ? &writer->sections[symbol->section->index] : NULL;
   const uint16_t *dimensions = symbol->dimensions;
   uint32_t tag = tag_index(writer, symbol);
-  if (symbol->names_section) {
+  if (symbol->storage_class == COFF_CLASS_FILE) {
+    put_name(writer, symbol->name, AUXILIARY_NAME_BYTES);
+    put_padded(writer, "", 0, SYMBOL_BYTES - AUXILIARY_NAME_BYTES);
+  } else if (symbol->names_section) {
     bool has_counts = section && !writer->object->executable;
     uint32_t counts = has_counts ? halves(relocation_count(section), line_count(section)) : 0;
     put_entry(writer, symbol->size_words, counts, 0, plan->end_index);
@@ -164,7 +177,7 @@ static void put_symbol(struct writer *writer, const struct coff_symbol *symbol) 
                                 [COFF_ABSOLUTE] = SECTION_ABSOLUTE,
                                 [COFF_DEBUG] = SECTION_DEBUG};
   bool is_file = symbol->storage_class == COFF_CLASS_FILE;
-  put_name(writer, symbol->name, true);
+  put_name(writer, is_file && has_details(writer, symbol) ? ".file" : symbol->name, NAME_BYTES);
   coff_put_field(writer->out,
                  is_file ? writer->symbol_plans[symbol->index].end_index : (uint32_t)symbol->value,
                  4);
@@ -174,8 +187,8 @@ static void put_symbol(struct writer *writer, const struct coff_symbol *symbol) 
                  2);
   coff_put_field(writer->out, symbol->type, 2);
   coff_put_field(writer->out, symbol->storage_class, 1);
-  coff_put_field(writer->out, has_details(symbol), 1);
-  if (has_details(symbol))
+  coff_put_field(writer->out, has_details(writer, symbol), 1);
+  if (has_details(writer, symbol))
     put_details(writer, symbol);
 }
 

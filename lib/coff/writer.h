@@ -41,8 +41,11 @@ static inline unsigned line_count(const struct section_plan *plan) {
   return plan->lines ? plan->lines->len / LINE_BYTES : 0;
 }
 
-static inline bool has_details(const struct coff_symbol *symbol) {
-  return (symbol->has_details || symbol->names_section) && symbol->storage_class != COFF_CLASS_FILE;
+/* Before COFF2 a file symbol is named ".file", and the file's name is its auxiliary entry. */
+static inline bool has_details(const struct writer *writer, const struct coff_symbol *symbol) {
+  if (symbol->storage_class == COFF_CLASS_FILE)
+    return writer->object->version < COFF_LATEST_VERSION;
+  return symbol->has_details || symbol->names_section;
 }
 
 static inline bool is_mark(const struct coff_symbol *symbol, const char *name) {

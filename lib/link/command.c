@@ -32,7 +32,8 @@ static const char options_help[] =
     "  --allow-shared-ram  let program and data space claim the same SARAM or B0\n"
     "  --no-runtime        do not search rts2xx.lib unless it is named\n"
     "  --no-warnings       print no warnings\n"
-    "  -a, -b, -q, -x, -v2 are accepted, and change nothing\n";
+    "  -v0, -v1, -v2       write COFF0, COFF1 or COFF2 (default)\n"
+    "  -a, -b, -q, -x      are accepted, and change nothing\n";
 
 struct command {
   bool is_ti; /* dsplnk, whose -o and -L are as in a command file */

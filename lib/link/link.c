@@ -84,7 +84,9 @@ static struct link_totals totals_of(const struct link *link) {
 
 static void write_outputs(struct link *link, const struct coff_object *image,
                           const char *stack_table) {
-  g_autoptr(GBytes) bytes = coff_serialize(link->diag, image);
+  struct coff_object file = *image;
+  file.version = link->settings.coff_version;
+  g_autoptr(GBytes) bytes = coff_serialize(link->diag, &file);
   if (bytes && link->settings.map_path && image->executable) {
     g_autoptr(GString) map = map_make(link, image, stack_table);
     file_write(link->diag, link->settings.map_path, map->str, map->len);

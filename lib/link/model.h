@@ -142,6 +142,7 @@ struct settings {
   GPtrArray *search_folders, *required_names, *global_names; /* of strings: -i, -u, -g */
   GHashTable *ignored_options;                               /* those already mentioned */
   long stack_words, heap_words;                              /* -1: not given */
+  unsigned coff_version;
   uint16_t fill;
   bool is_c_program, loader_initializes, is_relocatable;
   bool strips_symbols, hides_globals, warns_of_unlisted, keeps_unused, allows_shared_ram;

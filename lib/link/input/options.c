@@ -7,6 +7,7 @@
 enum action {
   SET_FLAG,
   SET_LOADER_INITIALIZES,
+  SET_COFF_VERSION,
   IGNORE,
   IGNORE_ALOUD,
   /* The rest take a value. */
@@ -52,10 +53,10 @@ static const struct option {
     {"-r", SET_FLAG, FIELD(is_relocatable)},
     {"-s", SET_FLAG, FIELD(strips_symbols)},
     {"-u", ADD_TEXT, FIELD(required_names)},
-    {"-v0", IGNORE_ALOUD, 0},
-    {"-v1", IGNORE_ALOUD, 0},
+    {"-v0", SET_COFF_VERSION, 0},
+    {"-v1", SET_COFF_VERSION, 0},
     {"-v2xx", IGNORE, 0},
-    {"-v2", IGNORE, 0},
+    {"-v2", SET_COFF_VERSION, 0},
     {"-w", SET_FLAG, FIELD(warns_of_unlisted)},
     {"-x", IGNORE, 0},
     {"-z", IGNORE, 0},
@@ -100,12 +101,15 @@ void link_option_apply(struct link *link, const struct option *option, struct wo
   case SET_LOADER_INITIALIZES:
     settings->is_c_program = settings->loader_initializes = true;
     break;
+  case SET_COFF_VERSION:
+    settings->coff_version = g_ascii_digit_value(option->name[2]);
+    break;
   case IGNORE:
   case ADD_LIBRARY:
     break;
   case IGNORE_ALOUD:
     if (g_hash_table_add(settings->ignored_options, (char *)option->name))
-      diag_warning(link->diag, value.where, "%s is ignored: the output is an absolute COFF2 image",
+      diag_warning(link->diag, value.where, "%s is ignored: the output is an absolute image",
                    option->name);
     break;
   case SET_TEXT:
@@ -165,6 +169,7 @@ void settings_start(struct link *link) {
       .required_names = arena_ptr_array(link->arena),
       .global_names = arena_ptr_array(link->arena),
       .ignored_options = arena_table(link->arena, g_str_hash, g_str_equal),
+      .coff_version = COFF_LATEST_VERSION,
       .stack_words = -1,
       .heap_words = -1,
   };
