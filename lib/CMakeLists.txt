@@ -31,6 +31,8 @@ c2xx_library(hex c2xx_coff)
 
 c2xx_library(objdump c2xx_asm c2xx_hex)
 
+c2xx_library(load c2xx_hex c2xx_device)
+
 c2xx_library(profile c2xx_support c2xx_isa)
 
 c2xx_library(spm PkgConfig::GLib lpsolve)

@@ -1,5 +1,6 @@
 # The target side: headers, device files and rts2xx.lib. The target `runtime` builds the library with
 # the commands of this build.
+add_subdirectory(board)
 add_subdirectory(devices)
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)

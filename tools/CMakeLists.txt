@@ -24,5 +24,8 @@ c2xx_command(dsphex c2xx_hex)
 c2xx_command(c2xx-ld c2xx_link)
 c2xx_command(dsplnk c2xx_link)
 
+# Loader
+c2xx_command(c2xx-load c2xx_load)
+
 # Simulator
 c2xx_command(c2xx-sim c2xx_sim)

@@ -42,6 +42,24 @@ struct coff_object *hex_parse_image(struct diagnostics *diag, const char *name, 
 struct coff_object *hex_read_image(struct diagnostics *diag, const char *path,
                                    const struct hex_read_options *options);
 
+/* Words that a loader stores at consecutive addresses. */
+struct hex_block {
+  const char *section;
+  enum coff_page page;
+  uint32_t address, size_words;
+  const uint16_t *words;
+};
+
+enum { HEX_RESET_VECTOR_WORDS = 2 };
+
+/* Whether these words lie within the vectors and the password behind them. */
+bool hex_holds_only_vectors(unsigned page, uint32_t address, uint32_t size_words);
+/* Whether the section is the .cinit of a link with -cr, whose records a loader applies. */
+bool hex_is_left_to_loader(const struct coff_section *section);
+/* Those records and the loaded sections, as struct hex_block. The image owns the array. NULL after
+ * an error. */
+GArray *hex_blocks_to_load(struct diagnostics *diag, const struct coff_object *image);
+
 /* Parses a command file of dsphex, and the ones that it names, without converting anything. */
 bool hex_check_command_file(struct diagnostics *diag, const char *name, const char *text);
 

@@ -15,10 +15,11 @@ static const char examples[] =
     "  c2xx-hex motor.out -o motor.hex\n"
     "  c2xx-hex motor.out --format=motorola --addresses=words -o motor.s19\n"
     "  c2xx-hex motor.out --range=0-0x7FFF --order=high -o flash.bin\n"
-    "  c2xx-hex motor.out --width=8 -o low.hex -o high.hex\n";
+    "  c2xx-hex motor.out --width=8 -o low.hex -o high.hex\n"
+    "  c2xx-hex motor.out --boot=spi -o eeprom.bin\n";
 
 struct texts {
-  char *format, *order, *addresses, *fill, *range;
+  char *format, *order, *addresses, *fill, *range, *boot;
   char **outputs, **sections;
   int width_bits, page;
   gboolean from_zero;
@@ -55,10 +56,13 @@ static bool parse_texts(const struct texts *texts, struct conversion *conversion
   if ((texts->format && !hex_parse_format(texts->format, &conversion->format, error)) ||
       (texts->order && !hex_parse_order(texts->order, &conversion->order, error)) ||
       (texts->addresses && !hex_parse_unit(texts->addresses, &unit, error)) ||
+      (texts->boot && !hex_parse_boot(texts->boot, &conversion->boot, error)) ||
       (texts->fill && !hex_parse_number(texts->fill, UINT16_MAX, &rom->fill, error)))
     return false;
-  bool counts_words = unit == HEX_WORD_ADDRESSES ||
-                      (unit == HEX_UNIT_DEFAULT && conversion->format == HEX_TI_TAGGED);
+  bool counts_words =
+      unit == HEX_WORD_ADDRESSES ||
+      (unit == HEX_UNIT_DEFAULT && conversion->format == HEX_TI_TAGGED && !texts->boot);
+  conversion->boot_fill = rom->fill;
   rom->memory_bits = counts_words || texts->width_bits == BYTE_BITS ? ISA_WORD_BITS : BYTE_BITS;
   rom->file_bits = texts->width_bits == BYTE_BITS ? BYTE_BITS : rom->memory_bits;
   return !texts->range || parse_range(texts->range, rom, error);
@@ -72,6 +76,11 @@ static bool plan(const struct texts *texts, const char *input, struct conversion
     diag_error(diag, NOWHERE, "--width must be 8 or 16");
   else if (texts->page < 0 || texts->page >= PAGE_COUNT)
     diag_error(diag, NOWHERE, "--page must be 0 (program), 1 (data) or 2 (I/O)");
+  else if (texts->boot && (texts->order || texts->addresses || texts->range || texts->page ||
+                           texts->width_bits != ISA_WORD_BITS))
+    diag_error(diag, NOWHERE,
+               "a boot packet has one layout, so --boot goes with none of --order, --addresses, "
+               "--range, --page and --width");
   else if (!parse_texts(texts, conversion, rom, &error))
     diag_error(diag, NOWHERE, "%s", error->message);
   else if ((texts->outputs ? g_strv_length(texts->outputs) : 1) != hex_file_count(rom))
@@ -108,7 +117,7 @@ static bool run(const struct texts *texts, char **inputs, struct arena *arena) {
   }
   g_autoptr(coff_object) image =
       plan(texts, inputs[0], &conversion, &rom) ? hex_read_image(&diag, inputs[0], NULL) : NULL;
-  return image && hex_convert(&conversion, image);
+  return image && (conversion.boot ? hex_convert_to_packet : hex_convert)(&conversion, image);
 }
 
 int hex_command(char **argv) {
@@ -133,6 +142,8 @@ int hex_command(char **argv) {
        "N"},
       {"section", 'j', 0, G_OPTION_ARG_FILENAME_ARRAY, &texts.sections,
        "Only this section; may be repeated", "NAME"},
+      {"boot", 0, 0, G_OPTION_ARG_FILENAME, &texts.boot,
+       "A packet for the LF240x's SPI EEPROM, or for the C203's boot EPROM", "spi|c203"},
       {0},
   };
   const struct command_usage usage = {"PROGRAM.out", summary, examples, .entries = entries};

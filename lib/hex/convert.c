@@ -199,7 +199,7 @@ static bool is_in_a_range(const struct conversion *conversion, const struct coff
   return false;
 }
 
-static bool check_sections(const struct conversion *conversion, const struct coff_object *image) {
+bool hex_check_selections(const struct conversion *conversion, const struct coff_object *image) {
   for (unsigned i = 0; i < conversion->selections->len; i++) {
     const char *name = g_array_index(conversion->selections, struct selection, i).section;
     if (!coff_find_section(image, name))
@@ -210,6 +210,13 @@ static bool check_sections(const struct conversion *conversion, const struct cof
       diag_error(conversion->diag, IN_FILE(image->name), "this object has not been linked");
       return false;
     }
+  }
+  return true;
+}
+
+static void warn_of_words_left_out(const struct conversion *conversion,
+                                   const struct coff_object *image) {
+  FOR_EACH (const struct coff_section, section, image->sections) {
     unsigned left_out = 0;
     for (unsigned k = hex_is_converted(conversion, section) ? section->size_words : 0; k-- > 0;)
       left_out += !is_in_a_range(conversion, section, k);
@@ -219,7 +226,6 @@ static bool check_sections(const struct conversion *conversion, const struct cof
           "%u of the %u words of section '%s' (page %u, 0x%04X) are in no range, and are left out",
           left_out, section->size_words, section->name, section->page, section->load_address);
   }
-  return true;
 }
 
 /* A programmer would take an empty file, and erase the chip. */
@@ -282,7 +288,9 @@ static bool write_map(const struct conversion *conversion, const struct coff_obj
 
 bool hex_convert(const struct conversion *conversion, const struct coff_object *image) {
   GArray *outputs = arena_array(conversion->arena, sizeof(struct output));
-  bool is_sound = check_sections(conversion, image);
+  bool is_sound = hex_check_selections(conversion, image);
+  if (is_sound)
+    warn_of_words_left_out(conversion, image);
   for (unsigned i = 0; is_sound && i < conversion->roms->len; i++)
     is_sound = convert_rom(conversion, conversion->roms->pdata[i], image, outputs);
   is_sound = is_sound && check_paths(conversion, image, outputs) &&

@@ -112,6 +112,8 @@ struct selection {
   unsigned address;
 };
 
+enum boot_kind { BOOT_NONE, BOOT_SPI, BOOT_C203 };
+
 struct conversion {
   struct diagnostics *diag;
   struct arena *arena;
@@ -124,12 +126,23 @@ struct conversion {
   GPtrArray *roms;
   GArray *selections;   /* of struct selection; all sections if empty */
   const char *map_path; /* if set, gets a description of each file */
+  enum boot_kind boot;
+  unsigned boot_origin; /* of the packet, in the memory's own units */
+  unsigned boot_fill;   /* of the gaps within it */
 };
 
 unsigned hex_file_count(const struct rom *rom);
 bool hex_is_converted(const struct conversion *conversion, const struct coff_section *section);
+/* Warns of selected sections that the image lacks. False, after an error, if it is not linked. */
+bool hex_check_selections(const struct conversion *conversion, const struct coff_object *image);
 /* Writes the files of every range and the map, once all ranges are converted. */
 bool hex_convert(const struct conversion *conversion, const struct coff_object *image);
+
+/* boot.c */
+
+bool hex_parse_boot(const char *text, enum boot_kind *kind, GError **error);
+/* Like hex_convert(), but the files hold the image as the packet for a boot ROM. */
+bool hex_convert_to_packet(const struct conversion *conversion, const struct coff_object *image);
 
 /* ti_options.c */
 
@@ -144,6 +157,8 @@ struct ti_request {
   GPtrArray *output_paths;
   GHashTable *ignored_options;
   unsigned command_files;
+  bool boots_all, has_boot_origin;
+  unsigned boot_selections; /* of the sections that SECTIONS marks for the boot table */
 };
 
 /* `text` must live as long as the request. */

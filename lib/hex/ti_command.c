@@ -19,6 +19,8 @@ static const char help[] =
     "  -image, -fill WORD  Fill the gaps, with this word (default: 0)\n"
     "  -zero               Count addresses from the start of each range\n"
     "  -byte               Count addresses in bytes\n"
+    "  -boot               Write the image as the boot table of a C203\n"
+    "  -bootorg SPI|ADDR   Write it for an LF240x's SPI EEPROM; put it at this address\n"
     "  -q                  Accepted: there is no banner\n"
     "  --help, --version\n\n"
     "Examples:\n"
@@ -29,7 +31,6 @@ static struct ti_request new_request(struct diagnostics *diag, struct arena *are
   return (struct ti_request){
       .conversion = {diag, arena, HEX_TEKTRONIX, .roms = arena_ptr_array(arena),
                      .selections = arena_array(arena, sizeof(struct selection))},
-      .defaults = {.memory_bits = ISA_WORD_BITS},
       .output_paths = arena_ptr_array(arena),
       .ignored_options = arena_table(arena, g_str_hash, g_str_equal),
   };
@@ -53,7 +54,8 @@ static void add_default_roms(struct ti_request *request, const struct coff_objec
   for (unsigned page = 0; page < PAGE_COUNT; page++) {
     struct rom rom = {
         .page = page, .fill = FILL_NOT_GIVEN, .paths = arena_ptr_array(conversion->arena)};
-    if (!page || (!conversion->joins_pages && has_page(conversion, image, page)))
+    if (!page ||
+        (!conversion->joins_pages && !conversion->boot && has_page(conversion, image, page)))
       g_ptr_array_add(conversion->roms, arena_copy(conversion->arena, &rom, sizeof rom));
   }
 }
@@ -86,11 +88,32 @@ static void name_files(struct ti_request *request, struct rom *rom, unsigned *un
   }
 }
 
+/* The table lies at the start of the first range, unless -bootorg says otherwise. */
+static bool complete_boot(struct ti_request *request) {
+  struct conversion *conversion = &request->conversion;
+  if (!request->boots_all && !request->boot_selections) {
+    conversion->boot = BOOT_NONE;
+    return true;
+  }
+  conversion->boot = conversion->boot ? conversion->boot : BOOT_C203;
+  conversion->boot_fill = request->defaults.fill;
+  if (!request->has_boot_origin && conversion->roms->len)
+    conversion->boot_origin = ((const struct rom *)conversion->roms->pdata[0])->origin;
+  if (request->boots_all || request->boot_selections == conversion->selections->len)
+    return true;
+  diag_error(conversion->diag, NOWHERE,
+             "SECTIONS marks only some sections for the boot table; convert the others in a run of "
+             "their own");
+  return false;
+}
+
 static bool convert(struct ti_request *request) {
   struct conversion *conversion = &request->conversion;
   g_autoptr(coff_object) image = coff_read(conversion->diag, NOWHERE, request->input);
-  if (!image)
+  if (!image || !complete_boot(request))
     return false;
+  if (!request->defaults.memory_bits)
+    request->defaults.memory_bits = conversion->boot ? BYTE_BITS : ISA_WORD_BITS;
   if (!conversion->roms->len)
     add_default_roms(request, image);
   /* -order is about narrow memory; TI always writes a 16-bit value high byte first. */
@@ -103,7 +126,7 @@ static bool convert(struct ti_request *request) {
   for (unsigned i = 0; i < request->output_paths->len; i++)
     diag_warning(conversion->diag, NOWHERE, "nothing is left to write to '%s'",
                  (const char *)request->output_paths->pdata[i]);
-  return hex_convert(conversion, image);
+  return (conversion->boot ? hex_convert_to_packet : hex_convert)(conversion, image);
 }
 
 bool hex_check_command_file(struct diagnostics *diag, const char *name, const char *text) {

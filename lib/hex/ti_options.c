@@ -140,11 +140,7 @@ static void take_roms(struct parser *parser) {
   }
 }
 
-static void refuse_boot_table(struct parser *parser) {
-  diag_error(diag_of(parser), parser->next[-1].where, "boot tables are not supported");
-}
-
-/* SECTIONS { NAME[: paddr = a], ... } */
+/* SECTIONS { NAME[: paddr = a | boot], ... } */
 static void take_sections(struct parser *parser) {
   GArray *selections = parser->request->conversion.selections;
   for (open_list(parser); list_continues(parser);) {
@@ -153,7 +149,7 @@ static void take_sections(struct parser *parser) {
     selection.has_address = accept(parser, "paddr");
     accept(parser, "=");
     if (accept(parser, "boot"))
-      refuse_boot_table(parser);
+      parser->request->boot_selections++;
     else if (selection.has_address)
       selection.address = take_number(parser, MAX_ADDRESSES);
     g_array_append_val(selections, selection);
@@ -192,6 +188,35 @@ static void take_order(struct parser *parser) {
   report(parser, error);
 }
 
+static void take_boot_origin(struct parser *parser) {
+  struct ti_request *request = parser->request;
+  if (accept(parser, "SPI")) {
+    request->conversion.boot = BOOT_SPI;
+  } else if (accept(parser, "SERIAL")) {
+    diag_error(
+        diag_of(parser), parser->next[-1].where,
+        "-bootorg takes SPI, PARALLEL or an address; c2xx-load boots through the serial port");
+  } else if (!accept(parser, "PARALLEL")) {
+    request->conversion.boot_origin = take_number(parser, MAX_ADDRESSES);
+    request->has_boot_origin = true;
+  }
+}
+
+static bool accept_boot_option(struct parser *parser) {
+  if (accept(parser, "-boot")) {
+    parser->request->boots_all = true;
+  } else if (accept(parser, "-bootorg")) {
+    take_boot_origin(parser);
+  } else if (!g_ascii_strcasecmp(parser->next->text, "-bootpage") ||
+             !g_ascii_strcasecmp(parser->next->text, "-e")) {
+    ignore_option(parser); /* these packets have neither a page nor an entry point */
+    take(parser, "a value");
+  } else {
+    return false;
+  }
+  return true;
+}
+
 static void take_option(struct parser *parser) {
   struct ti_request *request = parser->request;
   if (accept(parser, "-o"))
@@ -212,13 +237,10 @@ static void take_option(struct parser *parser) {
     request->conversion.from_zero = true;
   else if (accept(parser, "-byte"))
     request->conversion.counts_bytes = true;
-  else if (accept(parser, "-boot") || accept(parser, "-bootorg") || accept(parser, "-bootpage") ||
-           accept(parser, "-e"))
-    refuse_boot_table(parser);
   else if (g_str_has_prefix(parser->next->text, "--"))
     diag_error(diag_of(parser), parser->next->where, "unknown option %s; see --help",
                parser->next->text);
-  else if (!accept(parser, "-q") && !accept_format(parser))
+  else if (!accept(parser, "-q") && !accept_boot_option(parser) && !accept_format(parser))
     ignore_option(parser);
 }
 

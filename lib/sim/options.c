@@ -1,6 +1,8 @@
 /* The options of c2xx-sim, and its help. */
 #include "options.h"
 
+#include "peripherals/boot_rom.h"
+
 #include "c2xx/command.h"
 #include "c2xx/files.h"
 #include "c2xx/number.h"
@@ -39,13 +41,21 @@ static const struct choice check_names[] = {
     {0},
 };
 
+static const struct choice boot_rom_names[] = {{"sci", BOOT_ROM_SCI},
+                                               {"low-first", BOOT_ROM_LOW_FIRST},
+                                               {"plus-one", BOOT_ROM_PLUS_ONE},
+                                               {"no-40mhz", BOOT_ROM_NO_40MHZ},
+                                               {"other-ack", BOOT_ROM_OTHER_ACK},
+                                               {"dirty", BOOT_ROM_DIRTY},
+                                               {0}};
+
 static const struct choice watchdog_names[] = {
     {"auto", WATCHDOG_AUTO}, {"reset", WATCHDOG_RESET}, {"off", WATCHDOG_OFF}, {0}};
 
 /* The options as they were typed, before they are understood. */
 struct texts {
   char *max_cycles, *clock, *fill, *watchdog;
-  char **checks, **idle, **unwritten_readers, **vcd_signals, **scripts, **commands;
+  char **checks, **boot_rom, **idle, **unwritten_readers, **vcd_signals, **scripts, **commands;
 };
 
 static unsigned choose(struct diagnostics *diag, const char *option, const char *name,
@@ -89,6 +99,10 @@ static void understand(struct options *options, struct diagnostics *diag,
                                           : NEVER;
   options->clock_hz = read_number(diag, "--clock", texts->clock, MIN_CLOCK_HZ, UINT32_MAX);
   options->fill = read_number(diag, "--fill", texts->fill, 0, UINT16_MAX);
+  const GPtrArray *switches = gather(arena, texts->boot_rom, ",");
+  FOR_EACH (const char, name, switches) {
+    options->boot_rom |= choose(diag, "--boot-rom", name, boot_rom_names);
+  }
   if (texts->watchdog)
     options->watchdog = choose(diag, "--watchdog", texts->watchdog, watchdog_names);
   const GPtrArray *checks = gather(arena, texts->checks, ",");
@@ -165,6 +179,8 @@ static char **parse(struct options *options, struct texts *texts, char **argv, i
           "FILE"),
       ONE("serial", options->serial,
           "The serial port: stdout (default), terminal, pty, none, or a file", "WHERE"),
+      MANY("boot-rom", 0, texts->boot_rom, "In place of a PROGRAM, start in the serial boot ROM",
+           "sci[,SWITCH...]"),
       ONE("watchdog", texts->watchdog, "auto (default), reset or off", "POLICY"),
       ONE("clock", texts->clock, "The CPU clock, if not the device's", "HZ"),
       ONE("fill", texts->fill, "What RAM holds at power-up (default 0)", "WORD"),
@@ -207,7 +223,9 @@ bool options_parse(struct options *options, struct arena *arena, struct diagnost
   if (!operands)
     return false;
   options->image = operands[0];
-  if (operands[0] ? operands[1] != NULL : !options->dap)
+  if (operands[0] && texts.boot_rom)
+    diag_error(diag, NOWHERE, "with --boot-rom the program comes from c2xx-load; name none here");
+  else if (operands[0] ? operands[1] != NULL : !options->dap && !texts.boot_rom)
     diag_error(diag, NOWHERE, "%s; see --help",
                operands[0] ? "more than one program" : "no program to run");
   understand(options, diag, &texts);

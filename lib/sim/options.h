@@ -25,6 +25,7 @@ struct options {
   uint16_t fill;
   enum watchdog_policy watchdog;
   unsigned checks;
+  unsigned boot_rom; /* of enum boot_rom_switch */
   const char *files, *stimulus, *serial;
   const char *stats, *profile, *callgrind, *coverage, *vcd, *trace, *trace_writes;
   GPtrArray *idle_functions, *unwritten_readers, *vcd_signals;

@@ -5,6 +5,7 @@
 #include "host/semihost.h"
 #include "host/stimulus.h"
 #include "host/terminal.h"
+#include "peripherals/boot_rom.h"
 
 #include "c2xx/number.h"
 #include "c2xx/profile.h"
@@ -202,6 +203,7 @@ static bool prepare(struct session *session) {
          (!options->coverage ||
           (session->coverage = coverage_new(session->arena, session->calls))) &&
          mark_functions(session) && go_to_entry(session) &&
+         (!options->boot_rom || boot_rom_start(session->arena, m, options->boot_rom)) &&
          (!options->profile || attach_recorder(session)) &&
          (!setup->stimulus || stimulus_play(session->player, setup->stimulus)) &&
          (!options->vcd ||

@@ -17,11 +17,13 @@ static struct device *device_for(struct diagnostics *diag, const char *name,
 bool setup_read_inputs(struct setup *setup) {
   struct diagnostics *diag = setup->diag;
   const struct options *options = &setup->options;
-  struct coff_object *image = hex_read_image(diag, options->image, &options->hex);
+  struct coff_object *image = options->boot_rom
+                                  ? coff_object_new("boot ROM")
+                                  : hex_read_image(diag, options->image, &options->hex);
   if (!image)
     return false;
   setup->program = program_new(image);
-  if (!image->executable) {
+  if (!image->executable && !options->boot_rom) {
     diag_error(diag, IN_FILE(options->image), "this is an object file; link it first");
     return false;
   }

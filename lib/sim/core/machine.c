@@ -1,66 +1,36 @@
 /* A machine's life: loading, reset, and the requests that reach the core from outside. */
 #include "core/core.h"
 
+#include "c2xx/hex.h"
 #include "c2xx/semihost.h"
 
 #include <string.h>
 
-static bool load_words(struct machine *m, const struct coff_section *section, enum space space,
-                       uint32_t address, const uint16_t *words, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++, address++) {
+static bool load_block(struct machine *m, const struct hex_block *block) {
+  enum space space = (enum space)block->page;
+  for (uint32_t i = 0, address = block->address; i < block->size_words; i++, address++) {
     if (address >= ISA_SPACE_WORDS || !bus_region(&m->bus, space, address)->window) {
       diag_error(m->diag, IN_FILE(m->program->image->name),
                  "section %s loads a word at %s address 0x%04x, where %s has no memory; "
                  "--device names another chip",
-                 section->name, space_name(space), address, m->device->name);
+                 block->section, space_name(space), address, m->device->name);
       return false;
     }
-    *bus_cell(&m->bus, space, address) = words[i];
-  }
-  return true;
-}
-
-/* Linking with -cr leaves the records of .cinit to the loader. */
-static bool apply_cinit(struct machine *m, const struct coff_section *cinit) {
-  enum { HEADER_WORDS = 2 };
-  const uint16_t *record = cinit->words, *end = record + cinit->size_words;
-  for (; end - record > HEADER_WORDS && record[0]; record += HEADER_WORDS + record[0]) {
-    if (record[0] > end - record - HEADER_WORDS) {
-      diag_error(m->diag, IN_FILE(m->program->image->name), "a record of .cinit is cut short");
-      return false;
-    }
-    if (!load_words(m, cinit, SPACE_DATA, record[1], record + HEADER_WORDS, record[0]))
-      return false;
-    for (unsigned i = 0; i < record[0]; i++)
-      machine_notify(m, &(struct step){.kind = STEP_HOST_WRITE, .address = record[1] + i});
-  }
-  return true;
-}
-
-static bool load_section(struct machine *m, const struct coff_section *section) {
-  if (section->words && section->flags & COFF_COPY && g_str_equal(section->name, ".cinit"))
-    return apply_cinit(m, section);
-  if (!coff_section_is_loaded(section) || section->page >= SPACE_COUNT)
-    return true;
-  if (!load_words(m, section, section->page, section->load_address, section->words,
-                  section->size_words))
-    return false;
-  for (uint32_t i = 0; i < section->size_words; i++) {
-    uint16_t address = section->load_address + i;
-    if (section->page == COFF_PAGE_PROGRAM)
+    *bus_cell(&m->bus, space, address) = block->words[i];
+    if (space == SPACE_PROGRAM)
       m->traps[address] &= ~TRAP_NO_CODE;
-    else if (section->page == COFF_PAGE_DATA)
+    else if (space == SPACE_DATA)
       machine_notify(m, &(struct step){.kind = STEP_HOST_WRITE, .address = address});
   }
   return true;
 }
 
 bool machine_load(struct machine *machine) {
-  const GPtrArray *sections = machine->program->image->sections;
-  for (unsigned i = 0; i < sections->len; i++)
-    if (!load_section(machine, sections->pdata[i]))
+  const GArray *blocks = hex_blocks_to_load(machine->diag, machine->program->image);
+  for (unsigned i = 0; blocks && i < blocks->len; i++)
+    if (!load_block(machine, &g_array_index(blocks, struct hex_block, i)))
       return false;
-  return true;
+  return blocks;
 }
 
 static bool set_trap(struct machine *m, const char *symbol_name, enum trap trap) {

@@ -1,0 +1,2 @@
+-e start
+SECTIONS { .text: > PSARAM PAGE 0 }
