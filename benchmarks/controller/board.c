@@ -1,7 +1,7 @@
 /* Start-up of the chip, and its pins. */
 #include "board.h"
 
-#include "os.h"
+#include "includes.h"
 
 enum { WATCHDOG_52_MS = 5, PORT_MASK = 0xFF, LAMP_PIN = 4 };
 #define PORT_B_OUTPUTS 0xFF00U
@@ -18,16 +18,6 @@ void board_start(void) {
   MCRB = MCRB_RESERVED;
   MCRC = 0;
   board_drive(0, false);
-
-  T3PR = CPU_HZ / 1000 - 1;
-  T3CON = TCON_COUNT_UP | TCON_ENABLE;
-  EVBIMRA = EV_TIMER_PERIOD;
-  IMR = INT_LEVEL(2);
-}
-
-void on_tick(void) {
-  EVBIFRA = EV_TIMER_PERIOD;
-  os_tick();
 }
 
 bool board_was_reset_by_watchdog(void) {
@@ -49,6 +39,6 @@ unsigned board_inputs(void) {
 
 bool board_loop_back(bool level) {
   PFDATDIR = PIN_OUTPUT(0) | level;
-  os_delay(1);
+  OSTimeDly(1);
   return PFDATDIR & PIN_HIGH(1);
 }

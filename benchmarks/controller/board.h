@@ -13,7 +13,7 @@ enum { ALL_LOADS = (1 << LOADS) - 1 };
 /* Port C, active low. The other six inputs are only reported. */
 enum { INPUT_RESET_TRIPS = 1 << 0, INPUT_SHED_LOADS = 1 << 1, INPUTS = 8 };
 
-/* Clocks, pins, the watchdog and the kernel's tick. */
+/* Clocks, pins and the watchdog. */
 void board_start(void);
 bool board_was_reset_by_watchdog(void);
 

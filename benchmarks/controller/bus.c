@@ -28,9 +28,14 @@ struct reception {
   bool was_cut_short;
 };
 
-static struct os_semaphore line_is_free = {.count = 1};
+static OS_EVENT *line_is_free;
 static unsigned sent_crc; /* belongs to the task that has the line */
 static volatile unsigned bad_frames;
+
+void bus_start(void) {
+  line_is_free = OSSemCreate(1);
+  serial_start();
+}
 
 /* CRC-16/CCITT, a byte at a time without a table. */
 unsigned bus_crc(unsigned crc, unsigned byte) {
@@ -46,7 +51,7 @@ static void send_word(unsigned word) {
 }
 
 static void begin_frame(enum frame_type type, unsigned count) {
-  os_wait(&line_is_free, OS_FOREVER);
+  wait_for(line_is_free, FOREVER);
   serial_put(SYNC);
   sent_crc = BUS_CRC_START;
   send_word(type << 8 | count);
@@ -59,7 +64,7 @@ static void send_words(const void *words, unsigned count) {
 
 static void end_frame(void) {
   send_word(sent_crc);
-  os_signal(&line_is_free);
+  OSSemPost(line_is_free);
 }
 
 static void send_frame(enum frame_type type, const void *words, unsigned count) {
@@ -83,10 +88,11 @@ static void send_measurements(unsigned time_ms) {
   end_frame();
 }
 
-void bus_report_task(void) {
+void bus_report_task(void *unused) {
+  (void)unused;
   for (unsigned due_ms = 0;;) {
     for (int cycle = 0; cycle < SHORT_CYCLES_A_LONG; cycle++) {
-      os_delay_period(&due_ms, SHORT_CYCLE_MS);
+      wait_period(&due_ms, SHORT_CYCLE_MS);
       send_status(due_ms);
     }
     send_measurements(due_ms);
@@ -116,7 +122,7 @@ static unsigned receive_word(struct reception *r) {
 }
 
 static enum bus_error receive(struct command *command) {
-  while (serial_get(OS_FOREVER) != SYNC)
+  while (serial_get(FOREVER) != SYNC)
     continue;
   struct reception r = {.crc = BUS_CRC_START};
   unsigned head = receive_word(&r);
@@ -142,7 +148,8 @@ static enum bus_error carry_out(const struct command *command) {
   return BUS_OK;
 }
 
-void bus_command_task(void) {
+void bus_command_task(void *unused) {
+  (void)unused;
   for (;;) {
     struct command command;
     enum bus_error error = receive(&command);

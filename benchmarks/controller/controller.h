@@ -5,7 +5,21 @@
 
 #include "board.h"
 #include "dsp.h"
-#include "os.h"
+#include "includes.h"
+
+/* tasks.c */
+
+enum { TASKS = 5, FOREVER = 0 };
+
+/* Their priorities are 0 to TASKS - 1. */
+void tasks_create(void);
+/* Returns false if the time ran out. */
+bool wait_for(OS_EVENT *semaphore, unsigned timeout_ms);
+/* Advances `due_ms`, the low word of a time, and waits for it: a period that does not drift. */
+void wait_period(unsigned *due_ms, unsigned period_ms);
+/* The last act of an ISR, since another task may run before it returns. ISRs do not nest here, so
+ * one that posts nothing need not tell the kernel of itself. */
+void post_from_isr(OS_EVENT *semaphore);
 
 /* measure.c */
 
@@ -16,7 +30,7 @@ struct measurements {
 };
 
 void measure_start(void);
-void measure_task(void);
+void measure_task(void *unused);
 void measure_read(struct measurements *copy);
 
 extern volatile unsigned measured_periods;
@@ -62,7 +76,7 @@ extern volatile unsigned supply_faults; /* a bit for each fault up to FAULT_NEUT
 
 /* discretes.c */
 
-void discretes_task(void);
+void discretes_task(void *unused);
 
 extern volatile unsigned discrete_inputs;
 
@@ -70,7 +84,7 @@ extern volatile unsigned discrete_inputs;
 
 enum test { TEST_LOOP_BACK, TEST_MEMORY, TEST_ARITHMETIC, TEST_STACKS };
 
-void self_test_task(void);
+void self_test_task(void *unused);
 
 extern volatile unsigned failed_tests, failed_sensors;
 
@@ -84,8 +98,9 @@ int serial_get(unsigned timeout_ms);
 
 /* bus.c */
 
-void bus_command_task(void);
-void bus_report_task(void);
+void bus_start(void);
+void bus_command_task(void *unused);
+void bus_report_task(void *unused);
 unsigned bus_crc(unsigned crc, unsigned byte);
 
 #define BUS_CRC_START 0xFFFFU

@@ -18,8 +18,9 @@ static unsigned debounce(unsigned state, unsigned pins) {
   return state;
 }
 
-void discretes_task(void) {
-  for (unsigned due_ms = 0;; os_delay_period(&due_ms, SCAN_MS)) {
+void discretes_task(void *unused) {
+  (void)unused;
+  for (unsigned due_ms = 0;; wait_period(&due_ms, SCAN_MS)) {
     if (failed_tests & 1U << TEST_LOOP_BACK)
       continue;
     unsigned before = discrete_inputs, after = debounce(before, board_inputs());

@@ -3,20 +3,11 @@
 
 #include "board.h"
 
+#include <c2xx/fixed.h>
+
 void dsp_store(int *first) {
   for (int channel = 0; channel < CHANNELS; channel++)
     first[channel * POINTS] = (int)(RESULT(channel) >> 4) - 2048;
-}
-
-/* Rounds down. For less than 2^26. */
-static unsigned square_root(long square) {
-  int root = 0;
-  for (int bit = 1 << 12; bit; bit >>= 1) {
-    int trial = root + bit;
-    if ((long)trial * trial <= square)
-      root = trial;
-  }
-  return root;
 }
 
 void dsp_levels(const struct period *period, struct level levels[CHANNELS]) {
@@ -29,7 +20,8 @@ void dsp_levels(const struct period *period, struct level levels[CHANNELS]) {
     for (int i = 0; i < POINTS; i++)
       squares += (long)x[i] * x[i];
     levels[channel].sum = sum;
-    levels[channel].root = square_root(squares - (long)sum * (sum >> 4));
+    squares -= (long)sum * (sum >> 4); /* which rounding can take below 0 */
+    levels[channel].root = squares > 0 ? q_isqrt(squares) : 0;
   }
 }
 

@@ -8,7 +8,7 @@ static volatile unsigned count;
 
 void history_add(enum fault fault, unsigned source, unsigned value) {
   unsigned state = __disable_interrupts();
-  events[count++ % HISTORY_EVENTS] = (struct event){os_time_ms(), fault, source, value};
+  events[count++ % HISTORY_EVENTS] = (struct event){OSTimeGet(), fault, source, value};
   __restore_interrupts(state);
 }
 

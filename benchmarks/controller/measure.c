@@ -20,7 +20,7 @@ volatile unsigned measured_periods, biased_channels;
 
 static struct period buffers[2];
 static struct period *filling = &buffers[0], *volatile filled = &buffers[1];
-static struct os_semaphore period_is_ready;
+static OS_EVENT *period_is_ready;
 static volatile unsigned crossing_ticks, crossings;
 static struct measurements published;
 
@@ -40,6 +40,7 @@ static void start_capture(void) {
 }
 
 void measure_start(void) {
+  period_is_ready = OSSemCreate(0);
   ADCTRL1 = ADCTRL1_CASCADE;
   MAXCONV = CHANNELS - 1;
   for (unsigned i = 0; i < 4; i++)
@@ -52,7 +53,7 @@ void measure_start(void) {
   IMR |= INT_LEVEL(1) | INT_LEVEL(4);
 }
 
-void on_samples(void) {
+interrupt void on_samples(void) {
   static unsigned point;
   dsp_store(&filling->samples[0][point]);
   arm_adc();
@@ -61,12 +62,12 @@ void on_samples(void) {
     filled = filling;
     filling = emptied;
     point = 0;
-    os_signal_from_handler(&period_is_ready);
+    post_from_isr(period_is_ready);
   }
 }
 
 /* The flag rises when the queue holds two captures. Reading one leaves the other for next time. */
-void on_zero_crossing(void) {
+interrupt void on_zero_crossing(void) {
   static unsigned previous;
   static bool has_previous;
   unsigned capture = CAP1FIFO;
@@ -119,11 +120,12 @@ static void find_power(struct measurements *now, const struct period *period,
   }
 }
 
-void measure_task(void) {
+void measure_task(void *unused) {
+  (void)unused;
   static struct level levels[CHANNELS];
   static struct measurements now;
   for (;;) {
-    os_wait(&period_is_ready, OS_FOREVER);
+    wait_for(period_is_ready, FOREVER);
     const struct period *period = filled;
     now.frequency_dhz = follow_frequency();
     dsp_levels(period, levels);

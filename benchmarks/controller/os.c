@@ -1,149 +1,172 @@
-/* The kernel. A task that is not running is a context of I$$SAVE on top of its own stack, so a
- * switch only exchanges AR1. This file chooses the task, and port.asm switches. */
-#include "os.h"
+/* The small kernel. It chooses the task, and the port switches to it. */
+#include "includes.h"
 
-#include <c2xx.h>
+#ifdef OS_SMALL_KERNEL
+#include <stdbool.h>
+#include <string.h>
 
-enum { IDLE_PRIORITY = OS_MAX_TASKS - 1, STACK_GUARD = 0x5AC3 };
+enum { IDLE_STACK_WORDS = 96 };
 
-struct task {
-  unsigned *stack_pointer; /* first, for port.asm */
-  unsigned *guard;
-  unsigned timeout_ms; /* 0: none */
+struct os_event {
+  unsigned count;
+  unsigned waiting; /* a bit for each priority */
 };
 
-/* What I$$SAVE pushes and I$$REST pops. */
-struct context {
-  unsigned skipped, st1, st0, acc[2], p[2], t, ar0, ar2_to_ar7[6];
-  void (*resume_at)(void);
-  void (*deeper_levels[6])(void);
-};
+OS_TCB *OSTCBCur, *OSTCBHighRdy;
+INT8U OSPrioCur, OSPrioHighRdy;
+BOOLEAN OSRunning;
 
-static struct task tasks[OS_MAX_TASKS];
-static unsigned ready = 1U << IDLE_PRIORITY; /* a bit for each priority */
-static unsigned chosen_bit = 1U << IDLE_PRIORITY;
-static unsigned long now_ms;
+static OS_TCB tasks[OS_LOWEST_PRIO + 1];
+static unsigned ready, running_bit; /* a bit for each priority */
+static unsigned nesting;
+static INT32U now_ticks;
 
-/* Shared with port.asm. They differ only while interrupts are disabled. */
-struct task *os_running = &tasks[IDLE_PRIORITY], *os_chosen = &tasks[IDLE_PRIORITY];
-
-/* Returns, with interrupts enabled, when the caller is chosen again. */
-void os_switch(void);
-
-static void choose(void) {
-  os_chosen = tasks;
-  for (chosen_bit = 1; !(ready & chosen_bit); chosen_bit <<= 1)
-    os_chosen++;
+/* Returns whether a task other than the running one is the most urgent. */
+static bool choose(void) {
+  unsigned most_urgent = ready & -ready;
+  if (most_urgent == running_bit)
+    return false;
+  running_bit = most_urgent;
+  OSPrioHighRdy = 0;
+  while (most_urgent >>= 1)
+    OSPrioHighRdy++;
+  OSTCBHighRdy = &tasks[OSPrioHighRdy];
+  return true;
 }
 
-/* Ends a task's critical section. */
+/* These two need interrupts disabled. */
+
 static void reschedule(void) {
-  choose();
-  if (os_chosen != os_running)
-    os_switch();
-  __enable_interrupts();
+  if (!nesting && OSRunning && choose())
+    OS_TASK_SW();
 }
 
-static void block(unsigned timeout_ms) {
-  os_running->timeout_ms = timeout_ms;
-  ready &= ~chosen_bit;
+static void block(unsigned timeout_ticks) {
+  OSTCBCur->delay_ticks = timeout_ticks;
+  ready &= ~running_bit;
   reschedule();
 }
 
-static void end_task(void) {
-  __disable_interrupts();
-  block(OS_FOREVER);
-}
-
-void os_create(unsigned priority, void (*function)(void), unsigned *stack, unsigned stack_words) {
-  enum { POINTER_IS_AR1 = 1 << 13 }; /* ARP in ST0, and ARB in ST1 */
-  struct context *context = (struct context *)stack;
-  *context = (struct context){.st1 = POINTER_IS_AR1,
-                              .st0 = POINTER_IS_AR1,
-                              .resume_at = function,
-                              .deeper_levels = {end_task}};
-  tasks[priority].stack_pointer = (unsigned *)(context + 1);
-  tasks[priority].guard = &stack[stack_words - 1];
-  *tasks[priority].guard = STACK_GUARD;
+INT8U OSTaskCreateExt(void (*task)(void *), void *argument, OS_STK *first_word, INT8U priority,
+                      INT16U id, OS_STK *last_word, INT32U stack_words, void *extension,
+                      INT16U options) {
+  OS_CPU_SR cpu_sr;
+  (void)id, (void)extension;
+  if (options & OS_TASK_OPT_STK_CLR)
+    memset(first_word, 0, (size_t)stack_words);
+  tasks[priority] = (OS_TCB){.OSTCBStkPtr = OSTaskStkInit(task, argument, first_word, options),
+                             .last_word = last_word,
+                             .stack_words = (unsigned)stack_words};
+  OS_ENTER_CRITICAL();
   ready |= 1U << priority;
+  reschedule();
+  OS_EXIT_CRITICAL();
+  return OS_ERR_NONE;
 }
 
-_Noreturn void os_run(void) {
-  reschedule();
+static void idle_task(void *unused) {
+  (void)unused;
   for (;;)
     __idle();
 }
 
-void os_tick(void) {
-  now_ms++;
-  for (unsigned priority = 0; priority < IDLE_PRIORITY; priority++)
-    if (tasks[priority].timeout_ms && --tasks[priority].timeout_ms == 0)
-      ready |= 1U << priority;
+void OSInit(void) {
+  static OS_STK stack[IDLE_STACK_WORDS];
+  OSTaskCreateExt(idle_task, 0, stack, OS_LOWEST_PRIO, 0, &stack[IDLE_STACK_WORDS - 1],
+                  IDLE_STACK_WORDS, 0, 0);
+}
+
+void OSStart(void) {
   choose();
+  OSStartHighRdy();
 }
 
-unsigned long os_time_ms(void) {
-  unsigned state = __disable_interrupts();
-  unsigned long time_ms = now_ms;
-  __restore_interrupts(state);
-  return time_ms;
+INT8U OSTaskStkChk(INT8U priority, OS_STK_DATA *result) {
+  const OS_TCB *task = &tasks[priority];
+  const OS_STK *word = task->last_word;
+  while (!*word)
+    word--;
+  result->OSFree = task->last_word - word;
+  result->OSUsed = task->stack_words - result->OSFree;
+  return OS_ERR_NONE;
 }
 
-void os_delay(unsigned duration_ms) {
-  if (duration_ms) {
-    __disable_interrupts();
-    block(duration_ms);
-  }
+void OSIntEnter(void) {
+  nesting++;
 }
 
-void os_delay_period(unsigned *due_ms, unsigned period_ms) {
-  *due_ms += period_ms;
-  __disable_interrupts();
-  int left_ms = (int)(*due_ms - (unsigned)now_ms);
-  if (left_ms > 0)
-    block(left_ms);
-  __enable_interrupts();
+void OSIntExit(void) {
+  if (!--nesting && OSRunning && choose())
+    OSIntCtxSw();
 }
 
-bool os_wait(struct os_semaphore *semaphore, unsigned timeout_ms) {
-  bool was_signalled = true;
-  __disable_interrupts();
+void OSTimeTick(void) {
+  OS_CPU_SR cpu_sr;
+  OS_ENTER_CRITICAL();
+  now_ticks++;
+  for (unsigned priority = 0; priority < OS_LOWEST_PRIO; priority++)
+    if (tasks[priority].delay_ticks && --tasks[priority].delay_ticks == 0)
+      ready |= 1U << priority;
+  OS_EXIT_CRITICAL();
+}
+
+INT32U OSTimeGet(void) {
+  OS_CPU_SR cpu_sr;
+  OS_ENTER_CRITICAL();
+  INT32U ticks = now_ticks;
+  OS_EXIT_CRITICAL();
+  return ticks;
+}
+
+void OSTimeDly(INT16U ticks) {
+  OS_CPU_SR cpu_sr;
+  OS_ENTER_CRITICAL();
+  if (ticks)
+    block(ticks);
+  OS_EXIT_CRITICAL();
+}
+
+OS_EVENT *OSSemCreate(INT16U count) {
+  static OS_EVENT semaphores[OS_MAX_EVENTS];
+  static unsigned used;
+  OS_CPU_SR cpu_sr;
+  OS_ENTER_CRITICAL();
+  OS_EVENT *semaphore = used < OS_MAX_EVENTS ? &semaphores[used++] : 0;
+  OS_EXIT_CRITICAL();
+  if (semaphore)
+    semaphore->count = count;
+  return semaphore;
+}
+
+void OSSemPend(OS_EVENT *semaphore, INT16U timeout_ticks, INT8U *error) {
+  OS_CPU_SR cpu_sr;
+  *error = OS_ERR_NONE;
+  OS_ENTER_CRITICAL();
   if (semaphore->count) {
     semaphore->count--;
   } else {
-    semaphore->waiting |= chosen_bit;
-    block(timeout_ms);
-    __disable_interrupts();
-    was_signalled = !(semaphore->waiting & chosen_bit);
-    semaphore->waiting &= ~chosen_bit;
-    os_running->timeout_ms = 0;
+    semaphore->waiting |= running_bit;
+    block(timeout_ticks);
+    if (semaphore->waiting & running_bit)
+      *error = OS_ERR_TIMEOUT;
+    semaphore->waiting &= ~running_bit;
+    OSTCBCur->delay_ticks = 0;
   }
-  __enable_interrupts();
-  return was_signalled;
+  OS_EXIT_CRITICAL();
 }
 
-static void release(struct os_semaphore *semaphore) {
+INT8U OSSemPost(OS_EVENT *semaphore) {
+  OS_CPU_SR cpu_sr;
+  OS_ENTER_CRITICAL();
   unsigned most_urgent = semaphore->waiting & -semaphore->waiting;
-  if (!most_urgent)
+  if (most_urgent) {
+    semaphore->waiting &= ~most_urgent;
+    ready |= most_urgent;
+    reschedule();
+  } else {
     semaphore->count++;
-  semaphore->waiting &= ~most_urgent;
-  ready |= most_urgent;
+  }
+  OS_EXIT_CRITICAL();
+  return OS_ERR_NONE;
 }
-
-void os_signal(struct os_semaphore *semaphore) {
-  __disable_interrupts();
-  release(semaphore);
-  reschedule();
-}
-
-void os_signal_from_handler(struct os_semaphore *semaphore) {
-  release(semaphore);
-  choose();
-}
-
-bool os_stacks_are_whole(void) {
-  for (const struct task *task = tasks; task < tasks + OS_MAX_TASKS; task++)
-    if (task->guard && *task->guard != STACK_GUARD)
-      return false;
-  return true;
-}
+#endif

@@ -1,41 +1,71 @@
-/* A preemptive kernel: tasks of fixed priority, a tick, delays and counting semaphores.
+/* A small preemptive kernel: tasks of fixed priority, a tick, delays and counting semaphores.
  *
- * The most urgent task that is ready always runs. Handlers run on the stack of the task that they
- * interrupt, and do not nest. */
+ * Its calls are those of uC/OS-II, and it runs on the same port. It checks no arguments. */
 #ifndef OS_H
 #define OS_H
 
-#include <stdbool.h>
+#include <ucos2/os_cpu.h>
 
-enum { OS_MAX_TASKS = 8, OS_FOREVER = 0 };
+/* What the port asks of a kernel */
 
-struct os_semaphore {
-  unsigned count;
-  unsigned waiting; /* a bit for each priority */
-};
+#define OS_SMALL_KERNEL
+#define OS_VERSION 262
+#define OS_TICKS_PER_SEC 1000
+#define OS_CPU_HOOKS_EN 0
+#define OS_TASK_SW_HOOK_EN 0
 
-/* Before os_run. Priority 0 is the most urgent; each is used once, and the last is main's. */
-void os_create(unsigned priority, void (*function)(void), unsigned *stack, unsigned stack_words);
+typedef struct os_tcb {
+  OS_STK *OSTCBStkPtr;  /* first, for the port */
+  unsigned delay_ticks; /* 0: none */
+  OS_STK *last_word;
+  unsigned stack_words;
+} OS_TCB;
 
-/* Starts the tasks, and makes the caller the idle task. */
-_Noreturn void os_run(void);
+extern OS_TCB *OSTCBCur, *OSTCBHighRdy;
+extern INT8U OSPrioCur, OSPrioHighRdy;
+extern BOOLEAN OSRunning;
 
-/* For the handler of a timer, once a millisecond. */
-void os_tick(void);
+OS_STK *OSTaskStkInit(void (*task)(void *), void *argument, OS_STK *first_word, INT16U options);
 
-unsigned long os_time_ms(void);
+/* Tasks. Priority 0 is the most urgent; each is used once, and the last is the idle task's. */
 
-/* These block, so they are for tasks only, and with interrupts enabled. */
-void os_delay(unsigned duration_ms);
-/* Advances `due_ms`, the low word of a time, and waits for it: a period that does not drift. */
-void os_delay_period(unsigned *due_ms, unsigned period_ms);
-/* Returns false if the time ran out. */
-bool os_wait(struct os_semaphore *semaphore, unsigned timeout_ms);
+#define OS_LOWEST_PRIO 7
 
-void os_signal(struct os_semaphore *semaphore);
-void os_signal_from_handler(struct os_semaphore *semaphore);
+enum { OS_ERR_NONE, OS_ERR_TIMEOUT = 10 };
+enum { OS_TASK_OPT_STK_CHK = 1, OS_TASK_OPT_STK_CLR = 2 };
 
-/* Whether the last word of each task's stack is still untouched. */
-bool os_stacks_are_whole(void);
+typedef struct os_stk_data {
+  INT32U OSFree, OSUsed;
+} OS_STK_DATA;
+
+void OSInit(void);
+INT8U OSTaskCreateExt(void (*task)(void *), void *argument, OS_STK *first_word, INT8U priority,
+                      INT16U id, OS_STK *last_word, INT32U stack_words, void *extension,
+                      INT16U options);
+void OSStart(void);
+/* Counts the words at the end of the stack that are still 0. */
+INT8U OSTaskStkChk(INT8U priority, OS_STK_DATA *result);
+
+/* An ISR that calls the kernel does so between these. */
+void OSIntEnter(void);
+void OSIntExit(void);
+
+/* Time */
+
+void OSTimeTick(void);
+INT32U OSTimeGet(void);
+void OSTimeDly(INT16U ticks);
+
+/* Semaphores */
+
+#define OS_MAX_EVENTS 4
+
+typedef struct os_event OS_EVENT;
+
+/* Returns null if there are too many. */
+OS_EVENT *OSSemCreate(INT16U count);
+/* A timeout of 0 waits for ever. */
+void OSSemPend(OS_EVENT *semaphore, INT16U timeout_ticks, INT8U *error);
+INT8U OSSemPost(OS_EVENT *semaphore);
 
 #endif

@@ -33,6 +33,14 @@ static bool arithmetic_is_right(void) {
   return crc == 0x29B1 && (long)factor * 13107 == -286322415;
 }
 
+static bool next_stack_has_room(void) {
+  static unsigned priority;
+  OS_STK_DATA stack;
+  if (++priority == TASKS)
+    priority = 0;
+  return !OSTaskStkChk(priority, &stack) && stack.OSFree;
+}
+
 static void judge(enum test test, bool passed) {
   if (!passed && !(failed_tests & 1U << test)) {
     failed_tests |= 1U << test;
@@ -51,13 +59,14 @@ static void check_sensors(void) {
       history_add(FAULT_SENSOR, channel, 0);
 }
 
-void self_test_task(void) {
+void self_test_task(void *unused) {
+  (void)unused;
   unsigned periods_seen = 0;
-  for (unsigned due_ms = 0;; os_delay_period(&due_ms, ROUND_MS)) {
+  for (unsigned due_ms = 0;; wait_period(&due_ms, ROUND_MS)) {
     judge(TEST_LOOP_BACK, pins_loop_back());
     judge(TEST_MEMORY, memory_holds());
     judge(TEST_ARITHMETIC, arithmetic_is_right());
-    judge(TEST_STACKS, os_stacks_are_whole());
+    judge(TEST_STACKS, next_stack_has_room());
     check_sensors();
     if (measured_periods != periods_seen)
       WATCHDOG_FEED();

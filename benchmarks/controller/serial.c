@@ -13,7 +13,7 @@ struct ring {
 };
 
 static struct ring received, to_send;
-static struct os_semaphore byte_is_ready;
+static OS_EVENT *byte_is_ready;
 static volatile bool is_sending;
 
 static bool is_full(const struct ring *ring) {
@@ -32,6 +32,7 @@ static unsigned take(struct ring *ring) {
 }
 
 void serial_start(void) {
+  byte_is_ready = OSSemCreate(0);
   SCICCR = SCICCR_BITS(8);
   SCIHBAUD = SCI_DIVISOR(BAUD) >> 8;
   SCILBAUD = SCI_DIVISOR(BAUD) & 0xFF;
@@ -47,7 +48,7 @@ static void send_next(void) {
     SCITXBUF = take(&to_send);
 }
 
-void on_serial(void) {
+interrupt void on_serial(void) {
   unsigned vector = PIVR;
   if (vector == PIVR_SCI_TRANSMIT) {
     send_next();
@@ -55,7 +56,7 @@ void on_serial(void) {
     unsigned byte = SCIRXBUF & 0xFF;
     if (!is_full(&received)) {
       put(&received, byte);
-      os_signal_from_handler(&byte_is_ready);
+      post_from_isr(byte_is_ready);
     }
   }
 }
@@ -70,7 +71,7 @@ static void clear_line_error(void) {
 
 void serial_put(unsigned byte) {
   while (is_full(&to_send))
-    os_delay(1);
+    OSTimeDly(1);
   unsigned state = __disable_interrupts();
   put(&to_send, byte);
   if (!is_sending) {
@@ -81,5 +82,5 @@ void serial_put(unsigned byte) {
 }
 
 int serial_get(unsigned timeout_ms) {
-  return os_wait(&byte_is_ready, timeout_ms) ? (int)take(&received) : -1;
+  return wait_for(byte_is_ready, timeout_ms) ? (int)take(&received) : -1;
 }

@@ -3,6 +3,7 @@
 #include "plan.h"
 
 #include "c2xx/asm.h"
+#include "c2xx/command.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ static struct coff_object *assemble(struct plan *plan, const struct settings *se
   GPtrArray *folders = string_list_new(plan);
   g_ptr_array_extend(folders, settings->include_folders, NULL, NULL);
   g_ptr_array_extend(folders, settings->late_folders, NULL, NULL);
+  g_ptr_array_add(folders, arena_own(plan->arena, command_data_path("include"), g_free));
   options.include_folders = string_list(folders);
   options.keep_labels = settings->keep_labels;
   options.cross_reference = settings->cross_reference;

@@ -18,6 +18,7 @@ c2xx_share(tools/python python)
 c2xx_share(tools/vscode vscode)
 c2xx_share(runtime/starter starter)
 c2xx_share(benchmarks/motor motor)
+c2xx_share(runtime/ucos2 include/ucos2)
 c2xx_share(benchmarks/controller controller [.]py$)
 
 install(DIRECTORY ${C2XX_DATA_DIR} DESTINATION share USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
