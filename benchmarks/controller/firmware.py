@@ -76,7 +76,7 @@ def call(*command: str | Path) -> str:
 
 def build(tools: Path, image: Path, options: list[str], assembly: bool = False) -> int:
     """Returns the words of program memory."""
-    link = ("--stack=128", "--print-size", "-o", str(image))
+    link = ("--stack=272", "--print-size", "-o", str(image))
     return int(call(tools / "c2xx-cc", *options, *sources(assembly), *link).split()[1])
 
 
