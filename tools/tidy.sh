@@ -12,6 +12,8 @@ else
   flags=('--checks=-bugprone-signed-char-misuse,-bugprone-reserved-identifier'
     -- --target=msp430 -ffreestanding -nostdinc -w -isystem build/share/c2xx/include
     -include tools/tidy_target.h)
+  # The port of uC/OS-II needs a kernel.
+  if [[ $file == runtime/ucos2/* ]]; then flags+=(-include benchmarks/controller/includes.h); fi
 fi
 report=$(clang-tidy --quiet "$file" "${flags[@]}" 2>&1) || {
   echo "$report"

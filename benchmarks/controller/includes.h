@@ -9,6 +9,7 @@
 
 #if __has_include(<ucos_ii.h>)
 #include <os_cfg.h>
+#include <string.h> /* for older versions */
 #include <ucos_ii.h>
 #else
 #include "os.h"

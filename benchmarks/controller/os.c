@@ -48,7 +48,7 @@ static void block(unsigned timeout_ticks) {
 }
 
 INT8U OSTaskCreateExt(void (*task)(void *), void *argument, OS_STK *first_word, INT8U priority,
-                      INT16U id, OS_STK *last_word, INT32U stack_words, void *extension,
+                      INT16U id, const OS_STK *last_word, INT32U stack_words, void *extension,
                       INT16U options) {
   OS_CPU_SR cpu_sr;
   (void)id, (void)extension;

@@ -17,7 +17,7 @@
 typedef struct os_tcb {
   OS_STK *OSTCBStkPtr;  /* first, for the port */
   unsigned delay_ticks; /* 0: none */
-  OS_STK *last_word;
+  const OS_STK *last_word;
   unsigned stack_words;
 } OS_TCB;
 
@@ -40,7 +40,7 @@ typedef struct os_stk_data {
 
 void OSInit(void);
 INT8U OSTaskCreateExt(void (*task)(void *), void *argument, OS_STK *first_word, INT8U priority,
-                      INT16U id, OS_STK *last_word, INT32U stack_words, void *extension,
+                      INT16U id, const OS_STK *last_word, INT32U stack_words, void *extension,
                       INT16U options);
 void OSStart(void);
 /* Counts the words at the end of the stack that are still 0. */

@@ -114,7 +114,7 @@ void OS_CPU_TickStart(void) {
   OS_EXIT_CRITICAL();
 }
 
-__interrupt void OSTickISR(void) {
+interrupt void OSTickISR(void) {
   OSIntEnter();
   TICK_REGISTER(TICK_FLAG_AT) = TICK_FLAG;
 #ifdef OS_CPU_TICK_NESTS

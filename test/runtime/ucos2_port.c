@@ -31,6 +31,7 @@ static OS_TCB tasks[2];
 static OS_STK stacks[2][128];
 static volatile unsigned switches, ticks, signals;
 
+void OSTaskSwHook(void);
 void OSTimeTickHook(void);
 
 static void OSIntEnter(void) {}
