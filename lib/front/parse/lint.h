@@ -12,6 +12,9 @@ void check_conversion(struct parser *p, const struct expr *value, const struct t
 void check_operand(struct parser *p, const struct expr *value, const struct type *type);
 void check_scaling(struct parser *p, const struct expr *value, const struct expr *count);
 void check_widening(struct parser *p, const struct expr *value, const struct type *type);
+/* high << 8 | low, as the left operand of what heeds its sign. */
+void check_joined_octets(struct parser *p, const struct token *at, enum expr_kind operation,
+                         const struct expr *left, const struct expr *right);
 /* Also records how far a constant index reaches in its variable. */
 void check_access(struct parser *p, const struct expr *lvalue);
 void check_address(struct parser *p, const struct expr *lvalue);
@@ -77,11 +80,12 @@ void check_asm_modes(struct parser *p, const struct stmt *body);
 
 bool can_reach_end(const struct stmt *body);
 
-/* arguments.c, untyped.c, legacy.c: on the whole unit, which must be free of errors. */
+/* arguments.c, untyped.c, chars.c, legacy.c: on the whole unit, which must be free of errors. */
 
 void search_functions(struct parser *p, const struct search *search);
 void check_unprototyped_calls(struct parser *p);
 void check_untyped_arguments(struct parser *p);
+void check_char_splitting(struct parser *p);
 void check_legacy_hazards(struct parser *p);
 
 #endif

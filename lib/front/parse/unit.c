@@ -154,6 +154,7 @@ static void finish_unit(struct parser *p) {
   check_assembler_names(p);
   check_unprototyped_calls(p);
   check_untyped_arguments(p);
+  check_char_splitting(p);
   check_legacy_hazards(p);
 }
 

@@ -175,6 +175,7 @@ struct expr *build_operation(struct parser *p, const struct token *at, enum expr
   if (is_error(left) || is_error(right))
     return expr_error(p, at);
   check_size_operands(p, at, operation, left, right);
+  check_joined_octets(p, at, operation, left, right);
   if (operation_is_comparison(operation))
     return build_comparison(p, at, operation, left, right);
   if (operation_is_shift(operation))

@@ -74,7 +74,7 @@ void check_widening(struct parser *p, const struct expr *value, const struct typ
   if (p->unevaluated || !is_word(value->type) || !type_is_arithmetic(type) || is_word(type))
     return;
   const struct expr *cut = cut_operand(value);
-  if (cut && (cut->kind == EXPR_MULTIPLY || type_is_integer(type)))
+  if (cut && (cut->kind == EXPR_MULTIPLY || type_is_integer(type) || is_octet_shift(cut)))
     WARN(p, WARN_WIDENING, cut->token,
          "this %s is cut to 16 bits before it becomes '%s'; cast an operand first",
          cut->kind == EXPR_MULTIPLY ? "product" : "shift", type_text(p, type));
@@ -90,6 +90,21 @@ void check_scaling(struct parser *p, const struct expr *value, const struct expr
   if (cut && cut->kind == EXPR_MULTIPLY)
     WARN(p, WARN_WIDENING, cut->token,
          "this product is cut to 16 bits before it is shifted; cast an operand to 'long' first");
+}
+
+void check_joined_octets(struct parser *p, const struct token *at, enum expr_kind operation,
+                         const struct expr *left, const struct expr *right) {
+  bool needs_sign = operation == EXPR_DIVIDE || operation == EXPR_REMAINDER ||
+                    operation == EXPR_SHIFT_RIGHT ||
+                    (operation >= EXPR_LESS && operation <= EXPR_GREATER_EQUAL);
+  if (p->unevaluated || !needs_sign || left->type->kind != TYPE_INT ||
+      promoted_type_of(right)->kind != TYPE_INT)
+    return;
+  const struct expr *cut = cut_operand(left);
+  if (cut && is_octet_shift(cut))
+    WARN(p, WARN_WIDENING, cut->token,
+         "this shift can make a 16-bit 'int' negative before '%.*s'; cast an operand to 'unsigned'",
+         SPELLING(at));
 }
 
 /* Hexadecimal and the bitwise operators spell patterns of bits, which may be of either sign. */
