@@ -149,7 +149,7 @@ static const struct {
     [MACHINE_IDLE] = {IR_OP_IDLE, "~{memory}", false},
     [MACHINE_DELAY] = {IR_OP_DELAY, "~{memory}", true},
     [MACHINE_SPIN] = {IR_OP_SPIN, "r,~{memory}", true},
-    [MACHINE_BARRIER] = {"", "~{memory}", false},
+    [MACHINE_FENCE] = {IR_OP_FENCE, "~{memory}", false},
 };
 
 LLVMValueRef build_machine_op(struct generator *gen, enum machine_op op, int64_t number,

@@ -164,7 +164,7 @@ enum machine_op {
   MACHINE_IDLE,
   MACHINE_DELAY,
   MACHINE_SPIN,
-  MACHINE_BARRIER,
+  MACHINE_FENCE,
 };
 /* One of the IR_OP_ operations. `number` and `operand` count only if it has them. */
 LLVMValueRef build_machine_op(struct generator *gen, enum machine_op op, int64_t number,

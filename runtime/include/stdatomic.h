@@ -114,6 +114,8 @@ typedef struct {
 static __inline __attribute__((__always_inline__)) _Bool __atomic_same(const void *a, const void *b,
                                                                        size_t words) {
   unsigned difference = 0;
+  if (words == sizeof(long))
+    return *(const long *)a == *(const long *)b;
   while (words--)
     difference |= ((const unsigned *)a)[words] ^ ((const unsigned *)b)[words];
   return !difference;
