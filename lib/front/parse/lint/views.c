@@ -1,6 +1,6 @@
 /* Finds code that takes a wider object for a row of octets, or the reverse: by a cast or by a
- * union. Here each octet has a word to itself, so the two
- * never lie over each other as they do on other chips. */
+ * union. Here each octet has a word to itself, so the two never lie over each other as they do on
+ * other chips. */
 #include "parse/declarations.h"
 #include "parse/expressions.h"
 #include "parse/lint.h"
@@ -44,8 +44,10 @@ const struct expr *typed_pointer(const struct expr *pointer) {
   return pointer;
 }
 
+/* An offset that is written as a number counts octets, so it stays. */
 static const struct expr *without_offsets(const struct expr *pointer) {
-  while (pointer->kind == EXPR_POINTER_ADD || pointer->kind == EXPR_POINTER_SUBTRACT)
+  while ((pointer->kind == EXPR_POINTER_ADD || pointer->kind == EXPR_POINTER_SUBTRACT) &&
+         pointer->right->token->kind != TOKEN_NUMBER)
     pointer = pointer->left;
   return pointer;
 }
@@ -60,6 +62,15 @@ static bool excuse_round_trip(struct parser *p, const struct expr *value) {
   return true;
 }
 
+/* Portable code takes unsigned char for an octet. It also copies any object by it, so only the view
+ * of a single number shows that. Old projects know their chip. */
+static bool views_number_as_chars(const struct parser *p, const struct expr *value,
+                                  const struct type *to) {
+  return !p->context->options->legacy && to->kind == TYPE_UNSIGNED_CHAR &&
+         value->kind == EXPR_ADDRESS && value->left->kind != EXPR_DEREFERENCE &&
+         is_wide_number(value->left->type);
+}
+
 void check_view(struct parser *p, const struct token *at, const struct expr *value,
                 const struct type *type) {
   value = typed_pointer(value);
@@ -68,6 +79,10 @@ void check_view(struct parser *p, const struct token *at, const struct expr *val
   const struct type *from = value->type->base, *to = type->base;
   if (from->kind == TYPE_VOID && expr_variable(value) && !p->unevaluated)
     entity_of(expr_variable(value))->viewed_as |= contents_of(to);
+  if (views_number_as_chars(p, value, to))
+    add_doubt(p, WARN_OCTET_VIEW, at,
+              "this views '%s' as 'unsigned char', but that has 16 bits; " PACKING_CURE,
+              type_text(p, from));
   /* One struct may be the header of the other. */
   if (!contents_clash(contents_of(from), contents_of(to)) ||
       (type_is_record(from) && type_is_record(to)) ||
