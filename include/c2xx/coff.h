@@ -85,8 +85,9 @@ enum coff_class {
   COFF_CLASS_FUNCTION = 101,           /* .bf and .ef */
   COFF_CLASS_END_OF_MEMBERS = 102,     /* .eos */
   COFF_CLASS_FILE = 103,               /* the name is the source file of the symbols that follow */
-  COFF_CLASS_PLACE = 106, /* .debug: other tools pass over it, and `meaning` says what it is */
-  COFF_CLASS_WEAK = 127,  /* global: yields to another definition; 0 if it stays undefined */
+  COFF_CLASS_PLACE = 106,      /* .debug: other tools pass over it, and `meaning` says what it is */
+  COFF_CLASS_LOOP_BOUND = 107, /* .loopbound: its name is the number */
+  COFF_CLASS_WEAK = 127,       /* global: yields to another definition; 0 if it stays undefined */
 };
 
 /* A type is a base type in the low four bits, under two-bit derivations, the outermost lowest. */

@@ -16,6 +16,11 @@
 #define IR_HINT_VOUCHED "c2xx-vouched"
 /* Named metadata: pairs of another file's array and the words that this file reaches in it. */
 #define IR_HINT_EXTENTS "c2xx.extents"
+/* A property of a loop, from #pragma MUST_ITERATE: "N TEST", where TEST is `after` the body, or
+ * before it and `pure` or `impure`. In the end it is metadata of the header's terminator, which
+ * holds how often that block runs at most. */
+#define IR_HINT_MOST_ITERATIONS "c2xx.most_iterations"
+#define IR_MOST_RUNS "c2xx.most_runs"
 
 /* Iteration. The current item must not be erased. */
 

@@ -11,13 +11,17 @@
 #include <stdbool.h>
 
 enum note_kind {
-  NOTE_PRODUCER, /* the object was compiled by `subject` */
-  NOTE_ZERO,     /* start-up zeroes the section `subject` */
-  NOTE_DATA,     /* the initialized section `subject` is meant for data space */
-  NOTE_EXTENT,   /* the code reaches `number` words into another object's array `subject` */
-  NOTE_PAGE,     /* it takes the first `number` words of `subject` to lie in one data page */
-  NOTE_BOUND,    /* it may hold a copy of its global `subject`, or count on what that does */
-  NOTE_TIMED,    /* the function `subject` has a delay, whose time must not change */
+  NOTE_PRODUCER,   /* the object was compiled by `subject` */
+  NOTE_ZERO,       /* start-up zeroes the section `subject` */
+  NOTE_DATA,       /* the initialized section `subject` is meant for data space */
+  NOTE_EXTENT,     /* the code reaches `number` words into another object's array `subject` */
+  NOTE_PAGE,       /* it takes the first `number` words of `subject` to lie in one data page */
+  NOTE_BOUND,      /* it may hold a copy of its global `subject`, or count on what that does */
+  NOTE_TIMED,      /* the function `subject` has a delay, whose time must not change */
+  NOTE_TYPE,       /* the function `subject` has parameters of the sizes in `object` */
+  NOTE_CALLS_TYPE, /* it calls one that has those through a pointer */
+  NOTE_ADDRESSES_UP,
+  NOTE_ADDRESSES_DOWN, /* the program indexes data from the address `number` */
 
   /* Estimates for placement, for one call of the function `subject` (docs/placement.md) */
   NOTE_FUNCTION, /* its instructions run `count` times on average */

@@ -1,8 +1,11 @@
-/* The options of fast-RAM placement, which the linker carries out. See docs/placement.md. */
+/* The options of fast-RAM placement and of timing analysis, which the linker carries out. See
+ * docs/placement.md and docs/timing.md. */
 #ifndef C2XX_PLACE_H
 #define C2XX_PLACE_H
 
 #include "c2xx/diag.h"
+
+#include <stdint.h>
 
 enum place_mode {
   PLACE_DEFAULT, /* not given: off, unless the driver makes it static (-O4) */
@@ -11,10 +14,16 @@ enum place_mode {
   PLACE_OVERLAY,
 };
 
-enum place_goal { PLACE_GOAL_CYCLES, PLACE_GOAL_ENERGY };
+enum place_goal { PLACE_GOAL_CYCLES, PLACE_GOAL_ENERGY, PLACE_GOAL_WCET };
 
 /* The two simple methods exist to be compared with. */
 enum place_method { PLACE_METHOD_ILP, PLACE_METHOD_GREEDY, PLACE_METHOD_FIRST_FIT };
+
+/* The value of --deadline or --period. */
+struct timing_limit {
+  char *name;
+  uint64_t cycles;
+};
 
 /* Zero-initialized, these are the defaults. Lists are of strings, and NULL while empty. */
 struct place_options {
@@ -25,6 +34,9 @@ struct place_options {
   unsigned size_limit_words;
   GPtrArray *profiles, *reports, *pins, *excludes;
   char *model_path;
+
+  GPtrArray *timing_reports, *loop_bound_files;
+  GPtrArray *deadlines, *periods; /* of struct timing_limit */
 };
 
 /* The options' lines for --help. */

@@ -240,6 +240,16 @@ static void run_note(struct assembler *as, G_GNUC_UNUSED int variant) {
   as_skip_rest(as);
 }
 
+/* .loopbound MOST */
+static void run_loop_bound(struct assembler *as, G_GNUC_UNUSED int variant) {
+  g_autofree char *most = g_strdup_printf("%d", as_known_number(as, "the bound", 1, INT32_MAX));
+  if (as->pass.is_repeating)
+    as_error(as, as->statement.operation.start, ".loopbound goes before the RPT");
+  as_place_symbol(
+      coff_add_symbol(as->object, most, COFF_CLASS_LOOP_BOUND),
+      (struct value){.number = (int32_t)as->pass.section->size_words, .section = as->pass.section});
+}
+
 const struct directive as_section_directives[] = {
     {".text", run_standard_section, COFF_TEXT, OWNS_LABEL | NOT_IN_STRUCTURE},
     {".data", run_standard_section, COFF_DATA, OWNS_LABEL | NOT_IN_STRUCTURE},
@@ -251,6 +261,7 @@ const struct directive as_section_directives[] = {
     {".even", run_align, EVEN_WORDS, OWNS_LABEL | NOT_IN_STRUCTURE},
     {".clink", run_flag, COFF_CLINK, FINAL_PASS_ONLY},
     {".sblock", run_flag, COFF_BLOCKED, FINAL_PASS_ONLY},
+    {".loopbound", run_loop_bound, 0, FINAL_PASS_ONLY | NOT_IN_STRUCTURE},
     {".note", run_note, 0, FINAL_PASS_ONLY | VERBATIM},
     {0},
 };

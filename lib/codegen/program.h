@@ -123,13 +123,14 @@ struct block {
   GPtrArray *predecessors, *successors;
   struct node *first_node, *last_node;
   struct insn *first, *last;
-  double likelihood; /* of the first of two successors; 0 if unknown */
-  double trip_count; /* of the loop that it heads; 0 if unknown */
-  bool is_dead_end;  /* control never leaves it */
-  bool is_optimized; /* the loop that it heads */
-  bool is_cut_off;   /* from the block before it, for selection */
-  bool is_passage;   /* empty, and left out of the final code */
-  bool is_target;    /* of a branch in the final code */
+  double likelihood;  /* of the first of two successors; 0 if unknown */
+  double trip_count;  /* of the loop that it heads; 0 if unknown */
+  unsigned most_runs; /* for each entry into that loop, as the source states it; or 0 */
+  bool is_dead_end;   /* control never leaves it */
+  bool is_optimized;  /* the loop that it heads */
+  bool is_cut_off;    /* from the block before it, for selection */
+  bool is_passage;    /* empty, and left out of the final code */
+  bool is_target;     /* of a branch in the final code */
   /* Made by cfg_analyze(). */
   struct block *dominator;
   unsigned dominator_first, dominator_last; /* its subtree, numbered in preorder */

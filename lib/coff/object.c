@@ -106,6 +106,7 @@ bool coff_symbol_is_address(const struct coff_symbol *symbol) {
   return symbol->place == COFF_IN_SECTION && !symbol->names_section &&
          symbol->storage_class != COFF_CLASS_BLOCK && symbol->storage_class != COFF_CLASS_PLACE &&
          symbol->storage_class != COFF_CLASS_FUNCTION &&
+         symbol->storage_class != COFF_CLASS_LOOP_BOUND &&
          strcmp(symbol->name, COFF_ASSEMBLY_FUNCTION) != 0;
 }
 

@@ -76,6 +76,24 @@ static void emit_step(struct generator *gen, const struct stmt *loop) {
   emit_effects(gen, loop->step);
 }
 
+/* The loop has to stay one, for the linker to find its bound there. */
+static void state_bound(LLVMValueRef closing, const struct stmt *loop) {
+  static const char *const no_idioms[] = {"no-builtin-memset", "no-builtin-memcpy",
+                                          "no-builtin-memmove"};
+  g_autofree char *text = g_strdup_printf("%u %s", loop->most_iterations,
+                                          loop->kind == STMT_DO                          ? "after"
+                                          : loop->value && loop->value->has_side_effects ? "impure"
+                                                                                         : "pure");
+  LLVMContextRef context = ir_context(closing);
+  ir_add_loop_property(
+      closing, IR_HINT_MOST_ITERATIONS,
+      LLVMMetadataAsValue(context, LLVMMDStringInContext2(context, text, strlen(text))));
+  if (!ir_has_unrolling(closing))
+    ir_set_unrolling(closing, IR_NEVER_UNROLL);
+  for (size_t i = 0; i < G_N_ELEMENTS(no_idioms); i++)
+    ir_add_tag(LLVMGetBasicBlockParent(LLVMGetInstructionParent(closing)), no_idioms[i], "");
+}
+
 static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_timer) {
   LLVMBasicBlockRef top = new_block(gen, "loop"), next = new_block(gen, "next");
   LLVMBasicBlockRef end = new_block(gen, "endloop");
@@ -92,6 +110,8 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
   LLVMValueRef closing = LLVMBuildBr(gen->builder, top);
   if (is_timer || loop->unroll)
     ir_set_unrolling(closing, is_timer ? IR_NEVER_UNROLL : loop->unroll);
+  if (loop->most_iterations)
+    state_bound(closing, loop);
   enter_block(gen, end);
 }
 

@@ -3,10 +3,12 @@
 #include "c2xx/place.h"
 #include "input/input.h"
 #include "layout/layout.h"
+#include "numbered.h"
 #include "output/output.h"
 #include "place/hooks.h"
 #include "stack/hooks.h"
 #include "startup/startup.h"
+#include "timing/hooks.h"
 
 static void choose_paths(struct link *link) {
   struct settings *settings = &link->settings;
@@ -38,6 +40,7 @@ static void check_paths(struct link *link) {
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   add_paths(paths, link->input_paths);
   add_paths(paths, placement->profiles);
+  add_paths(paths, placement->loop_bound_files);
   guint input_count = paths->len;
   const char *outputs[] = {link->settings.output_path, link->settings.map_path,
                            placement->model_path};
@@ -46,6 +49,7 @@ static void check_paths(struct link *link) {
       g_ptr_array_add(paths, (char *)outputs[i]);
   }
   add_paths(paths, placement->reports);
+  add_paths(paths, placement->timing_reports);
   for (guint output = input_count; output < paths->len; output++) {
     for (guint other = 0; other < output; other++) {
       if (paths_clash(paths->pdata[output], paths->pdata[other]))
@@ -83,12 +87,12 @@ static struct link_totals totals_of(const struct link *link) {
 }
 
 static void write_outputs(struct link *link, const struct coff_object *image,
-                          const char *stack_table) {
+                          const char *analyses) {
   struct coff_object file = *image;
   file.version = link->settings.coff_version;
   g_autoptr(GBytes) bytes = coff_serialize(link->diag, &file);
   if (bytes && link->settings.map_path && image->executable) {
-    g_autoptr(GString) map = map_make(link, image, stack_table);
+    g_autoptr(GString) map = map_make(link, image, analyses);
     file_write(link->diag, link->settings.map_path, map->str, map->len);
   }
   if (!link_failed(link))
@@ -102,7 +106,7 @@ static void write_map_of_overflow(struct link *link) {
   if (!link->settings.map_path)
     return;
   link->diag = &silent;
-  g_autoptr(GString) map = map_make(link, image_make(link), stacks_check(link));
+  g_autoptr(GString) map = map_make(link, image_make(link), stacks_check(graph_recover(link)));
   link->diag = diag;
   g_string_append(map,
                   "\nTHE LINK FAILED, and no image was written. What did not fit is shown at the\n"
@@ -115,8 +119,12 @@ static bool lay_out(struct link *link) {
   link_layout(link, false);
   if (link_infers_device(link))
     device_infer(link);
-  stacks_choose_size(link);
-  return link_layout(link, true);
+  struct graph *graph = graph_recover(link);
+  stacks_choose_size(graph);
+  numbered_keep_clear(graph);
+  bool fits = link_layout(link, true);
+  numbered_explain(link);
+  return fits;
 }
 
 static void link_executable(struct link *link) {
@@ -134,10 +142,18 @@ static void link_executable(struct link *link) {
   password_check(link, image);
   if (link_failed(link))
     return;
-  const char *stack_table = stacks_check(link);
-  place_finish(placer, image);
+  struct graph *graph = graph_recover(link);
+  g_autoptr(GString) analyses = g_string_new(stacks_check(graph));
+  stacks_check_arp(graph);
+  const struct document *timing = timing_check(graph);
+  if (timing) {
+    g_string_append(analyses, "\nWORST-CASE TIMING\n\n");
+    document_append_text(analyses, timing);
+  }
+  timing_store_stated(graph, image);
+  place_finish(placer, image, timing);
   if (!link_failed(link))
-    write_outputs(link, image, stack_table);
+    write_outputs(link, image, analyses->str);
 }
 
 static void link_partly(struct link *link) {

@@ -181,6 +181,11 @@ struct link {
   GArray *cinit_records;            /* of struct cinit_record: those in `cinit` */
   struct elastic stack, heap;
 
+  /* Of struct span, or NULL: the data that the linker keeps free, as the program reaches it by
+   * number; and how far an index is taken to go. */
+  const GArray *numbered;
+  unsigned index_words;
+
   /* The latest layout. */
   GPtrArray *segments;
   struct free_memory *free_memory;

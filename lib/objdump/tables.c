@@ -31,6 +31,7 @@ static const struct name class_names[] = {
     {COFF_CLASS_REGISTER, "register"},
     {COFF_CLASS_LABEL, "label"},
     {COFF_CLASS_PLACE, "place"},
+    {COFF_CLASS_LOOP_BOUND, "loop bound"},
     {COFF_CLASS_MEMBER, "member"},
     {COFF_CLASS_ARGUMENT, "argument"},
     {COFF_CLASS_STRUCT_TAG, "struct"},

@@ -240,4 +240,5 @@ void estimate_module(LLVMModuleRef module, GString *out) {
   IR_FOR_GLOBALS (variable, module)
     if (LLVMGetInitializer(variable))
       note_fixed_addresses(&estimator, LLVMGetInitializer(variable));
+  note_pointers(module, out);
 }

@@ -17,4 +17,7 @@ void estimate_blocks_clear(struct block_estimate *estimate);
 /* For one call of its function. */
 double estimate_frequency(const struct block_estimate *estimate, LLVMValueRef instruction);
 
+/* Appends the notes of pointer_notes.c. */
+void note_pointers(LLVMModuleRef module, GString *out);
+
 #endif

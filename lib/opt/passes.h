@@ -69,6 +69,7 @@ bool may_have_switch_tables(LLVMValueRef function);
 void move_switch_tables(LLVMModuleRef module);
 void move_constant_tables(LLVMModuleRef module);
 void mark_unmaskable_handlers(LLVMModuleRef module, const char *const *names);
+void mark_stated_loops(LLVMModuleRef module);
 void grant_static_frames(LLVMModuleRef module);
 void grant_private_calls(LLVMModuleRef module);
 

@@ -158,6 +158,7 @@ static void finish(LLVMModuleRef module) {
   if (ir_is_legacy(module))
     return_from_assembly(module);
   add_linking_notes(module);
+  mark_stated_loops(module);
   check_rules(module, "after optimizing");
 }
 

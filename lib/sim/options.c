@@ -15,7 +15,7 @@ static const char summary[] =
     "--max-cycles, and 125 if a check fails or the program cannot go on.";
 
 static const char examples[] =
-    "Checks: unwritten, stack, hardware-stack, convention, storm, corners, all.\n"
+    "Checks: unwritten, stack, hardware-stack, convention, storm, corners, loop-bounds, all.\n"
     "\n"
     "Examples:\n"
     "  c2xx-sim hello.out\n"
@@ -37,6 +37,7 @@ static const struct choice check_names[] = {
     {"convention", CHECK_CONVENTION},
     {"storm", CHECK_STORM},
     {"corners", CHECK_CORNERS},
+    {"loop-bounds", CHECK_LOOP_BOUNDS},
     {"all", ~0U},
     {0},
 };

@@ -13,6 +13,7 @@ enum check {
   CHECK_CONVENTION = 1 << 3,
   CHECK_STORM = 1 << 4,
   CHECK_CORNERS = 1 << 5,
+  CHECK_LOOP_BOUNDS = 1 << 6,
 };
 
 /* What was not given is NULL, 0 or false. */

@@ -78,6 +78,8 @@ static void attach_analyses(struct session *session) {
   calls_attach(calls);
   if (checks & CHECK_CONVENTION)
     convention_check_new(calls);
+  if (checks & CHECK_LOOP_BOUNDS)
+    loop_bounds_check_new(calls);
   if (options->stats || checks) {
     session->software_stack = software_stack_new(
         arena, calls, checks & (CHECK_STACK | CHECK_UNWRITTEN | CHECK_STORM), checks & CHECK_STACK);

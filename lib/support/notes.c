@@ -10,12 +10,22 @@ static const double MAX_COUNT = 1e12;
 static const struct {
   const char *keyword, *fields;
 } forms[] = {
-    [NOTE_PRODUCER] = {"producer", "s"}, [NOTE_ZERO] = {"zero", "s"},
-    [NOTE_DATA] = {"data", "s"},         [NOTE_EXTENT] = {"extent", "sn"},
-    [NOTE_PAGE] = {"page", "sn"},        [NOTE_BOUND] = {"bound", "s"},
-    [NOTE_TIMED] = {"timed", "s"},       [NOTE_FUNCTION] = {"spm.function", "sc"},
-    [NOTE_USE] = {"spm.use", "soca"},    [NOTE_CALL] = {"spm.call", "sfc"},
-    [NOTE_PASS] = {"spm.pass", "sofnc"}, [NOTE_ADDRESS] = {"spm.address", "n"},
+    [NOTE_PRODUCER] = {"producer", "s"},
+    [NOTE_ZERO] = {"zero", "s"},
+    [NOTE_DATA] = {"data", "s"},
+    [NOTE_EXTENT] = {"extent", "sn"},
+    [NOTE_PAGE] = {"page", "sn"},
+    [NOTE_BOUND] = {"bound", "s"},
+    [NOTE_TIMED] = {"timed", "s"},
+    [NOTE_FUNCTION] = {"spm.function", "sc"},
+    [NOTE_USE] = {"spm.use", "soca"},
+    [NOTE_CALL] = {"spm.call", "sfc"},
+    [NOTE_PASS] = {"spm.pass", "sofnc"},
+    [NOTE_ADDRESS] = {"spm.address", "n"},
+    [NOTE_TYPE] = {"type", "so"},
+    [NOTE_CALLS_TYPE] = {"calls.type", "so"},
+    [NOTE_ADDRESSES_UP] = {"addresses.up", "n"},
+    [NOTE_ADDRESSES_DOWN] = {"addresses.down", "n"},
 };
 
 static const char **name_field(struct note *note, char field) {

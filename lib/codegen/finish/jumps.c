@@ -17,6 +17,8 @@ static struct block *block_after(const struct function *fn, const struct block *
 }
 
 static bool can_be_copied(const struct block *block) {
+  if (block->most_runs) /* it has to stay in its loop */
+    return false;
   FOR_LIST (struct insn, insn, block->first) {
     if (insn->op == PSEUDO_ASM || insn->cases)
       return false;

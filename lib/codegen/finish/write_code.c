@@ -70,6 +70,8 @@ static void write_block(struct writer *w, const struct function *fn, const struc
     append_label(w, w->out, block);
     g_string_append(w->out, ":\n");
   }
+  if (block->most_runs && block->first && block->loop && block->loop->header == block)
+    g_string_append_printf(w->out, "\t.loopbound\t%u\n", block->most_runs);
   FOR_LIST (struct insn, insn, block->first) {
     write_line(w, fn, insn->line);
     if (insn->op == PSEUDO_SPIN)

@@ -113,6 +113,10 @@ static double likelihood_of(LLVMValueRef branch) {
 static void import_terminator(struct importer *im, LLVMValueRef source) {
   struct block *block = im->b.block;
   LLVMOpcode opcode = LLVMGetInstructionOpcode(source);
+  LLVMValueRef stated = ir_get_metadata(source, IR_MOST_RUNS);
+  g_auto(GStrv) most_runs = stated ? ir_node_strings(stated) : NULL;
+  block_of(im, LLVMGetInstructionParent(source))->most_runs =
+      stated ? g_ascii_strtoull(*most_runs, NULL, 10) : 0;
   if (opcode == LLVMRet) {
     import_return(im, source);
   } else if (block->successors->len <= 1) {

@@ -67,7 +67,7 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
                          escapes, NULL};
   restore_two_turn_counters(&job);
   job.last = find_last_turn(&job);
-  bool is_one_block = job.last && loop->blocks->len == 1;
+  bool is_one_block = job.last && loop->blocks->len == 1 && !loop->header->most_runs;
   if (is_one_block && replace_idiom(&job))
     return;
   if (job.last && job.last->op == OP_CONST)

@@ -108,7 +108,7 @@ struct parser {
   struct defaults defaults;
   GArray *saved_defaults;
   GPtrArray *pragma_names;
-  unsigned unroll; /* for the next loop */
+  unsigned unroll, most_iterations; /* for the next loop */
   GHashTable *strings;
   unsigned unique_count;
   size_t item_count; /* of all initializers */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_UNROLL = 256 };
+enum { MAX_UNROLL = 256, MAX_PRAGMA_NESTING = 64 };
 
 /* Each pragma's words end in TOKEN_END, which these never pass. */
 struct words {
@@ -159,6 +159,48 @@ static bool obey_unroll(struct words *w) {
   return true;
 }
 
+static int64_t take_sum(struct words *w, unsigned depth);
+
+/* Each of these returns -1 if it finds no such number. */
+static int64_t take_product(struct words *w, unsigned depth) {
+  int64_t product = 1;
+  for (bool divides = false;; divides = w->at[-1].kind == TOKEN_SLASH) {
+    bool is_nested = depth < MAX_PRAGMA_NESTING && take(w, TOKEN_LEFT_PAREN);
+    int64_t factor = is_nested ? take_sum(w, depth + 1) : take_number(w);
+    if (factor < divides || (is_nested && !take(w, TOKEN_RIGHT_PAREN)))
+      return -1;
+    product = MIN(divides ? product / factor : product * factor, INT32_MAX);
+    if (!take(w, TOKEN_STAR) && !take(w, TOKEN_SLASH))
+      return product;
+  }
+}
+
+static int64_t take_sum(struct words *w, unsigned depth) {
+  int64_t sum = take_product(w, depth);
+  while (sum >= 0 && (take(w, TOKEN_PLUS) || take(w, TOKEN_MINUS))) {
+    int sign = w->at[-1].kind == TOKEN_PLUS ? 1 : -1;
+    int64_t term = take_product(w, depth);
+    sum = term < 0 ? -1 : CLAMP(sum + sign * term, -1, INT32_MAX);
+  }
+  return sum;
+}
+
+/* Any of its numbers may be left out. Only the second one means anything here. */
+static bool obey_must_iterate(struct words *w) {
+  if (!take(w, TOKEN_LEFT_PAREN))
+    return false;
+  for (unsigned index = 0;; index++) {
+    bool is_left_out = w->at->kind == TOKEN_COMMA || w->at->kind == TOKEN_RIGHT_PAREN;
+    int64_t number = is_left_out ? 0 : take_sum(w, 0);
+    if (number < 0)
+      return false;
+    if (index == 1 && number < INT32_MAX)
+      w->p->most_iterations = number;
+    if (!take(w, TOKEN_COMMA))
+      return take(w, TOKEN_RIGHT_PAREN);
+  }
+}
+
 static const struct {
   const char *name;
   bool (*obey)(struct words *w); /* NULL: accepted, and means nothing here */
@@ -179,7 +221,7 @@ static const struct {
     {.name = "diagnostic"}, /* the preprocessor has seen to it */
     {.name = "STDC"},
     {.name = "pack"},
-    {.name = "MUST_ITERATE"},
+    {"MUST_ITERATE", obey_must_iterate, "(LEAST, MOST, MULTIPLE), made of numbers and + - * /"},
 };
 
 void obey_pragma(struct parser *p, const struct token *words) {

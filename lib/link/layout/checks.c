@@ -264,19 +264,17 @@ static const struct input_section *section_of_name(const struct link *link,
   return symbol ? symbol->section : NULL;
 }
 
-/* The note "spm.use FUNCTION SYMBOL COUNT FLAGS" says that C code accesses the symbol. */
-static void check_constant_use(struct link *link, const struct object *object, const char *note) {
-  g_auto(GStrv) words = g_strsplit(note, " ", -1);
-  if (g_strv_length(words) < 4 || strcmp(words[0], "spm.use") != 0 ||
-      g_ascii_strtod(words[3], NULL) <= 0)
+static void check_constant_use(struct link *link, const struct object *object,
+                               const struct note *note) {
+  if (note->kind != NOTE_USE || note->count <= 0)
     return;
-  const struct input_section *user = section_of_name(link, object, words[1]);
-  const struct input_section *used = section_of_name(link, object, words[2]);
+  const struct input_section *user = section_of_name(link, object, note->subject);
+  const struct input_section *used = section_of_name(link, object, note->object);
   if (!user || !user->output || !used || !used->output || !section_is(used, ".const") ||
       used->segment->run.page != SPACE_PROGRAM)
     return;
   diag_warning(link->diag, output_location(used->output),
-               "%s reads %s as data, but '%s' stays in program space", words[1],
+               "%s reads %s as data, but '%s' stays in program space", note->subject,
                section_title(link, used), name_of(used->segment));
   diag_note(link->diag, NOWHERE,
             "qualify it __flash, or write %s: load = FLASH PAGE 0, run = RAM PAGE 1",
@@ -290,8 +288,8 @@ static void check_constants(struct link *link) {
     return;
   unsigned warnings = link->diag->warnings;
   FOR_EACH (struct object, object, link->objects) {
-    for (guint i = 0; i < object->coff->notes->len && link->diag->warnings == warnings; i++)
-      check_constant_use(link, object, object->coff->notes->pdata[i]);
+    for (guint i = 0; i < object->notes->len && link->diag->warnings == warnings; i++)
+      check_constant_use(link, object, object->notes->pdata[i]);
   }
 }
 

@@ -2,6 +2,7 @@
 #ifndef C2XX_LINK_LAYOUT_H
 #define C2XX_LINK_LAYOUT_H
 
+#include "c2xx/timing.h"
 #include "model.h"
 
 /* defaults.c */
@@ -118,6 +119,9 @@ const struct device_window *memory_window_at(const struct link *link, struct add
 /* The same, and how many of the `size_words` from there lie in that window. */
 const struct device_window *memory_run_at(const struct link *link, struct address address,
                                           unsigned size_words, unsigned *run_words);
+
+/* How the timing function sees a block of the memory, which may be NULL. */
+struct timing_place memory_timing_place(const struct device_memory *memory, unsigned block);
 
 /* Whether no setting of the switches opens both, as with B0 and CNF. */
 static inline bool windows_exclude_each_other(const struct device_window *a,

@@ -35,6 +35,9 @@ static void fill_with_ranges(const struct link *link, GArray *spans, unsigned pa
     subtract(spans, g_array_index(outside, struct span, i));
 }
 
+static void take_words(struct link *link, struct address start, unsigned size_words,
+                       bool is_binding);
+
 void memory_reset(struct link *link) {
   struct free_memory *memory = link->free_memory;
   if (!memory)
@@ -50,6 +53,10 @@ void memory_reset(struct link *link) {
   unsigned password = link->device->password_origin;
   subtract(memory->free[SPACE_PROGRAM],
            (struct span){password, password + link->device->password_words});
+  for (guint i = 0; link->numbered && i < link->numbered->len; i++) {
+    struct span span = g_array_index(link->numbered, struct span, i);
+    take_words(link, (struct address){SPACE_DATA, span.start}, span.end - span.start, false);
+  }
 }
 
 const GArray *memory_free_spans(const struct link *link, unsigned page) {
@@ -121,16 +128,31 @@ static void claim_other_views(struct link *link, const struct device_window *win
   }
 }
 
-void memory_claim(struct link *link, struct address start, unsigned size_words,
-                  bool in_both_spaces) {
+static void take_words(struct link *link, struct address start, unsigned size_words,
+                       bool is_binding) {
   struct span words = {start.word, start.word + size_words};
-  subtract(link->free_memory->unclaimed[start.page], words);
   subtract(link->free_memory->free[start.page], words);
   for (unsigned run_words; start.word < words.end; start.word += run_words) {
     const struct device_window *window =
         memory_run_at(link, start, words.end - start.word, &run_words);
     if (window)
       claim_other_views(link, window, (struct span){start.word, start.word + run_words},
-                        in_both_spaces);
+                        is_binding);
   }
+}
+
+void memory_claim(struct link *link, struct address start, unsigned size_words,
+                  bool in_both_spaces) {
+  subtract(link->free_memory->unclaimed[start.page],
+           (struct span){start.word, start.word + size_words});
+  take_words(link, start, size_words, in_both_spaces);
+}
+
+struct timing_place memory_timing_place(const struct device_memory *memory, unsigned block) {
+  if (!memory)
+    return (struct timing_place){0};
+  return (struct timing_place){memory->kind == MEMORY_EXTERNAL ? TIMING_EXTERNAL
+                               : memory->kind == MEMORY_SARAM  ? TIMING_SARAM
+                                                               : TIMING_ON_CHIP,
+                               memory->wait_states, memory->index * ISA_SPACE_WORDS + block};
 }

@@ -136,11 +136,16 @@ static struct coff_relocation export_relocation(const struct relocation *relocat
 
 /* Placement trusts all code of an object that has the compiler's estimates, and finds its functions
  * and variables by name. Neither is safe once objects are joined. */
+static bool holds_for_whole_object(const char *note) {
+  return (g_str_has_prefix(note, "spm.") && !g_str_has_prefix(note, "spm.address ")) ||
+         g_str_has_prefix(note, "producer ") || g_str_has_prefix(note, "type ") ||
+         g_str_has_prefix(note, "calls.type ");
+}
+
 static void copy_notes(const struct link *link, struct coff_object *image) {
   FOR_EACH (struct object, object, link->objects) {
     FOR_EACH (const char, note, object->coff->notes) {
-      if (link->objects->len == 1 || !g_str_has_prefix(note, "spm.") ||
-          g_str_has_prefix(note, "spm.address "))
+      if (link->objects->len == 1 || !holds_for_whole_object(note))
         coff_add_note(image, note);
     }
   }

@@ -166,13 +166,12 @@ static void write_symbols(GString *out, const struct link *link) {
   g_string_append_printf(out, "\n[%u symbols]\n", by_name->len);
 }
 
-GString *map_make(const struct link *link, const struct coff_object *image,
-                  const char *stack_table) {
+GString *map_make(const struct link *link, const struct coff_object *image, const char *analyses) {
   GString *out = g_string_new(NULL);
   write_head(out, link, image);
   write_memory(out, link);
   write_sections(out, link, image);
-  g_string_append(out, stack_table);
+  g_string_append(out, analyses);
   write_symbols(out, link);
   return out;
 }

@@ -33,7 +33,6 @@ const char *image_password(const struct link *link, const struct coff_object *im
 
 /* map.c */
 
-GString *map_make(const struct link *link, const struct coff_object *image,
-                  const char *stack_table);
+GString *map_make(const struct link *link, const struct coff_object *image, const char *analyses);
 
 #endif

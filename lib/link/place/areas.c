@@ -29,7 +29,7 @@ bool area_suits(const struct area *area, const struct place_item *item, bool is_
 
 /* The program may throw CNF itself, or a task's first context may. */
 static bool is_dependable(const struct finder *finder, const struct device_window *window) {
-  const bool *has_op = finder->placer->has_op;
+  const bool *has_op = finder->placer->graph->has_op;
   return !window->is_alias && !(window->needs_off & SWITCH_CNF && has_op[ISA_SETC_CNF]) &&
          !(window->needs_on & SWITCH_CNF && (has_op[ISA_CLRC_CNF] || has_op[ISA_LST1]));
 }

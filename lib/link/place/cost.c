@@ -1,17 +1,10 @@
 /* Cycles and energy of what was counted, wherever it is put. The cycles are the simulator's. */
 #include "plan.h"
 
-#include "c2xx/timing.h"
+#include "layout/layout.h"
 
 static struct timing_place timing_place_of(struct spot spot) {
-  if (!spot.memory)
-    return (struct timing_place){0};
-  enum memory_kind kind = spot.memory->kind;
-  return (struct timing_place){kind == MEMORY_EXTERNAL ? TIMING_EXTERNAL
-                               : kind == MEMORY_SARAM  ? TIMING_SARAM
-                                                       : TIMING_ON_CHIP,
-                               spot.memory->wait_states,
-                               spot.memory->index * ISA_SPACE_WORDS + spot.block};
+  return memory_timing_place(spot.memory, spot.block);
 }
 
 static double access_nj(struct spot spot, bool is_read, bool is_write) {

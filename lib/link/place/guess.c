@@ -78,7 +78,7 @@ static struct place_item *home_of_locals(const struct placer *placer,
   return placer->stack;
 }
 
-static void add_pointee(const struct guesser *guesser, const struct routine *routine,
+static void add_pointee(const struct guesser *guesser, const struct traced_routine *routine,
                         struct mix *mix, struct pointee pointee, double weight) {
   const struct mix *given = guesser->inheritances[routine->index].parameters;
   const struct mix *parameter = &given[MIN(pointee.parameter, ANY_PARAMETER)];
@@ -95,24 +95,25 @@ static void add_pointee(const struct guesser *guesser, const struct routine *rou
     mix_merge(mix, &guesser->escaped, weight);
 }
 
-static struct traced *step_at(const struct routine *routine, unsigned index) {
+static struct traced *step_at(const struct traced_routine *routine, unsigned index) {
   return &g_array_index(routine->steps, struct traced, index);
 }
 
 /* Of code without notes: whatever it has the address of, and whatever its callers have. */
-static struct mix addresses_in_code(const struct guesser *guesser, const struct routine *routine) {
+static struct mix addresses_in_code(const struct guesser *guesser,
+                                    const struct traced_routine *routine) {
   struct mix mix = {0};
   for (unsigned i = 0; i < routine->steps->len; i++) {
     const struct traced *step = step_at(routine, i);
     if (isa_forms[step->op].timing == ISA_TIMING_LONG || step->op == ISA_SPLK)
-      mix_add(&mix, item_target(guesser->placer, routine->item, step->offset_words + 1), 1);
+      mix_add(&mix, item_target(guesser->placer, step->item, step->offset_words + 1), 1);
   }
   add_pointee(guesser, routine, &mix, (struct pointee){POINTEE_PARAMETER, NULL, ANY_PARAMETER},
               mix.count ? 1 : 2);
   return mix;
 }
 
-static double known_accesses(const struct routine *routine, const struct place_item *item) {
+static double known_accesses(const struct traced_routine *routine, const struct place_item *item) {
   double count = 0;
   for (unsigned i = 0; item && i < routine->steps->len; i++) {
     const struct traced *step = step_at(routine, i);
@@ -123,8 +124,8 @@ static double known_accesses(const struct routine *routine, const struct place_i
 }
 
 /* Where the accesses go that the machine code does not explain. */
-static struct mix unknown_operands(const struct guesser *guesser, const struct routine *routine,
-                                   double scale) {
+static struct mix unknown_operands(const struct guesser *guesser,
+                                   const struct traced_routine *routine, double scale) {
   if (!routine->item->notes)
     return addresses_in_code(guesser, routine);
   struct mix mix = {0};
@@ -136,7 +137,7 @@ static struct mix unknown_operands(const struct guesser *guesser, const struct r
 }
 
 /* By how much the notes say that the machine code's frequencies are too low. */
-static double find_scale(const struct routine *routine) {
+static double find_scale(const struct traced_routine *routine) {
   double executed = 0, most = 0;
   for (unsigned i = 0; i < routine->steps->len; i++) {
     const struct traced *step = step_at(routine, i);
@@ -170,14 +171,14 @@ static void spread_use(struct placer *placer, struct use use, const struct mix *
     }
 }
 
-static void count_step(struct placer *placer, const struct routine *routine,
-                       const struct traced *step, double count, const struct mix *mix) {
-  struct use use = {routine->item, step->data, step->other, step->op, .taken = true};
+static void count_step(struct placer *placer, const struct traced *step, double count,
+                       const struct mix *mix) {
+  struct use use = {step->item, step->data, step->other, step->op, .taken = true};
   use.count = count * step->taken_share;
   count_use(placer, use, 0);
   use.taken = false;
   use.count = count - use.count;
-  count_direct_access(placer, routine->item, step->offset_words, use.count);
+  count_direct_access(placer, step->item, step->offset_words, use.count);
   if (step->is_data_unknown || step->is_other_unknown)
     spread_use(placer, use, mix, step);
   else
@@ -185,7 +186,7 @@ static void count_step(struct placer *placer, const struct routine *routine,
 }
 
 /* Of calls to `callee`, by the notes; negative if they do not know of any. */
-static double noted_calls(const struct routine *routine, const struct place_item *callee) {
+static double noted_calls(const struct traced_routine *routine, const struct place_item *callee) {
   double count = -1;
   if (routine->item->notes)
     FOR_EACH (struct call_note, call, routine->item->notes->calls)
@@ -195,7 +196,7 @@ static double noted_calls(const struct routine *routine, const struct place_item
 }
 
 /* How often the step calls, in one call of its routine. The notes know best. */
-static double call_frequency(const struct routine *routine, const struct traced *step,
+static double call_frequency(const struct traced_routine *routine, const struct traced *step,
                              double scale) {
   double noted = noted_calls(routine, step->callee->item), traced = 0;
   if (noted < 0)
@@ -207,12 +208,13 @@ static double call_frequency(const struct routine *routine, const struct traced 
   return traced > 0 ? noted * step->frequency / traced : 0;
 }
 
-static void pass_addresses(struct guesser *guesser, const struct routine *routine, double entries) {
+static void pass_addresses(struct guesser *guesser, const struct traced_routine *routine,
+                           double entries) {
   FOR_EACH (struct call_note, pass, routine->item->notes->passes) {
     struct mix mix = {0};
     add_pointee(guesser, routine, &mix, pass->pointee, 1);
     for (unsigned i = 0; pass->callee && i < pass->callee->routines->len; i++) {
-      const struct routine *callee = pass->callee->routines->pdata[i];
+      const struct traced_routine *callee = pass->callee->routines->pdata[i];
       struct mix *given = guesser->inheritances[callee->index].parameters;
       mix_merge(&given[ANY_PARAMETER], &mix, entries * pass->count);
       if (pass->parameter < MAX_PARAMETERS)
@@ -221,11 +223,11 @@ static void pass_addresses(struct guesser *guesser, const struct routine *routin
   }
 }
 
-static void call(struct guesser *guesser, const struct routine *caller,
-                 const struct routine *callee, double count, const struct mix *mix) {
+static void call(struct guesser *guesser, const struct traced_routine *caller,
+                 const struct traced_routine *callee, double count, const struct mix *mix) {
   struct inheritance *inheritance = &guesser->inheritances[callee->index];
   if (caller->is_vector)
-    inheritance->entries = MAX(inheritance->entries, callee->index ? count : 0);
+    inheritance->entries = MAX(inheritance->entries, callee->is_start ? 0 : count);
   else
     inheritance->entries += count;
   if (!caller->item->notes || noted_calls(caller, callee->item) < 0)
@@ -235,18 +237,19 @@ static void call(struct guesser *guesser, const struct routine *caller,
                    (struct transfer){caller->item, callee->item, count});
 }
 
-static void guess_routine(struct guesser *guesser, const struct routine *routine, double entries) {
+static void guess_routine(struct guesser *guesser, const struct traced_routine *routine,
+                          double entries) {
   double scale = find_scale(routine);
   struct mix mix = unknown_operands(guesser, routine, scale);
   for (unsigned i = 0; i < routine->steps->len; i++) {
     const struct traced *step = step_at(routine, i);
     double count = entries * scaled(step->frequency, scale);
-    if (!routine->item->is_measured)
-      count_step(guesser->placer, routine, step, count, &mix);
+    if (!step->item->is_measured)
+      count_step(guesser->placer, step, count, &mix);
     if (step->callee)
       call(guesser, routine, step->callee, entries * call_frequency(routine, step, scale), &mix);
     if (step->op == ISA_CALA)
-      FOR_EACH (struct routine, callee, guesser->pointed_at)
+      FOR_EACH (struct traced_routine, callee, guesser->pointed_at)
         guesser->inheritances[callee->index].entries += count / guesser->pointed_at->len;
   }
   if (routine->item->notes)
@@ -256,7 +259,7 @@ static void guess_routine(struct guesser *guesser, const struct routine *routine
 /* Node 0 stands for the outside world, and routine N is node N + 1. */
 static struct flow *make_call_graph(const struct guesser *guesser) {
   struct flow *flow = flow_new(guesser->placer->routines->len + 1);
-  FOR_EACH (struct routine, routine, guesser->placer->routines) {
+  FOR_EACH (struct traced_routine, routine, guesser->placer->routines) {
     flow_add_edge(flow, 0, routine->index + 1);
     bool calls_indirectly = false;
     for (unsigned i = 0; i < routine->steps->len; i++) {
@@ -267,15 +270,15 @@ static struct flow *make_call_graph(const struct guesser *guesser) {
     }
     for (unsigned i = 0; calls_indirectly && i < guesser->pointed_at->len; i++)
       flow_add_edge(flow, routine->index + 1,
-                    ((struct routine *)guesser->pointed_at->pdata[i])->index + 1);
+                    ((struct traced_routine *)guesser->pointed_at->pdata[i])->index + 1);
   }
   flow_find_loops(flow);
   return flow;
 }
 
-static bool is_recursive(const struct flow *graph, const struct routine *routine) {
+static bool is_recursive(const struct flow *graph, const struct traced_routine *routine) {
   for (unsigned i = 0; i < routine->steps->len; i++) {
-    const struct routine *callee = step_at(routine, i)->callee;
+    const struct traced_routine *callee = step_at(routine, i)->callee;
     if (callee && graph->nodes[callee->index + 1].order <= graph->nodes[routine->index + 1].order)
       return true;
   }
@@ -283,14 +286,14 @@ static bool is_recursive(const struct flow *graph, const struct routine *routine
 }
 
 static double find_entries(const struct guesser *guesser, const struct flow *graph,
-                           const struct routine *routine) {
+                           const struct traced_routine *routine) {
   const struct place_item *item = routine->item;
   if (item->has_entries && routine->offset_words == 0 && !routine->is_vector)
     return item->entries;
   double entries = guesser->inheritances[routine->index].entries;
   if (routine->is_vector)
-    return guesser->placer->has_op[ISA_CLRC_INTM] ? INTERRUPT_COUNT : 0;
-  entries += routine->index == 0 || routine->is_address_taken;
+    return guesser->placer->graph->has_op[ISA_CLRC_INTM] ? INTERRUPT_COUNT : 0;
+  entries += routine->is_start || routine->is_address_taken;
   return MIN(entries * (is_recursive(graph, routine) ? RECURSIVE_CALLS : 1), max_entries);
 }
 
@@ -308,13 +311,13 @@ static void find_escaped(struct guesser *guesser) {
 void guess_counts(struct placer *placer) {
   g_autofree struct inheritance *inheritances = g_new0(struct inheritance, placer->routines->len);
   struct guesser guesser = {placer, inheritances, .pointed_at = arena_ptr_array(placer->arena)};
-  FOR_EACH (struct routine, routine, placer->routines)
+  FOR_EACH (struct traced_routine, routine, placer->routines)
     if (routine->is_address_taken)
       g_ptr_array_add(guesser.pointed_at, routine);
   find_escaped(&guesser);
   struct flow *graph = make_call_graph(&guesser);
   for (unsigned i = 1; i < graph->reached->len; i++) {
-    struct routine *routine =
+    struct traced_routine *routine =
         placer->routines->pdata[g_array_index(graph->reached, unsigned, i) - 1];
     double entries = find_entries(&guesser, graph, routine);
     guess_routine(&guesser, routine, entries);

@@ -4,12 +4,14 @@
 
 #include "model.h"
 
+struct document;
 struct placer;
 
 /* Call with a complete layout, whether or not placement is on. Leaves a complete layout. */
 struct placer *place_link(struct link *link);
 
-/* Stores the layout that profiling needs in the image, and writes the reports. */
-void place_finish(struct placer *placer, struct coff_object *image);
+/* Stores the layout that profiling needs in the image, and writes the reports. Their page goes
+ * on with `timing`, which may be NULL. */
+void place_finish(struct placer *placer, struct coff_object *image, const struct document *timing);
 
 #endif

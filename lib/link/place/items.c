@@ -25,17 +25,6 @@ struct spot spot_at(const struct placer *placer, struct address address) {
   return (struct spot){window->memory, offset_words / window->memory->block_words};
 }
 
-unsigned item_decode(const struct place_item *item, unsigned offset_words,
-                     struct isa_instruction *instruction) {
-  const uint16_t *words = item->section->words;
-  if (!words || offset_words >= item->size_words)
-    return 0;
-  bool is_last = offset_words + 1 == item->size_words;
-  unsigned length =
-      isa_decode(words[offset_words], is_last ? 0 : words[offset_words + 1], instruction);
-  return is_last && length > 1 ? 0 : length;
-}
-
 void items_spread(const struct placer *placer, bool *is_reached, const struct place_item *barrier) {
   g_autoptr(GPtrArray) pending = g_ptr_array_new();
   FOR_EACH (struct place_item, item, placer->items)
@@ -77,7 +66,6 @@ static void index_relocations(struct placer *placer, struct place_item *item) {
   if (!item->section->words)
     return;
   item->relocation_at = ARENA_ARRAY(placer->arena, const struct relocation *, item->size_words);
-  item->is_jump_target_word = ARENA_ARRAY(placer->arena, bool, item->size_words);
   for (unsigned i = 0; i < relocations->len; i++) {
     const struct relocation *relocation = &g_array_index(relocations, struct relocation, i);
     if (relocation->offset_words < item->size_words)

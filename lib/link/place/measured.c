@@ -133,7 +133,7 @@ static void add_site(const struct reading *reading, const struct profile_site *s
   struct match code = reading->matches[site->code];
   struct isa_instruction instruction;
   if (!code.is_unchanged || !site->executions ||
-      !item_decode(code.item, site->offset_words, &instruction))
+      !code_decode((struct position){code.item->section, site->offset_words}, &instruction))
     return;
   struct use use = {.code = code.item,
                     .data = operand(reading, site->data),

@@ -1,4 +1,5 @@
-/* The command-line options of placement, shared by the compiler driver and the linker. */
+/* The command-line options of placement and timing, shared by the compiler driver and the linker.
+ */
 #include "c2xx/place.h"
 
 #include "c2xx/device.h"
@@ -7,13 +8,18 @@
 const char place_options_help[] =
     "  --spm=off|static|overlay  move hot code and data to fast RAM (static at -O4, else off)\n"
     "  --profile-use=FILE        take counts from c2xx-sim --profile=FILE; several add up\n"
-    "  --spm-goal=cycles|energy  what to save (cycles)\n"
+    "  --spm-goal=cycles|energy|wcet  what to save (cycles); wcet lowers worst-case bounds\n"
     "  --spm-size=WORDS          use at most this much fast RAM\n"
     "  --spm-pin=NAME[@MEMORY],...  put these objects in fast RAM\n"
     "  --spm-exclude=NAME,...    leave these objects where they are; * and ? match\n"
     "  --spm-report=FILE         explain the placement: FILE.json, FILE.html, or else text\n"
     "  --spm-lp=FILE             write the model in lp_solve's LP format\n"
-    "  --spm-method=ilp|greedy|first-fit  how to choose (ilp)\n";
+    "  --spm-method=ilp|greedy|first-fit  how to choose (ilp)\n"
+    "\nWorst-case timing:\n"
+    "  --timing-report=FILE      the bounds and worst paths: FILE.json, FILE.html, or else text\n"
+    "  --deadline=NAME:CYCLES,...  fail unless the function's bound is within that\n"
+    "  --period=NAME:CYCLES,...  the least time between a handler's requests\n"
+    "  --loop-bounds=FILE        bounds for loops in code that cannot be edited\n";
 
 /* The index of `value` among `choices`, which are separated by bars; 0 after an error. */
 static unsigned parse_choice(struct diagnostics *diag, const char *name, const char *value,
@@ -48,12 +54,34 @@ static void append_each(GPtrArray **list, const char *names) {
       append(list, *part);
 }
 
+static void free_limit(gpointer limit) {
+  g_free(((struct timing_limit *)limit)->name);
+  g_free(limit);
+}
+
+static void append_limits(GPtrArray **list, struct diagnostics *diag, const char *option,
+                          const char *value) {
+  g_auto(GStrv) parts = g_strsplit(value, ",", -1);
+  if (!*list)
+    *list = g_ptr_array_new_with_free_func(free_limit);
+  for (char **part = parts; *part; part++) {
+    const char *colon = strrchr(*part, ':');
+    int64_t cycles = 0;
+    if (!colon || colon == *part || !number_parse(colon + 1, 1, INT64_MAX, &cycles)) {
+      diag_error(diag, NOWHERE, "%s takes NAME:CYCLES, not '%s'", option, *part);
+      continue;
+    }
+    struct timing_limit limit = {g_strndup(*part, colon - *part), cycles};
+    g_ptr_array_add(*list, g_memdup2(&limit, sizeof limit));
+  }
+}
+
 static bool take_value(struct place_options *options, struct diagnostics *diag, const char *name,
                        const char *value) {
   if (g_str_equal(name, "--spm"))
     options->mode = PLACE_OFF + parse_choice(diag, name, value, "off|static|overlay");
   else if (g_str_equal(name, "--spm-goal"))
-    options->goal = parse_choice(diag, name, value, "cycles|energy");
+    options->goal = parse_choice(diag, name, value, "cycles|energy|wcet");
   else if (g_str_equal(name, "--spm-method"))
     options->method = parse_choice(diag, name, value, "ilp|greedy|first-fit");
   else if (g_str_equal(name, "--spm-size"))
@@ -66,6 +94,14 @@ static bool take_value(struct place_options *options, struct diagnostics *diag, 
     append(&options->reports, value);
   else if (g_str_equal(name, "--profile-use"))
     append(&options->profiles, value);
+  else if (g_str_equal(name, "--timing-report"))
+    append(&options->timing_reports, value);
+  else if (g_str_equal(name, "--loop-bounds"))
+    append(&options->loop_bound_files, value);
+  else if (g_str_equal(name, "--deadline"))
+    append_limits(&options->deadlines, diag, name, value);
+  else if (g_str_equal(name, "--period"))
+    append_limits(&options->periods, diag, name, value);
   else if (g_str_equal(name, "--spm-lp")) {
     g_free(options->model_path);
     options->model_path = g_strdup(value);
@@ -77,7 +113,9 @@ static bool take_value(struct place_options *options, struct diagnostics *diag, 
 bool place_options_parse(struct place_options *options, struct diagnostics *diag,
                          const char *argument) {
   g_auto(GStrv) parts = g_strsplit(argument, "=", 2);
-  if (!parts[0] || !(g_str_has_prefix(parts[0], "--spm") || g_str_equal(parts[0], "--profile-use")))
+  static const char *const others[] = {"--profile-use", "--timing-report", "--loop-bounds",
+                                       "--deadline",    "--period",        NULL};
+  if (!parts[0] || !(g_str_has_prefix(parts[0], "--spm") || g_strv_contains(others, parts[0])))
     return false;
   if (parts[1] && *parts[1])
     return take_value(options, diag, parts[0], parts[1]);
@@ -90,5 +128,9 @@ void place_options_clear(struct place_options *options) {
   g_clear_pointer(&options->reports, g_ptr_array_unref);
   g_clear_pointer(&options->pins, g_ptr_array_unref);
   g_clear_pointer(&options->excludes, g_ptr_array_unref);
+  g_clear_pointer(&options->timing_reports, g_ptr_array_unref);
+  g_clear_pointer(&options->loop_bound_files, g_ptr_array_unref);
+  g_clear_pointer(&options->deadlines, g_ptr_array_unref);
+  g_clear_pointer(&options->periods, g_ptr_array_unref);
   g_clear_pointer(&options->model_path, g_free);
 }

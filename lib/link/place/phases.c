@@ -155,9 +155,9 @@ struct phase_finder *phases_start(struct placer *placer) {
 
 /* Its own branches are not redirected, so it may loop but must not call itself. */
 static bool is_recursive(struct phase_finder *finder, const struct place_item *entry) {
-  FOR_EACH (struct routine, routine, entry->routines)
+  FOR_EACH (struct traced_routine, routine, entry->routines)
     for (unsigned i = 0; i < routine->steps->len; i++) {
-      const struct routine *callee = g_array_index(routine->steps, struct traced, i).callee;
+      const struct traced_routine *callee = g_array_index(routine->steps, struct traced, i).callee;
       if (callee && phases_reach(finder, callee->item, entry))
         return true;
     }

@@ -5,10 +5,10 @@
 #include "tracing.h"
 
 #include "c2xx/files.h"
-#include "c2xx/json_text.h"
 #include "place/report/report.h"
 #include "plan.h"
 #include "symbols.h"
+#include "timing/hooks.h"
 
 /* Code in B0 is a second problem to solve, and a harder one. */
 enum { MAX_ITEMS_FOR_CNF = 1000 };
@@ -19,8 +19,13 @@ static const enum spm_method methods[] = {[PLACE_METHOD_ILP] = SPM_EXACT,
 
 static void analyse(struct placer *placer) {
   placer->is_reserved = ARENA_ARRAY(placer->arena, bool, placer->link->device->memory_count);
+  placer->graph = graph_recover(placer->link);
+  if (placer->options->deadlines || placer->options->goal == PLACE_GOAL_WCET)
+    placer->timing_values = timing_values(placer->graph);
+  placer->values = values_find(placer->graph, EFFORT_GLANCE);
   notes_read(placer);
   trace_program(placer);
+  habits_respect(placer);
   counts_start(placer);
   measured_read(placer);
   guess_counts(placer);
@@ -100,8 +105,7 @@ static GPtrArray *make_plans(struct placer *placer) {
   return plans;
 }
 
-/* Corrects the plan's saving by what start-up then costs. Returns false if it does not fit. */
-static bool try_plan(struct placer *placer, struct plan *plan) {
+bool place_try(struct placer *placer, struct plan *plan) {
   bool fits = apply_plan(placer, plan);
   if (fits) {
     cost_add(&plan->saving, placer->boot_at_home, 1);
@@ -141,10 +145,16 @@ static double find_gap(const GPtrArray *plans, const struct plan *best) {
 static struct plan *best_of(struct placer *placer, const GPtrArray *plans) {
   struct plan *best = NULL;
   FOR_EACH (struct plan, plan, plans)
-    if (keeps_pins(placer, plan) && try_plan(placer, plan) &&
+    if (keeps_pins(placer, plan) && place_try(placer, plan) &&
         (!best || cost_in_goal(placer, plan->saving) > cost_in_goal(placer, best->saving)))
       best = plan;
   return best;
+}
+
+struct plan *place_best_static(struct placer *placer) {
+  GPtrArray *plans = arena_ptr_array(placer->arena);
+  add_plans(placer, plans, false);
+  return best_of(placer, plans);
 }
 
 /* Variables alone need the least of start-up. */
@@ -178,6 +188,8 @@ static void choose_plan(struct placer *placer) {
   placer->gap = best && !placer->remark ? find_gap(plans, best) : 1;
   if (!best || (cost_in_goal(placer, best->saving) <= 0 && !has_pins(placer)))
     best = empty_plan(placer, plans->pdata[0]);
+  if (placer->timing_values)
+    best = worst_improve(placer, best);
   placer->plan = best;
   if (!apply_plan(placer, best))
     internal_error("a placement that fitted no longer does");
@@ -203,20 +215,7 @@ struct placer *place_link(struct link *link) {
   return placer;
 }
 
-static void write_report(struct diagnostics *diag, const json_t *report, const char *path) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  g_autofree char *lower_path = g_ascii_strdown(path, -1);
-  if (g_str_has_suffix(lower_path, ".json")) {
-    json_text_append(text, report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-  } else if (g_str_has_suffix(lower_path, ".html") || g_str_has_suffix(lower_path, ".htm")) {
-    report_html(report, text);
-  } else {
-    report_text(report, text);
-  }
-  file_write(diag, path, text->str, text->len);
-}
-
-void place_finish(struct placer *placer, struct coff_object *image) {
+void place_finish(struct placer *placer, struct coff_object *image, const struct document *timing) {
   const struct place_options *options = placer->options;
   measured_store_layout(placer, image);
   if (!options || !(options->reports || options->model_path))
@@ -228,8 +227,11 @@ void place_finish(struct placer *placer, struct coff_object *image) {
     g_autofree char *text = spm_format_model(placer->plan->problem);
     file_write(placer->link->diag, options->model_path, text, strlen(text));
   }
-  json_t *report = options->reports ? report_make(placer) : NULL;
-  for (unsigned i = 0; report && i < options->reports->len; i++)
-    write_report(placer->link->diag, report, options->reports->pdata[i]);
-  json_decref(report);
+  if (!options->reports)
+    return;
+  json_auto_t *report = report_make(placer);
+  struct document *document = report_document(placer->arena, report);
+  document->sequel = timing;
+  FOR_EACH (const char, path, options->reports)
+    document_write(placer->link->diag, path, report, document);
 }

@@ -6,6 +6,7 @@
 #include "c2xx/isa.h"
 #include "c2xx/place.h"
 #include "hooks.h"
+#include "values/values.h"
 
 /* Where words lie, as far as their cost goes. Without a memory: anywhere fast. */
 struct spot {
@@ -46,19 +47,20 @@ struct place_item {
   const struct relocation **relocation_at; /* by offset */
 
   const char *stays; /* why it must not move, or NULL */
+  const char *stays_unless_pinned;
   bool needs_daram;
   bool is_pinned;
   const char *pinned_memory; /* NULL: any fast one */
 
   /* Found by reading the code. */
   GPtrArray *routines;
-  bool *is_jump_target_word; /* by offset: the second word of a branch or a call */
-  bool is_address_taken;     /* code: by anything; data: by an initializer */
+  bool is_address_taken; /* code: by anything; data: by an initializer */
   unsigned initialized_words;
   struct function_notes *notes; /* of a compiled function, else NULL */
 
   bool is_measured; /* a profile has seen this very code run, or not run */
   bool has_entries; /* a profile has seen code of its name */
+  bool is_on_worst_path;
   double entries, accesses;
 };
 
@@ -72,8 +74,11 @@ struct placer {
   unsigned section_count;
   struct place_item *stack, *heap, *main; /* or NULL */
 
+  struct graph *graph;
+  const struct values *values;
+  const struct values *timing_values; /* NULL unless worst-case cycles matter */
   GPtrArray *routines;
-  bool has_op[ISA_OP_COUNT];
+  struct traced_routine **traced; /* by the index of a routine of the graph; or NULL */
   bool *is_reserved; /* by device memory: the program reaches into it by number, or unmaps it */
 
   GPtrArray *uses;
@@ -97,9 +102,6 @@ struct place_item *item_of(const struct placer *placer, const struct input_secti
 struct place_item *item_target(const struct placer *placer, const struct place_item *item,
                                unsigned offset_words);
 struct spot spot_at(const struct placer *placer, struct address address);
-/* Returns its length, or 0 if there is no whole instruction at the offset. */
-unsigned item_decode(const struct place_item *item, unsigned offset_words,
-                     struct isa_instruction *instruction);
 /* By item: whether references lead there from one of the `is_reached` items. */
 void items_spread(const struct placer *placer, bool *is_reached, const struct place_item *barrier);
 
@@ -108,6 +110,8 @@ void items_spread(const struct placer *placer, bool *is_reached, const struct pl
 /* Decides what must stay, and what the user wants moved. */
 void rules_apply(struct placer *placer);
 void item_hold(struct place_item *item, const char *reason);
+/* `item` may be NULL. */
+void item_hold_unless_pinned(struct place_item *item, const char *reason);
 /* Keeps all data that is in the same memory as the item where it is. */
 void rules_freeze_memory(struct placer *placer, const struct place_item *item);
 void rules_reserve_address(struct placer *placer, unsigned data_address);

@@ -113,6 +113,18 @@ unsigned stub_run_words(const struct placer *placer);
 void stub_write(const struct placer *placer, const struct plan *plan, unsigned phase_number,
                 struct input_section *state);
 
+/* place.c */
+
+/* Corrects the plan's saving by what start-up then costs. Returns false if it does not fit. */
+bool place_try(struct placer *placer, struct plan *plan);
+/* For the present counts; NULL if none fits. */
+struct plan *place_best_static(struct placer *placer);
+
+/* worst.c */
+
+/* The ordinary plan, or one that suits the deadlines or the goal of wcet better. */
+struct plan *worst_improve(struct placer *placer, struct plan *ordinary);
+
 /* apply.c */
 
 /* Moves the sections and lays the link out again. Returns false if it no longer fits. */

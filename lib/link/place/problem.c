@@ -79,7 +79,7 @@ static void add_entry(struct builder *builder, struct place_item *item, const st
 static void add_entries(struct builder *builder) {
   FOR_EACH (struct place_item, item, builder->placer->items) {
     builder->entries_of[item->index] = arena_ptr_array(builder->arena);
-    if (item->stays || !(item->accesses > 0 || item->is_pinned))
+    if (item->stays || !(item->accesses > 0 || item->is_on_worst_path || item->is_pinned))
       continue;
     add_entry(builder, item, NULL);
     FOR_EACH (struct phase, phase, builder->plan->phases)

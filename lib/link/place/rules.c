@@ -17,6 +17,11 @@ void item_hold(struct place_item *item, const char *reason) {
     item->stays = reason;
 }
 
+void item_hold_unless_pinned(struct place_item *item, const char *reason) {
+  if (item)
+    item->stays_unless_pinned = reason;
+}
+
 void rules_freeze_memory(struct placer *placer, const struct place_item *item) {
   if (item->in_program)
     return;
@@ -247,7 +252,7 @@ static void trim_stack(struct placer *placer) {
   if (!placer->stack || placer->stack->stays || !link->stack.may_shrink ||
       link->stack.other_words || symbol_is_wanted(link, "__STACK_SIZE"))
     return;
-  unsigned needed_words = stacks_needed_words(link);
+  unsigned needed_words = stacks_needed_words(placer->graph);
   if (needed_words)
     placer->stack->size_words = MIN(placer->stack->size_words, needed_words + STACK_MARGIN_WORDS);
 }
@@ -256,11 +261,14 @@ void rules_apply(struct placer *placer) {
   FOR_EACH (struct place_item, item, placer->items)
     hold_by_commands(placer, item);
   FOR_EACH (struct place_item, item, placer->items)
-    if (!notes_exist(item->section->object))
+    if (!item->section->object->is_compiled)
       hold_unpaged(placer, item);
   hold_delimited(placer);
   hold_start_up(placer);
   hold_load_labelled(placer);
   apply_lists(placer);
+  FOR_EACH (struct place_item, item, placer->items)
+    if (!item->is_pinned)
+      item_hold(item, item->stays_unless_pinned);
   trim_stack(placer);
 }

@@ -20,7 +20,7 @@ enum { SHORT_REPEAT = 32 };
 enum { LOADED_PHASE, RETURN_ADDRESS };
 
 unsigned stub_run_words(const struct placer *placer) {
-  return placer->has_op[ISA_CLRC_INTM] ? SHORT_REPEAT : MAX_REPEAT;
+  return placer->graph->has_op[ISA_CLRC_INTM] ? SHORT_REPEAT : MAX_REPEAT;
 }
 
 static void point_walker(struct emitter *emitter, unsigned address) {

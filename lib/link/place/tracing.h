@@ -34,52 +34,34 @@ struct function_notes {
 };
 
 void notes_read(struct placer *placer);
-bool notes_exist(const struct object *object);
 
 /* trace.c */
 
 /* An instruction. An operand that it has but that could not be told is marked as unknown. */
 struct traced {
+  struct place_item *item;
   unsigned offset_words;
   enum isa_op op;
   double frequency, passes, taken_share;
   struct place_item *data, *other;
   bool is_data_unknown, is_other_unknown;
-  struct routine *callee; /* of a call, or of a jump out of the item */
+  struct traced_routine *callee; /* of a call, or of a jump to another function */
 };
 
-/* The code that runs from one entry point to its return. */
-struct routine {
+/* A routine of the flow graph, with its steps in the same order. */
+struct traced_routine {
   unsigned index;
   struct place_item *item;
   unsigned offset_words;
   GArray *steps; /* of struct traced */
-  bool is_vector, is_address_taken;
+  bool is_start, is_vector, is_address_taken;
 };
 
 void trace_program(struct placer *placer);
 
-/* registers.c */
+/* habits.c */
 
-enum value_kind { VALUE_UNKNOWN, VALUE_NUMBER, VALUE_STACK, VALUE_ITEM };
-
-struct value {
-  enum value_kind kind;
-  struct place_item *item;
-  int number; /* or the offset in the item */
-};
-
-/* What is known before an instruction, on one of the paths that lead to it. */
-struct registers {
-  struct value ar[ISA_AR_COUNT], dp, acc, last_stored;
-  uint16_t acc_zeros; /* bits that are known to be clear */
-  unsigned arp;
-  double passes;
-};
-
-struct registers registers_at_entry(void);
-/* Fills in the step's operands, checks how it addresses them, and moves the registers past it. */
-void registers_step(struct placer *placer, struct place_item *item, struct registers *registers,
-                    const struct isa_instruction *instruction, struct traced *step);
+/* Holds the items, and reserves the memories, that the code cannot do without. */
+void habits_respect(struct placer *placer);
 
 #endif

@@ -1,32 +1,20 @@
-/* The roots of the program, what interrupts add to them, the map's table and the warnings.
+/* What interrupts add to the stacks of the program's roots, the map's table and the warnings.
  *
  * A handler runs on the stack of whatever it interrupts. One that enables interrupts again may be
  * interrupted by each of the others; it is assumed not to interrupt itself. */
-#include "stack.h"
+#include "bound.h"
 
 #include "hooks.h"
-#include "sections.h"
-#include "symbols.h"
 
 #include <string.h>
 
-enum { MAX_STEPS = 1 << 23, MAX_NAMES_IN_PATH = 12 };
-
-enum root_kind { ROOT_MAIN, ROOT_TASK, ROOT_POINTER, ROOT_HANDLER };
-
-struct root {
-  enum root_kind kind;
-  const char *name;
-  struct function *function;
-  bool is_unmaskable;
-};
+enum { MAX_NAMES_IN_PATH = 12 };
 
 struct report {
-  struct analysis *analysis;
-  GPtrArray *roots;
+  struct graph *graph;
+  GPtrArray *roots;                 /* those that are known to run */
   int interrupt_depth[STACK_KINDS]; /* the most that interrupts add */
   int handler_levels;               /* the most in use once a handler has emptied the stack */
-  bool has_unknown_handler;
   GString *table;
 };
 
@@ -34,59 +22,15 @@ static int add_depths(int a, int b) {
   return MIN(a + b, UNBOUNDED);
 }
 
-static struct root *add_root(struct report *report, enum root_kind kind, struct position entry) {
-  struct function *function = function_walk(report->analysis, entry, STACK_POINTER);
-  FOR_EACH (struct root, root, report->roots) {
-    if (root->function == function)
-      return root;
-  }
-  struct root *root = ARENA_NEW(report->analysis->arena, struct root);
-  *root = (struct root){kind, code_name(report->analysis, entry), function, false};
-  g_ptr_array_add(report->roots, root);
-  return root;
-}
-
-/* A slot that branches to itself, or to the reset code, has no handler. */
-static void add_handler(struct report *report, unsigned vector, struct position start) {
-  const struct link *link = report->analysis->link;
-  struct position slot = code_at_address(link, vector * VECTOR_WORDS);
-  struct isa_instruction instruction;
-  bool is_branch = code_decode(slot, &instruction) && instruction.op == ISA_B;
-  report->has_unknown_handler |= !is_branch && slot.section == code_at_address(link, 0).section;
-  if (!is_branch)
-    return;
-  struct position handler = code_target(link, slot);
-  if (handler.section && position_key(handler) != position_key(slot) &&
-      position_key(handler) != position_key(start))
-    add_root(report, ROOT_HANDLER, handler)->is_unmaskable |= vector == NMI_VECTOR;
-}
-
-static void add_handlers(struct report *report, struct position start) {
-  const struct link *link = report->analysis->link;
-  const struct input_section *vectors = code_at_address(link, 0).section;
-  bool has_vectors = vectors && !coff_section_name_matches(vectors->name, ".text");
-  for (unsigned vector = 1; has_vectors && vector <= NMI_VECTOR; vector++) {
-    if (vector <= INTERRUPT_LEVELS || vector == NMI_VECTOR)
-      add_handler(report, vector, start);
-  }
-}
-
-static void add_taken(struct report *report, const GPtrArray *taken) {
-  FOR_EACH (struct function, function, taken) {
-    if (!code_is_runtime(function->entry))
-      add_root(report, function->outcomes->len ? ROOT_POINTER : ROOT_TASK, function->entry);
-  }
-}
-
 /* The levels of a root, its own return address included. Only the reset code has none. */
 static int root_levels(const struct root *root) {
-  return add_depths(root->function->depth[HARDWARE], root->kind != ROOT_MAIN);
+  return add_depths(root->walk->depth[HARDWARE], root->kind != ROOT_MAIN);
 }
 
 static void add_up_handlers(struct report *report) {
   int nested[STACK_KINDS] = {0}, last[STACK_KINDS] = {0}, emptied_under_another = 0;
   FOR_EACH (struct root, root, report->roots) {
-    const struct function *handler = root->function;
+    const struct walk *handler = root->walk;
     if (root->kind != ROOT_HANDLER)
       continue;
     if (handler->enables_interrupts || root->is_unmaskable)
@@ -110,8 +54,8 @@ static void add_up_handlers(struct report *report) {
 }
 
 static int own_depth(const struct root *root, enum stack_kind kind) {
-  return kind == SOFTWARE ? root->function->depth[SOFTWARE]
-                          : MAX(root_levels(root), root->function->emptied_levels);
+  return kind == SOFTWARE ? root->walk->depth[SOFTWARE]
+                          : MAX(root_levels(root), root->walk->emptied_levels);
 }
 
 static int total_depth(const struct report *report, const struct root *root, enum stack_kind kind) {
@@ -119,21 +63,20 @@ static int total_depth(const struct report *report, const struct root *root, enu
   return kind == HARDWARE ? MAX(depth, report->handler_levels) : depth;
 }
 
-/* Returns the function at which the path ends, or NULL if it runs in a circle. */
-static const struct function *append_path(GString *out, const struct analysis *analysis,
-                                          const struct function *function, enum stack_kind kind) {
+/* Returns the walk at which the path ends, or NULL if it runs in a circle. */
+static const struct walk *append_path(GString *out, const struct graph *graph,
+                                      const struct walk *walk, enum stack_kind kind) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  for (unsigned count = 0;; function = function->deepest[kind], count++) {
-    bool is_last = !function->deepest[kind] || g_hash_table_contains(seen, function);
+  for (unsigned count = 0;; walk = walk->deepest[kind]->callee, count++) {
+    bool is_last = !walk->deepest[kind] || !g_hash_table_add(seen, (void *)walk);
     if (count < MAX_NAMES_IN_PATH || is_last)
-      g_string_append_printf(out, "%s%s",
-                             count > MAX_NAMES_IN_PATH ? " > ... > "
-                             : count                   ? " > "
-                                                       : "",
-                             code_name(analysis, function->entry));
+      g_string_append_printf(out, "%s%s", count > MAX_NAMES_IN_PATH ? "... > " : "",
+                             code_name(graph, walk->routine->entry));
     if (is_last)
-      return function->deepest[kind] ? NULL : function;
-    g_hash_table_add(seen, (void *)function);
+      return walk->deepest[kind] ? NULL : walk;
+    if (count < MAX_NAMES_IN_PATH)
+      g_string_append(out, walk->deepest[kind]->step->calls_through_pointer ? " > (a pointer) > "
+                                                                            : " > ");
   }
 }
 
@@ -155,8 +98,8 @@ static void write_row(struct report *report, const struct root *root) {
       append_depth(report->table, total_depth(report, root, kind));
   }
   g_string_append(report->table, "   ");
-  append_path(report->table, report->analysis, root->function, SOFTWARE);
-  bool nests = root->kind == ROOT_HANDLER && root->function->enables_interrupts;
+  append_path(report->table, report->graph, root->walk, SOFTWARE);
+  bool nests = root->kind == ROOT_HANDLER && root->walk->enables_interrupts;
   g_string_append(report->table, nests ? " (enables interrupts)\n" : "\n");
 }
 
@@ -169,7 +112,7 @@ static void write_table(struct report *report) {
       "                                     software words     hardware levels\n"
       "kind     name                           own     total       own     total   deepest calls\n"
       "-------- ------------------------ --------- --------- --------- ---------   -------------\n",
-      report->analysis->link->stack_words, ISA_STACK_LEVELS);
+      report->graph->link->stack_words, ISA_STACK_LEVELS);
   FOR_EACH (struct root, root, report->roots)
     write_row(report, root);
   g_string_append_c(report->table, '\n');
@@ -179,21 +122,21 @@ static const char *const stack_names[STACK_KINDS] = {"software", "hardware"};
 
 static void warn_unbounded(struct report *report, const struct root *root, enum stack_kind kind) {
   g_autoptr(GString) path = g_string_new(NULL);
-  const struct function *last = append_path(path, report->analysis, root->function, kind);
-  diag_warning(report->analysis->link->diag, NOWHERE,
-               "the %s stack of %s cannot be bounded: %s: %s", stack_names[kind], root->name,
-               path->str, last && last->trouble ? last->trouble : "recursion");
+  const struct walk *last = append_path(path, report->graph, root->walk, kind);
+  diag_warning(report->graph->link->diag, NOWHERE, "the %s stack of %s cannot be bounded: %s: %s",
+               stack_names[kind], root->name, path->str,
+               last && last->trouble ? last->trouble : "recursion");
 }
 
 static void warn_overflow(struct report *report, const struct root *root, enum stack_kind kind,
                           int capacity) {
-  struct diagnostics *diag = report->analysis->link->diag;
+  struct diagnostics *diag = report->graph->link->diag;
   int own = own_depth(root, kind), total = total_depth(report, root, kind);
   if (total == UNBOUNDED ? own <= capacity : total <= capacity)
     return;
   total = total == UNBOUNDED ? own : total;
   g_autoptr(GString) path = g_string_new(NULL);
-  append_path(path, report->analysis, root->function, kind);
+  append_path(path, report->graph, root->walk, kind);
   diag_warning(diag, NOWHERE, "the %s stack can overflow: %s may need %d %s%s, and it has %d",
                stack_names[kind], root->name, total, kind == SOFTWARE ? "words" : "levels",
                total > own ? " with interrupts" : "", capacity);
@@ -202,7 +145,7 @@ static void warn_overflow(struct report *report, const struct root *root, enum s
 
 /* Only main's stack has a size that the linker knows. Without one, AR1 is just a register. */
 static void warn(struct report *report, const struct root *root) {
-  const struct link *link = report->analysis->link;
+  const struct link *link = report->graph->link;
   bool has_software_stack = link->stack.filler != NULL;
   bool is_unbounded = has_software_stack && own_depth(root, SOFTWARE) == UNBOUNDED;
   if (is_unbounded)
@@ -215,44 +158,21 @@ static void warn(struct report *report, const struct root *root) {
     warn_overflow(report, root, HARDWARE, ISA_STACK_LEVELS);
 }
 
-static struct analysis *analysis_new(struct link *link, struct arena *arena) {
-  struct analysis *analysis = ARENA_NEW(arena, struct analysis);
-  *analysis = (struct analysis){
-      .link = link,
-      .arena = arena,
-      .labels = arena_table(arena, NULL, NULL),
-      .referred = arena_table(arena, NULL, NULL),
-      .referred_by_program = arena_table(arena, NULL, NULL),
-      .taken = arena_array(arena, sizeof(struct position)),
-      .functions = arena_table(arena, NULL, NULL),
-      .walked = arena_ptr_array(arena),
-      .steps_left = MAX_STEPS,
-  };
-  analysis->any_for_runtime = function_new(analysis, (struct position){0});
-  analysis->any_for_program = function_new(analysis, (struct position){0});
-  return analysis;
-}
-
 /* Main is the first root. There are none if the program has no known start. */
-static struct report analyse(struct link *link) {
-  struct report report = {analysis_new(link, link->arena), .roots = arena_ptr_array(link->arena)};
-  struct position start = code_of_symbol(link->entry);
-  if (!link->entry && link_has_vectors(link))
-    start = code_at_address(link, 0);
-  if (!start.section)
-    return report;
-  code_index(report.analysis);
-  struct root *main_root = add_root(&report, ROOT_MAIN, start);
-  if (code_of_symbol(symbol_find(link, "_main")).section)
-    main_root->name = "_main";
-  add_handlers(&report, start);
-  add_taken(&report, bounds_find(report.analysis));
+static struct report analyse(struct graph *graph) {
+  struct report report = {graph, .roots = arena_ptr_array(graph->arena)};
+  bounds_find(graph);
+  FOR_EACH (struct root, root, graph->roots)
+    if (root->kind == ROOT_MAIN ||
+        (report.roots->len && root->kind <= ROOT_HANDLER &&
+         (root->kind == ROOT_HANDLER || !code_is_runtime(root->walk->routine->entry))))
+      g_ptr_array_add(report.roots, root);
   add_up_handlers(&report);
   return report;
 }
 
-const char *stacks_check(struct link *link) {
-  struct report report = analyse(link);
+const char *stacks_check(struct graph *graph) {
+  struct report report = analyse(graph);
   if (!report.roots->len)
     return "";
   g_autoptr(GString) table = report.table = g_string_new(NULL);
@@ -261,14 +181,14 @@ const char *stacks_check(struct link *link) {
     if (root->kind != ROOT_POINTER)
       warn(&report, root);
   }
-  return arena_strdup(link->arena, table->str);
+  return arena_strdup(graph->arena, table->str);
 }
 
-void stacks_choose_size(struct link *link) {
-  struct elastic *stack = &link->stack;
+void stacks_choose_size(struct graph *graph) {
+  struct elastic *stack = &graph->link->stack;
   if (!stack->filler || !stack->may_shrink)
     return;
-  struct report report = analyse(link);
+  struct report report = analyse(graph);
   if (!report.roots->len)
     return;
   int own = own_depth(report.roots->pdata[0], SOFTWARE);
@@ -280,19 +200,19 @@ void stacks_choose_size(struct link *link) {
   stack->wanted_words = MAX(stack->wanted_words, stack->least_words + STACK_MARGIN_WORDS);
 }
 
-unsigned stacks_needed_words(struct link *link) {
-  struct report report = analyse(link);
+unsigned stacks_needed_words(struct graph *graph) {
+  struct report report = analyse(graph);
   bool has_handler = false;
   FOR_EACH (struct root, root, report.roots) {
     bool is_handler = root->kind == ROOT_HANDLER;
-    if (root->kind == ROOT_TASK || root->function->is_guessed ||
-        (is_handler && root->function->enables_interrupts))
+    if (root->kind == ROOT_TASK || root->walk->is_guessed ||
+        (is_handler && root->walk->enables_interrupts))
       return 0;
     has_handler |= is_handler;
   }
   const struct root *main_root = report.roots->len ? report.roots->pdata[0] : NULL;
-  if (!main_root || report.has_unknown_handler ||
-      (main_root->function->enables_interrupts && !has_handler))
+  if (!main_root || graph->has_unknown_handler ||
+      (main_root->walk->enables_interrupts && !has_handler))
     return 0;
   int words = total_depth(&report, main_root, SOFTWARE);
   return words == UNBOUNDED ? 0 : words;

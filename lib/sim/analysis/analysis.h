@@ -171,6 +171,10 @@ struct hardware_stack *hardware_stack_new(struct arena *arena, struct calls *cal
 
 void convention_check_new(struct calls *calls);
 
+/* loop_bounds.c */
+
+void loop_bounds_check_new(struct calls *calls);
+
 struct unwritten;
 
 /* Words that leave `stack` count as unwritten again, unless that is NULL. */

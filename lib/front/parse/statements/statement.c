@@ -113,7 +113,8 @@ static struct stmt *parse_breakable(struct parser *p, bool is_loop) {
 static struct stmt *start_loop(struct parser *p, enum stmt_kind kind) {
   struct stmt *loop = stmt_new(p, kind, take_token(p));
   loop->unroll = p->unroll;
-  p->unroll = 0;
+  loop->most_iterations = p->most_iterations;
+  p->unroll = p->most_iterations = 0;
   return loop;
 }
 

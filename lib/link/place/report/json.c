@@ -267,8 +267,8 @@ static json_t *describe_request(const struct placer *placer) {
   json_object_set_new(json, "version", json_integer(REPORT_VERSION));
   json_object_set_new(json, "device", json_text(placer->link->device->name));
   json_object_set_new(json, "mode", json_text(modes[placer->options->mode]));
-  json_object_set_new(json, "goal",
-                      json_text(placer->options->goal == PLACE_GOAL_ENERGY ? "energy" : "cycles"));
+  json_object_set_new(
+      json, "goal", json_text((const char *[]){"cycles", "energy", "wcet"}[placer->options->goal]));
   json_object_set_new(json, "counts", json_text(placer->profile_count ? "profile" : "estimate"));
   json_object_set_new(json, "stale", stale);
   return json;

@@ -1,13 +1,15 @@
-/* The report of a placement, as JSON and in the two forms that are made from that. */
+/* The report of a placement, as JSON and as the document that is made from that. */
 #ifndef C2XX_LINK_PLACE_REPORT_H
 #define C2XX_LINK_PLACE_REPORT_H
 
 #include "place/placer.h"
-
-#include <jansson.h>
+#include "report/document.h"
 
 json_t *report_make(struct placer *placer);
-void report_text(const json_t *report, GString *out);
-void report_html(const json_t *report, GString *out);
+struct document *report_document(struct arena *arena, const json_t *report);
+
+/* Each appends markup. */
+void picture_of_memories(GString *out, const json_t *report);
+void picture_of_curve(GString *out, const json_t *report);
 
 #endif

@@ -1,40 +1,8 @@
-/* The report as one page that needs nothing else: no script, and no file beside it.
- *
- * Each memory is a bar with its objects to scale, and has a further bar for each phase. */
-#include "view.h"
-
+/* The pictures on the page of a placement. Each memory is a bar with its objects to scale, and has
+ * a further bar for each phase. */
 #include "report.h"
 
 #include "c2xx/text.h"
-
-static const char head[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<title>Placement report</title>\n<style>\n"
-    ":root { color-scheme: light dark; --line: #8886; --code: #2f6fb5; --data: #b4540f;\n"
-    "  --constant: #2b7d4f; --stack: #7a52b3; }\n"
-    "body { font: 15px/1.45 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto;\n"
-    "  padding: 0 1rem; }\n"
-    "h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; } h3 { margin: 1rem 0 .2rem; font-size: 1rem; "
-    "}\n"
-    "p { margin: .3rem 0; } small { font-weight: normal; opacity: .75; }\n"
-    ".scroll { overflow-x: auto; } table { border-collapse: collapse; }\n"
-    "th, td { padding: .15rem .6rem; border-bottom: 1px solid var(--line); text-align: left; }\n"
-    ".r { text-align: right; font-variant-numeric: tabular-nums; }\n"
-    ".bar { position: relative; height: 2rem; background: #8882; margin-bottom: .2rem; }\n"
-    ".bar div { position: absolute; height: 100%; overflow: hidden; white-space: nowrap;\n"
-    "  text-overflow: ellipsis; text-indent: .3rem; font: 12px/2rem system-ui, sans-serif;\n"
-    "  box-shadow: inset -1px 0 Canvas; }\n"
-    ".key { margin-top: 1.2rem; }\n"
-    ".key span { display: inline-block; padding: 0 .5rem; margin-right: .3rem; }\n"
-    ".bar div, .key span { color: #fff; }\n"
-    ".function { background: var(--code); } .variable { background: var(--data); }\n"
-    ".constant, .table { background: var(--constant); }\n"
-    ".stack, .frames { background: var(--stack); }\n"
-    "svg { max-width: 42rem; font-size: 12px; } svg text { fill: currentColor; }\n"
-    "svg line { stroke: var(--line); } svg circle { fill: var(--code); }\n"
-    "svg polyline { fill: none; stroke: var(--code); stroke-width: 2; }\n"
-    "</style>\n<h1>Placement report</h1>\n";
 
 static const char key[] = "<p class=\"key\"><span class=\"function\">function</span>"
                           "<span class=\"variable\">variable</span>"
@@ -61,7 +29,7 @@ static void append_bar(GString *out, const json_t *memory, const char *phase) {
     g_string_append_printf(out, "<div class=\"bar\">\n%s</div>\n", boxes->str);
 }
 
-static void append_pictures(GString *out, const json_t *report) {
+void picture_of_memories(GString *out, const json_t *report) {
   size_t index, phase_index;
   json_t *memory, *phase;
   g_string_append(out, key);
@@ -88,7 +56,7 @@ static void append_grid(GString *out, double top_percent) {
 }
 
 /* The sizes double, so they are evenly spaced. The saving is drawn as a part of the whole. */
-static void append_chart(GString *out, const json_t *report) {
+void picture_of_curve(GString *out, const json_t *report) {
   const json_t *curve = json_object_get(report, "curve");
   bool is_energy = g_str_equal(text_at(report, "goal"), "energy");
   double whole =
@@ -100,7 +68,7 @@ static void append_chart(GString *out, const json_t *report) {
   g_autoptr(GString) points = g_string_new(NULL);
   text_append_markup(
       out, "<svg viewBox=\"0 0 640 255\" role=\"img\" aria-label=\"%s saved, by size\">\n",
-      text_at(report, "goal"));
+      is_energy ? "energy" : "cycles");
   append_grid(out, top_percent);
   for (size_t i = 0; i < count; i++) {
     const json_t *point = json_array_get(curve, i);
@@ -118,34 +86,4 @@ static void append_chart(GString *out, const json_t *report) {
       "<polyline points=\"%s\"/>\n<text x=\"330\" y=\"248\" text-anchor=\"middle\">words of "
       "scratchpad</text>\n</svg>\n",
       points->str);
-}
-
-static void append_table(GString *out, const struct table *table) {
-  g_string_append(out, "<div class=\"scroll\"><table>\n");
-  for (unsigned i = 0; i < table->rows->len; i++) {
-    const char *tag = i ? "td" : "th";
-    g_string_append(out, "<tr>");
-    for (unsigned column = 0; table->alignments[column]; column++)
-      text_append_markup(out, "<%s class=\"%c\">%s</%s>", tag, table->alignments[column],
-                         ((char **)table->rows->pdata[i])[column], tag);
-    g_string_append(out, "</tr>\n");
-  }
-  g_string_append(out, "</table></div>\n");
-}
-
-void report_html(const json_t *report, GString *out) {
-  g_autoptr(GPtrArray) summary = view_summary(report);
-  g_autoptr(GPtrArray) tables = view_tables(report);
-  g_string_append(out, head);
-  for (unsigned i = 0; i < summary->len; i++)
-    text_append_markup(out, "<p>%s</p>\n", (char *)summary->pdata[i]);
-  FOR_EACH (struct table, table, tables) {
-    text_append_markup(out, "<h2>%s</h2>\n", table->title);
-    if (g_str_equal(table->list, "curve"))
-      append_chart(out, report);
-    append_table(out, table);
-    if (g_str_equal(table->list, "memories"))
-      append_pictures(out, report);
-  }
-  g_string_append(out, "</html>\n");
 }
