@@ -1,8 +1,7 @@
 // Loops need no annotation, however they count. Each call here takes its worst path.
-// DEFINE: %{all} = --tight _up=1.02 --tight _nest=1.02 --tight _walk=1.02 --tight _long_count=1.02
-// \
-// DEFINE:   --tight _clamped=1.1 --tight _masks=1.02 --tight _bits=1.1 --tight _by_argument=1.02 \
-// DEFINE:   --tight _triangle=1.1 --tight _global_counter=1.02 --tight _main=1.1
+// DEFINE: %{all} = --tight _up=1.02 --tight _nest=1.02 --tight _walk=1.02 --tight _main=1.1 \
+// DEFINE:   --tight _clamped=1.1 --tight _masks=1.02 --tight _bits=1.1 --tight _triangle=1.1 \
+// DEFINE:   --tight _by_argument=1.02 --tight _global_counter=1.02 --tight _long_count=1.02
 // RUN: %compare %{all} -- -O0 --device=flat %s
 // RUN: %compare %{all} --sim=--watchdog=off -- -O2 --device=ezdsp2407 %s
 // RUN: %compare %{all} --sim=--watchdog=off -- -O4 -Ospace --device=lf2407a %s

@@ -1,6 +1,6 @@
 // #pragma MUST_ITERATE bounds a loop at every level, and the simulator checks it.
-// DEFINE: %{all} = --tight _sum=1.12 --tight _clear=1.12 --tight _at_least_once=1.05 --tight
-// _send=2.5
+// DEFINE: %{all} = --tight _sum=1.12 --tight _clear=1.12 --tight _at_least_once=1.05 \
+// DEFINE:   --tight _send=2.5
 // RUN: %compare %{all} -- -O0 %s
 // RUN: %compare %{all} -- -O2 %s
 // RUN: %compare %{all} -- -O4 -Otime %s

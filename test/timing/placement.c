@@ -1,11 +1,10 @@
 // Placement for the worst case: the handler's long path is rare, and a profile never sees it.
 // DEFINE: %{cc} = c2xx-cc --device=ezdsp2407 %s -o %t.out --spm-size=200
-// DEFINE: %{bound} = %python -c "import json, sys; print([f['worst_cycles'] for f in
-// json.load(sys.stdin)['functions'] if f['name'] == '_c_int2'][0])"
+// DEFINE: %{bound} = grep -A3 '"_c_int2",' | sed -n 's/.*"worst_cycles": \(.*\),/\1/p' | tail -1
 // RUN: %{cc} && c2xx-sim %t.out --profile=%t.prof
-// RUN: %{cc} --spm=static --profile-use=%t.prof --timing-report=%t.json && %{bound} < %t.json > %t.profiled
+// RUN: %{cc} --spm=static --profile-use=%t.prof --timing-report=%t.json && cat %t.json | %{bound} > %t.profiled
 // RUN: %{cc} --spm=static --profile-use=%t.prof --spm-goal=wcet --timing-report=%t.json --spm-report=%t.html
-// RUN: %{bound} < %t.json > %t.worst && c2xx-sim --check=all %t.out
+// RUN: cat %t.json | %{bound} > %t.worst && c2xx-sim --check=all %t.out
 // RUN: test $(($(cat %t.worst) * 3 / 2)) -lt $(cat %t.profiled)
 // RUN: grep "<h1>Timing report" %t.html
 

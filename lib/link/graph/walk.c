@@ -15,6 +15,7 @@
 #include <string.h>
 
 enum { UNKNOWN = -1, MAX_STATES_AT_A_POSITION = 2048, MAX_OUTCOMES = 16, MAX_NESTED_CALLS = 1000 };
+enum { MAX_RESTORE_STEPS = 6 };
 
 /* What decides whether two paths merge. */
 struct shape {
@@ -34,6 +35,7 @@ struct state {
   bool table_is_in_acc;      /* still, with whatever has been added */
   bool acc_is_indexed;       /* ACC is no constant */
   unsigned index_shift;      /* of the last word that was loaded or added */
+  unsigned steps_masked;     /* 1 after SETC INTM, and counting on; 0 if there was none */
   struct step_of_code *last; /* the instruction that led here, or NULL */
 };
 
@@ -488,12 +490,22 @@ static bool is_return_at(struct position at) {
   return code_decode(at, &instruction) && instruction.op == ISA_RET;
 }
 
+/* __restore_interrupts masks them, tests the state that was saved, and skips CLRC INTM if it has
+ * them masked. So it never enables them in a handler. */
+static bool is_restoring(const struct state *state) {
+  return state->steps_masked && state->steps_masked <= MAX_RESTORE_STEPS &&
+         state->last->instruction.condition;
+}
+
 static void run_straight(struct walker *walker, struct state state) {
   struct step_of_code *step = step_at(walker, state.shape.at);
   for (int passes = 1; step && walker->graph->steps_left;) {
     const struct isa_instruction *instruction = &step->instruction;
     struct position next = position_after(step->at, isa_forms[instruction->op].words);
     walker->graph->steps_left--;
+    bool restores = is_restoring(&state);
+    state.steps_masked =
+        instruction->op == ISA_SETC_INTM ? 1 : state.steps_masked + (state.steps_masked > 0);
     state.last = step;
     state.shape.at = step->at;
     note_shape(step, &state.shape);
@@ -504,7 +516,7 @@ static void run_straight(struct walker *walker, struct state state) {
       return;
     }
     /* After a switch of stacks, they come on for another task. */
-    bool enables = instruction->op == ISA_CLRC_INTM && !state.shape.is_loose;
+    bool enables = instruction->op == ISA_CLRC_INTM && !state.shape.is_loose && !restores;
     walker->walk->enables_on_return |= enables && is_return_at(next);
     walker->walk->enables_interrupts |= enables && !is_return_at(next);
     passes = instruction->op == ISA_RPT       ? UNKNOWN

@@ -243,7 +243,7 @@ static bool is_forgotten(const struct state *state, const struct cell *cell, enu
   case FORGET_VOLATILE:
     return cell->is_volatile;
   case FORGET_REACHABLE:
-    return cell->is_taken || (!cell->is_saved_register && is_within(cell, state->escaped));
+    return !cell->is_saved_register && (cell->is_taken || is_within(cell, state->escaped));
   case FORGET_STATIC:
     return cell->key < ON_STACK;
   default:

@@ -176,7 +176,9 @@ static struct value status_word(const struct execution *run, bool is_st1) {
   put_field(&word, is_st1 ? ST1_SXM : ST0_OVM, 1, modes[is_st1 ? MODE_SXM : MODE_OVM]);
   put_field(&word, is_st1 ? ST1_PM : ST0_INTM, is_st1 ? PM_BITS : 1,
             modes[is_st1 ? MODE_PM : MODE_INTM]);
-  return value_of_bits(ISA_WORD_BITS, word.zeros, word.ones);
+  word = value_of_bits(ISA_WORD_BITS, word.zeros, word.ones);
+  word.region = is_st1 ? REGION_NONE : REGION_STATUS;
+  return word;
 }
 
 /* Returns false if the instruction stores nothing that it has in a register or in its own words. */
@@ -238,8 +240,9 @@ static void store(const struct execution *run, struct value address, struct valu
   struct cell *cell =
       memory_write(run->m, run->state, address, word, &run->facts->data, !run->facts->walks);
   note_stored(run->facts, word);
-  if (cell && cell->key >= ON_STACK)
-    cell->is_saved_register = saves_register(run->step);
+  if (cell)
+    cell->is_saved_register =
+        word.region == REGION_STATUS || (cell->key >= ON_STACK && saves_register(run->step));
 }
 
 /* Does all that the instruction does with memory, and returns its operand. */

@@ -23,8 +23,9 @@ struct reach {
 
 enum { LONG_BITS = 2 * ISA_WORD_BITS };
 enum { NO_SYMBOL, STACK_SYMBOL, FIRST_SYMBOL };
-/* From REGION_SECTIONS on, a region is that plus the index of an input section. */
-enum { REGION_NONE, REGION_STACK, REGION_MANY, REGION_SECTIONS };
+/* REGION_STATUS marks a copy of ST0, which no unknown pointer is taken to change. From
+ * REGION_SECTIONS on, a region is that plus the index of an input section. */
+enum { REGION_NONE, REGION_STACK, REGION_STATUS, REGION_MANY, REGION_SECTIONS };
 enum { RELATION_NEGATED = 1, RELATION_HIGH = 2 };
 
 /* It has no padding, so that memcmp compares two. */
