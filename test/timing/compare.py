@@ -49,7 +49,8 @@ def figures_of(timing_path: Path, stats_path: Path) -> list[Figure]:
 
 def measure(prefix: str, arguments: list[str], sim_options: list[str]) -> list[Figure]:
     timing, stats, image = Path(f"{prefix}.timing.json"), Path(f"{prefix}.stats.json"), f"{prefix}.out"
-    subprocess.run(["c2xx-cc", *arguments, "-o", image, f"--timing-report={timing}"], check=True)
+    build = ["c2xx-cc", *arguments, "-o", image, f"--timing-report={timing}"]
+    subprocess.run(build, check=True, stderr=subprocess.PIPE, text=True)
     run = subprocess.run(
         ["c2xx-sim", image, "--check=loop-bounds", f"--stats={stats}", *sim_options],
         stdin=subprocess.DEVNULL,
@@ -70,7 +71,10 @@ def main() -> int:
     parser.add_argument("prefix")
     parser.add_argument("arguments", nargs="+")
     options = parser.parse_args()
-    figures = measure(options.prefix, options.arguments, options.sim)
+    try:
+        figures = measure(options.prefix, options.arguments, options.sim)
+    except subprocess.CalledProcessError as error:
+        sys.exit(error.stderr)
     faults = [f"{figure.name} is not bounded safely" for figure in figures if figure.is_unsafe()]
     for name, ratio in (tight.split("=") for tight in options.tight):
         if not any(f.name == name and f.bound is not None and f.bound <= float(ratio) * f.measured for f in figures):
