@@ -43,6 +43,7 @@ struct step_of_code {
   struct edge *edges;
   GPtrArray *callees; /* of struct routine, if an edge calls */
   bool calls_through_pointer;
+  bool asks_host; /* a simulator answers a request just before it */
   struct block *block;
 };
 
@@ -73,7 +74,7 @@ struct routine {
   const char *trouble; /* why the graph is not whole */
   bool returns, looks_like_data;
   bool is_used; /* a root leads to it; the others are tables that were tried as code */
-  bool is_handler, returns_twice;
+  bool is_handler, returns_twice, loads_stack_pointer;
   bool is_taken;    /* a pointer may lead to it */
   bool is_run_into; /* another routine goes through its entry without calling it */
 };
@@ -145,6 +146,7 @@ struct graph {
   GHashTable *covered; /* the positions of all steps */
   GHashTable *lines;   /* by section, once they are asked for */
   GHashTable *routines_by_entry, *walks_by_entry, *steps_by_routine;
+  struct position host_request;
   unsigned steps_left, nesting;
 };
 

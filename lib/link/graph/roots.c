@@ -2,6 +2,7 @@
  */
 #include "graph.h"
 
+#include "c2xx/semihost.h"
 #include "sections.h"
 #include "symbols.h"
 
@@ -132,23 +133,25 @@ static void mark_used(struct graph *graph) {
 struct graph *graph_recover(struct link *link) {
   struct arena *arena = link->arena;
   struct graph *graph = ARENA_NEW(arena, struct graph);
-  *graph = (struct graph){.link = link,
-                          .arena = arena,
-                          .routines = arena_ptr_array(arena),
-                          .walks = arena_ptr_array(arena),
-                          .roots = arena_ptr_array(arena),
-                          .labels = arena_table(arena, NULL, NULL),
-                          .referred = arena_table(arena, NULL, NULL),
-                          .taken = arena_array(arena, sizeof(struct position)),
-                          .referred_by_program = arena_table(arena, NULL, NULL),
-                          .tabled = arena_table(arena, NULL, NULL),
-                          .stated = arena_table(arena, NULL, NULL),
-                          .lines = arena_table(arena, NULL, NULL),
-                          .covered = arena_table(arena, NULL, NULL),
-                          .routines_by_entry = arena_table(arena, NULL, NULL),
-                          .walks_by_entry = arena_table(arena, NULL, NULL),
-                          .steps_by_routine = arena_table(arena, NULL, NULL),
-                          .steps_left = MAX_STEPS};
+  *graph =
+      (struct graph){.link = link,
+                     .arena = arena,
+                     .routines = arena_ptr_array(arena),
+                     .walks = arena_ptr_array(arena),
+                     .roots = arena_ptr_array(arena),
+                     .labels = arena_table(arena, NULL, NULL),
+                     .referred = arena_table(arena, NULL, NULL),
+                     .taken = arena_array(arena, sizeof(struct position)),
+                     .referred_by_program = arena_table(arena, NULL, NULL),
+                     .tabled = arena_table(arena, NULL, NULL),
+                     .stated = arena_table(arena, NULL, NULL),
+                     .lines = arena_table(arena, NULL, NULL),
+                     .covered = arena_table(arena, NULL, NULL),
+                     .routines_by_entry = arena_table(arena, NULL, NULL),
+                     .walks_by_entry = arena_table(arena, NULL, NULL),
+                     .steps_by_routine = arena_table(arena, NULL, NULL),
+                     .host_request = code_of_symbol(symbol_find(link, SEMIHOST_REQUEST_SYMBOL)),
+                     .steps_left = MAX_STEPS};
   code_index(graph);
   stated_read(graph);
   struct position start = code_of_symbol(link->entry);

@@ -80,7 +80,8 @@ static struct step_of_code *step_at(struct walker *walker, struct position at) {
                                 .operand_relocation = relocation_find(at.section, at.offset_words),
                                 .constant_relocation =
                                     relocation_find(at.section, at.offset_words + words - 1),
-                                .arp = UNKNOWN};
+                                .arp = UNKNOWN,
+                                .asks_host = position_equals(at, graph->host_request)};
   g_hash_table_insert(steps, position_key(at), step);
   g_ptr_array_add(routine->steps, step);
   return step;
@@ -236,6 +237,7 @@ static void load_stack_pointer(struct walker *walker, struct state *state,
     state->shape.depth[SOFTWARE] = state->stored_depth;
     state->shape.is_loose = walker->walk->is_guessed = true;
     state->shape.is_parked = false;
+    walker->walk->routine->loads_stack_pointer = true;
     walker->walk->moves_stack |= !at.section->object->is_compiled;
     return;
   }
@@ -334,6 +336,8 @@ static void add_call(struct walker *walker, const struct state *state, struct wa
   if (!step->callees)
     step->callees = arena_ptr_array(walker->graph->arena);
   step->calls_through_pointer |= !callee;
+  walker->walk->routine->loads_stack_pointer |=
+      callee && !pushed_levels && callee->routine->loads_stack_pointer;
   if (callee && !g_ptr_array_find(step->callees, callee->routine, NULL))
     g_ptr_array_add(step->callees, callee->routine);
 }

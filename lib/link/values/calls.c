@@ -22,6 +22,8 @@ enum {
   MAX_GLANCED_STEPS = 32,
 };
 
+enum { KEPT_BY_C = 1 << 0 | 1 << 6 | 1 << 7 }; /* of the address registers */
+
 static struct context *context_new(struct executor *x, struct routine *routine) {
   struct arena *arena = x->arena;
   struct routine_facts *facts = &x->routines[routine->index];
@@ -148,7 +150,6 @@ static void forget_callee(struct executor *x, struct state *state, uint32_t writ
 /* For a glance, C keeps to its convention, and assembly that goes on using its page knows why. */
 static struct state *skip(struct activation *caller, const struct edge *edge,
                           struct routine *callee, struct state *state, struct context **context) {
-  enum { KEPT_BY_C = 1 << 0 | 1 << 6 | 1 << 7 };
   struct executor *x = caller->x;
   uint32_t written = written_registers(x, callee, 0) | 1U << STACK_POINTER;
   *context = generic_context(x, callee, intm_of(state));
@@ -246,10 +247,31 @@ static void note_callee(struct activation *caller, const struct edge *edge,
     g_ptr_array_add(*callees, callee);
 }
 
+/* A switch of tasks comes back from a context of which nothing is known here, but keeps to the
+ * convention of C all the same. */
+static void resume(const struct activation *caller, const struct edge *edge,
+                   const struct routine *callee, struct state *state, const struct value *before) {
+  const struct machine *m = &caller->x->m;
+  bool has_switched =
+      callee->loads_stack_pointer && value_is_on_stack(before[STACK_POINTER]) &&
+      !value_is_on_stack(state->registers[STACK_POINTER]) &&
+      (edge->from->at.section->object->is_compiled || edge->from->instruction.op == ISA_INTR);
+  for (unsigned ar = 0; has_switched && ar < ISA_AR_COUNT; ar++)
+    if (KEPT_BY_C >> ar & 1)
+      state->registers[ar] = before[ar];
+  if (has_switched)
+    memory_forget(state, FORGET_SHARED);
+  restore_stack_pointer(caller, edge, state, before[STACK_POINTER]);
+  /* No value that start-up gives is taken for granted: a debugger may have set another. */
+  memory_forget(state,
+                callee->entry.section == m->link->boot_table ? FORGET_STATIC : FORGET_VOLATILE);
+}
+
 struct state *call_execute(struct activation *caller, const struct edge *edge,
                            struct state *state) {
   struct machine *m = &caller->x->m;
-  struct value pointer = state->registers[STACK_POINTER];
+  struct value before[ISA_AR_COUNT];
+  memcpy(before, state->registers, sizeof before);
   struct state *all = NULL;
   unsigned count = 0;
   const GPtrArray *callees = edge->from->callees;
@@ -265,18 +287,14 @@ struct state *call_execute(struct activation *caller, const struct edge *edge,
     struct state *after =
         (count > MAX_ENTERED_CALLEES ? skip : enter)(caller, edge, callee, given, &context);
     note_callee(caller, edge, context);
-    /* No value that start-up gives is taken for granted: a debugger may have set another. */
-    if (after) {
-      restore_stack_pointer(caller, edge, after, pointer);
-      memory_forget(after,
-                    callee->entry.section == m->link->boot_table ? FORGET_STATIC : FORGET_VOLATILE);
-    }
+    if (after)
+      resume(caller, edge, callee, after, before);
     state_arrive(m, &all, after);
   }
   if (count)
     return all;
   forget_callee(caller->x, state, UINT32_MAX);
-  restore_stack_pointer(caller, edge, state, pointer);
+  restore_stack_pointer(caller, edge, state, before[STACK_POINTER]);
   return state;
 }
 

@@ -1,6 +1,7 @@
 /* One instruction on an abstract state: its addressing, its moves, the status bits, and jumps. */
 #include "state.h"
 
+#include "c2xx/semihost.h"
 #include "sections.h"
 
 /* Fields of the status registers. */
@@ -469,6 +470,20 @@ static bool assume(struct state *state, const struct flag *flag, enum truth trut
   return !flag->symbol || state_narrow(state, flag->symbol, flag->when[truth]);
 }
 
+/* The host gives a result, and may fill a buffer. */
+static void ask_host(struct machine *m, struct state *state) {
+  enum { OPERATION_OFFSET = 1, BUFFER_OFFSET = 3 };
+  struct value top = state->registers[STACK_POINTER];
+  struct operand ignored = {0};
+  struct value operation =
+      memory_read(m, state, value_subtract(top, word_of(OPERATION_OFFSET)), &ignored, false);
+  struct value buffer =
+      memory_read(m, state, value_subtract(top, word_of(BUFFER_OFFSET)), &ignored, false);
+  if (value_narrow(&operation, (struct interval){SEMIHOST_READ, 0}))
+    memory_write(m, state, value_blurred(buffer), value_unknown(ISA_WORD_BITS), &ignored, false);
+  state->registers[REGISTER_ACC] = machine_name(m, value_unknown(LONG_BITS));
+}
+
 bool step_jump(struct machine *m, struct state *state, const struct step_of_code *step,
                bool is_taken) {
   struct flag flags[MAX_CONDITIONS];
@@ -476,6 +491,8 @@ bool step_jump(struct machine *m, struct state *state, const struct step_of_code
   unsigned count = conditions_of(state, step, flags, &wanted), open_count = 0;
   for (unsigned i = 0; i < count; i++)
     open_count += flags[i].truth != YES;
+  if (step->asks_host)
+    ask_host(m, state);
   bool is_possible = true;
   for (unsigned i = 0; i < count && (is_taken || open_count == 1); i++) {
     if (flags[i].truth != MAYBE)
