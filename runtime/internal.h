@@ -16,6 +16,10 @@
 /* Declares `name` as a second name of the function `original` of this file. */
 #define ALIAS(name, original) __typeof__(name) name __attribute__((alias(#original)))
 
+/* Defines a name that the compiler asks for, to bring this file into the link. It is a mere number,
+ * so the code still stays only if a weak reference to it does. */
+#define OFFER(name) __asm__(" .def " #name "\n" #name " .set 0")
+
 /* The ends of a program, under names that a user's own exit or abort does not replace. */
 _Noreturn void __c2xx_halt(int status);
 _Noreturn void __c2xx_abort(void);

@@ -14,6 +14,8 @@
 /* String attributes of functions, from the source's `reentrant` and `static_frame`. */
 #define IR_HINT_REENTRANT "c2xx-reentrant"
 #define IR_HINT_VOUCHED "c2xx-vouched"
+/* String attribute of a call that has a float among its variable arguments. */
+#define IR_HINT_PASSES_FLOAT "c2xx-passes-float"
 /* Named metadata: pairs of another file's array and the words that this file reaches in it. */
 #define IR_HINT_EXTENTS "c2xx.extents"
 /* A property of a loop, from #pragma MUST_ITERATE: "N TEST", where TEST is `after` the body, or

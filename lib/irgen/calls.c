@@ -30,10 +30,10 @@ static void emit_arguments(struct generator *gen, const struct expr *call, LLVMV
 }
 
 /* The runtime's printf has no code for floats unless some file could be passing it one. */
-static void request_float_formatter(struct generator *gen, const struct expr *call) {
+static void mark_float_arguments(LLVMValueRef result, const struct expr *call) {
   for (unsigned i = call->left->type->base->parameter_count; i < call->argument_count; i++)
     if (type_is_floating(call->arguments[i]->type))
-      request_from_runtime(gen, "___c2xx_format_float");
+      ir_add_tag(result, IR_HINT_PASSES_FLOAT, "");
 }
 
 LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValueRef destination) {
@@ -43,10 +43,10 @@ LLVMValueRef emit_call(struct generator *gen, const struct expr *call, LLVMValue
   arguments[0] = destination;
   LLVMValueRef callee = emit_value(gen, call->left);
   emit_arguments(gen, call, arguments + hidden);
-  request_float_formatter(gen, call);
   LLVMValueRef result = LLVMBuildCall2(gen->builder, signature_type(gen, &signature), callee,
                                        arguments, hidden + call->argument_count, "");
   signature_annotate(gen, &signature, result);
+  mark_float_arguments(result, call);
   ir_add_flag(result, "nounwind");
   return call->type->kind == TYPE_VOID ? NULL : result;
 }

@@ -42,6 +42,7 @@ void add_linking_notes(LLVMModuleRef module);
 /* The passes, each explained at the top of the file of its name. */
 
 void pad_arrays(LLVMModuleRef module);
+void request_conversions(LLVMModuleRef module);
 void internalize(LLVMModuleRef module, const char *const *outside_names);
 void separate_aliased_weak_symbols(LLVMModuleRef module);
 void keep_variables_in_sections(LLVMModuleRef module);

@@ -39,6 +39,7 @@ static void prepare(LLVMModuleRef module) {
   list_debug_variables(module);
   pad_arrays(module);
   separate_aliased_weak_symbols(module);
+  request_conversions(module);
   keep_symbols_named_in_assembly(module);
   keep_variables_in_sections(module);
   mark_bound_symbols(module);

@@ -11,6 +11,7 @@ enum {
   DIGITS_WHOLE_DIGITS = 39, /* of 2^128 */
 };
 
+/* digits.asm has this layout too. */
 struct digits {
   int base;   /* 10 or 16, set before the start */
   int power;  /* of the base, that the first digit counts; that digit is 0 only in the number 0 */

@@ -1,4 +1,4 @@
-/* Everything that asks the host, each in a function that a board may replace. */
+/* Everything that asks the host but write.asm, each in a function that a board may replace. */
 #include "stream.h"
 
 #include <errno.h>
@@ -14,10 +14,6 @@ static long checked(long result) {
           : result == SEMIHOST_BAD_REQUEST    ? EINVAL
                                               : EIO;
   return result;
-}
-
-int __c2xx_write(int descriptor, const char *from, unsigned count) {
-  return (int)__c2xx_host(SEMIHOST_WRITE, descriptor, from, count);
 }
 
 int __c2xx_read(int descriptor, char *to, unsigned count) {

@@ -1,20 +1,7 @@
-; memcpy, memmove, memset and memcmp. They have no frame and use no level of the hardware stack but
-; their own return address and one more.
+; memcpy, memmove, memset, memcmp and memchr. They have no frame and use no level of the hardware
+; stack but their own return address and one more.
 
-        .include "routine.inc"
-
-; Loads AR2 with the first argument and AR3 with the second, and leaves AR5 current at the third.
-pointers .macro
-        arguments 1
-        LAR     AR2,*-
-        LAR     AR3,*-
-        .endm
-
-return_first_argument .macro
-        MAR     *-
-        LACL    *+
-        RET
-        .endm
+        .include "libc/memory.inc"
 
 ; Copies ACC words from AR3 to AR2, which move by `step`, and returns. Both addresses are variable,
 ; which rules out BLDD: the loop moves four words in 12 cycles.
@@ -72,7 +59,7 @@ upward: LACL    *,AR3
         copy    *-
 
 ; One repeat keeps interrupts waiting, so it is at most this long.
-BURST_BITS .set 5
+BURST_BITS .set 6
 BURST_MASK .set (1<<BURST_BITS)-1
 
         routine _memset
@@ -105,11 +92,31 @@ filled: return_first_argument
         B       more,*,AR4
 compare: LACL   *+,AR3
         SUBS    *+,AR4
-        BCND    differ,NEQ
+        BCND    S$$ORDER,NEQ
 more:   BANZ    compare,*-,AR2
-differ: MAR     *,AR1
+        entry   S$$ORDER                ; returns the sign of the difference in ACC
+        MAR     *,AR1
         RETC    EQ
         LACL    #1                      ; the difference itself may not fit an int
         RETC    C
         NEG
+        RET
+
+        routine _memchr
+        arguments 3
+        LAR     AR4,*+
+        MAR     *+
+        LAR     AR2,*-,AR4
+        B       left
+search: LACL    *+,AR5
+        SUBS    *,AR4
+        BCND    found,EQ
+left:   BANZ    search,*-,AR2
+        MAR     *,AR1
+        LACL    #0
+        RET
+found:  MAR     *,AR1
+        SAR     AR2,*
+        LACL    *
+        SUB     #1
         RET

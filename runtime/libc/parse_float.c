@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+OFFER(___c2xx_scan_float);
+
 enum { ESTIMATE_DIGITS = 9, SMALLEST_POWER = -46, LARGEST_POWER = 38, EXPONENT_LIMIT = 3000 };
 
 /* 10 / 16 and 8 / 10, as fractions of 2^32, rounded down. */

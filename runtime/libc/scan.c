@@ -7,6 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A program has it only if its formats can ask for a float. */
+// NOLINTNEXTLINE(readability-redundant-declaration)
+__attribute__((weak)) __typeof__(__c2xx_parse_float) __c2xx_parse_float;
+
 enum { LONGEST_NUMBER = 64 }; /* in characters */
 
 struct scanner {

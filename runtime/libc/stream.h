@@ -30,6 +30,9 @@ static inline unsigned count_pushed_back(const FILE *stream) {
 /* A request of semihost.h. */
 long __c2xx_host(int operation, ...);
 
+/* Returns how many words are left unwritten. */
+size_t __c2xx_write_words(size_t words, const char *from, FILE *stream);
+
 /* fputc, under a name that the user's own does not replace. */
 int __c2xx_put(int c, FILE *stream);
 

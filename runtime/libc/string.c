@@ -5,20 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *memchr(const void *start, int value, size_t words) {
-  for (const char *at = start; words--; at++)
-    if (*at == value)
-      return (void *)at;
-  return NULL;
-}
-
-char *strncpy(char *to, const char *from, size_t words) {
-  for (char *at = to; words--;)
-    if ((*at++ = *from))
-      from++;
-  return to;
-}
-
 char *strcat(char *to, const char *from) {
   strcpy(to + strlen(to), from);
   return to;
@@ -32,16 +18,6 @@ char *strncat(char *to, const char *from, size_t words) {
   return to;
 }
 
-int strncmp(const char *a, const char *b, size_t words) {
-  for (; words--; a++, b++) {
-    if (*a != *b)
-      return (unsigned char)*a < (unsigned char)*b ? -1 : 1;
-    if (!*a)
-      break;
-  }
-  return 0;
-}
-
 int strcoll(const char *a, const char *b) {
   return strcmp(a, b);
 }
@@ -51,13 +27,6 @@ size_t strxfrm(char *to, const char *from, size_t words) {
   if (length < words)
     strcpy(to, from);
   return length;
-}
-
-char *strchr(const char *text, int c) {
-  for (; *text != c; text++)
-    if (!*text)
-      return NULL;
-  return (char *)text;
 }
 
 char *strrchr(const char *text, int c) {
@@ -90,9 +59,8 @@ char *strpbrk(const char *text, const char *wanted) {
 
 char *strstr(const char *text, const char *part) {
   size_t length = strlen(part);
-  for (; strncmp(text, part, length) != 0; text++)
-    if (!*text)
-      return NULL;
+  while (length && (text = strchr(text, *part)) && strncmp(text, part, length) != 0)
+    text++;
   return (char *)text;
 }
 

@@ -19,8 +19,9 @@ import tempfile
 from pathlib import Path
 
 from fixed_uses import FIXED_USES
+from text_uses import TEXT_USES
 
-USES = FIXED_USES
+USES = FIXED_USES + TEXT_USES
 CODES = {"int": "h", "char": "h", "unsigned": "H", "long": "i", "unsigned long": "I", "float": "f"}
 MEMBER = re.compile(r"([a-z ]+) \w+(?:\[(\d+)\])?")
 USUAL_CASES = 200

@@ -95,4 +95,8 @@ void helpers_copy(struct link *link);
 /* Adds to a set the names of the symbols that an unmaskable vector may lead to. */
 void unmaskable_find(const struct link *link, GHashTable *names);
 
+/* formats.c */
+
+void formats_request_unlisted(struct link *link, const struct object *object);
+
 #endif

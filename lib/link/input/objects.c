@@ -144,4 +144,5 @@ void object_add(struct link *link, struct object *object) {
   add_sections(link, object);
   add_symbols(link, object);
   add_relocations(object);
+  formats_request_unlisted(link, object);
 }
