@@ -11,6 +11,8 @@ target_compile_definitions(c2xx_support PRIVATE C2XX_VERSION="${PROJECT_VERSION}
 
 c2xx_library(isa)
 
+c2xx_library(semantics c2xx_isa)
+
 c2xx_library(device c2xx_support)
 
 c2xx_library(coff c2xx_support)
@@ -23,7 +25,7 @@ c2xx_library(irgen c2xx_front c2xx_ir)
 
 c2xx_library(opt c2xx_ir)
 
-c2xx_library(codegen c2xx_ir c2xx_isa m)
+c2xx_library(codegen c2xx_ir c2xx_isa c2xx_semantics m)
 
 c2xx_library(asm c2xx_isa c2xx_coff)
 

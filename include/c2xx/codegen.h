@@ -25,6 +25,8 @@ struct codegen_options {
   bool has_standard_runtime;
   /* A pass after which each function is printed to standard error, "all", or NULL. */
   const char *print_after;
+  /* For --verify, a JSON array, which gains the result for each function; else NULL. */
+  struct json_t *verified;
 };
 
 /* The names that print_after accepts, in the order in which they run, NULL-terminated. */

@@ -1,6 +1,7 @@
 /* The back end's pipeline. Functions go through it callees first, in two stretches: between them
  * the module's data is laid out, from the accesses that the code really makes. */
 #include "passes.h"
+#include "verify/verify.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ static const struct pass {
     {"switches", lower_switches, NULL},
     {"conditions", lower_conditions, NULL},
     {"strides", use_variable_strides, NULL},
+    {"snapshot", take_snapshot, NULL},
     {"hoist", hoist_to_operands, NULL},
     {"lifetimes", end_old_values, NULL},
     {"shape", shape_operands, NULL},
@@ -46,6 +48,7 @@ static const struct pass {
     {"layout", lay_out_blocks, NULL},
     {"jumps", shorten_jumps, NULL},
     {"handlers", lighten_handler, NULL},
+    {"verify", NULL, verify_module},
 };
 
 enum { PASS_COUNT = G_N_ELEMENTS(passes) };

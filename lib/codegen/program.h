@@ -197,6 +197,7 @@ struct function {
 
   bool has_effects; /* its registers are allocated, so that `effects` holds */
   struct call_effects effects;
+  struct source *source; /* for verify/: the nodes before selection */
 };
 
 struct module {

@@ -187,4 +187,5 @@ void build_run(struct plan *plan) {
     run_front_end(plan, needed_sources(plan));
   else
     build_sources(plan, needed_sources(plan));
+  verify_write_report(plan);
 }

@@ -209,6 +209,8 @@ static const struct option options[] = {
   {"-ggdb3", NULL, set_flag, SETTING(debug), true, NULL},
   {"-g0", NULL, set_flag, SETTING(debug), false, "do not, even for a project"},
   {"--interleave", NULL, set_flag, SETTING(interleave_source), true, "show the C source in the assembly"},
+  {"--verify", NULL, set_flag, PLAN(verifies), true, "prove or test that the code of each function is right"},
+  {"--verify", "FILE.json", set_text, PLAN(verify_path), 0, "likewise, and list the results"},
   {"--print-after", "PASS", set_pass, SETTING(print_after), 0, "print the machine IR after a back-end pass, or all"},
 
   HEADING("Language and preprocessor"),

@@ -86,6 +86,9 @@ struct plan {
   bool has_dos_names; /* dspcl or a project: the letter case of an output does not matter */
   bool whole_program; /* --whole-program */
   struct dependency_options dependencies;
+  bool verifies;
+  const char *verify_path;
+  struct json_t *verified;
 
   const char *device_name;
   struct link_request link; /* but for its inputs, device and folders */
@@ -134,6 +137,11 @@ void ti_options_parse(struct plan *plan, struct settings *settings, struct locat
                       const char *const *words);
 void ti_options_parse_command(struct plan *plan, const char *const *arguments);
 void ti_options_describe(GString *out);
+
+/* verify_report.c */
+/* The array that the back end adds its results to; NULL without --verify. */
+struct json_t *verify_results(struct plan *plan);
+void verify_write_report(struct plan *plan);
 
 /* project_file.c */
 struct project_line {

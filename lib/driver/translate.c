@@ -161,6 +161,7 @@ const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
       .daram_words = translation->daram_words,
       .has_standard_runtime = translation->has_standard_runtime,
       .print_after = settings->print_after,
+      .verified = verify_results(plan),
   };
   g_autoptr(GString) estimates = g_string_new(NULL);
   estimate_module(module, estimates);
