@@ -90,7 +90,7 @@ static void run_generic(struct executor *x, struct context *context) {
     state->modes[MODE_OVM] = state->modes[MODE_PM] = 0;
   state = run_callee(x, context, state);
   context->exit_intm = state ? intm_of(state) : MAYBE;
-  state_free(&x->m, state);
+  machine_release(&x->m, state);
 }
 
 static uint32_t written_by(const struct step_of_code *step) {
@@ -184,7 +184,7 @@ static struct state *run_summarized(struct executor *x, struct context *context,
     g_ptr_array_add(context->summary->exits, exit);
   }
   struct state *after = summary_apply(x, context->summary, 0, state);
-  state_free(&x->m, state);
+  machine_release(&x->m, state);
   return after;
 }
 
@@ -283,7 +283,7 @@ struct state *call_execute(struct activation *caller, const struct edge *edge,
     struct context *context;
     if (!may_call(state, edge->from, callee))
       continue;
-    struct state *given = --left ? state_copy(m, state) : state;
+    struct state *given = --left ? machine_copy(m, state) : state;
     struct state *after =
         (count > MAX_ENTERED_CALLEES ? skip : enter)(caller, edge, callee, given, &context);
     note_callee(caller, edge, context);
@@ -309,9 +309,9 @@ static struct context *run_root(struct executor *x, const struct root *root) {
 
 static void free_states(struct executor *x) {
   FOR_EACH (struct summary, summary, x->summaries) {
-    state_free(&x->m, summary->entry);
+    machine_release(&x->m, summary->entry);
     FOR_EACH (struct state, exit, summary->exits)
-      state_free(&x->m, exit);
+      machine_release(&x->m, exit);
   }
   FOR_EACH (struct state, state, x->m.spare_states)
     g_free(state);

@@ -29,7 +29,7 @@ struct loop_run {
 void state_arrive(struct machine *m, struct state **pending, struct state *state) {
   if (*pending && state) {
     state_join(m, *pending, state);
-    state_free(m, state);
+    machine_release(m, state);
   } else if (state) {
     *pending = state;
   }
@@ -79,7 +79,7 @@ static void follow(struct activation *run, const struct edge *edge, struct state
   struct machine *m = &run->x->m;
   if (isa_forms[edge->from->instruction.op].writes & ISA_RES_PC &&
       !step_jump(m, state, edge->from, edge->is_taken)) {
-    state_free(m, state);
+    machine_release(m, state);
     return;
   }
   run->counts[edge->index] += run->counts[edge->index] < NO_COUNT;
@@ -98,7 +98,7 @@ static void follow(struct activation *run, const struct edge *edge, struct state
         m, &run->pending[edge->to ? edge->to->block->index : run->context->routine->blocks->len],
         state);
   else
-    state_free(m, state);
+    machine_release(m, state);
 }
 
 static bool may_follow(const struct state *state, const struct edge *edge, enum truth is_taken) {
@@ -134,13 +134,13 @@ static void run_block(struct activation *run, const struct block *block, struct 
     if (!may_follow(state, edge, is_taken))
       continue;
     if (chosen)
-      follow(run, chosen, state_copy(m, state));
+      follow(run, chosen, machine_copy(m, state));
     chosen = edge;
   }
   if (chosen)
     follow(run, chosen, state);
   else
-    state_free(m, state);
+    machine_release(m, state);
 }
 
 static void enter_loop(struct activation *run, const struct loop *loop);
@@ -167,10 +167,10 @@ static void run_to_fixed_point(struct activation *run, const struct loop *loop) 
   uint32_t first_free = m->next_symbol;
   memory_forget(all, FORGET_VOLATILE);
   for (bool has_forgotten = false, has_changed = true; has_changed;) {
-    *pending = state_copy(m, all);
+    *pending = machine_copy(m, all);
     run_blocks(run, loop);
     has_changed = *pending && state_widen(m, all, *pending, first_free);
-    state_free(m, g_steal_pointer(pending));
+    machine_release(m, g_steal_pointer(pending));
     /* It seems never to end, so what it waits for must be changed from outside. */
     if (!has_changed && !has_forgotten && !run->loop->has_left && loop->exits->len) {
       memory_forget(all, FORGET_STATIC);
@@ -178,7 +178,7 @@ static void run_to_fixed_point(struct activation *run, const struct loop *loop) 
       has_changed = has_forgotten = true;
     }
   }
-  state_free(m, all);
+  machine_release(m, all);
 }
 
 static bool goes_on(const struct activation *run, uint32_t repeats, uint64_t steps) {
@@ -220,16 +220,16 @@ struct state *summary_extend(struct executor *x, struct summary **summary,
                              const struct state *state) {
   if (!*summary) {
     *summary = ARENA_NEW(x->arena, struct summary);
-    **summary = (struct summary){state_copy(&x->m, state), .exits = arena_ptr_array(x->arena)};
+    **summary = (struct summary){machine_copy(&x->m, state), .exits = arena_ptr_array(x->arena)};
     g_ptr_array_add(x->summaries, *summary);
   } else if (!state_widen_entry(&x->m, (*summary)->entry, state)) {
     return NULL;
   }
   FOR_EACH (struct state, exit, (*summary)->exits)
-    state_free(&x->m, exit);
+    machine_release(&x->m, exit);
   g_ptr_array_set_size((*summary)->exits, 0);
   (*summary)->first_symbol = state_rename(&x->m, (*summary)->entry);
-  return state_copy(&x->m, (*summary)->entry);
+  return machine_copy(&x->m, (*summary)->entry);
 }
 
 struct state *summary_apply(struct executor *x, const struct summary *summary, unsigned exit,
@@ -263,7 +263,7 @@ static void run_summarized_loop(struct activation *run, const struct loop *loop)
   for (unsigned i = 0; i < loop->exits->len; i++)
     state_arrive(&run->x->m, pending_at_exit(run, loop, i),
                  summary_apply(run->x, facts->summary, i, state));
-  state_free(&run->x->m, state);
+  machine_release(&run->x->m, state);
 }
 
 static void enter_loop(struct activation *run, const struct loop *loop) {

@@ -12,7 +12,7 @@ static struct state *allocate(struct machine *m) {
   return spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : g_new(struct state, 1);
 }
 
-void state_free(struct machine *m, struct state *state) {
+void machine_release(struct machine *m, struct state *state) {
   if (state)
     g_ptr_array_add(m->spare_states, state);
 }
@@ -39,7 +39,7 @@ struct state *state_new(struct machine *m) {
   return state;
 }
 
-struct state *state_copy(struct machine *m, const struct state *state) {
+struct state *machine_copy(struct machine *m, const struct state *state) {
   m->steps += 1 + state->cell_count / CELLS_A_STEP;
   return memcpy(allocate(m), state,
                 offsetof(struct state, cells) + state->cell_count * sizeof(struct cell));
@@ -179,7 +179,7 @@ static const struct value *source_of(const struct state *entry, uint32_t index,
 struct state *state_instantiate(struct machine *m, const struct state *exit,
                                 const struct state *entry, uint32_t first_symbol,
                                 const struct state *actual) {
-  struct state *state = state_copy(m, exit);
+  struct state *state = machine_copy(m, exit);
   m->steps += state->cell_count / 2;
   for (unsigned i = 0; i < REGISTER_COUNT + state->cell_count; i++) {
     struct value *value =

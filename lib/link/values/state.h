@@ -96,8 +96,8 @@ static inline struct value machine_name(struct machine *m, struct value value) {
 
 /* Nothing is known in it, but that AR1 points to the stack. */
 struct state *state_new(struct machine *m);
-struct state *state_copy(struct machine *m, const struct state *state);
-void state_free(struct machine *m, struct state *state);
+struct state *machine_copy(struct machine *m, const struct state *state);
+void machine_release(struct machine *m, struct state *state);
 /* AR1 points at that offset of the stack. */
 void state_set_stack_pointer(struct state *state, uint16_t offset, struct reach frame);
 /* Narrows all that depends on the symbol. Returns false if the state is then impossible. */
