@@ -47,14 +47,14 @@ void check_use(struct check *c, struct state *state) {
   scope_activate(&c->terms, state->scope);
 }
 
-struct state *state_copy(const struct state *state) {
+struct state *copy_path(const struct state *state) {
   struct state *copy = g_memdup2(state, sizeof *state);
   copy->cells = g_array_copy(state->cells);
   copy->effects = g_array_copy(state->effects);
   return copy;
 }
 
-void state_free(struct state *state) {
+void free_path(struct state *state) {
   if (!state)
     return;
   g_array_unref(state->cells);
@@ -70,6 +70,7 @@ struct bits unknown_bits(struct check *c, unsigned bits) {
 }
 
 void note_doubt(struct check *c, enum doubt doubt, const char *format, ...) {
+  doubt = c->terms.is_exhausted ? CANNOT_TELL : doubt;
   bool is_fault =
       c->effort == EFFORT_TRIAL ? doubt != CANNOT_TELL : doubt == DIFFERS && c->state->is_real;
   const char **first = is_fault ? &c->fault : &c->doubt;

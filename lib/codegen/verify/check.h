@@ -116,8 +116,8 @@ static inline bool is_poison(const struct check *c, struct bits value) {
 /* check.c */
 void check_start(struct check *c);
 void check_use(struct check *c, struct state *state);
-struct state *state_copy(const struct state *state);
-void state_free(struct state *state);
+struct state *copy_path(const struct state *state);
+void free_path(struct state *state);
 /* Any value of that many bits. */
 struct bits unknown_bits(struct check *c, unsigned bits);
 void note_doubt(struct check *c, enum doubt doubt, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -191,6 +191,11 @@ static void spell(struct attempt *a, const struct sum *atom, struct vector *v) {
     v->bits[0] = bit_of(&x, MAX_BITS);
   } else if (atom->kind == ATOM_ZERO) {
     v->bits[0] = is_zero(a, atom->x, atom->detail);
+  } else if (atom->kind == ATOM_CLAMPED) {
+    struct vector x = exact_vector(a, atom->x);
+    uint32_t is_under = is_below(d, &x, INT32_MIN), is_within = is_below(d, &x, -(int64_t)INT32_MIN);
+    for (unsigned i = 0; i < v->width; i++)
+      v->bits[i] = ite(d, is_under, i >= LONG_BITS - 1, ite(d, is_within, bit_of(&x, i), i < LONG_BITS - 1));
   } else if (atom->kind == ATOM_PRODUCT) {
     struct vector x = exact_vector(a, is_truth(atom->x) ? atom->x : atom->y),
                   y = exact_vector(a, is_truth(atom->x) ? atom->y : atom->x);

@@ -1,7 +1,7 @@
 /* The atoms that stand for rounding, comparing and multiplying integers, each in one form. */
 #include "terms.h"
 
-enum { MAX_QUOTIENT_BITS = 40, MAX_FACTOR_BITS = 50 };
+enum { MAX_QUOTIENT_BITS = 40, MAX_FACTOR_BITS = 56, MAX_LOW_BITS = 19, MAX_HIGH_BITS = 10, MAX_GATED_PARTS = 8 };
 
 static const struct bits NONE = {0};
 static const struct interval TRUTH = {0, 1};
@@ -178,6 +178,8 @@ static struct bits product_atom(struct terms *terms, struct bits a, struct bits 
 
 /* A truth value goes into each part of a sum, so that a choice is as linear as what it chooses. */
 static struct bits gated(struct terms *terms, struct sum *truth, struct bits term) {
+  if (sum_of(term)->count > MAX_GATED_PARTS)
+    return product_atom(terms, term_of(truth), term);
   struct bits result = term_scale(terms, term.number, term_of(truth));
   for (unsigned i = 0; i < sum_of(term)->count; i++) {
     struct sum *atom = sum_of(term)->parts[i].atom;
@@ -202,42 +204,45 @@ struct bits term_exact_product(struct terms *terms, struct bits a, struct bits b
                      interval_product(term_range(a), term_range(b)));
 }
 
-/* Keeps the factors far from overflow, at the price of the range. */
-static struct bits tamed(struct terms *terms, struct bits term, int64_t scale) {
-  int64_t largest = MAX(term.node ? sum_of(term)->largest : 1, ABS(term.number));
-  if (largest <= two_to(MAX_FACTOR_BITS) / MAX(ABS(scale), 1))
-    return term;
+static bool is_small(struct bits term, unsigned bits) {
+  return interval_within(term_range_always(term), -two_to(bits), two_to(bits));
+}
+
+/* These two keep products far from overflow, at the price of their ranges. */
+static struct bits small_word(struct terms *terms, struct bits term) {
+  return is_small(term, MAX_LOW_BITS) ? term : term_view(terms, term, WORD_BITS, false);
+}
+
+static struct bits scaled(struct terms *terms, struct bits term, int32_t k) {
+  unsigned bits = MAX_FACTOR_BITS - g_bit_storage(ABS((int64_t)k));
+  if (is_small(term, bits) || !term.node)
+    return term.node ? term_scale(terms, k, term) : bits_number((int32_t)bits_evaluate(BITS_MUL, k, term.number));
   term = term_reduce(terms, term, LONG_BITS);
+  term = term_reduce(terms, term_scale(terms, k, (struct bits){term.node, (int32_t)term.number}), LONG_BITS);
   return (struct bits){term.node, (int32_t)term.number};
 }
 
 /* It goes by words, so that the low word of a product does not depend on how its
  * operands were extended. */
 struct bits term_product(struct terms *terms, struct bits a, struct bits b) {
-  if (!a.node || !b.node) {
-    int64_t k = (int32_t)(a.node ? b : a).number;
-    return tamed(terms, term_scale(terms, k, tamed(terms, a.node ? a : b, k)), two_to(8));
-  }
+  if (!a.node || !b.node)
+    return scaled(terms, a.node ? a : b, (int32_t)(a.node ? b : a).number);
   if ((has_two_values(a) && interval_within(term_range_always(a), -1, 1)) ||
       (has_two_values(b) && interval_within(term_range_always(b), -1, 1)))
     return term_exact_product(terms, a, b);
   struct bits halves[2][2], sum = NONE;
+  bool is_exact = true;
   for (unsigned i = 0; i < 2; i++) {
     struct bits whole = i ? b : a;
-    halves[i][0] = term_reduce(terms, whole, WORD_BITS);
+    halves[i][0] = small_word(terms, term_reduce(terms, whole, WORD_BITS));
     halves[i][1] = term_divide(terms, difference(terms, whole, halves[i][0]), WORD_BITS);
+    is_exact &= is_small(halves[i][1], MAX_HIGH_BITS);
   }
-  bool is_exact = MAX(sum_of(a)->largest, ABS(a.number)) < two_to(WORD_BITS + 4) &&
-                  MAX(sum_of(b)->largest, ABS(b.number)) < two_to(WORD_BITS + 4);
-  for (unsigned i = 0; i < (is_exact ? 4 : 3); i++) {
-    struct bits x = halves[0][i & 1], y = halves[1][i >> 1];
-    struct bits part = is_exact ? term_exact_product(terms, x, y)
-                                : term_exact_product(terms, term_reduce(terms, x, WORD_BITS),
-                                                     term_reduce(terms, y, WORD_BITS));
-    sum = term_combine(terms, 1, sum, two_to(WORD_BITS * ((i & 1) + (i >> 1))), part);
-  }
-  return is_exact ? term_narrow(terms, sum, interval_product(term_range(a), term_range(b)))
-                  : tamed(terms, sum, two_to(8));
+  for (unsigned i = 0; i < 2 && !is_exact; i++)
+    halves[i][1] = small_word(terms, term_reduce(terms, halves[i][1], WORD_BITS));
+  for (unsigned i = 0; i < (is_exact ? 4 : 3); i++)
+    sum = term_combine(terms, 1, sum, two_to(WORD_BITS * ((i & 1) + (i >> 1))), term_exact_product(terms, halves[0][i & 1], halves[1][i >> 1]));
+  return is_exact ? term_narrow(terms, sum, interval_product(term_range(a), term_range(b))) : sum;
 }
 
 static void add_view(struct terms *terms, struct bits reduced, struct view view) {

@@ -1,5 +1,5 @@
-/* What the arithmetic of node.def means, for the checker and for the proofs in the tests. */
-#include "source.h"
+/* Each operation in terms of the algebra. */
+#include "meaning.h"
 
 static struct bits as_signed(struct algebra *a, unsigned words, struct bits x) {
   return words == 1 ? bits_sext(a, x) : x;

@@ -141,10 +141,11 @@ static struct bits absolute(struct terms *terms, struct bits exact) {
 }
 
 static struct bits saturate(struct terms *terms, struct bits exact) {
-  struct bits is_under = term_is_negative(terms, term_plus(exact, -(int64_t)INT32_MIN));
-  struct bits is_within = term_is_negative(terms, term_plus(exact, INT32_MIN));
-  return choose(terms, is_within, choose(terms, is_under, bits_number(INT32_MIN), exact),
-                bits_number(INT32_MAX));
+  if (interval_within(term_range(exact), INT32_MIN, INT32_MAX))
+    return exact;
+  if (!exact.node)
+    return bits_number(atom_evaluate(ATOM_CLAMPED, 0, exact.number, 0));
+  return term_atom(terms, ATOM_CLAMPED, 0, exact, NONE, (struct interval){INT32_MIN, INT32_MAX});
 }
 
 static struct bits shift(struct terms *terms, enum bits_op op, struct bits x, struct bits count) {

@@ -27,6 +27,7 @@ struct proof {
 };
 
 static bool goes_on(struct check *c) {
+  c->is_stopped |= c->terms.is_exhausted;
   if (c->steps_left < 0)
     STOP(c, CANNOT_TELL, "there are too many paths");
   return !c->is_stopped && !c->has_returned;
@@ -78,7 +79,7 @@ static void arrive(struct proof *p, struct state *state) {
   state->has_looped = false;
   bool has_changed = !junction->state || join_state(c, junction);
   if (junction->state)
-    state_free(state);
+    free_path(state);
   else
     *junction = (struct junction){state, state->scope, c->terms.count + 1, junction->variables};
   if (has_changed && !point->is_waiting)
@@ -143,17 +144,17 @@ static int find_branch(struct check *c, struct bits truth) {
 /* A loop without a branch is cut where the code jumps back. */
 static void close_loop(struct proof *p, struct state *state) {
   struct check *c = p->c;
-  struct state *ahead = state_copy(state);
+  struct state *ahead = copy_path(state);
   check_use(c, ahead);
   bool jumps_back = run_ahead(c, &(struct bits){0}, true);
-  state_free(jumps_back ? state : ahead);
+  free_path(jumps_back ? state : ahead);
   state = jumps_back ? ahead : state;
   check_use(c, state);
   if (!jumps_back && !state->has_acted)
     STOP(c, MAY_DIFFER, "the code leaves an endless loop");
   state->has_acted = false;
   if (c->is_stopped)
-    state_free(state);
+    free_path(state);
   else
     arrive(p, state);
 }
@@ -174,22 +175,22 @@ static void cross(struct proof *p, struct state *state, const struct source_bloc
 
 static void branch(struct proof *p, struct state *state, struct bits truth) {
   struct check *c = p->c;
-  struct state *ahead = state_copy(state);
+  struct state *ahead = copy_path(state);
   check_use(c, ahead);
   int is_taken = find_branch(c, truth);
   bool is_paired = is_taken != UNDECIDED;
-  state_free(is_paired ? state : ahead);
+  free_path(is_paired ? state : ahead);
   check_use(c, state = is_paired ? ahead : state);
   int known = is_paired && truth.node ? UNDECIDED : decide(c, truth);
   if (!is_paired && state->lone_branches >= MAX_LONE_BRANCHES) {
     STOP(c, CANNOT_TELL, "the branches of the code are not those of the source");
-    return state_free(state);
+    return free_path(state);
   }
   const GPtrArray *successors = state->block->successors;
   for (int holds = 0; holds < 2; holds++) {
     if (known == !holds)
       continue;
-    struct state *next = holds || known != UNDECIDED ? state : state_copy(state);
+    struct state *next = holds || known != UNDECIDED ? state : copy_path(state);
     check_use(c, next);
     if (is_paired)
       take_branch(c, next, holds == is_taken);
@@ -206,7 +207,7 @@ static void dispatch(struct proof *p, struct state *state, struct bits index) {
   index = term_word(&c->terms, index);
   if (!index.node)
     return index.number < cases->len ? cross(p, state, cases->pdata[index.number], false)
-                                     : state_free(state);
+                                     : free_path(state);
   int known = 0;
   while (run_ahead(c, &address, false) && !line_at(c, state->pc)->table &&
          (known = decide(c, address)) != UNDECIDED)
@@ -215,17 +216,17 @@ static void dispatch(struct proof *p, struct state *state, struct bits index) {
   if (!goes_on(c) || !jump->table || jump->table->len != cases->len) {
     c->is_stopped = false;
     STOP(c, CANNOT_TELL, "the code has no such table as the source");
-    return state_free(state);
+    return free_path(state);
   }
   struct bits table = address_of(c, (struct constant){jump->constant.symbol, 0});
   expect(c, address, read_program(c, term_combine(&c->terms, 1, table, 1, index)), WORD_BITS,
          "the index into a table");
   FOR_EACH (struct source_block, to, cases) {
-    struct state *next = state_copy(state);
+    struct state *next = copy_path(state);
     next->pc = MIN((unsigned)g_array_index(jump->table, int, to_index), c->code->len - 1);
     cross(p, next, to, true);
   }
-  state_free(state);
+  free_path(state);
 }
 
 /* Blocks */
@@ -252,7 +253,7 @@ static void catch_up(struct proof *p, struct bits choice) {
     if (known == UNDECIDED && state->lone_branches >= MAX_LONE_BRANCHES)
       return STOP(c, CANNOT_TELL, "the branches of the code are not those of the source");
     if (known == UNDECIDED) {
-      struct state *other = state_copy(state);
+      struct state *other = copy_path(state);
       take_as_given(c, other, test, true);
       take_branch(c, other, true);
       finish_block(p, other, choice);
@@ -269,7 +270,7 @@ static void finish_block(struct proof *p, struct state *state, struct bits choic
   check_use(c, state);
   catch_up(p, choice);
   if (!goes_on(c) || !block->successors->len || is_poison(c, choice))
-    state_free(state);
+    free_path(state);
   else if (block->cases)
     dispatch(p, state, choice);
   else if (block->successors->len == 2)
@@ -287,7 +288,7 @@ static void follow(struct proof *p, struct state *state) {
   if (goes_on(c))
     finish_block(p, state, choice);
   else
-    state_free(state);
+    free_path(state);
 }
 
 static void visit(struct proof *p, struct point *point) {
@@ -297,7 +298,7 @@ static void visit(struct proof *p, struct point *point) {
     check_use(p->c, state);
     STOP(p->c, CANNOT_TELL, "a loop does not settle");
   } else if (point->heads_loop) {
-    follow(p, state_copy(state));
+    follow(p, copy_path(state));
   } else {
     point->junction.state = NULL;
     g_ptr_array_set_size(point->junction.variables, 0);
@@ -318,13 +319,13 @@ void prove_function(struct check *model) {
     else
       visit(&p, g_queue_pop_head(&p.waiting));
   }
-  g_queue_clear_full(&p.paths, (GDestroyNotify)state_free);
+  g_queue_clear_full(&p.paths, (GDestroyNotify)free_path);
   g_queue_clear(&p.waiting);
   for (unsigned i = 0; i < c.source->blocks->len; i++) {
     FOR_LIST (struct point, point, p.points[i])
-      state_free(point->junction.state);
+      free_path(point->junction.state);
   }
-  model->doubt = c.doubt;
+  model->doubt = c.terms.is_exhausted ? "the terms grow too large" : c.doubt;
   model->fault = c.fault;
   arena_free(c.arena);
 }

@@ -16,6 +16,7 @@ int64_t atom_evaluate(enum sum_kind kind, int64_t detail, int64_t x, int64_t y) 
   case ATOM_QUOTIENT: return x >> detail;
   case ATOM_NEGATIVE: return x < 0;
   case ATOM_ZERO: return !(x & (two_to(detail) - 1));
+  case ATOM_CLAMPED: return CLAMP(x, INT32_MIN, INT32_MAX);
   case ATOM_PRODUCT: return (int64_t)((uint64_t)x * (uint64_t)y);
   case ATOM_LOGIC: return bits_evaluate(detail, x, y) & WORD_MASK;
   case ATOM_POWER: return bits_evaluate(BITS_SHL, 1, x);

@@ -2,9 +2,7 @@
 #ifndef CODEGEN_VERIFY_SOURCE_H
 #define CODEGEN_VERIFY_SOURCE_H
 
-#include "../node.h"
-
-#include "c2xx/semantics.h"
+#include "meaning.h"
 
 /* The copy of a node. The `variable` of a COUNT and the stride of a STRIDE are a last argument,
  * which is a step of no block. */
@@ -42,14 +40,5 @@ struct source {
   uint8_t reserved_registers;
   uint8_t set_registers; /* those of them that the source itself writes */
 };
-
-static inline const struct step *terminator_of(const struct source_block *block) {
-  return block->steps->pdata[block->steps->len - 1];
-}
-
-/* meaning.c: the result of an operation whose first argument has `words`. Returns false unless it
- * is plain arithmetic. */
-bool operation_meaning(struct algebra *algebra, enum op op, unsigned words,
-                       const struct bits *arguments, struct bits *result);
 
 #endif

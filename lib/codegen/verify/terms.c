@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { FIRST_BUCKETS = 256 };
+enum { FIRST_BUCKETS = 256, MAX_PARTS = 2048, MAX_PARTS_IN_ALL = 1 << 23 };
 
 /* A bound this far out is no bound. */
 static const int64_t UNBOUNDED = INT64_C(1) << 61;
@@ -133,6 +133,7 @@ static struct sum *sum_new(struct terms *terms, enum sum_kind kind, unsigned cou
   sum->id = ++terms->count;
   sum->hash = hash;
   sum->count = count;
+  terms->parts += count;
   sum->largest = 1;
   sum->parts[0] = (struct part){1, sum};
   if (terms->count > terms->bucket_count)
@@ -175,6 +176,9 @@ struct bits term_from_parts(struct terms *terms, const struct part *parts, unsig
                             int64_t number) {
   if (!count || (count == 1 && parts->factor == 1))
     return (struct bits){count ? parts->atom : NULL, number};
+  terms->is_exhausted |= count > MAX_PARTS || terms->parts > MAX_PARTS_IN_ALL;
+  if (terms->is_exhausted)
+    return term_plus(term_variable(terms, (struct interval){0, 0}), number);
   unsigned hash = 0;
   struct interval range = {0};
   for (unsigned i = 0; i < count; i++) {

@@ -18,6 +18,7 @@ enum sum_kind {
   ATOM_QUOTIENT, /* x >> `detail` */
   ATOM_NEGATIVE, /* x < 0 */
   ATOM_ZERO,     /* the low `detail` bits of x are 0 */
+  ATOM_CLAMPED, /* x, or the nearest long */
   ATOM_PRODUCT,
   ATOM_LOGIC,   /* the enum bits_op `detail`, on the low words of x and y */
   ATOM_POWER,   /* 1 << x, or 0 from 32 on */
@@ -69,6 +70,8 @@ struct terms {
   struct sum **buckets;
   unsigned bucket_count, count, marks;
   struct bits borrow; /* the latest result of term_is_negative() */
+  size_t parts;      /* of all sums */
+  bool is_exhausted; /* sums have grown so large that terms mean nothing any more */
   struct diagram *diagram;
   unsigned hard_proofs; /* that have been given up */
 };

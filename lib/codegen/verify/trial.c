@@ -100,7 +100,7 @@ bool try_function(struct check *model, unsigned trials) {
     check_start(&c);
     has_run |= run_trial(&c);
     model->fault = c.fault;
-    state_free(c.state);
+    free_path(c.state);
     arena_free(c.arena);
   }
   return has_run;
