@@ -33,6 +33,11 @@ void ir_debug_list_variables(LLVMValueRef function, bool is_recursive);
 /* Notes the arguments for which all calls pass one constant, before a pass takes them away. */
 void ir_debug_note_constants(LLVMValueRef function);
 
+/* LLVM would not merge functions whose arguments are marked differently. The first takes the marks
+ * off. The second puts them back; or, if `is_shared` by several functions now, drops the list. */
+GPtrArray *ir_debug_take_marks(struct arena *arena, LLVMValueRef function);
+void ir_debug_return_marks(LLVMValueRef function, const GPtrArray *marks, bool is_shared);
+
 /* Of struct ir_debug_variable, the parameters first. */
 GArray *ir_debug_variables(struct arena *arena, LLVMValueRef function);
 

@@ -97,6 +97,26 @@ static char *mark_of_argument(LLVMValueRef function, unsigned index) {
   return text ? g_strndup(text, length) : NULL;
 }
 
+GPtrArray *ir_debug_take_marks(struct arena *arena, LLVMValueRef function) {
+  GPtrArray *marks = arena_ptr_array(arena);
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    g_ptr_array_add(marks, arena_own(arena, mark_of_argument(function, i), g_free));
+    LLVMRemoveStringAttributeAtIndex(function, i + 1, ATTRIBUTE_VARIABLE,
+                                     strlen(ATTRIBUTE_VARIABLE));
+  }
+  return marks;
+}
+
+void ir_debug_return_marks(LLVMValueRef function, const GPtrArray *marks, bool is_shared) {
+  if (is_shared)
+    LLVMGlobalEraseMetadata(function,
+                            LLVMGetMDKindIDInContext(ir_context(function), METADATA_VARIABLES,
+                                                     strlen(METADATA_VARIABLES)));
+  for (unsigned i = 0; !is_shared && i < marks->len; i++)
+    if (marks->pdata[i])
+      mark_argument(function, i, marks->pdata[i]);
+}
+
 /* Constants */
 
 static LLVMValueRef common_argument(LLVMValueRef function, unsigned index) {

@@ -25,6 +25,42 @@ void note_constant_arguments(LLVMModuleRef module) {
     ir_debug_note_constants(function);
 }
 
+struct unmarked {
+  GPtrArray *marks;
+  unsigned uses;
+};
+
+static unsigned count_uses(LLVMValueRef value) {
+  unsigned count = 0;
+  IR_FOR_USES (use, value)
+    count++;
+  return count;
+}
+
+/* A function that has gained uses now stands for another as well, whose variables are not its own.
+ */
+void run_merging_pass(LLVMModuleRef module) {
+  struct arena *arena = arena_new();
+  GHashTable *by_name = arena_table(arena, g_str_hash, g_str_equal);
+  IR_FOR_FUNCTIONS (function, module) {
+    if (!ir_has_tag(function, IR_ATTR_DEBUG))
+      continue;
+    struct unmarked it = {ir_debug_take_marks(arena, function), count_uses(function)};
+    g_hash_table_insert(by_name, arena_strdup(arena, ir_name(function)),
+                        arena_copy(arena, &it, sizeof it));
+    ir_remove_tag(function, IR_ATTR_DEBUG);
+  }
+  run_passes(module, "mergefunc");
+  IR_FOR_FUNCTIONS (function, module) {
+    const struct unmarked *it = g_hash_table_lookup(by_name, ir_name(function));
+    if (!it)
+      continue;
+    ir_add_tag(function, IR_ATTR_DEBUG, "");
+    ir_debug_return_marks(function, it->marks, count_uses(function) > it->uses);
+  }
+  arena_free(arena);
+}
+
 /* When LLVM splits a global, it says where each part comes from only in DWARF's terms:
  *
  *   @motor   = global { i16, i16 } ..., !dbg motor

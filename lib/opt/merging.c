@@ -38,7 +38,7 @@ void merge_functions(LLVMModuleRef module) {
     g_autofree char *shape = may_merge(function) ? shape_of(function) : g_strdup(ir_name(function));
     ir_add_tag(function, TAG_SHAPE, shape);
   }
-  run_passes(module, "mergefunc");
+  run_merging_pass(module);
   IR_FOR_FUNCTIONS (function, module)
     ir_remove_tag(function, TAG_SHAPE);
 }

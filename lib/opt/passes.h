@@ -28,6 +28,8 @@ void reconcile_debug_tags(LLVMModuleRef destination, LLVMModuleRef source);
 /* debug_variables.c */
 void list_debug_variables(LLVMModuleRef module);
 void note_constant_arguments(LLVMModuleRef module);
+/* LLVM's mergefunc, with the same outcome as without -g. */
+void run_merging_pass(LLVMModuleRef module);
 /* Around LLVM's optimization of globals. The second is false for a variable that is no new part. */
 void watch_for_splits(LLVMModuleRef module);
 bool take_split_offset(LLVMValueRef variable, unsigned *offset_words);

@@ -47,6 +47,12 @@ static const struct node *first_part(struct importer *im, LLVMValueRef source) {
                                                              : NULL;
 }
 
+/* A function with a convention of its own may get each part of a wide integer in another place. */
+static const struct node *whole_argument(struct importer *im, LLVMValueRef source) {
+  const struct node *first = first_part(im, source);
+  return first && im->b.fn->is_private && import_value(im, source).count > 1 ? NULL : first;
+}
+
 void import_debug_variables(struct importer *im, LLVMValueRef source) {
   struct function *fn = im->b.fn;
   fn->returns_long_long = im->result_address != NULL;
@@ -55,7 +61,7 @@ void import_debug_variables(struct importer *im, LLVMValueRef source) {
   const GArray *variables = ir_debug_variables(fn->arena, source);
   for (unsigned i = 0; i < variables->len; i++) {
     const struct ir_debug_variable *it = &g_array_index(variables, struct ir_debug_variable, i);
-    const struct node *argument = first_part(im, it->argument),
+    const struct node *argument = whole_argument(im, it->argument),
                       *object = first_part(im, it->object);
     struct debug_variable variable = {.name = it->name,
                                       .type = it->type,
