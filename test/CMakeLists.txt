@@ -9,7 +9,8 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND unit_${name})
 endforeach()
 
-find_program(LIT lit.py PATHS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit REQUIRED)
+find_program(LIT NAMES lit.py lit REQUIRED
+  HINTS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -50,6 +50,9 @@ LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 
 /* Appends them. `block` is an LLVMBasicBlockRef, untyped so that this can steer a graph walk. */
 void ir_list_successors(void *block, GPtrArray *successors);
+/* The value for which a switch goes to that successor, from 1; successor 0 is the default. */
+LLVMValueRef ir_switch_case_value(LLVMValueRef instruction, unsigned successor);
+void ir_set_switch_case_value(LLVMValueRef instruction, unsigned successor, LLVMValueRef value);
 
 /* Values */
 

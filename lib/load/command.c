@@ -101,7 +101,7 @@ static bool read_inputs(struct load *load, const char *name) {
   if (diag->errors || !stage_read(diag, &load->stage))
     return false;
   load->stage.maps_external_memory = has_external_vectors(load->device);
-  return plan_make(diag, load->image, load->device, &load->stage, &load->plan);
+  return load_plan_make(diag, load->image, load->device, &load->stage, &load->plan);
 }
 
 static bool start_stage(struct load *load) {

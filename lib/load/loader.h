@@ -60,8 +60,8 @@ struct plan {
   unsigned exit_address; /* of code that gives B0 back to data space, if the stage is there */
 };
 
-bool plan_make(struct diagnostics *diag, const struct coff_object *image,
-               const struct device *device, const struct stage *stage, struct plan *plan);
+bool load_plan_make(struct diagnostics *diag, const struct coff_object *image,
+                    const struct device *device, const struct stage *stage, struct plan *plan);
 
 /* rom.c */
 

@@ -153,8 +153,8 @@ static bool place_stage(const struct planner *planner, const struct stage *stage
   return !planner->diag->errors;
 }
 
-bool plan_make(struct diagnostics *diag, const struct coff_object *image,
-               const struct device *device, const struct stage *stage, struct plan *plan) {
+bool load_plan_make(struct diagnostics *diag, const struct coff_object *image,
+                    const struct device *device, const struct stage *stage, struct plan *plan) {
   struct planner planner = {diag, image, device,
                             ARENA_ARRAY(image->arena, bool *, device->memory_count)};
   for (unsigned i = 0; i < device->memory_count; i++)

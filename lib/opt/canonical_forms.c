@@ -10,11 +10,11 @@ static void widen_switch(LLVMValueRef dispatch) {
     return;
   LLVMValueRef wide = LLVMGetOperand(narrow, 0);
   LLVMSetOperand(dispatch, 0, wide);
-  for (int i = 2; i < LLVMGetNumOperands(dispatch); i += 2) {
-    LLVMValueRef label = LLVMGetOperand(dispatch, i);
+  for (unsigned i = 1; i < LLVMGetNumSuccessors(dispatch); i++) {
+    LLVMValueRef label = ir_switch_case_value(dispatch, i);
     uint64_t value = LLVMGetNUW(narrow) ? LLVMConstIntGetZExtValue(label)
                                         : (uint64_t)LLVMConstIntGetSExtValue(label);
-    LLVMSetOperand(dispatch, i, LLVMConstInt(LLVMTypeOf(wide), value, true));
+    ir_set_switch_case_value(dispatch, i, LLVMConstInt(LLVMTypeOf(wide), value, true));
   }
 }
 

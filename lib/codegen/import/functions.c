@@ -85,7 +85,7 @@ static void import_switch(struct importer *im, LLVMValueRef source) {
   struct node *chosen = selector.count > 1 ? constant_node(im->b.fn, 1, 0) : selector.parts[0];
   GArray *cases = arena_array(im->module->arena, sizeof(struct switch_case));
   for (unsigned i = 1; i < LLVMGetNumSuccessors(source); i++) {
-    struct value label = operand_of(im, source, 2 * i);
+    struct value label = import_value(im, ir_switch_case_value(source, i));
     struct switch_case item = {selector.count > 1 ? i : label.parts[0]->value,
                                block_of(im, LLVMGetSuccessor(source, i))};
     g_array_append_val(cases, item);
