@@ -1,24 +1,21 @@
+; AR2 is the link, AR3 the task that it leads to, and AR4 the new task.
         .include "../reference.inc"
 
         kernel
         MAR     *-
-        LAR     AR4,*-
-        LAR     AR3,*+
-        MAR     *+,AR3
+        LAR     AR2,*-
+        LAR     AR4,*+
         SETC    SXM
-        MAR     *+,AR1
-next:   SAR     AR4,*
-        LAR     AR2,*,AR2
-        LACL    *
-        LAR     AR4,*,AR3
-        BCND    done,EQ
-        LACC    *,0,AR4
-        MAR     *+
-        SUB     *-,0,AR1
-        BCND    next,GEQ
-        MAR     *,AR3
-done:   MAR     *-,AR2
-        LACL    *,AR3
+        B       test,*+,AR2
+loop:   MAR     *+
+        LACC    *-,0,AR3
+        SUB     *,0,AR2
+        BCND    done,LT
+        LAR     AR2,*
+test:   LAR     AR3,*,AR3
+        BANZ    loop,*+,AR4
+        MAR     *,AR2
+done:   LACL    *,AR4
         SACL    *,0,AR2
-        SAR     AR3,*,AR1
+        SAR     AR4,*,AR1
         RET
