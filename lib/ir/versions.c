@@ -1,4 +1,4 @@
-/* What differs between the versions of LLVM's C API that c2xx builds with. */
+/* What differs between the versions of LLVM, and of the C library, that c2xx works with. */
 #include "c2xx/ir_tools.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -17,4 +17,10 @@ void ir_set_switch_case_value(LLVMValueRef instruction, unsigned successor, LLVM
 #else
   LLVMSetOperand(instruction, 2 * successor, value);
 #endif
+}
+
+/* LLVM's only use of anything newer than glibc 2.34, for names of temporary files and the like.
+ * Without it the tarball also runs on the distributions of 2022. */
+uint32_t arc4random(void) {
+  return g_random_int();
 }
