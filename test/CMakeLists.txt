@@ -25,5 +25,7 @@ campaign(arithmetic 27)
 campaign(loops 36)
 campaign(calls 9)
 campaign(firmware 9)
+campaign(endless 45)
+campaign(symbols 27)
 
 add_subdirectory(fuzz)

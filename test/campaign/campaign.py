@@ -35,10 +35,11 @@ VARIATIONS = [
     ["", "", "", "", "-g"],
     ["", "", "", "", "", "", "--reserve=AR6 --reserve=AR7"],
 ]
-# By family. Only the programs of `loops` fit a chip's own memory.
+# By family. Only the programs of `loops`, `endless` and `symbols` fit a chip's own memory.
 FLAT = "--device=flat"
 TARGETS = {"csmith": [FLAT], "arithmetic": [FLAT], "calls": [FLAT], "loops": [FLAT, "--device=lf2407a"],
-           "firmware": ["--device=ezdsp2407 --stack=8192"]}
+           "firmware": ["--device=ezdsp2407 --stack=8192"], "endless": ["--device=lf2407a"],
+           "symbols": [FLAT, "--device=lf2407a"]}
 
 
 def positive(text):
@@ -104,9 +105,9 @@ def results(args):
 
 def save(folder, program, toolchain):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "prog.c").write_text(program.source)
+    program.save(folder)
     (folder / "expected").write_text(program.output)
-    commands = " &&\n".join(shlex.join(command) for command in toolchain.commands())
+    commands = " &&\n".join(shlex.join(command) for command in toolchain.commands(program))
     (folder / "run.sh").write_text(f'cd "$(dirname "$0")" &&\n{commands} | diff - expected\n')
 
 
@@ -114,8 +115,8 @@ def report(args, seed, program, toolchain, failure):
     folder = args.failures / f"{args.family}-{seed}"
     save(folder, program, toolchain)
     print(f"{folder}: {shlex.join(toolchain.cc_options)}: {': '.join(failure)}", flush=True)
-    if args.reduce:
-        family = importlib.import_module(args.family)
+    family = importlib.import_module(args.family)
+    if args.reduce and hasattr(family, "reducible_texts"):
         save(folder / "reduced", reduce(family, program, toolchain, failure, args.jobs), toolchain)
         print(f"{folder / 'reduced'}: the same, reduced", flush=True)
 
