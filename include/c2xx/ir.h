@@ -44,6 +44,8 @@ enum ir_address_space {
 /* Every use is a direct call in this module, of the function's own type, so any convention will
  * do. */
 #define IR_ATTR_PRIVATE_CALLS "c2xx-private-calls"
+/* Of a parameter, for ir_get_range(): its least and its greatest value. */
+#define IR_ATTR_RANGE "c2xx-range"
 
 /* Metadata, each a node of strings.
  *

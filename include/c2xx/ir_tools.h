@@ -16,6 +16,8 @@
 #define IR_HINT_VOUCHED "c2xx-vouched"
 /* String attribute of a call that has a float among its variable arguments. */
 #define IR_HINT_PASSES_FLOAT "c2xx-passes-float"
+/* The function asks for its goal itself, so the optimizer leaves that alone. */
+#define IR_HINT_OWN_GOAL "c2xx-own-goal"
 /* Named metadata: pairs of another file's array and the words that this file reaches in it. */
 #define IR_HINT_EXTENTS "c2xx.extents"
 /* A property of a loop, from #pragma MUST_ITERATE: "N TEST", where TEST is `after` the body, or
@@ -104,6 +106,12 @@ GStrv ir_node_strings(LLVMValueRef node);
 void ir_set_metadata(LLVMValueRef holder, const char *kind, const char *const *strings);
 /* The node as a value, or NULL. */
 LLVMValueRef ir_get_metadata(LLVMValueRef holder, const char *kind);
+
+/* What a load or a parameter of at most 32 bits is known to lie within, as a signed number. */
+
+void ir_set_range(LLVMValueRef value, int64_t min, int64_t max);
+/* Leaves both alone, and returns false, if nothing is known. */
+bool ir_get_range(LLVMValueRef value, int64_t *min, int64_t *max);
 
 /* Properties of a loop, on each branch that closes it. */
 

@@ -41,6 +41,7 @@ struct link_request {
   bool keep_unused;  /* keep discardable sections that nothing refers to */
   /* An object that stands for all those in link_survey.ir_objects, which are then left out. */
   GBytes *whole_program;
+  const GPtrArray *whole_program_parts;  /* those, of struct link_ir_object */
   const struct place_options *placement; /* NULL: sections stay where the commands put them */
 };
 

@@ -70,7 +70,7 @@ struct node {
   const char *text;
   GArray *cases; /* of struct switch_case, in ascending order */
   struct facts facts;
-  const struct facts *bounds; /* of a counter, from the number of turns of its loop */
+  const struct facts *bounds; /* of a counter, from its loop; of a load or parameter, from opt */
   struct source_line line;
   struct node *origin; /* of a SYMBOL or FRAME: the same without `value` */
   struct node *replacement;
@@ -165,8 +165,8 @@ static inline bool is_effect(const struct node *node) {
 }
 
 /* Whether the word of a load or store may change unseen, so that it must not be read again. */
-static inline bool reads_once(const struct function *fn, const struct node *access) {
-  return access->is_volatile || fn->has_fence;
+static inline bool reads_once(G_GNUC_UNUSED const struct function *fn, const struct node *access) {
+  return access->is_volatile;
 }
 
 static inline unsigned bits_of(const struct node *node) {

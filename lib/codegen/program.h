@@ -180,7 +180,6 @@ struct function {
   bool is_handler, is_reset, is_private, is_recursive;
   bool calls_setjmp;    /* and so is not optimized, and shares no word between variables */
   bool has_fixed_frame; /* TI's full frame, with AR0 at rest */
-  bool has_fence;       /* so a handler may change any global: each load is one read */
   bool uses_are_counted;
   uint8_t reserved_registers;
   const char *root;                /* with a static frame: the one root that reaches it */

@@ -96,6 +96,7 @@ static void compile_at_link_time(struct plan *plan, struct link_input *inputs, u
   if (plan->diag.errors || !survey->ir_objects->len)
     return;
   plan->link.whole_program = link_time_compile(plan, survey, level);
+  plan->link.whole_program_parts = survey->ir_objects;
   if (level == LEVEL_WHOLE_PROGRAM && plan->placement.mode == PLACE_DEFAULT)
     plan->placement.mode = PLACE_STATIC;
 }

@@ -23,6 +23,8 @@ bool is_real_call(LLVMValueRef value);
 bool is_barrier(LLVMValueRef value);
 /* Also an operation that the back end leaves to the runtime. */
 bool costs_a_call(LLVMValueRef instruction);
+/* Whether it is likely to take no code. */
+bool is_free(LLVMValueRef instruction);
 /* The instructions that are likely to take code. */
 unsigned function_size(LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef instruction);
@@ -124,11 +126,37 @@ bool move_together(const struct access *a, const struct access *b);
 
 /* Components of the functions that have bodies, callees first. */
 GPtrArray *find_call_components(struct arena *arena, LLVMModuleRef module);
-/* The functions with bodies that `function` calls by name. */
+/* Makes them count as callees of the call through a pointer. No pass may run afterwards. */
+void record_targets(LLVMValueRef call, const GPtrArray *functions);
+/* The functions with bodies that `function` calls. */
 void list_callees(void *function, GPtrArray *callees);
 bool is_address_taken(LLVMValueRef function);
 /* The set of the members of IR_USED and IR_COMPILER_USED. */
 GHashTable *find_kept_symbols(struct arena *arena, LLVMModuleRef module);
+
+/* Whether every use is a call in optimized code, with the function's own type. */
+bool has_only_known_calls(LLVMValueRef function, GHashTable *kept);
+
+/* pointer_calls.c */
+
+struct call_targets {
+  GPtrArray *functions; /* that have bodies */
+  bool is_open;         /* it may also lead out of sight, or to a function that is not confined */
+};
+struct pointer_calls {
+  GHashTable *targets;  /* by call through a pointer; none if nothing is known of it */
+  GHashTable *confined; /* the set of the functions that nothing out of sight can call */
+};
+bool is_pointer_call(LLVMValueRef value);
+struct pointer_calls *find_pointer_calls(struct arena *arena, LLVMModuleRef module);
+
+/* ranges.c */
+
+struct range {
+  int64_t min, max; /* as signed numbers */
+};
+/* Of an integer of at most 32 bits. */
+struct range range_of(LLVMValueRef value);
 
 /* assembly.c */
 

@@ -1,11 +1,28 @@
 /* Who calls whom by name, and which functions can be entered in other ways. */
 #include "analyses.h"
 
+#define METADATA_TARGETS "callees"
+
+void record_targets(LLVMValueRef call, const GPtrArray *functions) {
+  LLVMContextRef context = ir_context(call);
+  LLVMSetMetadata(call,
+                  LLVMGetMDKindIDInContext(context, METADATA_TARGETS, strlen(METADATA_TARGETS)),
+                  LLVMMDNodeInContext(context, (LLVMValueRef *)functions->pdata, functions->len));
+}
+
+static void list_recorded_targets(LLVMValueRef call, GPtrArray *callees) {
+  LLVMValueRef node = ir_get_metadata(call, METADATA_TARGETS);
+  for (int i = 0; node && i < LLVMGetNumOperands(node); i++)
+    g_ptr_array_add(callees, LLVMGetOperand(node, i));
+}
+
 void list_callees(void *function, GPtrArray *callees) {
   IR_FOR_CODE (instruction, function) {
     LLVMValueRef callee = callee_of(instruction);
     if (callee && !LLVMIsDeclaration(callee))
       g_ptr_array_add(callees, callee);
+    else if (is_pointer_call(instruction))
+      list_recorded_targets(instruction, callees);
   }
 }
 
@@ -51,4 +68,17 @@ GHashTable *find_kept_symbols(struct arena *arena, LLVMModuleRef module) {
       g_hash_table_add(kept, base_of(LLVMGetOperand(members, j)));
   }
   return kept;
+}
+
+/* Sloppy code calls functions with other arguments than they take. Code that is not optimized may
+ * count on TI's convention. */
+bool has_only_known_calls(LLVMValueRef function, GHashTable *kept) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  IR_FOR_USES (use, function) {
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+    if (call && (LLVMGetCalledFunctionType(call) != type || !is_optimized(function_of(call))))
+      return false;
+  }
+  return is_optimized(function) && is_local(function) && !g_hash_table_contains(kept, function) &&
+         !LLVMIsFunctionVarArg(type) && !is_address_taken(function);
 }

@@ -53,9 +53,30 @@ static void choose_offset_in_words(LLVMValueRef gep) {
       gep, LLVMBuildGEP2(builder, LLVMInt16TypeInContext(context), base, &index, 1, ""));
 }
 
+/* A test for lying outside a short range compares with a number near 10000h, as in x - 58 < FFF6h
+ * for what is no digit. Counting from the range's start gives a short one: x - 48 > 9. */
+static void count_from_range(LLVMValueRef test) {
+  LLVMValueRef sum = LLVMGetOperand(test, 0), limit = LLVMIsAConstantInt(LLVMGetOperand(test, 1));
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+  if (!limit || LLVMConstIntGetSExtValue(limit) >= -1 || opcode_of(sum) != LLVMAdd ||
+      !sole_user(sum) || !LLVMIsAConstantInt(LLVMGetOperand(sum, 1)) ||
+      (predicate != LLVMIntULT && predicate != LLVMIntUGT))
+    return;
+  LLVMValueRef first =
+      LLVMConstAdd(limit, LLVMConstInt(LLVMTypeOf(limit), predicate == LLVMIntUGT, false));
+  g_autoptr(ScopedBuilder) builder = builder_before(test);
+  LLVMValueRef offset = LLVMBuildAdd(builder, LLVMGetOperand(sum, 0),
+                                     LLVMConstSub(LLVMGetOperand(sum, 1), first), "");
+  LLVMReplaceAllUsesWith(test,
+                         LLVMBuildICmp(builder, predicate == LLVMIntULT ? LLVMIntUGE : LLVMIntULT,
+                                       offset, LLVMConstNeg(first), ""));
+}
+
 static void undo_form(LLVMValueRef instruction) {
   if (LLVMIsASwitchInst(instruction))
     widen_switch(instruction);
+  else if (LLVMIsAICmpInst(instruction))
+    count_from_range(instruction);
   else if (LLVMIsAGetElementPtrInst(instruction))
     choose_offset_in_words(instruction);
   else if (LLVMIsABranchInst(instruction) || LLVMIsASelectInst(instruction))

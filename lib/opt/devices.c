@@ -8,7 +8,7 @@
 
 /* A value's depth is the number of loads between it and the address: in `driver->timer->count`,
  * that of `driver` is 1. The members of an object are not told apart. */
-enum { DEPTHS = 3 };
+enum { DEPTHS = 3, MAX_ROUNDING = 511 };
 
 struct source {
   LLVMValueRef value;
@@ -83,6 +83,30 @@ static void follow_contents(struct tracer *tracer, LLVMValueRef variable, unsign
   }
 }
 
+/* The pointer that an address is made from by rounding it or adding a little; or NULL. */
+static LLVMValueRef pointer_behind(LLVMValueRef number) {
+  while (opcode_of(number) != LLVMPtrToInt) {
+    LLVMOpcode opcode = opcode_of(number);
+    LLVMValueRef amount =
+        LLVMIsABinaryOperator(number) ? LLVMIsAConstantInt(LLVMGetOperand(number, 1)) : NULL;
+    if (opcode == LLVMAdd && !amount && LLVMIsAConstantInt(LLVMGetOperand(number, 0)) &&
+        ABS(LLVMConstIntGetSExtValue(LLVMGetOperand(number, 0))) <= MAX_ROUNDING) {
+      number = LLVMGetOperand(number, 1);
+      continue;
+    }
+    int64_t size = amount ? LLVMConstIntGetSExtValue(amount) : 0;
+    bool is_near = amount && (opcode == LLVMShl || opcode == LLVMLShr ? size == 1
+                              : opcode == LLVMAnd
+                                  ? (uint16_t)~size <= MAX_ROUNDING
+                                  : (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr) &&
+                                        ABS(size) <= MAX_ROUNDING);
+    if (!is_near && opcode != LLVMIntToPtr && opcode != LLVMZExt && opcode != LLVMTrunc)
+      return NULL;
+    number = LLVMGetOperand(number, 0);
+  }
+  return LLVMGetOperand(number, 0);
+}
+
 static void follow_sources(struct tracer *tracer, LLVMValueRef value, unsigned depth) {
   LLVMOpcode opcode = opcode_of(value);
   if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast ||
@@ -92,6 +116,8 @@ static void follow_sources(struct tracer *tracer, LLVMValueRef value, unsigned d
     follow_operands(tracer, value, 0, depth);
   else if (opcode == LLVMSelect)
     follow_operands(tracer, value, 1, depth);
+  else if (opcode == LLVMIntToPtr && pointer_behind(value))
+    follow(tracer, pointer_behind(value), depth);
   else if (opcode == LLVMLoad)
     follow(tracer, accessed_address(value), depth + 1);
   else if (LLVMIsAArgument(value))
@@ -114,7 +140,8 @@ static bool is_device_address(struct tracer *tracer, LLVMValueRef address) {
   follow(tracer, address, 0);
   for (unsigned i = 0; i < tracer->sources->len; i++) {
     struct source source = g_array_index(tracer->sources, struct source, i);
-    if (source.depth == 0 && opcode_of(source.value) == LLVMIntToPtr)
+    if (source.depth == 0 && opcode_of(source.value) == LLVMIntToPtr &&
+        !pointer_behind(source.value))
       return true;
     follow_sources(tracer, source.value, source.depth);
   }

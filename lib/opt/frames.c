@@ -1,26 +1,29 @@
 /* The safety rule of -O4: which functions are never active twice, and may keep their variables at
  * fixed addresses.
  *
- * Execution enters the program at its roots: main, each handler, each function whose address is
- * taken, and each that assembly names. Nothing is known of the last two kinds, which may be tasks.
- * A handler that can let interrupts in, or that is on an unmaskable vector, may interrupt itself. A
- * function qualifies if one root alone reaches it, that root is never active twice, and the
- * function is not recursive. Nor may it reach setjmp, where a kernel can suspend it and run it
+ * Execution enters the program at its roots: main, each handler, each function whose address
+ * escapes, and each that assembly names. Nothing is known of the last two kinds, which may be
+ * tasks. A handler that can let interrupts in, or that is on an unmaskable vector, may interrupt
+ * itself. A function qualifies if one root alone reaches it, that root is never active twice, and
+ * the function is not recursive. Nor may it reach setjmp, where a kernel can suspend it and run it
  * again on another stack.
  *
- * Calls of assembly and through pointers need no edges: they can lead back only to roots that are
- * not trusted anyway. The runtime's arithmetic helpers are reentrant and call nothing. */
+ * A call through a pointer leads to what pointer_calls.c finds. Calls of assembly need no edges:
+ * they can lead back only to roots that are not trusted anyway. The runtime's arithmetic helpers
+ * are reentrant and call nothing. */
 #include "passes.h"
 
 struct facts {
-  LLVMValueRef root; /* the one that reaches the function, if any does and it is not shared */
-  bool is_shared;    /* reached by several roots, or by one that may be active twice */
-  bool is_recursive, opens_interrupts, reaches_setjmp;
+  LLVMValueRef root;      /* the one that reaches the function, if any does and it is not shared */
+  bool is_shared;         /* reached by several roots, or by one that may be active twice */
+  unsigned pointer_calls; /* the most on a way from the root */
+  bool is_recursive, recurs_by_pointer, opens_interrupts, reaches_setjmp;
 };
 
 struct program {
   GHashTable *facts; /* by function; those of one recursion share theirs */
   GHashTable *kept;
+  const struct pointer_calls *pointers;
 };
 
 static struct facts *facts_of(const struct program *program, LLVMValueRef function) {
@@ -33,17 +36,25 @@ static bool is_main(LLVMValueRef function) {
 
 /* From callees to callers. A handler that is called like a function enables interrupts as it
  * returns. A weak function may be replaced by anything. */
-static void learn_from_call(const struct program *program, struct facts *facts, LLVMValueRef call) {
-  LLVMValueRef callee = callee_of(call);
+static void learn_from_callee(const struct program *program, struct facts *facts,
+                              LLVMValueRef callee) {
   const struct facts *inner = facts_of(program, callee);
-  if (ir_asm_text(call)) {
+  facts->opens_interrupts |= !inner || inner->opens_interrupts ||
+                             ir_has_tag(callee, IR_ATTR_HANDLER) ||
+                             LLVMGetLinkage(callee) == LLVMWeakAnyLinkage;
+  facts->reaches_setjmp |=
+      (callee && ir_has_flag(callee, "returns_twice")) || (inner && inner->reaches_setjmp);
+}
+
+static void learn_from_call(const struct program *program, struct facts *facts, LLVMValueRef call) {
+  const struct call_targets *targets = g_hash_table_lookup(program->pointers->targets, call);
+  if (ir_asm_text(call))
     facts->opens_interrupts |= may_enable_interrupts(call);
-  } else if (is_real_call(call)) {
-    facts->opens_interrupts |= !inner || inner->opens_interrupts ||
-                               ir_has_tag(callee, IR_ATTR_HANDLER) ||
-                               LLVMGetLinkage(callee) == LLVMWeakAnyLinkage;
-    facts->reaches_setjmp |=
-        (callee && ir_has_flag(callee, "returns_twice")) || (inner && inner->reaches_setjmp);
+  else if (is_real_call(call) && (!targets || targets->is_open))
+    learn_from_callee(program, facts, callee_of(call));
+  for (unsigned i = 0; targets && i < targets->functions->len; i++) {
+    learn_from_callee(program, facts, targets->functions->pdata[i]);
+    facts->recurs_by_pointer |= facts_of(program, targets->functions->pdata[i]) == facts;
   }
 }
 
@@ -55,7 +66,9 @@ static void reach_from(struct facts *facts, LLVMValueRef root, bool is_shared) {
 
 static void enter_if_root(const struct program *program, LLVMValueRef function) {
   struct facts *facts = facts_of(program, function);
-  if (is_address_taken(function) || ir_has_tag(function, IR_HINT_REENTRANT))
+  bool escapes =
+      is_address_taken(function) && !g_hash_table_contains(program->pointers->confined, function);
+  if (escapes || ir_has_tag(function, IR_HINT_REENTRANT))
     reach_from(facts, NULL, true);
   else if (ir_has_tag(function, IR_ATTR_HANDLER))
     reach_from(facts, function, facts->opens_interrupts);
@@ -67,13 +80,25 @@ static void enter_if_root(const struct program *program, LLVMValueRef function) 
 
 /* From callers to callees. Start-up code in C, which runs while memory is being initialized, is an
  * untrusted root like any that assembly names, but its call of main is the usual one. */
+static void pass_on_root(const struct program *program, LLVMValueRef caller, LLVMValueRef callee,
+                         bool through_pointer) {
+  const struct facts *outer = facts_of(program, caller);
+  struct facts *inner = facts_of(program, callee);
+  if (!inner || inner == outer || (is_main(callee) && ir_has_tag(caller, IR_ATTR_RESET)))
+    return;
+  reach_from(inner, outer->root, outer->is_shared);
+  inner->pointer_calls = MAX(inner->pointer_calls, outer->pointer_calls + through_pointer);
+}
+
+/* A recursion through a pointer lies between its callers and its callees like any such call. */
 static void pass_on_roots(const struct program *program, LLVMValueRef function) {
-  const struct facts *facts = facts_of(program, function);
-  g_autoptr(GPtrArray) callees = g_ptr_array_new();
-  list_callees(function, callees);
-  for (unsigned i = 0; i < callees->len; i++)
-    if (!is_main(callees->pdata[i]) || !ir_has_tag(function, IR_ATTR_RESET))
-      reach_from(facts_of(program, callees->pdata[i]), facts->root, facts->is_shared);
+  IR_FOR_CODE (call, function) {
+    const struct call_targets *targets = g_hash_table_lookup(program->pointers->targets, call);
+    pass_on_root(program, function, callee_of(call),
+                 facts_of(program, function)->recurs_by_pointer);
+    for (unsigned i = 0; targets && i < targets->functions->len; i++)
+      pass_on_root(program, function, targets->functions->pdata[i], true);
+  }
 }
 
 static void learn_from_callees(struct arena *arena, const struct program *program,
@@ -87,13 +112,22 @@ static void learn_from_callees(struct arena *arena, const struct program *progra
       learn_from_call(program, facts, instruction);
 }
 
+/* The back end lets frames of one name share memory by the calls that it sees, which are those by
+ * name. So the name changes with each call through a pointer. */
+static void grant_shared_frame(LLVMValueRef function, const struct facts *facts) {
+  g_autofree char *name = facts->pointer_calls
+                              ? g_strdup_printf("%s$%u", ir_name(facts->root), facts->pointer_calls)
+                              : g_strdup(ir_name(facts->root));
+  ir_add_tag(function, IR_ATTR_STATIC_FRAME, name);
+}
+
 /* A function that the user vouches for is its own root, so that it shares memory with no other. */
 static void grant_frame(const struct program *program, LLVMValueRef function) {
   const struct facts *facts = facts_of(program, function);
   if (!is_optimized(function) || ir_has_tag(function, IR_HINT_REENTRANT))
     return;
   if (facts->root && !facts->is_shared && !facts->is_recursive && !facts->reaches_setjmp)
-    ir_add_tag(function, IR_ATTR_STATIC_FRAME, ir_name(facts->root));
+    grant_shared_frame(function, facts);
   else if (ir_has_tag(function, IR_HINT_VOUCHED))
     ir_add_tag(function, IR_ATTR_STATIC_FRAME, ir_name(function));
 }
@@ -114,7 +148,13 @@ void mark_unmaskable_handlers(LLVMModuleRef module, const char *const *names) {
 
 void grant_static_frames(LLVMModuleRef module) {
   struct arena *arena = arena_new();
-  struct program program = {arena_table(arena, NULL, NULL), find_kept_symbols(arena, module)};
+  struct program program = {arena_table(arena, NULL, NULL), find_kept_symbols(arena, module),
+                            find_pointer_calls(arena, module)};
+  GHashTableIter calls;
+  void *call, *targets;
+  for (g_hash_table_iter_init(&calls, program.pointers->targets);
+       g_hash_table_iter_next(&calls, &call, &targets);)
+    record_targets(call, ((struct call_targets *)targets)->functions);
   const GPtrArray *components = find_call_components(arena, module);
   for (unsigned i = 0; i < components->len; i++)
     learn_from_callees(arena, &program, components->pdata[i]);
@@ -130,24 +170,11 @@ void grant_static_frames(LLVMModuleRef module) {
   arena_free(arena);
 }
 
-/* Sloppy code calls functions with other arguments than they take. Code that is not optimized may
- * count on TI's convention. */
-static bool has_only_regular_calls(LLVMValueRef function) {
-  LLVMTypeRef type = LLVMGlobalGetValueType(function);
-  IR_FOR_USES (use, function) {
-    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-    if (call && (LLVMGetCalledFunctionType(call) != type || !is_optimized(function_of(call))))
-      return false;
-  }
-  return !LLVMIsFunctionVarArg(type) && !is_address_taken(function);
-}
-
 void grant_private_calls(LLVMModuleRef module) {
   struct arena *arena = arena_new();
   GHashTable *kept = find_kept_symbols(arena, module);
   IR_FOR_FUNCTIONS (function, module)
-    if (is_optimized(function) && is_local(function) && !g_hash_table_contains(kept, function) &&
-        has_only_regular_calls(function))
+    if (has_only_known_calls(function, kept))
       ir_add_tag(function, IR_ATTR_PRIVATE_CALLS, "");
   arena_free(arena);
 }

@@ -2,13 +2,14 @@
  *
  * LLVM's inliner estimates what a callee would cost with the call's constant arguments, at 5 for an
  * instruction, less the call itself. This gives each call the threshold for that cost, by the
- * caller's goal and by whether the call is in a loop. It also forbids what LLVM would do wrong
+ * caller's goal and by the heat of the call. It also forbids what LLVM would do wrong
  * here: it expands every static function that has one caller, which would leave placement a single
  * huge main to work with. */
 #include "passes.h"
 
 #include "c2xx/estimate.h"
 #include "c2xx/inline_asm.h"
+#include "heat.h"
 
 enum {
   COST_PER_INSTRUCTION = 5,
@@ -23,15 +24,12 @@ enum {
   /* Past these, the back end's time and the caller's frame grow more than a call is worth. */
   MAX_CALLER_SIZE = 2500,
   MAX_FRAME_WORDS = 64,
+  /* For each unit of a call's heat, and at most. A call and its return take about 12 cycles. */
+  THRESHOLD_PER_HEAT = 12 * COST_PER_INSTRUCTION,
+  MAX_THRESHOLD = 500,
+  REPEATED_HEAT = 2,
 };
 
-enum heat { HEAT_ONCE, HEAT_LOOPED, HEAT_COUNT };
-
-static const unsigned time_thresholds[][HEAT_COUNT] = {
-    [2] = {15, 150},
-    [3] = {60, 500},
-    [4] = {60, 500},
-};
 /* The keyword `inline` asks for at least this, for time. */
 static const unsigned hinted_threshold = 400;
 
@@ -40,12 +38,11 @@ struct summary {
   double work;
   unsigned calls;
   bool has_loop, can_vanish;
-  enum heat heat;
   struct loops *loops;
 };
 
 struct planner {
-  unsigned level;
+  const struct heat *heat;
   GHashTable *summaries; /* by function */
 };
 
@@ -64,27 +61,9 @@ static struct summary *summarize(struct arena *arena, LLVMValueRef function) {
       summary->frame_words +=
           size_in_words(LLVMGetGlobalParent(function), LLVMGetAllocatedType(instruction));
   summary->can_vanish = is_local(function) && !is_address_taken(function);
-  /* Handlers and callbacks run again and again. */
-  if (ir_has_tag(function, IR_ATTR_HANDLER) || is_address_taken(function))
-    summary->heat = HEAT_LOOPED;
+  IR_FOR_USES (use, function)
+    summary->calls += callee_of(LLVMGetUser(use)) == function;
   return summary;
-}
-
-static enum heat heat_of(const struct planner *planner, LLVMValueRef call) {
-  const struct summary *caller = summary_of(planner, function_of(call));
-  return loop_around(caller->loops, call) ? HEAT_LOOPED : caller->heat;
-}
-
-static void spread_heat(const struct planner *planner, LLVMValueRef function, bool is_recursive) {
-  if (is_recursive)
-    summary_of(planner, function)->heat = HEAT_LOOPED;
-  IR_FOR_CODE (call, function) {
-    struct summary *callee = summary_of(planner, callee_of(call));
-    if (callee) {
-      callee->heat = MAX(callee->heat, heat_of(planner, call));
-      callee->calls++;
-    }
-  }
 }
 
 /* Code that is pinned to a section may have to run from there, as while flash is being written. */
@@ -97,9 +76,9 @@ static bool is_too_much(const struct summary *outer, const struct summary *inner
          (inner->size > SMALL_SIZE && outer->size + inner->size > MAX_CALLER_SIZE);
 }
 
-static bool is_worth_placing(const struct summary *callee, enum heat heat) {
+static bool is_worth_placing(const struct summary *callee, double heat) {
   return callee->work >= LONG_WORK || callee->size > LARGE_SIZE ||
-         (callee->size > SMALL_SIZE && (callee->has_loop || heat == HEAT_ONCE));
+         (callee->size > SMALL_SIZE && (callee->has_loop || heat < REPEATED_HEAT));
 }
 
 /* A small caller that does little but loop over its only call would be placed with the callee. */
@@ -116,7 +95,7 @@ static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
   return ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee) ||
          is_too_much(summary_of(planner, caller), inner) ||
          (is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
-          !is_loop_body(planner, call) && is_worth_placing(inner, heat_of(planner, call)));
+          !is_loop_body(planner, call) && is_worth_placing(inner, heat_of(planner->heat, call)));
 }
 
 /* If every call is expanded, the function itself goes, and each call has its share of that gain.
@@ -128,9 +107,10 @@ static unsigned space_threshold(const struct summary *callee) {
 
 static unsigned threshold_of(const struct planner *planner, LLVMValueRef call) {
   LLVMValueRef callee = callee_of(call);
+  unsigned threshold = space_threshold(summary_of(planner, callee));
   if (is_for_space(function_of(call)) || ir_has_flag(callee, "cold"))
-    return space_threshold(summary_of(planner, callee));
-  unsigned threshold = time_thresholds[planner->level][heat_of(planner, call)];
+    return threshold;
+  threshold += (unsigned)MIN(heat_of(planner->heat, call) * THRESHOLD_PER_HEAT, MAX_THRESHOLD);
   return ir_has_flag(callee, "inlinehint") ? MAX(threshold, hinted_threshold) : threshold;
 }
 
@@ -186,16 +166,12 @@ static void plan_calls(const struct planner *planner, LLVMValueRef function) {
 
 void plan_inlining(LLVMModuleRef module, unsigned level) {
   struct arena *arena = arena_new();
-  struct planner planner = {level, arena_table(arena, NULL, NULL)};
+  struct planner planner = {find_heat(arena, module, level == LEVEL_WHOLE_PROGRAM),
+                            arena_table(arena, NULL, NULL)};
   IR_FOR_FUNCTIONS (function, module)
     if (!LLVMIsDeclaration(function))
       g_hash_table_insert(planner.summaries, function, summarize(arena, function));
   const GPtrArray *components = find_call_components(arena, module);
-  for (unsigned i = components->len; i-- > 0;) {
-    const struct component *component = components->pdata[i];
-    for (unsigned j = 0; j < component->members->len; j++)
-      spread_heat(&planner, component->members->pdata[j], component->is_cycle);
-  }
   FOR_EACH (const struct component, component, components) {
     for (unsigned j = 0; j < component->members->len; j++)
       plan_calls(&planner, component->members->pdata[j]);

@@ -6,6 +6,8 @@
 #include "c2xx/notes.h"
 #include "c2xx/opt.h"
 
+enum { LEVEL_WHOLE_PROGRAM = 5 }; /* what -O4 is once the link has brought all files together */
+
 /* llvm_passes.c */
 
 void run_passes(LLVMModuleRef module, const char *passes);
@@ -59,13 +61,19 @@ bool may_forward_block_moves(LLVMValueRef function);
 void mark_device_accesses(LLVMModuleRef module);
 void drop_idle_masks(LLVMModuleRef module);
 void guard_polling_loops(LLVMModuleRef module);
+void pin_polled_accesses(LLVMModuleRef module);
 void plan_inlining(LLVMModuleRef module, unsigned level);
-void specialize_functions(LLVMModuleRef module);
+void shrink_cold_functions(LLVMModuleRef module);
+void specialize_functions(LLVMModuleRef module, unsigned level);
+void name_sole_targets(LLVMModuleRef module);
+void propagate_ranges(LLVMModuleRef module);
+void narrow_long_counters(LLVMModuleRef module);
 void interchange_loops(LLVMModuleRef module);
 void fuse_loops(LLVMModuleRef module);
 bool gains_space_by_hoisting(LLVMValueRef function);
 void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
+void thread_state_machines(LLVMModuleRef module, unsigned level);
 void merge_functions(LLVMModuleRef module);
 void undo_canonical_forms(LLVMModuleRef module);
 bool may_have_switch_tables(LLVMValueRef function);

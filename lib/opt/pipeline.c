@@ -71,15 +71,19 @@ static void propagate_across_calls(LLVMModuleRef module) {
 }
 
 static void optimize_calls(LLVMModuleRef module, unsigned level) {
+  name_sole_targets(module);
   propagate_across_calls(module);
+  if (level == LEVEL_WHOLE_PROGRAM)
+    shrink_cold_functions(module);
   plan_inlining(module, level);
   run_passes(module, inlining_passes);
   if (level >= 3)
-    specialize_functions(module);
+    specialize_functions(module, level);
   propagate_across_calls(module);
   unstore_pointers(module);
   unmask_addresses(module, false);
   mark_device_accesses(module);
+  propagate_ranges(module);
 }
 
 /* Before invariants are hoisted, while a nest of loops still has all its work in the innermost. */
@@ -99,6 +103,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, is_for_space, "loop(loop-instsimplify,loop-simplifycfg,loop-rotate)");
   run_passes_on(module, gains_space_by_hoisting, HOIST);
   run_passes_on(module, is_optimized, counter_passes);
+  narrow_long_counters(module);
   unstore_pointers(module);
   unmask_addresses(module, false);
   plan_unrolling(module, level);
@@ -106,6 +111,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, may_forward_block_moves, "memcpyopt");
   run_passes_on(module, is_optimized, redundancy_passes);
   run_passes_on(module, is_for_space, sharing_passes);
+  thread_state_machines(module, level);
   optimize_variables(module);
   run_passes(module, "globaldce,constmerge,function(" CLEAN ")");
   merge_functions(module);
@@ -156,6 +162,7 @@ static void return_from_assembly(LLVMModuleRef module) {
 static void finish(LLVMModuleRef module) {
   bring_constants_to_sections(module);
   run_passes(module, "elim-avail-extern,globaldce");
+  pin_polled_accesses(module);
   if (ir_is_legacy(module))
     return_from_assembly(module);
   add_linking_notes(module);
@@ -172,11 +179,10 @@ void opt_module(LLVMModuleRef module, unsigned level) {
 }
 
 void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings) {
-  enum { LEVEL = 4 };
   mark_unmaskable_handlers(module, surroundings->unmaskable_names);
   prepare(module);
   internalize(module, surroundings->outside_names);
-  optimize(module, LEVEL);
+  optimize(module, LEVEL_WHOLE_PROGRAM);
   move_constant_tables(module);
   finish(module);
   grant_static_frames(module);

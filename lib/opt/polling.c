@@ -13,7 +13,7 @@
 #include "passes.h"
 
 /* A condition is traced through this many instructions, which keeps the time linear. */
-enum { MAX_SLICE = 48, MAX_MERGES = 3, MAX_COUNT_DEPTH = 4 };
+enum { MAX_SLICE = 48, MAX_MERGES = 3, MAX_COUNT_DEPTH = 4, MAX_TEST_BLOCKS = 5 };
 
 /* Whether a turn can bring the header's `phi` back unchanged. */
 static bool may_stay(const struct loop *loop, LLVMValueRef phi) {
@@ -316,4 +316,52 @@ static void guard_if_waiting(G_GNUC_UNUSED struct arena *arena, const struct loo
 
 void guard_polling_loops(LLVMModuleRef module) {
   visit_loops(module, is_optimized, guard_if_waiting);
+}
+
+/* The back end may read a word again in place of keeping a copy, unless the load is volatile. */
+
+static void pin_accesses(LLVMBasicBlockRef block, bool only_fixed) {
+  IR_FOR_INSTRUCTIONS (access, block) {
+    LLVMValueRef address = accessed_address(access);
+    if (address && may_change_unseen(access) && !LLVMIsAAllocaInst(base_of(address)) &&
+        (!only_fixed || LLVMIsAConstant(address)))
+      LLVMSetVolatile(access, true);
+  }
+}
+
+/* Rotation leaves a copy of the fence and of the test before the loop. */
+static void pin_test(const struct loops *loops, LLVMValueRef fence) {
+  g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+  g_ptr_array_add(blocks, LLVMGetInstructionParent(fence));
+  for (unsigned i = 0; i < MIN(blocks->len, MAX_TEST_BLOCKS); i++) {
+    if (g_hash_table_lookup(loops->innermost, blocks->pdata[i]) != loop_around(loops, fence))
+      continue;
+    pin_accesses(blocks->pdata[i], false);
+    ir_list_successors(blocks->pdata[i], blocks);
+  }
+}
+
+/* An inner loop that walks through memory does not wait for what it finds there. */
+static void pin_loop(const struct loop *loop) {
+  FOR_EACH (struct LLVMOpaqueBasicBlock, block, loop->blocks)
+    pin_accesses(block, g_hash_table_lookup(loop->forest->innermost, block) != loop);
+}
+
+void pin_polled_accesses(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module) {
+    struct arena *arena = arena_new();
+    GHashTable *pinned = arena_table(arena, NULL, NULL);
+    const struct loops *loops = NULL;
+    IR_FOR_CODE (fence, function) {
+      if (!is_barrier(fence))
+        continue;
+      loops = loops ? loops : find_loops(arena, function);
+      struct loop *loop = loop_around(loops, fence);
+      if (!loop)
+        pin_test(loops, fence);
+      else if (g_hash_table_add(pinned, loop))
+        pin_loop(loop);
+    }
+    arena_free(arena);
+  }
 }

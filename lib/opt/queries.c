@@ -67,7 +67,7 @@ bool costs_a_call(LLVMValueRef instruction) {
   }
 }
 
-static bool is_free(LLVMValueRef instruction) {
+bool is_free(LLVMValueRef instruction) {
   if (LLVMIsACastInst(instruction))
     return !costs_a_call(instruction);
   return LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||

@@ -1,11 +1,19 @@
 /* Which loops to unroll completely, which makes their addresses constant.
  *
  * LLVM does that by size (see its settings in llvm_passes.c). This tells it the loops to leave
- * alone. Unrolling in part only saves BANZ, and is left to the back end, which knows the cost of
- * the body. */
+ * alone: those that the back end does better, and those whose heat is not worth the words.
+ * Unrolling in part only saves BANZ, and is left to the back end, which knows the cost of the body.
+ */
+#include "heat.h"
 #include "passes.h"
 
-enum { MAX_FLAT_TURNS = 64 };
+enum {
+  MAX_FLAT_TURNS = 64,
+  MIN_FLAT_HEAT = 4,
+  LOOP_SIZE = 3, /* the step, the test and the branch */
+  /* In instructions: the branch, and more than that by constant indexes, shifts and tests. */
+  GAIN_PER_ITERATION = 16,
+};
 
 static void forbid(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
   for (; loop; loop = loop->parent)
@@ -44,13 +52,50 @@ static bool flatten(struct arena *arena, const struct loop *inner) {
   return false;
 }
 
-static void plan_for_time(struct arena *arena, const struct loop *loop) {
-  if (is_idiom_loop(loop) ? !flatten(arena, loop) : loop_has_slow_part(loop))
+/* As a loop, `p[i * n]` costs nothing: the back end steps by AR0. Unrolled, it takes a product. */
+static bool has_variable_stride(const struct loop *loop, LLVMValueRef step) {
+  if (opcode_of(step) != LLVMMul && opcode_of(step) != LLVMGetElementPtr)
+    return false;
+  LLVMValueRef a = LLVMGetOperand(step, 0), b = LLVMGetOperand(step, 1);
+  LLVMValueRef counter = loop_computes(loop, a) ? a : b, stride = counter == a ? b : a;
+  return LLVMIsAPHINode(counter) && LLVMGetInstructionParent(counter) == loop->header &&
+         !loop_computes(loop, stride) && !LLVMIsAConstant(stride) &&
+         (opcode_of(step) == LLVMMul ? opcode_of(phi_input(loop, counter, true)) == LLVMAdd
+                                     : counter == a);
+}
+
+static bool pays_to_unroll(struct arena *arena, const struct heat *heat, const struct loop *loop) {
+  double entries = 0, size = 0;
+  IR_FOR_USES (use, LLVMBasicBlockAsValue(loop->header))
+    entries += loop_computes(loop, LLVMGetUser(use)) ? 0 : heat_of(heat, LLVMGetUser(use));
+  const GPtrArray *body = loop_instructions(arena, loop);
+  FOR_EACH (struct LLVMOpaqueValue, instruction, body) {
+    if (has_variable_stride(loop, instruction))
+      return false;
+    size += !is_free(instruction);
+  }
+  double iterations = heat_of(heat, LLVMGetBasicBlockTerminator(loop->header));
+  struct counter counter;
+  double trips = find_counter(loop, &counter) && counter.trips ? counter.trips
+                                                               : iterations / MAX(entries, 1e-9);
+  return (size - LOOP_SIZE) * trips <= size + iterations * GAIN_PER_ITERATION;
+}
+
+static void plan_for_time(struct arena *arena, const struct heat *heat, const struct loop *loop) {
+  if (is_idiom_loop(loop)
+          ? heat_of(heat, first_after_phis(loop->header)) < MIN_FLAT_HEAT || !flatten(arena, loop)
+          : loop_has_slow_part(loop) || !pays_to_unroll(arena, heat, loop))
     forbid(arena, loop);
 }
 
 void plan_unrolling(LLVMModuleRef module, unsigned level) {
-  if (level >= 3)
-    visit_loops(module, is_for_time, plan_for_time);
-  visit_loops(module, level >= 3 ? is_for_space : is_optimized, forbid);
+  struct arena *arena = arena_new();
+  const struct heat *heat = find_heat(arena, module, level == LEVEL_WHOLE_PROGRAM);
+  IR_FOR_FUNCTIONS (function, module) {
+    const GPtrArray *loops = is_for_time(function) ? find_loops(arena, function)->all : NULL;
+    for (unsigned i = 0; loops && i < loops->len; i++)
+      plan_for_time(arena, heat, loops->pdata[i]);
+  }
+  arena_free(arena);
+  visit_loops(module, is_for_space, forbid);
 }

@@ -14,6 +14,7 @@ int column_sum(const int *top, int stride) {
 
 // A loop of two turns is counted like any other, though LLVM leaves it a flag to test.
 void two_turns(void) {
+#pragma UNROLL(1)
   for (int i = 0; i < 2; i++) {
     out = pairs[i][0] * pairs[i][1];
     out = pairs[i][2] * pairs[i][3];

@@ -18,7 +18,6 @@ static struct node *import_statement(struct builder *b, const char *text, bool h
   struct asm_summary summary = inline_asm_summarize(text);
   node->value = summary.is_inert && !has_result ? ASM_INERT : ASM_OPAQUE;
   node->text = text;
-  b->fn->has_fence |= !*text;
   if (node->value == ASM_OPAQUE && summary.may_use_frame)
     b->fn->has_fixed_frame = true;
   return node;

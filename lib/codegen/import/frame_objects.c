@@ -47,7 +47,9 @@ void import_parameters(struct importer *im, LLVMValueRef source) {
     LLVMValueRef parameter = LLVMGetParam(source, i);
     LLVMTypeRef type = byval_type(source, i);
     if (!type) {
-      bind_value(im, parameter, import_scalar_parameter(im, zero_of(im, LLVMTypeOf(parameter))));
+      bind_value(im, parameter,
+                 with_range(im, parameter,
+                            import_scalar_parameter(im, zero_of(im, LLVMTypeOf(parameter)))));
       continue;
     }
     fn->argument_words += size_words_of(im, type);

@@ -69,6 +69,8 @@ struct value operand_of(struct importer *im, LLVMValueRef user, unsigned index);
 struct value import_operation(struct importer *im, LLVMValueRef source);
 /* A value of `type` whose parts are all zero. */
 struct value zero_of(struct importer *im, LLVMTypeRef type);
+/* Adds what opt has found of the range of a load or a parameter. */
+struct value with_range(struct importer *im, LLVMValueRef source, struct value value);
 struct value load_value(struct importer *im, struct value shape, struct node *address,
                         bool is_volatile);
 void store_value(struct importer *im, struct value value, struct node *address, bool is_volatile);

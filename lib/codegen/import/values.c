@@ -177,13 +177,24 @@ static void check_access(struct value value, LLVMValueRef access) {
     internal_error("an access is not of whole words: %s", LLVMPrintValueToString(access));
 }
 
+struct value with_range(struct importer *im, LLVMValueRef source, struct value value) {
+  struct node *node = value.parts[0];
+  int64_t min, max;
+  if (value.bits == WORD_BITS && node->block && ir_get_range(source, &min, &max))
+    node->bounds = arena_copy(im->b.fn->arena, &(struct facts){(int32_t)min, (int32_t)max, 0, 0},
+                              sizeof *node->bounds);
+  return value;
+}
+
 static struct value import_load(struct importer *im, LLVMValueRef load) {
   struct value shape = zero_of(im, LLVMTypeOf(load));
   struct node *address = operand_of(im, load, 0).parts[0];
   check_access(shape, load);
-  if (LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(load, 0))) == IR_SPACE_PROGRAM)
-    return load_from_program(&im->b, shape, address, LLVMGetVolatile(load));
-  return load_value(im, shape, address, LLVMGetVolatile(load));
+  bool is_program =
+      LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(load, 0))) == IR_SPACE_PROGRAM;
+  return with_range(im, load,
+                    is_program ? load_from_program(&im->b, shape, address, LLVMGetVolatile(load))
+                               : load_value(im, shape, address, LLVMGetVolatile(load)));
 }
 
 static struct value import_store(struct importer *im, LLVMValueRef store) {

@@ -268,7 +268,7 @@ void facts_analyze(struct function *fn) {
     FOR_EACH (struct block, block, fn->blocks) {
       FOR_LIST (struct node, node, block->first_node) {
         struct facts old = node->facts;
-        if (node->op != OP_PHI) {
+        if (node->op != OP_PHI && !node->bounds) {
           node->facts = facts_of(node);
         } else if (node->bounds) {
           node->facts = make_facts(node, (struct range){node->bounds->min, node->bounds->max},

@@ -78,9 +78,33 @@ static void mark_sections(struct link *link) {
   g_free((void *)initializers);
 }
 
+static bool is_in_whole_program(const struct link *link, const struct coff_member *member) {
+  const GPtrArray *parts = link->request->whole_program_parts;
+  for (guint i = 0; parts && i < parts->len; i++) {
+    if (g_bytes_equal(((struct link_ir_object *)parts->pdata[i])->contents, member->data))
+      return true;
+  }
+  return false;
+}
+
+/* The whole program lacks a symbol of a member that it stands for if another has replaced it. */
+static const struct coff_member *find_member(const struct link *link,
+                                             const struct coff_archive *archive, const char *name) {
+  const struct coff_member *first = coff_archive_find(archive, name);
+  if (!first || !is_in_whole_program(link, first))
+    return first;
+  FOR_EACH (const struct coff_member, member, archive->members) {
+    g_autoptr(GPtrArray) names = coff_member_definitions(&SILENT_DIAGNOSTICS, archive, member);
+    if (names && !is_in_whole_program(link, member) &&
+        g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+      return member;
+  }
+  return NULL;
+}
+
 static bool pull_member(struct link *link, const struct symbol *symbol, GHashTable *pulled) {
   FOR_EACH (struct coff_archive, archive, link->libraries) {
-    const struct coff_member *member = coff_archive_find(archive, symbol->name);
+    const struct coff_member *member = find_member(link, archive, symbol->name);
     if (!member || !g_hash_table_add(pulled, (void *)member))
       continue;
     struct coff_object *coff = coff_archive_load(link->diag, archive, member);

@@ -1,0 +1,67 @@
+/* The known range of a load or a parameter, in LLVM's own terms so that its passes use it too. */
+#include "c2xx/ir_tools.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define RANGE "range"
+
+static unsigned parameter_slot(LLVMValueRef parameter) {
+  unsigned slot = 1;
+  while ((parameter = LLVMGetPreviousParam(parameter)))
+    slot++;
+  return slot;
+}
+
+void ir_set_range(LLVMValueRef value, int64_t min, int64_t max) {
+  LLVMContextRef context = ir_context(value);
+  LLVMValueRef ends[] = {LLVMConstInt(LLVMTypeOf(value), min, true),
+                         LLVMConstInt(LLVMTypeOf(value), max + 1, true)};
+  if (LLVMIsAInstruction(value)) {
+    LLVMSetMetadata(value, LLVMGetMDKindIDInContext(context, RANGE, strlen(RANGE)),
+                    LLVMMDNodeInContext(context, ends, G_N_ELEMENTS(ends)));
+    return;
+  }
+  uint64_t low = LLVMConstIntGetZExtValue(ends[0]), high = LLVMConstIntGetZExtValue(ends[1]);
+  LLVMAddAttributeAtIndex(LLVMGetParamParent(value), parameter_slot(value),
+                          LLVMCreateConstantRangeAttribute(
+                              context, LLVMGetEnumAttributeKindForName(RANGE, strlen(RANGE)),
+                              LLVMGetIntTypeWidth(LLVMTypeOf(value)), &low, &high));
+  g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, min, max);
+  LLVMAddAttributeAtIndex(
+      LLVMGetParamParent(value), parameter_slot(value),
+      LLVMCreateStringAttribute(context, IR_ATTR_RANGE, strlen(IR_ATTR_RANGE), text, strlen(text)));
+}
+
+/* The C API cannot read LLVM's attribute, hence a second one beside it. */
+static bool get_parameter_range(LLVMValueRef parameter, int64_t *min, int64_t *max) {
+  LLVMAttributeRef attribute =
+      LLVMGetStringAttributeAtIndex(LLVMGetParamParent(parameter), parameter_slot(parameter),
+                                    IR_ATTR_RANGE, strlen(IR_ATTR_RANGE));
+  if (!attribute)
+    return false;
+  unsigned length = 0;
+  const char *start = LLVMGetStringAttributeValue(attribute, &length);
+  g_autofree char *text = g_strndup(start, length);
+  char *rest = NULL;
+  *min = g_ascii_strtoll(text, &rest, 10);
+  *max = g_ascii_strtoll(rest, NULL, 10);
+  return true;
+}
+
+bool ir_get_range(LLVMValueRef value, int64_t *min, int64_t *max) {
+  if (LLVMIsAArgument(value))
+    return get_parameter_range(value, min, max);
+  LLVMValueRef node = LLVMIsALoadInst(value) ? ir_get_metadata(value, RANGE) : NULL;
+  if (!node || LLVMGetNumOperands(node) != 2)
+    return false;
+  LLVMValueRef last =
+      LLVMConstSub(LLVMGetOperand(node, 1), LLVMConstInt(LLVMTypeOf(value), 1, false));
+  int64_t low = LLVMConstIntGetSExtValue(LLVMGetOperand(node, 0)),
+          high = LLVMConstIntGetSExtValue(last);
+  if (low > high)
+    return false;
+  *min = low;
+  *max = high;
+  return true;
+}

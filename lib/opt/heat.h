@@ -1,0 +1,14 @@
+/* How much the speed of code matters, beside its size. */
+#ifndef C2XX_OPT_HEAT_H
+#define C2XX_OPT_HEAT_H
+
+#include "estimate_blocks.h"
+
+/* It holds until blocks or functions are added. */
+struct heat *find_heat(struct arena *arena, LLVMModuleRef module, bool is_whole_program);
+/* The instructions that are worth spending to save one each time that this one runs. */
+double heat_of(const struct heat *heat, LLVMValueRef instruction);
+/* The mean over its instructions, where a call counts for all that it runs. */
+double heat_of_function(const struct heat *heat, LLVMValueRef function);
+
+#endif
