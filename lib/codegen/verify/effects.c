@@ -185,8 +185,6 @@ static struct effect *find_contents(struct check *c, struct bits address, bool b
     if (tells_contents(effect) && is_at(c, effect, address, by_value) && is_current(s, i) &&
         (effect->kind == EFFECT_WRITE || is_due(s, i)) && (!found || !effect->is_used)) {
       found = effect;
-      if (!c->fn->has_fence)
-        break;
     }
   }
   return found;
