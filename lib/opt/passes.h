@@ -71,6 +71,7 @@ void narrow_long_counters(LLVMModuleRef module);
 void interchange_loops(LLVMModuleRef module);
 void fuse_loops(LLVMModuleRef module);
 bool gains_space_by_hoisting(LLVMValueRef function);
+void rotate_many_loops(LLVMModuleRef module);
 void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void thread_state_machines(LLVMModuleRef module, unsigned level);

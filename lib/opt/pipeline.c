@@ -49,6 +49,7 @@ static void prepare(LLVMModuleRef module) {
 /* Makes SSA values of the variables, and protects what old firmware counts on before any pass can
  * take advantage of it. */
 static void enter_ssa(LLVMModuleRef module) {
+  rotate_many_loops(module);
   run_passes(module, "globaldce,function(lower-expect,sroa)");
   unstore_pointers(module);
   mark_device_accesses(module);

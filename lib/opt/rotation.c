@@ -1,4 +1,4 @@
-/* Which loops to rotate under -Ospace.
+/* Which loops to rotate under -Ospace, and how to rotate very many.
  *
  * Rotation moves a loop's test to its end and leaves a copy before the loop. That only adds words,
  * unless the loop is counted: then it lets the back end use BANZ or RPT, and with constant bounds
@@ -35,6 +35,56 @@ static void rotate_if_counted(G_GNUC_UNUSED struct arena *arena, const struct lo
 
 void plan_rotation(LLVMModuleRef module) {
   visit_loops(module, is_for_space, rotate_if_counted);
+}
+
+/* LLVM mends its dominator tree after each loop that it rotates, in time that grows with the
+ * function. While all variables are still in memory, it is enough to copy the test. */
+
+enum { MANY_LOOPS = 64 };
+
+static bool is_plain_test(const struct loop *loop) {
+  IR_FOR_INSTRUCTIONS (instruction, loop->header) {
+    if (LLVMIsAPHINode(instruction) || LLVMIsACallInst(instruction))
+      return false;
+    IR_FOR_USES (use, instruction)
+      if (LLVMGetInstructionParent(LLVMGetUser(use)) != loop->header)
+        return false;
+  }
+  LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(loop->header));
+  return branch && loop_exits_at(loop, loop->header) &&
+         !LLVMIsAPHINode(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0))) &&
+         !LLVMIsAPHINode(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 1)));
+}
+
+static void copy_test(const struct loop *loop, LLVMValueRef jump) {
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  g_autoptr(ScopedBuilder) builder = builder_before(jump);
+  IR_FOR_INSTRUCTIONS (instruction, loop->header) {
+    LLVMValueRef copy = LLVMInstructionClone(instruction);
+    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+      if (g_hash_table_contains(copies, LLVMGetOperand(copy, i)))
+        LLVMSetOperand(copy, i, g_hash_table_lookup(copies, LLVMGetOperand(copy, i)));
+    LLVMInsertIntoBuilder(builder, copy);
+    g_hash_table_insert(copies, instruction, copy);
+  }
+  LLVMInstructionEraseFromParent(jump);
+}
+
+/* A loop that has properties, as from a pragma, would lose them. */
+static void rotate_early(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
+  if (loop->forest->all->len < MANY_LOOPS || !is_plain_test(loop))
+    return;
+  g_autoptr(GPtrArray) jumps = users_of(LLVMBasicBlockAsValue(loop->header));
+  FOR_EACH (struct LLVMOpaqueValue, jump, jumps)
+    if (LLVMGetNumSuccessors(jump) > 1 || ir_get_metadata(jump, "llvm.loop"))
+      return;
+  FOR_EACH (struct LLVMOpaqueValue, jump, jumps)
+    if (!loop_computes(loop, jump))
+      copy_test(loop, jump);
+}
+
+void rotate_many_loops(LLVMModuleRef module) {
+  visit_loops(module, is_for_time, rotate_early);
 }
 
 /* Hoisting adds a store and saves no word, and out of a loop with branches it copies globals that
