@@ -20,6 +20,8 @@ enum note_kind {
   NOTE_TIMED,      /* the function `subject` has a delay, whose time must not change */
   NOTE_TYPE,       /* the function `subject` has parameters of the sizes in `object` */
   NOTE_CALLS_TYPE, /* it calls one that has those through a pointer */
+  NOTE_CALLS_ONLY, /* its calls through pointers reach `callee`, and no function without such a note
+                    */
   NOTE_ADDRESSES_UP,
   NOTE_ADDRESSES_DOWN, /* the program indexes data from the address `number` */
 

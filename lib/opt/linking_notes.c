@@ -82,6 +82,26 @@ static void describe_symbol(GString *notes, LLVMValueRef symbol) {
     note_write(notes, &(struct note){NOTE_PAGE, name, .number = 2});
 }
 
+/* The linker may know a function of another object, or an alias, by another name. */
+static void describe_pointer_calls(GString *notes, const struct pointer_calls *calls,
+                                   LLVMValueRef function) {
+  g_autoptr(GPtrArray) callees = g_ptr_array_new();
+  IR_FOR_CODE (call, function) {
+    const struct call_targets *targets = g_hash_table_lookup(calls->targets, call);
+    if (user_asm_text(call) || (is_pointer_call(call) && (!targets || targets->is_open)))
+      return;
+    for (unsigned i = 0; targets && i < targets->functions->len; i++)
+      if (!g_ptr_array_find(callees, targets->functions->pdata[i], NULL))
+        g_ptr_array_add(callees, targets->functions->pdata[i]);
+  }
+  FOR_EACH (struct LLVMOpaqueValue, callee, callees)
+    if (!g_hash_table_contains(calls->confined, callee))
+      return;
+  FOR_EACH (struct LLVMOpaqueValue, callee, callees)
+    note_write(notes,
+               &(struct note){NOTE_CALLS_ONLY, ir_name(function), .callee = ir_name(callee)});
+}
+
 void add_linking_notes(LLVMModuleRef module) {
   g_autoptr(GString) notes = g_string_new(NULL);
   note_write(notes, &(struct note){NOTE_PRODUCER, .subject = "c2xx-cc"});
@@ -89,5 +109,10 @@ void add_linking_notes(LLVMModuleRef module) {
     describe_symbol(notes, function);
   IR_FOR_GLOBALS (variable, module)
     describe_symbol(notes, variable);
+  struct arena *arena = arena_new();
+  const struct pointer_calls *calls = find_pointer_calls(arena, module);
+  IR_FOR_FUNCTIONS (function, module)
+    describe_pointer_calls(notes, calls, function);
+  arena_free(arena);
   LLVMAppendModuleInlineAsm(module, notes->str, notes->len);
 }

@@ -23,6 +23,7 @@ static const struct {
     [NOTE_PASS] = {"spm.pass", "sofnc"},
     [NOTE_ADDRESS] = {"spm.address", "n"},
     [NOTE_TYPE] = {"type", "so"},
+    [NOTE_CALLS_ONLY] = {"calls.only", "sf"},
     [NOTE_CALLS_TYPE] = {"calls.type", "so"},
     [NOTE_ADDRESSES_UP] = {"addresses.up", "n"},
     [NOTE_ADDRESSES_DOWN] = {"addresses.down", "n"},

@@ -1,4 +1,5 @@
-/* A call through a pointer may reach any routine whose address the program takes.
+/* A call through a pointer may reach any routine whose address the program takes, unless the
+ * compiler knows better.
  *
  * Old code casts function pointers freely, so one of another type is not ruled out, unless it would
  * make the call a recursion or one that never returns. The compiler's notes give the types. */
@@ -29,10 +30,25 @@ static GPtrArray *called_types(const struct graph *graph, const struct input_sec
   return types;
 }
 
+/* The compiler may have found all that the pointers of a function can hold. */
+static bool may_reach(const struct graph *graph, const struct input_section *caller,
+                      const struct routine *target) {
+  bool is_known = false;
+  FOR_EACH (struct note, note, caller->object->notes) {
+    if (!is_about(graph, note, NOTE_CALLS_ONLY, caller))
+      continue;
+    if (g_str_equal(note->callee, code_name(graph, target->entry)))
+      return true;
+    is_known = true;
+  }
+  return !is_known;
+}
+
 static void add_candidates(const struct graph *graph, struct step_of_code *step) {
   FOR_EACH (struct root, root, graph->roots) {
     struct routine *target = root->walk->routine;
     if (target->is_taken && !g_ptr_array_find(step->callees, target, NULL) &&
+        may_reach(graph, step->at.section, target) &&
         (code_is_runtime(step->at) ||
          g_hash_table_contains(graph->referred_by_program, position_key(target->entry))))
       g_ptr_array_add(step->callees, target);
