@@ -68,6 +68,7 @@ even:   SACH    *
         ADD     *,16,AR1
         SPAC
         BCND    found,GEQ
+        .loopbound 4
 lower:  MAR     *,AR2                   ; ACC is the operand less the square of AR2
         MAR     *-,AR1
         SAR     AR2,*

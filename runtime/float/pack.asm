@@ -48,6 +48,7 @@ out_of_range:
         LACL    *-
         ADD     *,16,AR2
         MAR     *+
+        .loopbound 26
 denormalize:
         SFR
         BCND    exact,NC
@@ -89,6 +90,7 @@ shift:  RPT     #7
         SUB     #100h,15                ; there is no hidden bit
         BCND    not_finite,TC
         BCND    no_significand,EQ
+        .loopbound 23
 double: SFL
         SACL    *+
         SACH    *

@@ -106,6 +106,7 @@ estimated:
         LPH     *,AR1                   ; P = b
         LAR     AR2,*-
         MAR     *-,AR2
+        .loopbound 6                    ; 1 in 4000h of a quotient below 10000h, and the rounding
 correct: SPAC
         MAR     *+
         BCND    correct,C

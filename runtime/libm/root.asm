@@ -64,6 +64,7 @@ even:   SACL    *
         newton
         SFR
         SACL    *
+        .loopbound 2
 square: SQRA    *
         load_radicand
         SPAC

@@ -122,10 +122,11 @@ static bool merge(struct state *old, const struct state *new) {
   return has_changed;
 }
 
-/* Paths may share the jump through their tables. Returns whether `new` brings another one. */
+/* Paths may share the jump through their tables. Returns whether `new` brings another one, or none
+ * for the first time. */
 static bool meet_table(struct walker *walker, struct state *old, const struct state *new) {
-  bool is_new = new->table.section && (old->table.section != new->table.section ||
-                                       old->table.offset_words != new->table.offset_words);
+  bool is_new =
+      !position_equals(old->table, new->table) || old->table_is_in_acc != new->table_is_in_acc;
   old->table = new->table;
   old->table_is_read = new->table_is_read;
   old->table_is_in_acc = new->table_is_in_acc;
@@ -133,7 +134,8 @@ static bool meet_table(struct walker *walker, struct state *old, const struct st
   old->index_shift = new->index_shift;
   if (!is_new)
     return false;
-  const void *pair[] = {old, position_key(new->table)};
+  const void *pair[] = {old, new->table.section ? position_key(new->table) : NULL,
+                        GINT_TO_POINTER(new->table_is_in_acc)};
   return g_hash_table_add(walker->tables, g_bytes_new((const void *)pair, sizeof pair));
 }
 
@@ -400,7 +402,10 @@ static GArray *find_targets(const struct walker *walker, const struct state *sta
   bool is_in_acc = table.section && state->table_is_in_acc;
   if (is_in_acc && state->acc_is_indexed)
     return code_table_entries(walker->graph, table, MAX(1U << state->index_shift, VECTOR_WORDS));
-  return g_array_new(FALSE, FALSE, sizeof(struct position));
+  GArray *targets = g_array_new(FALSE, FALSE, sizeof(struct position));
+  if (is_in_acc && code_is_at(table))
+    g_array_append_val(targets, table);
+  return targets;
 }
 
 static GArray *targets_in_acc(const struct walker *walker, const struct state *state) {
@@ -427,13 +432,9 @@ static void jump_through_acc(struct walker *walker, const struct state *state) {
   entered.table.section = NULL;
   entered.table_is_read = false;
   for (guint i = 0; i < targets->len; i++)
-    go_to(walker, entered, g_array_index(targets, struct position, i),
-          (struct edge){.is_taken = true});
+    jump_to(walker, &entered, g_array_index(targets, struct position, i));
   if (targets->len)
     return;
-  bool is_label = state->table_is_in_acc && code_is_at(state->table);
-  if (is_label && !code_starts_function(walker->graph, state->table))
-    go_to(walker, entered, state->table, (struct edge){.is_taken = true});
   bool is_return = state->shape.depth[HARDWARE] < 0 || state->shape.is_loose;
   if (!is_return)
     add_call(walker, state, NULL, 0);

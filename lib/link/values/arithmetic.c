@@ -202,6 +202,19 @@ static void add_with_carry(struct machine *m, struct state *state, struct value 
   accumulate(m, state, value_add(value_extend(word, false), carry), subtracts);
 }
 
+/* TC is clear only if each pass has shifted ACC, and no more than 31 can. */
+static void normalize(struct machine *m, struct state *state, struct interval passes) {
+  struct value acc = acc_of(state);
+  unsigned zero_bits = acc.zeros == UINT32_MAX ? LONG_BITS : __builtin_ctz(~acc.zeros);
+  unsigned shifted_bits = zero_bits + passes.low;
+  set(m, state, REGISTER_ACC, value_of_bits(LONG_BITS, zero_bits ? bits_mask(zero_bits) : 0, 0));
+  state->flags[FLAG_TC] = (struct flag){shifted_bits < LONG_BITS ? MAYBE : YES,
+                                        acc_of(state).symbol,
+                                        {{0, UINT16_MAX}, {0, UINT16_MAX}},
+                                        shifted_bits,
+                                        {shifted_bits, 0}};
+}
+
 static void execute_other(struct machine *m, struct state *state,
                           const struct isa_instruction *instruction, struct value word) {
   struct value acc = acc_of(state), t = state->registers[REGISTER_T];
@@ -211,6 +224,8 @@ static void execute_other(struct machine *m, struct state *state,
     state->flags[FLAG_TC] = flag_of_bit(word, SHIFT_MASK - code);
   } else if (op == ISA_CMPR) {
     state->flags[FLAG_TC] = compare_registers(state, instruction->constant);
+  } else if (op == ISA_NORM) {
+    normalize(m, state, (struct interval){1, 0});
   } else if (op == ISA_NEG) {
     state->registers[REGISTER_ACC] = value_constant(LONG_BITS, 0);
     accumulate(m, state, acc, true);
@@ -316,6 +331,10 @@ void arithmetic_repeat(struct machine *m, struct state *state,
     }
     state->flags[FLAG_C] = passes.span ? unknown_flag : state->flags[FLAG_C];
     set(m, state, REGISTER_ACC, acc);
+    return;
+  }
+  if (op == ISA_NORM) {
+    normalize(m, state, passes);
     return;
   }
   forget_written(m, state, op, word);

@@ -248,9 +248,10 @@ static void note_callee(struct activation *caller, const struct edge *edge,
 }
 
 /* A switch of tasks comes back from a context of which nothing is known here, but keeps to the
- * convention of C all the same. */
+ * convention of C all the same. If it can turn interrupts on or not, then it does so for others. */
 static void resume(const struct activation *caller, const struct edge *edge,
-                   const struct routine *callee, struct state *state, const struct value *before) {
+                   const struct routine *callee, struct state *state, const struct value *before,
+                   int intm) {
   const struct machine *m = &caller->x->m;
   bool has_switched =
       callee->loads_stack_pointer && value_is_on_stack(before[STACK_POINTER]) &&
@@ -261,6 +262,8 @@ static void resume(const struct activation *caller, const struct edge *edge,
       state->registers[ar] = before[ar];
   if (has_switched)
     memory_forget(state, FORGET_SHARED);
+  if (has_switched && state->modes[MODE_INTM] == UNKNOWN_MODE)
+    state->modes[MODE_INTM] = intm;
   restore_stack_pointer(caller, edge, state, before[STACK_POINTER]);
   /* No value that start-up gives is taken for granted: a debugger may have set another. */
   memory_forget(state,
@@ -272,6 +275,7 @@ struct state *call_execute(struct activation *caller, const struct edge *edge,
   struct machine *m = &caller->x->m;
   struct value before[ISA_AR_COUNT];
   memcpy(before, state->registers, sizeof before);
+  int intm = state->modes[MODE_INTM];
   struct state *all = NULL;
   unsigned count = 0;
   const GPtrArray *callees = edge->from->callees;
@@ -288,7 +292,7 @@ struct state *call_execute(struct activation *caller, const struct edge *edge,
         (count > MAX_ENTERED_CALLEES ? skip : enter)(caller, edge, callee, given, &context);
     note_callee(caller, edge, context);
     if (after)
-      resume(caller, edge, callee, after, before);
+      resume(caller, edge, callee, after, before, intm);
     state_arrive(m, &all, after);
   }
   if (count)

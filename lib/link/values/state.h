@@ -35,6 +35,7 @@ struct flag {
   enum truth truth;
   uint32_t symbol;         /* that it tells about, or NO_SYMBOL */
   struct interval when[2]; /* where that lies if the flag is clear, and if it is set */
+  uint32_t shifted_bits;   /* of NORM: the low bits of ACC that are 0 if it is clear */
   struct interval tested;  /* what it was made from, which shows whether a loop gets anywhere */
 };
 

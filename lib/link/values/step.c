@@ -440,7 +440,7 @@ static unsigned conditions_of(const struct state *state, const struct step_of_co
       flags[count++] = (struct flag){flag.truth == MAYBE ? MAYBE : !flag.truth,
                                      flag.symbol,
                                      {flag.when[YES], flag.when[NO]},
-                                     flag.tested};
+                                     .tested = flag.tested};
   }
   if (condition & ISA_COND_GROUP_OV || test == ISA_COND_BIO || (!count && condition))
     flags[count++] = (struct flag){.truth = MAYBE};
@@ -491,6 +491,11 @@ bool step_jump(struct machine *m, struct state *state, const struct step_of_code
   unsigned count = conditions_of(state, step, flags, &wanted), open_count = 0;
   for (unsigned i = 0; i < count; i++)
     open_count += flags[i].truth != YES;
+  const struct flag *tc = &state->flags[FLAG_TC];
+  struct value *acc = &state->registers[REGISTER_ACC];
+  if (tc->shifted_bits && tc->truth == MAYBE && tc->symbol == acc->symbol && !acc->offset &&
+      !acc->relation && step->instruction.condition == (is_taken ? ISA_COND_NTC : ISA_COND_TC))
+    *acc = machine_name(m, value_of_bits(LONG_BITS, bits_mask(tc->shifted_bits), 0));
   if (step->asks_host)
     ask_host(m, state);
   bool is_possible = true;
