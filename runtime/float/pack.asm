@@ -18,6 +18,7 @@ ZERO_EXPONENT .set -200h
 ;   AR1   at word 6 of the frame
         routine F$$PACK
         MAR     *,AR1
+        .loopbound 2                    ; once more for a subnormal
 store:  SACH    *+
         SACL    *+
         SAR     AR2,*

@@ -7,6 +7,7 @@ enum { DIGITS = 4, DIGIT_BITS = 16 };
 /* part[0..count] -= digit * divisor[0..count-1]. Returns whether that went below zero. */
 static bool subtract_multiple(unsigned *part, const unsigned *divisor, int count, unsigned digit) {
   unsigned borrow = 0;
+#pragma MUST_ITERATE(1, 4)
   do {
     uint32_t difference = *part - (uint32_t)digit * *divisor++ - borrow;
     *part++ = (unsigned)difference;
@@ -20,6 +21,7 @@ static bool subtract_multiple(unsigned *part, const unsigned *divisor, int count
 /* part[0..count] += divisor[0..count-1]. Returns whether that came back above zero. */
 static bool add_back(unsigned *part, const unsigned *divisor, int count) {
   uint32_t sum = 0;
+#pragma MUST_ITERATE(1, 4)
   do {
     sum = (sum >> DIGIT_BITS) + *part + *divisor++;
     *part++ = (unsigned)sum;
@@ -33,10 +35,12 @@ static unsigned next_digit(unsigned *part, const unsigned *divisor, int count) {
   uint32_t top = (uint32_t)part[count] << DIGIT_BITS | part[count - 1];
   unsigned leading = divisor[count - 1];
   unsigned digit = part[count] >= leading ? 0xFFFF : (unsigned)(top / leading);
-  if (subtract_multiple(part, divisor, count, digit))
+  if (subtract_multiple(part, divisor, count, digit)) {
+#pragma MUST_ITERATE(1, 2)
     do
       digit--;
     while (!add_back(part, divisor, count));
+  }
   return digit;
 }
 
@@ -55,7 +59,8 @@ static void divide(union integer *a, union integer *b) {
     unsigned words[DIGITS + 1];
   } rest = {*a};
   rest.words[DIGITS] = __c2xx_multiply_words(rest.words, DIGITS, scale, 0);
-  __c2xx_multiply_words(b->words, count, scale, 0);
+  __c2xx_multiply_words(b->words, DIGITS, scale, 0);
+#pragma MUST_ITERATE(0, 4)
   for (a->as_long_long = 0; position >= 0; position--)
     a->words[position] = next_digit(rest.words + position, b->words, count);
   b->as_long_long = rest.low.as_long_long >> shift;

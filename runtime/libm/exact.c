@@ -16,6 +16,7 @@ static float remainder_of(float x, float y, bool nearest, int *quotient) {
   /* Long division, in units in which y has 30 bits. */
   uint32_t rest = w.digits >> 3, unit = divisor.digits >> 2;
   unsigned bits = 0;
+#pragma MUST_ITERATE(0, 280) /* from the largest float to the smallest */
   for (int steps = w.exponent - divisor.exponent; steps >= 0; steps--) {
     rest <<= 1;
     bits <<= 1;

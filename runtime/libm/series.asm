@@ -58,6 +58,7 @@ signed: SACL    *+
         ADDS    *-
         ADD     *-,16
         ADDS    *,AR3
+        .loopbound 8                    ; no polynomial has more terms
 more:   BANZ    term,*-,AR1
         POPD    *
         RET

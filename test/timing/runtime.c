@@ -1,5 +1,5 @@
 // The helpers and the mathematical functions have bounds whatever their operands are.
-// RUN: %compare --tight _integers=3 --tight _floats=3 --tight _functions=20 -- --device=flat %s
+// RUN: %compare --tight _integers=3 --tight _floats=8 --tight _functions=20 -- --device=flat %s
 #include <math.h>
 
 volatile int i = 30000, j = 7;
