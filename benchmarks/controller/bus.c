@@ -4,7 +4,7 @@
 #include "controller.h"
 
 enum { SYNC = 0xA5, SHORT_CYCLE_MS = 20, SHORT_CYCLES_A_LONG = 5, MAX_GAP_MS = 3 };
-enum { MAX_COMMAND_WORDS = 4 };
+enum { MAX_COMMAND_WORDS = 4, MAX_RECORD_WORDS = sizeof(struct measurements) };
 
 enum frame_type {
   FRAME_STATUS = 1,
@@ -58,6 +58,7 @@ static void begin_frame(enum frame_type type, unsigned count) {
 }
 
 static void send_words(const void *words, unsigned count) {
+#pragma MUST_ITERATE(0, MAX_RECORD_WORDS)
   for (const unsigned *word = words; count; count--)
     send_word(*word++);
 }
@@ -91,6 +92,7 @@ static void send_measurements(unsigned time_ms) {
 void bus_report_task(void *unused) {
   (void)unused;
   for (unsigned due_ms = 0;;) {
+#pragma MUST_ITERATE(0, SHORT_CYCLES_A_LONG)
     for (int cycle = 0; cycle < SHORT_CYCLES_A_LONG; cycle++) {
       wait_period(&due_ms, SHORT_CYCLE_MS);
       send_status(due_ms);
@@ -102,6 +104,7 @@ void bus_report_task(void *unused) {
 static void send_history(void) {
   unsigned end = history_count(), count = end < HISTORY_EVENTS ? end : HISTORY_EVENTS;
   begin_frame(FRAME_HISTORY, count * sizeof(struct event));
+#pragma MUST_ITERATE(0, HISTORY_EVENTS)
   for (unsigned number = end - count; number != end; number++) {
     struct event event;
     history_read(number, &event);
@@ -112,6 +115,7 @@ static void send_history(void) {
 
 static unsigned receive_word(struct reception *r) {
   unsigned word = 0;
+#pragma MUST_ITERATE(0, 2)
   for (int i = 0; i < 2 && !r->was_cut_short; i++) {
     int byte = serial_get(MAX_GAP_MS);
     r->was_cut_short = byte < 0;
@@ -122,14 +126,13 @@ static unsigned receive_word(struct reception *r) {
 }
 
 static enum bus_error receive(struct command *command) {
-  while (serial_get(FOREVER) != SYNC)
-    continue;
   struct reception r = {.crc = BUS_CRC_START};
   unsigned head = receive_word(&r);
   command->type = head >> 8;
   command->count = head & 0xFF;
   if (!r.was_cut_short && command->count > MAX_COMMAND_WORDS)
     return BUS_TOO_LONG;
+#pragma MUST_ITERATE(0, MAX_COMMAND_WORDS)
   for (unsigned i = 0; i < command->count && !r.was_cut_short; i++)
     command->words[i] = receive_word(&r);
   receive_word(&r); /* a CRC over its own value is 0 */
@@ -151,6 +154,8 @@ static enum bus_error carry_out(const struct command *command) {
 void bus_command_task(void *unused) {
   (void)unused;
   for (;;) {
+    if (serial_get(FOREVER) != SYNC)
+      continue;
     struct command command;
     enum bus_error error = receive(&command);
     if (!error)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 sys.dont_write_bytecode = True
 
-from firmware import FOLDER, TOOLS, Failure, Run, build, simulate
+from firmware import DEADLINES, FOLDER, TOOLS, Failure, Run, bounds, build, simulate, symbol
 from scenarios import PHASES, check_measurements, normal_load, true_waves
 
 MANUAL = FOLDER.parent.parent / "docs" / "controller.md"
@@ -30,6 +30,7 @@ class Result(NamedTuple):
     words: int
     run: Run
     rms_error: float
+    bounds: dict[str, int]
 
     @property
     def load_percent(self) -> float:
@@ -59,7 +60,7 @@ def measure(tools: Path, setting: Setting) -> Result:
         words = build(tools, image, options, setting.assembly)
         run = simulate(tools, image, SCENARIO)
         normal_load(run)
-        return Result(words, run, check_measurements(SCENARIO, run))
+        return Result(words, run, check_measurements(SCENARIO, run), bounds(image))
 
 
 def print_measurements(run: Run) -> None:
@@ -92,6 +93,20 @@ def findings(results: dict[Setting, Result]) -> Iterator[str]:
         yield f"At -O4 on {setting.device}, C in place of assembly costs {gap:.2f} points of load."
 
 
+def timing(setting: Setting, result: Result) -> Iterator[str]:
+    """A task's call never returns, so the run has only a mean for it."""
+    stats = result.run.stats
+    functions = {function["name"]: function for function in stats["functions"]}
+    row = "{:22} {:>10} {:>10} {:>13} {:>16}".format
+    yield f"Cycles on {setting.device} at {setting.options}:"
+    yield row("", "deadline", "bound", "longest call", "mean per period")
+    for name, deadline in DEADLINES.items():
+        measured = functions[symbol(name)]
+        longest = "" if "@" in name else f"{measured['longest_call_cycles']:,}"
+        mean = measured["inclusive_cycles"] * deadline // stats["cycles"]
+        yield row(name, f"{deadline:,}", f"{result.bounds[name]:,}", longest, f"{mean:,}")
+
+
 def record(report: str) -> None:
     head, begin, rest = MANUAL.read_text().partition("<!-- begin demo -->\n")
     _, end, tail = rest.partition("<!-- end demo -->\n")
@@ -108,7 +123,8 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = dict(zip(SETTINGS, pool.map(partial(measure, arguments.tools), SETTINGS)))
     print_measurements(results[PLACED].run)
-    report = "\n".join([*table(results), "", *findings(results)])
+    lines = [*table(results), "", *findings(results), "", *timing(PLACED, results[PLACED])]
+    report = "\n".join(lines)
     print(f"\n{report}")
     if arguments.record:
         record(report)

@@ -12,6 +12,21 @@ from typing import Any, NamedTuple
 FOLDER = Path(__file__).resolve().parent
 TOOLS = FOLDER.parent.parent / "build" / "bin"
 SYNC = 0xA5
+CLOCK_HZ = 40_000_000
+
+# How often each handler, and one round of each task, may be due. That is its deadline too.
+RATES_HZ = {
+    "on_samples": 16 * 480,
+    "OSTickISR": 1000,
+    "on_zero_crossing": 480,
+    "on_serial": 115_200 // 10,
+    "measure_task@loop": 480,
+    "discretes_task@loop": 500,
+    "bus_command_task@loop": 10,
+    "bus_report_task@loop": 10,
+    "self_test_task@loop": 100,
+}
+DEADLINES = {name: CLOCK_HZ // hertz for name, hertz in RATES_HZ.items()}
 
 Frame = IntEnum("Frame", "STATUS MEASUREMENTS HISTORY DONE REFUSED")
 
@@ -74,10 +89,29 @@ def call(*command: str | Path) -> str:
     return result.stdout
 
 
-def build(tools: Path, image: Path, options: list[str], assembly: bool = False) -> int:
-    """Returns the words of program memory."""
-    link = ("--stack=272", "--print-size", "-o", str(image))
+def build(
+    tools: Path, image: Path, options: list[str], assembly: bool = False, deadlines: bool = True
+) -> int:
+    """Returns the words of program memory, and leaves the timing report beside the image."""
+    link = ["--stack=160", "--print-size", f"--timing-report={image}.json", "-o", str(image)]
+    if deadlines:
+        link += [f"--deadline={name}:{cycles}" for name, cycles in DEADLINES.items()]
     return int(call(tools / "c2xx-cc", *options, *sources(assembly), *link).split()[1])
+
+
+def bounds(image: Path) -> dict[str, int]:
+    """The worst-case cycles of all that has a deadline."""
+    report = json.loads(Path(f"{image}.json").read_text())
+    return {
+        name: function["worst_iteration_cycles" if "@" in name else "worst_cycles"]
+        for name in DEADLINES
+        for function in report["functions"]
+        if function["name"] == symbol(name)
+    }
+
+
+def symbol(deadline: str) -> str:
+    return f"_{deadline.removesuffix('@loop')}"
 
 
 def frames(line: bytes) -> list[tuple[Frame, tuple[int, ...]]]:

@@ -84,6 +84,7 @@ void OSStart(void) {
 INT8U OSTaskStkChk(INT8U priority, OS_STK_DATA *result) {
   const OS_TCB *task = &tasks[priority];
   const OS_STK *word = task->last_word;
+#pragma MUST_ITERATE(0, 160) /* the largest stack */
   while (!*word)
     word--;
   result->OSFree = task->last_word - word;

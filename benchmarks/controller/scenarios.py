@@ -163,12 +163,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog=epilog, allow_abbrev=False)
     add = parser.add_argument
     add("--assembly", action="store_true", help="signal processing in reference assembly")
+    add("--no-deadlines", action="store_true", help="for a kernel that states no loop bounds")
     add("--sim", action="append", default=[], metavar="OPTION", help="an option for c2xx-sim")
     add("--tools", type=Path, default=TOOLS, help="where c2xx-cc and c2xx-sim are")
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as scratch:
         image = Path(scratch) / "controller.out"
-        build(arguments.tools, image, options, arguments.assembly)
+        build(arguments.tools, image, options, arguments.assembly, not arguments.no_deadlines)
         check(arguments.tools, image, arguments.sim)
 
 

@@ -28,6 +28,7 @@ static bool memory_holds(void) {
 static bool arithmetic_is_right(void) {
   static volatile int first_digit = '1', factor = -21845;
   unsigned crc = BUS_CRC_START;
+#pragma MUST_ITERATE(0, 9)
   for (int digit = first_digit; digit <= '9'; digit++)
     crc = bus_crc(crc, digit);
   return crc == 0x29B1 && (long)factor * 13107 == -286322415;

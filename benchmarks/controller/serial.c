@@ -70,6 +70,7 @@ static void clear_line_error(void) {
 }
 
 void serial_put(unsigned byte) {
+#pragma MUST_ITERATE(0, 2) /* a whole tick sends several bytes */
   while (is_full(&to_send))
     OSTimeDly(1);
   unsigned state = __disable_interrupts();

@@ -11,7 +11,7 @@
 #ifndef EXTRA
 #define EXTRA 0
 #endif
-#define SIZE 8
+enum { SIZE = 8 };
 
 volatile int count = 2 * SIZE + EXTRA, ready = 1, port;
 int table[32];

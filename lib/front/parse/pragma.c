@@ -162,11 +162,19 @@ static bool obey_unroll(struct words *w) {
 static int64_t take_sum(struct words *w, unsigned depth);
 
 /* Each of these returns -1 if it finds no such number. */
+static int64_t take_constant(struct words *w) {
+  const struct symbol *symbol = symbol_named(w->at);
+  if (!symbol || symbol->kind != SYMBOL_ENUM_CONSTANT)
+    return take_number(w);
+  w->at++;
+  return CLAMP(symbol->number, -1, INT32_MAX);
+}
+
 static int64_t take_product(struct words *w, unsigned depth) {
   int64_t product = 1;
   for (bool divides = false;; divides = w->at[-1].kind == TOKEN_SLASH) {
     bool is_nested = depth < MAX_PRAGMA_NESTING && take(w, TOKEN_LEFT_PAREN);
-    int64_t factor = is_nested ? take_sum(w, depth + 1) : take_number(w);
+    int64_t factor = is_nested ? take_sum(w, depth + 1) : take_constant(w);
     if (factor < divides || (is_nested && !take(w, TOKEN_RIGHT_PAREN)))
       return -1;
     product = MIN(divides ? product / factor : product * factor, INT32_MAX);
@@ -221,7 +229,7 @@ static const struct {
     {.name = "diagnostic"}, /* the preprocessor has seen to it */
     {.name = "STDC"},
     {.name = "pack"},
-    {"MUST_ITERATE", obey_must_iterate, "(LEAST, MOST, MULTIPLE), made of numbers and + - * /"},
+    {"MUST_ITERATE", obey_must_iterate, "(LEAST, MOST, MULTIPLE), made of constants and + - * /"},
 };
 
 void obey_pragma(struct parser *p, const struct token *words) {
