@@ -17,9 +17,11 @@ static const struct pass {
     {"narrow", narrow, NULL},
     {"loops", optimize_loops, NULL},
     {"arithmetic", lower_arithmetic, NULL},
+    {"unscale", unscale_comparisons, NULL},
     {"selects", lower_selects, NULL},
     {"switches", lower_switches, NULL},
     {"conditions", lower_conditions, NULL},
+    {"differences", reuse_differences, NULL},
     {"strides", use_variable_strides, NULL},
     {"snapshot", take_snapshot, NULL},
     {"hoist", hoist_to_operands, NULL},
@@ -34,8 +36,6 @@ static const struct pass {
     /* On instructions with variables */
     {"select", select_instructions, NULL},
     {"combine", combine_instructions, NULL},
-    {"stack", merge_stack_adjustments, NULL},
-    {"offsets", assign_offsets, NULL},
     {"frame", build_frame, NULL},
     /* On instructions with addresses */
     {"static-frames", NULL, lay_out_static_frames},

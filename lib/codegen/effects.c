@@ -21,6 +21,7 @@ static const struct pseudo_form {
     PSEUDO(STRIDE) = {"stride", 0, 0, ISA_RES_NAMED_AR, ISA_RES_NAMED_AR},
     PSEUDO(STORE_ADDRESS) = {"store_address", 2, 2, 0, ISA_RES_MEM},
     PSEUDO(ADJUST_STACK) = {"adjust_stack", 1, 1, 0, 0},
+    PSEUDO(RESERVE) = {"reserve", 0, 0, 0, 0},
     PSEUDO(LEAVE) = {"leave", 0, 0, 0, 0},
     PSEUDO(POINT_INTO_FRAME) = {"point_into_frame", 3, 3, 0, ISA_RES_NAMED_AR},
     PSEUDO(SPIN) = {"spin", 4, 4, 0, 0},

@@ -21,6 +21,8 @@ enum pseudo_op {
   PSEUDO_STORE_ADDRESS,
   /* AR1 moves by `constant`. */
   PSEUDO_ADJUST_STACK,
+  /* No code, but AR1 must have reached `stack_offset`. */
+  PSEUDO_RESERVE,
   /* Marks the place of the epilogue. */
   PSEUDO_LEAVE,
   /* Points `reg` into TI's frame: LAR and MAR *0+. */
@@ -75,6 +77,8 @@ struct insn {
   bool is_fixed;              /* no pass may drop it or change its update */
   bool is_helper;             /* a call that keeps the address registers and DP */
   bool reads_accumulator;     /* a call or return that passes a value */
+  int32_t stack_offset;       /* of AR1 at a call or return, in a short frame */
+  uint8_t popped_words;       /* by a helper */
   uint8_t argument_registers; /* of a call */
 
   struct block *target; /* of a branch within the function, once blocks are laid out */
@@ -177,6 +181,9 @@ void emit_shift(struct cursor *at, enum isa_op op, unsigned count, enum need sxm
 void emit_load_register(struct cursor *at, int reg, struct constant constant);
 /* Moves `reg` by `distance`, with MAR, ADRK or SBRK. */
 void emit_advance(struct cursor *at, int reg, int distance);
+
+/* Replaces a pseudo-instruction on two words by the chip's two. */
+void split_pair(struct function *fn, struct insn *pair, bool starts_high);
 
 /* print.c */
 void constant_print(GString *out, struct constant constant);

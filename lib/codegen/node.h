@@ -79,7 +79,7 @@ struct node {
 };
 
 /* The `value` of a SELECT. */
-enum { SELECT_USUALLY_TRUE = 1 };
+enum { SELECT_USUALLY_TRUE = 1, SELECT_USUALLY_FALSE };
 
 /* The `value` of a CALL. */
 enum call_flag {
@@ -276,6 +276,9 @@ void facts_analyze(struct function *fn);
 uint32_t unsigned_max(const struct node *node);
 bool fits_signed(const struct node *node, unsigned bits);
 bool fits_unsigned(const struct node *node, unsigned bits);
+
+/* Whether either operand of a comparison, less the other, is a long above the least. */
+bool difference_fits(const struct node *comparison);
 
 static inline bool is_nonnegative(const struct node *node) {
   return node->facts.min >= 0;

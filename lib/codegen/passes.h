@@ -16,6 +16,8 @@ void lower_arithmetic(struct function *fn);
 void lower_selects(struct function *fn);
 void lower_switches(struct function *fn);
 void lower_conditions(struct function *fn);
+void unscale_comparisons(struct function *fn);
+void reuse_differences(struct function *fn);
 
 /* loop/ */
 void optimize_loops(struct function *fn);
@@ -36,8 +38,6 @@ void cut_blocks(struct function *fn);
 void select_instructions(struct function *fn);
 
 /* frame/ */
-void merge_stack_adjustments(struct function *fn);
-void assign_offsets(struct function *fn);
 void build_frame(struct function *fn);
 
 /* place/ */
@@ -77,9 +77,6 @@ unsigned registers_clobbered_by(const struct function *fn, struct node *node);
 /* frame/stride.c: 0 if none is worth AR0. */
 int choose_stride(const struct function *fn);
 
-/* frame/frame.c: sets `saved_words`, once it is known which variables are on the stack. */
-void count_saved_words(struct function *fn);
-
 /* frame/frame.c: from AR0 in TI's frame, else from AR1 on entry. */
 int frame_offset(const struct function *fn, const struct variable *variable);
 
@@ -92,6 +89,9 @@ bool beats_library(const struct function *fn, enum op op, struct node *to, struc
 /* ssa/lower_division.c: the value of a DIV, UDIV, REM or UREM. */
 struct node *lower_division(struct builder *b, struct node *node);
 void survey_divisions(struct module *module);
+
+/* ssa/differences.c: whether one or two instructions can add it to ACC, and that again later. */
+bool is_operand(struct node *node);
 
 /* ssa/lower_selects.c: moves the computation of `node` from the end of `from` to the start of `to`,
  * right behind it, as far as nothing else needs it. */

@@ -16,6 +16,8 @@ enum { WORD_BITS = ISA_WORD_BITS, WORD_MASK = 0xFFFF, LONG_BITS = 2 * WORD_BITS 
 enum { MAX_SHORT = UINT8_MAX };     /* a constant within the first word, as of ADRK */
 enum { MAX_SHIFT = WORD_BITS - 1 }; /* of a word on its way into ACC */
 
+enum { MAX_PAGE_SHARER_WORDS = 16 }; /* a larger variable joins others only for a gain */
+
 /* Address registers, and sets of them. */
 enum {
   NO_REGISTER = -1,
@@ -136,6 +138,7 @@ struct block {
   unsigned dominator_first, dominator_last; /* its subtree, numbered in preorder */
   struct loop *loop;                        /* the innermost */
   double frequency;                         /* for each call of the function */
+  int stack_floor, exit_stack_floor;        /* the lowest that AR1 may be, at its two ends */
   uint32_t live_in, live_out;               /* made by machine_liveness() */
 };
 
@@ -247,6 +250,13 @@ static inline bool chooses_convention(const struct function *fn) {
 
 static inline bool prefers_speed(const struct function *fn) {
   return fn->optimizes && !fn->prefers_size;
+}
+
+/* It is likely to lie in one data page with the static frames and others of its kind. */
+static inline bool may_share_page(const struct symbol *symbol) {
+  return symbol->kind == SYMBOL_FRAME ||
+         (symbol->is_defined && !symbol->section && !symbol->is_weak &&
+          symbol->size_words <= MAX_PAGE_SHARER_WORDS);
 }
 
 /* It may or may not stand for its parent, so it is no object of its own. */

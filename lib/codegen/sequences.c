@@ -149,3 +149,22 @@ void emit_advance(struct cursor *at, int reg, int distance) {
     distance -= part;
   }
 }
+
+void split_pair(struct function *fn, struct insn *pair, bool starts_high) {
+  static const enum isa_op halves[][2] = {{ISA_ADDS, ISA_ADD_16},
+                                          {ISA_SACL, ISA_SACH},
+                                          {ISA_SPL, ISA_SPH},
+                                          {ISA_ADDS, ISA_ADD_16},
+                                          {ISA_SUBS, ISA_SUB_16}};
+  struct cursor at = cursor_before(fn, pair);
+  for (unsigned i = 0; i < 2; i++) {
+    unsigned half = starts_high ^ i;
+    enum isa_op op = halves[pair->op - PSEUDO_LOAD_LONG][half];
+    if (pair->op == PSEUDO_LOAD_LONG && i == 0)
+      op = half ? ISA_LACC_16 : ISA_LACL;
+    struct insn *insn = emit_on(&at, op, operand_plus(pair->operand, (int)half));
+    insn->shift = pair->shift;
+    insn->cannot_overflow = pair->op == PSEUDO_LOAD_LONG;
+  }
+  insn_remove(pair);
+}

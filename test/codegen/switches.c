@@ -23,6 +23,6 @@ void sparse(int x) {
 }
 // CHECK-LABEL: _sparse:
 // CHECK:      SUB #10
-// CHECK-NEXT: BCND
+// CHECK:      BCND
 // CHECK-NEXT: SUB #20
 // CHECK-NEXT: BCND

@@ -1,7 +1,7 @@
 /* Gives each variable its words in the frame. Short lives go to the free word at AR1. The others
  * share words where their lives allow, those of dead arguments included; then neighbours.c moves
  * them about. */
-#include "slots.h"
+#include "frame.h"
 
 enum {
   MAX_SMALL_OBJECT_WORDS = 4,
@@ -40,6 +40,27 @@ static bool is_within_block(const GArray *references) {
          g_array_index(references, struct reference, references->len - 1).insn->block;
 }
 
+static bool is_on_other_page(const struct insn *insn) {
+  const struct symbol *symbol = insn->operand.symbol;
+  return insn->operand.kind == OPERAND_DIRECT && !(symbol && may_share_page(symbol));
+}
+
+/* Whether, within one block, it lies among accesses to other pages than the frame's. */
+static bool saves_page_change(const GArray *references) {
+  const struct insn *first = g_array_index(references, struct reference, 0).insn;
+  for (unsigned forwards = 0; is_within_block(references) && forwards < 2; forwards++) {
+    const struct insn *insn = first;
+    while (insn && insn->operand.kind != OPERAND_DIRECT && !insn_is_call(insn) &&
+           (insn->operand.kind != OPERAND_VARIABLE ||
+            insn->operand.variable == first->operand.variable ||
+            insn->operand.variable->on_stack_top))
+      insn = forwards ? insn->next : insn->prev;
+    if (insn && (is_on_other_page(insn) || insn_is_call(insn)))
+      return true;
+  }
+  return false;
+}
+
 /* With `is_direct`, other words need no register, and this one is not worth selecting AR1 for long.
  */
 static void use_stack_top(struct frame_map *map, bool is_direct) {
@@ -54,7 +75,7 @@ static void use_stack_top(struct frame_map *map, bool is_direct) {
   FOR_EACH (struct variable, variable, map->fn->variables) {
     const GArray *references = map->live->references[variable->id];
     if (variable->words == 1 && !variable->is_argument && references &&
-        (!is_direct || is_within_block(references)))
+        (!is_direct || saves_page_change(references)))
       g_ptr_array_add(candidates, &map->slots[variable->id]);
   }
   g_ptr_array_sort_with_data(candidates, densest_first, map);
@@ -127,22 +148,25 @@ static void place_large_objects(const struct frame_map *map) {
   }
 }
 
-/* Whether a static frame is needed anyway, for more than one variable that outlives its block. */
+/* Whether DP is likely to be at the page of a static frame anyway. */
 static bool has_lasting_statics(const struct function *fn, const struct liveness *live) {
   unsigned count = 0;
-  FOR_EACH (struct variable, variable, fn->variables)
-    count += variable->is_static && live->references[variable->id] &&
-             !is_within_block(live->references[variable->id]);
+  FOR_EACH (struct variable, variable, fn->variables) {
+    const GArray *references = live->references[variable->id];
+    if (variable->is_static && references)
+      count += variable->is_argument || variable->words > 1 ? 2 : !is_within_block(references);
+  }
   return count > 1;
 }
 
-void assign_offsets(struct function *fn) {
-  g_autoptr(liveness) live = liveness_new(fn);
+void assign_offsets(struct function *fn, struct liveness *live) {
+  fn->local_words = 0;
+  FOR_EACH (struct variable, variable, fn->variables)
+    variable->position = variable->is_argument ? variable->position : 0;
   struct frame_map map =
       frame_map_new(fn, live, fn->has_fixed_frame ? 0 : -(int)fn->argument_words);
   weigh_slots(&map);
   use_stack_top(&map, has_lasting_statics(fn, live));
-  count_saved_words(fn);
   place_arguments(&map);
   place_small_variables(&map);
   if (fn->static_frame) {

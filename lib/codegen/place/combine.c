@@ -121,7 +121,7 @@ static void pipeline_loop(struct function *fn, const struct loop *loop) {
       (first->op != ISA_LT && first->op != ISA_MPY) || (body->trip_count && body->trip_count < 3))
     return;
   struct cursor before = cursor_at_end(fn, loop->preheader), start = cursor_before(fn, first);
-  struct cursor after = cursor_at_start(fn, successor(body, 1));
+  struct cursor after = cursor_at_start(fn, successor(body, successor(body, 0) == loop->latch));
   emit_number(&before, ISA_MPY_IMM, 0);
   emit_like(&after, last);
   insn_move(last, &start);

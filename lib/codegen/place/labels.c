@@ -3,7 +3,9 @@
  *
  * This is a minimum multiway cut, which is hard. Borders are relabelled in groups while that lowers
  * the cost: first the groups that indifferent blocks connect, then those within ever deeper loops,
- * and last each border by itself. */
+ * and last each border by itself. That gives each border a few candidates, with those that its
+ * neighbours suggest, and the best choice among them is then made for all at once. */
+#include "graph/pbqp.h"
 #include "place.h"
 
 enum { MAX_CANDIDATES = 8, MAX_GROUP_DEPTH = 3, NO_DEPTH = 1000 };
@@ -49,6 +51,8 @@ static bool is_unknown(const struct solver *s, int64_t label) {
 }
 
 static double block_cost(const struct solver *s, const struct demand *d, int64_t in, int64_t out) {
+  if (d->has_floors && (in < d->floor || out < d->exit_floor))
+    return IMPOSSIBLE;
   if (d->is_idle)
     return 0;
   double cost = d->has_need && in != d->need ? d->cost : 0;
@@ -148,9 +152,81 @@ static void sweep(struct solver *s, unsigned least_depth) {
   }
 }
 
+/* A label also suits the other side of a block that leaves the state alone. */
+static void pass_on(const struct solver *s, struct candidates *all, unsigned side) {
+  const struct demand *d = &s->demands[side / 2];
+  const struct candidates from = all[s->borders[side]];
+  for (unsigned i = 0; !d->is_idle && !d->has_exit && s->borders[side ^ 1] && i < from.count; i++) {
+    if (!is_unknown(s, from.labels[i]))
+      suggest(&all[s->borders[side ^ 1]], from.labels[i] + (side % 2 ? -d->drift : d->drift));
+  }
+}
+
+static struct candidates *find_candidates(struct solver *s, struct arena *arena) {
+  struct candidates *all = ARENA_ARRAY(arena, struct candidates, s->side_count);
+  for (unsigned side = 0; side < s->side_count; side++) {
+    s->shifts[side] = 0;
+    suggest(&all[s->borders[side]], s->labels[side]);
+    if (s->unknown && s->borders[side])
+      suggest(&all[s->borders[side]], *s->unknown);
+  }
+  FOR_EACH_REVERSE (struct block, block, s->coldest_first) {
+    for (unsigned side = 2 * block->index; side < 2 * block->index + 2; side++) {
+      if (s->borders[side])
+        suggest_for_side(s, &all[s->borders[side]], side);
+    }
+  }
+  for (unsigned side = s->side_count - 1; side < s->side_count; side -= 2)
+    pass_on(s, all, side);
+  for (unsigned side = 0; side < s->side_count; side += 2)
+    pass_on(s, all, side);
+  return all;
+}
+
+static void choose_at_once(struct solver *s) {
+  struct arena *arena = arena_new();
+  const struct candidates *all = find_candidates(s, arena);
+  struct pbqp *problem = pbqp_new(arena);
+  unsigned *nodes = ARENA_ARRAY(arena, unsigned, s->side_count), count = 0;
+  for (unsigned side = 0; side < s->side_count; side++) {
+    if (s->borders[side] == side)
+      pbqp_add_node(problem, all[side].count);
+    nodes[side] = s->borders[side] == side ? count++ : nodes[s->borders[side]];
+  }
+  double before = 0, after = 0, costs[MAX_CANDIDATES * MAX_CANDIDATES];
+  for (unsigned side = 0; side < s->side_count; side += 2) {
+    const struct candidates *in = &all[s->borders[side]], *out = &all[s->borders[side + 1]];
+    for (unsigned i = 0; i < in->count * out->count; i++)
+      costs[i] = block_cost(s, &s->demands[side / 2], in->labels[i / out->count],
+                            out->labels[i % out->count]);
+    before += costs[0];
+    pbqp_add_edge(problem, nodes[side], nodes[side + 1], costs);
+  }
+  const unsigned *chosen = pbqp_solve(problem);
+  int64_t *labels = ARENA_ARRAY(arena, int64_t, s->side_count);
+  for (unsigned side = 0; side < s->side_count; side++) {
+    labels[side] = all[s->borders[side]].labels[chosen[nodes[side]]];
+    after += side % 2 ? block_cost(s, &s->demands[side / 2], labels[side - 1], labels[side]) : 0;
+  }
+  for (unsigned side = 0; after < before && side < s->side_count; side++)
+    s->labels[side] = labels[side];
+  arena_free(arena);
+}
+
 static int compare_frequencies(gconstpointer a, gconstpointer b) {
   double x = (*(struct block *const *)a)->frequency, y = (*(struct block *const *)b)->frequency;
   return order_of(x, y);
+}
+
+static void raise_to_floors(struct solver *s) {
+  for (unsigned side = 0; side < s->side_count; side++) {
+    const struct demand *d = &s->demands[side / 2];
+    int64_t *label = &s->labels[s->borders[side]];
+    if (d->has_floors)
+      *label = MAX(*label, side % 2 ? d->exit_floor : d->floor);
+  }
+  for (unsigned side = 0; side < s->side_count; side++)
+    s->labels[side] = s->labels[s->borders[side]];
 }
 
 struct labels *find_labels(const struct function *fn, const struct demand *demands,
@@ -183,8 +259,11 @@ struct labels *find_labels(const struct function *fn, const struct demand *deman
   }
   for (unsigned side = 0; side < count; side++)
     find(s.borders, shifts, side);
+  raise_to_floors(&s);
   for (unsigned depth = 0; depth <= MIN(deepest, MAX_GROUP_DEPTH); depth++)
     sweep(&s, depth);
   sweep(&s, NO_DEPTH);
+  if (fn->optimizes && fn->blocks->len > 1)
+    choose_at_once(&s);
   return (struct labels *)s.labels;
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_SMALL_WORDS = 16, PAGE_KEY_BITS = 18, PAGE_KEY_BIAS = 1 << 16 };
+enum { PAGE_KEY_BITS = 18, PAGE_KEY_BIAS = 1 << 16 };
 
 static struct constant resolved(struct constant address) {
   while (address.symbol && address.symbol->parent && !address.symbol->is_weak)
@@ -129,7 +129,7 @@ static void join(struct module *module, const struct tie *tie) {
       kept->needs_daram == other->needs_daram ? 0 : (kept->needs_daram ? other : kept)->size_words;
   if (kept == other || kept->size_words + other->size_words > ISA_PAGE_WORDS ||
       more_daram > module->daram_words ||
-      (larger > MAX_SMALL_WORDS && tie->weight * MAX_SMALL_WORDS / 4 < larger))
+      (larger > MAX_PAGE_SHARER_WORDS && tie->weight * MAX_PAGE_SHARER_WORDS / 4 < larger))
     return;
   module->daram_words -= more_daram;
   kept->needs_daram |= other->needs_daram;

@@ -11,13 +11,16 @@ struct demand {
   bool has_need; /* it uses the state that it is entered with */
   bool has_exit; /* it leaves a state of its own; otherwise the one it got, plus `drift` */
   int64_t need, exit, drift;
-  int64_t slack;  /* the exit may be moved this far for free */
-  int64_t stride; /* or exactly this far */
-  double cost;    /* of one change */
+  int64_t slack;   /* the exit may be moved this far for free */
+  int64_t stride;  /* or exactly this far */
+  bool has_floors; /* the labels may not be below these: */
+  int64_t floor, exit_floor;
+  double cost; /* of one change */
   double exit_cost;
 };
 
 #define ANY_SLACK INT64_MAX
+#define IMPOSSIBLE 1e30
 
 struct labels {
   int64_t in, out;

@@ -4,10 +4,13 @@
  * and any other by ADRK or SBRK. Adding a constant to the value only changes the displacement. */
 #include "place.h"
 
-static const double IMPOSSIBLE = 1e30;
 enum { MAX_LOOKAHEAD = 12 };
 
 static bool needs_displacement(const struct insn *insn, int reg, int *displacement) {
+  *displacement = insn->stack_offset;
+  if (reg == STACK_POINTER && (insn_is_call(insn) || insn->op == ISA_RET ||
+                               insn->op == PSEUDO_RESERVE || insn->op == PSEUDO_ASM))
+    return true;
   bool goes_through = insn->operand.kind == OPERAND_REGISTER && insn->operand.reg == reg;
   *displacement = goes_through ? insn->operand.offset : insn->reg_offset;
   return goes_through || insn->argument_registers >> reg & 1 ||
@@ -39,16 +42,21 @@ static bool pass(struct tracker *t, struct insn *insn, bool has_need) {
   }
   if (insn_registers_written(insn) >> t->reg & 1) {
     *t = (struct tracker){t->reg, insn->op == ISA_LAR ? -insn->reg_offset : 0, NULL,
-                          loads_constant(insn) ? insn : NULL};
+                          loads_constant(insn) && t->reg != STACK_POINTER ? insn : NULL};
     return true;
   }
   if (has_need) {
     bool is_access = operand_register(&insn->operand) == t->reg;
-    t->displacement += is_access ? insn->walk : 0;
+    t->displacement += is_access ? insn->walk : t->reg == STACK_POINTER ? -insn->popped_words : 0;
     t->stepper = is_access && !insn->operand.update && !insn_is_repeated(insn) ? insn : NULL;
     t->loader = NULL;
   }
   return has_need;
+}
+
+static bool is_live_out(const struct block *block, int reg) {
+  return reg == STACK_POINTER ? block->successors->len
+                              : block->live_out >> (REGISTERS_SHIFT + reg) & 1;
 }
 
 static struct demand demand_of(struct function *fn, struct block *block, int reg) {
@@ -69,9 +77,12 @@ static struct demand demand_of(struct function *fn, struct block *block, int reg
   }
   d.exit = t.displacement;
   d.drift = d.has_exit ? 0 : t.displacement;
-  d.stride = t.stepper ? fn->stride : 0;
+  d.stride = t.stepper && reg != STACK_POINTER ? fn->stride : 0;
   d.slack = t.loader ? ANY_SLACK : t.stepper != NULL;
-  if (!(block->live_out >> (REGISTERS_SHIFT + reg) & 1)) {
+  d.has_floors = reg == STACK_POINTER;
+  d.floor = block->stack_floor;
+  d.exit_floor = block->successors->len ? block->exit_stack_floor : INT64_MIN;
+  if (!is_live_out(block, reg)) {
     d.slack = ANY_SLACK;
     d.has_exit = true;
     d.is_idle = !d.has_need;
@@ -86,7 +97,7 @@ static void displace(struct tracker *t, struct cursor at, int displacement) {
     t->loader->constant.value += distance;
     return;
   }
-  if (t->stepper && distance && ABS(distance) == at.fn->stride) {
+  if (t->stepper && distance && ABS(distance) == at.fn->stride && t->reg != STACK_POINTER) {
     t->stepper->operand.update = distance > 0 ? ISA_UPDATE_ADD_AR0 : ISA_UPDATE_SUB_AR0;
     return;
   }
@@ -116,7 +127,7 @@ static void step_block(struct function *fn, struct block *block, int reg, struct
       add_stride(&t, cursor_before(fn, insn));
     pass(&t, insn, has_need);
   }
-  if (block->live_out >> (REGISTERS_SHIFT + reg) & 1)
+  if (is_live_out(block, reg))
     displace(&t, cursor_at_end(fn, block), (int)labels.out);
 }
 
@@ -151,37 +162,20 @@ static bool starts_high(const struct insn *pair) {
          (gap_to_neighbour(pair, low, false) > 1) + (gap_to_neighbour(pair, high, true) > 1);
 }
 
-static void split_pair(struct function *fn, struct insn *pair) {
-  static const enum isa_op halves[][2] = {{ISA_ADDS, ISA_ADD_16},
-                                          {ISA_SACL, ISA_SACH},
-                                          {ISA_SPL, ISA_SPH},
-                                          {ISA_ADDS, ISA_ADD_16},
-                                          {ISA_SUBS, ISA_SUB_16}};
-  struct cursor at = cursor_before(fn, pair);
-  unsigned first = starts_high(pair);
-  for (unsigned i = 0; i < 2; i++) {
-    unsigned half = first ^ i;
-    enum isa_op op = halves[pair->op - PSEUDO_LOAD_LONG][half];
-    if (pair->op == PSEUDO_LOAD_LONG && i == 0)
-      op = half ? ISA_LACC_16 : ISA_LACL;
-    struct insn *insn = emit_on(&at, op, operand_plus(pair->operand, (int)half));
-    insn->shift = pair->shift;
-    insn->cannot_overflow = pair->op == PSEUDO_LOAD_LONG;
-  }
-  insn_remove(pair);
-}
-
 /* The offsets have done their work. */
 static void finish(struct function *fn, struct insn *insn) {
   struct cursor at = cursor_before(fn, insn);
   if (insn->operand.kind == OPERAND_REGISTER)
     insn->operand.offset = 0;
-  insn->reg_offset = 0;
+  if (insn->operand.kind == OPERAND_REGISTER && insn->operand.reg == STACK_POINTER)
+    insn->operand = stack_operand(insn->operand.update);
+  insn->reg_offset = insn->stack_offset = 0;
   if (loads_constant(insn))
     emit_load_register(&at, insn->reg, insn->constant);
   if (insn->op == PSEUDO_POINT_INTO_FRAME)
     emit_on(&at, ISA_MAR, register_operand(insn->reg, 0))->operand.update = ISA_UPDATE_ADD_AR0;
-  if (loads_constant(insn) || insn->op == PSEUDO_STEP || insn->op == PSEUDO_STRIDE)
+  if (loads_constant(insn) || insn->op == PSEUDO_STEP || insn->op == PSEUDO_STRIDE ||
+      insn->op == PSEUDO_RESERVE)
     insn_remove(insn);
 }
 
@@ -191,10 +185,11 @@ void place_steps(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       used |= insn_registers_read(insn);
       if (insn_access_words(insn) == 2)
-        split_pair(fn, insn);
+        split_pair(fn, insn, starts_high(insn));
     }
   }
-  used &= ~(1u << STACK_POINTER | fn->reserved_registers |
+  used |= 1u << STACK_POINTER;
+  used &= ~(fn->has_fixed_frame << STACK_POINTER | fn->reserved_registers |
             (fn->has_fixed_frame || fn->stride || has_variable_strides(fn)) << FRAME_POINTER);
   machine_liveness(fn);
   for (int reg = 0; reg < ISA_AR_COUNT; reg++) {

@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-/* The sum of one long costs no more than two; anything deeper is better read back. */
-static bool is_cheap_to_repeat(const struct item *item) {
+bool is_cheap_to_repeat(const struct item *item) {
   switch (item->op) {
   case OP_SEXT:
   case OP_ZEXT:
@@ -56,7 +55,7 @@ static struct choice reach_cell(struct search *s, const struct item *holder,
 
 static void find_sources(struct search *s, struct item *item, struct item *holder, unsigned words) {
   unsigned has = s->now->temporaries[holder->index], unpaid = __builtin_popcount(words & ~has);
-  if (has) {
+  if (has & HAS_TEMPORARY) {
     struct operand operand = variable_operand(s->dummy);
     float cost = price(s->dag, unpaid, unpaid) + access_cost(s, &operand, 1) * (unpaid ? 2.F : 1.F);
     offer_source(item, (struct source){NULL, holder}, (struct choice){.cost = cost});
@@ -112,6 +111,10 @@ static bool try_match(struct search *s, struct item *item, const struct match *m
       return false;
     *(kind_of(it->place) == IN_ACC ? &in_acc : &ahead) |= leaf->traits;
   }
+  /* An address register is no adder: it would have to be selected as well. */
+  if (match->leaves[0].place == PLACE_ar && match->leaf_count &&
+      register_holding(s, match->leaves[0].item->base) == NO_REGISTER)
+    all.cost += price(s->dag, 1, 1);
   /* What ACC holds would not survive the work for the other leaves. */
   if (in_acc & TAKES_ACC && ahead & CHANGES_ACC)
     all.cost += price(s->dag, 2, 2) * (float)words_of(item);

@@ -72,7 +72,7 @@ struct item {
   } source;
   struct item *base; /* what the address register for it holds, */
   int base_offset;   /* and how far from that it is */
-  float base_cost;
+  float base_cost, usual_cost;
   bool is_stepped; /* it is a STRIDE of the register that has its kid */
   struct variable *temporary;
   struct insn *spill; /* the store to that */

@@ -35,6 +35,7 @@ PREDICATE(s16, fits_signed(node, WORD_BITS))
 PREDICATE(u16, fits_unsigned(node, WORD_BITS))
 PREDICATE(s31, node->facts.min > INT32_MIN)
 PREDICATE(bool, fits_unsigned(node, 1))
+PREDICATE(near_pair, difference_fits(node))
 PREDICATE(frame, node->op == OP_FRAME)
 PREDICATE(n, node->op == OP_CONST)
 PREDICATE(s13, is_n(node) && fits_signed(node, 13))
@@ -45,11 +46,11 @@ PREDICATE(subk, is_n(node) && is_one_operand(node->value))
 static const struct predicate {
   const char *name;
   bool (*holds)(const struct node *node);
-} predicates[] = {{"nsw", is_nsw},   {"nuw", is_nuw},     {"pos", is_nonnegative},
-                  {"s16", is_s16},   {"u16", is_u16},     {"s31", is_s31},
-                  {"bool", is_bool}, {"frame", is_frame}, {"k", is_link_constant},
-                  {"n", is_n},       {"s13", is_s13},     {"bit", is_bit},
-                  {"subk", is_subk}, {"adrk", is_adrk}};
+} predicates[] = {{"nsw", is_nsw},   {"nuw", is_nuw},        {"pos", is_nonnegative},
+                  {"s16", is_s16},   {"u16", is_u16},        {"s31", is_s31},
+                  {"bool", is_bool}, {"frame", is_frame},    {"k", is_link_constant},
+                  {"n", is_n},       {"s13", is_s13},        {"bit", is_bit},
+                  {"subk", is_subk}, {"near", is_near_pair}, {"adrk", is_adrk}};
 
 struct reader {
   struct arena *arena;

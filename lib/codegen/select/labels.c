@@ -97,6 +97,11 @@ static void survey_block(struct labeller *l, struct block *block) {
   for (unsigned i = 0; i < dag->root_count; i++) {
     const struct root *root = dag->roots[i];
     struct item *value = root->kind == ROOT_SET_VARIABLE ? root->operands[0] : NULL;
+    /* Only the high half sheds the bits that are shifted out. */
+    if (value && value->op == OP_SHL && words_of(value) == 1 && value->kids[1]->op == OP_CONST) {
+      suggest(l, dag->exit, (struct candidate){root->web, PLACE_top, weight});
+      suggest(l, dag->entry, (struct candidate){value->kids[0]->web, PLACE_top, weight});
+    }
     if (value && value->web && value->web->words == root->web->words)
       g_array_append_vals(l->copies[block->index], &(struct copy){value->web, root->web}, 1);
     else if (value && root->web->words == words_of(value) && block->successors->len == 1)

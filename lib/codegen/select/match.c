@@ -4,7 +4,7 @@
 
 enum { MAX_MATCHES = 192 };
 
-/* So that of two forms at one price, the one that says more wins. */
+/* So that of two forms at one price, the one that more users can take wins. */
 static const float VAGUENESS_COST = 0.01F;
 
 /* A match in the making: the parts of the pattern that are still to be tried, and on what. */
@@ -49,8 +49,12 @@ static void price_match(struct dag *dag, const struct item *item, struct match *
   }
   for (const struct step *step = rule->steps; step < rule->steps + rule->step_count; step++)
     add_need(dag, match, step->sxm ? step_need(step, e.leaves) : NEED_NOTHING);
-  if ((rule->place == PLACE_low || rule->place == PLACE_high) && rule->step_count)
-    match->cost += price(dag, VAGUENESS_COST, VAGUENESS_COST);
+  unsigned vagueness = rule->place == PLACE_low    ? 1
+                       : rule->place == PLACE_top  ? 2
+                       : rule->place == PLACE_high ? 3
+                                                   : 0;
+  if (rule->step_count)
+    match->cost += (float)vagueness * price(dag, VAGUENESS_COST, VAGUENESS_COST);
 }
 
 static void match_rest(struct matcher *m);

@@ -36,7 +36,7 @@ static bool is_computed(const struct item *item) {
 
 static unsigned find_words_in_reach(struct search *s, struct item *item, const struct hazard *h) {
   unsigned all = all_words(item), words = 0;
-  if (is_leaf(item) || item == h->gained || s->now->temporaries[item->index] ||
+  if (is_leaf(item) || item == h->gained || has_temporary(s, item) ||
       (item->producer && !(item->producer->bit & s->now->done)) ||
       (item->own_cell && item->users & h->spared))
     return all;
@@ -83,7 +83,7 @@ void copy_item(struct search *s, struct item *item, struct destination to) {
     make_ready(s, item, memory_place(item));
   else
     set_up(s, leaves, to.address && !is_leaf(to.address) ? 2 : 1, operands);
-  if (s->has_failed || (is_save && s->now->temporaries[item->index]))
+  if (s->has_failed || (is_save && has_temporary(s, item)))
     return;
   struct operand from = is_save ? operand_of_item(s, item) : operands[0];
   struct operand target = is_save      ? temporary_of(s, item, all_words(item))
@@ -171,7 +171,7 @@ static void for_all_needed(struct search *s, const struct hazard *h,
 static bool has_victims(const struct search *s) {
   for (unsigned i = 0; s->root->victims && i < s->root->victims->len; i++) {
     const struct item *item = s->root->victims->pdata[i];
-    if (!s->now->temporaries[item->index] && is_wanted(s, item, ~s->root->bit))
+    if (!has_temporary(s, item) && is_wanted(s, item, ~s->root->bit))
       return true;
   }
   return false;
@@ -207,7 +207,7 @@ static void save_pointer(struct search *s, struct item *item, const struct hazar
 void evict(struct search *s, int reg, struct item *gained) {
   struct item *item = s->now->registers[reg].item;
   struct hazard h = {s->now->done, 1u << reg, gained, 0};
-  if (!item || s->now->temporaries[item->index] || !is_wanted(s, item, ~(root_set)0))
+  if (!item || has_temporary(s, item) || !is_wanted(s, item, ~(root_set)0))
     return;
   s->walk_stamp++;
   if (!is_in_reach(s, item, &h))

@@ -104,7 +104,7 @@ void set_up(struct search *s, const struct leaf *leaves, unsigned count, struct 
     continue;
 }
 
-static bool has_temporary(const struct rule *rule, unsigned index) {
+static bool needs_word(const struct rule *rule, unsigned index) {
   for (const struct step *step = rule->steps; step < rule->steps + rule->step_count; step++) {
     for (unsigned i = 0; i < step->argument_count; i++) {
       if (step->arguments[i].source == FROM_TEMPORARY && step->arguments[i].index == index)
@@ -131,10 +131,13 @@ static void expand(struct search *s, struct item *item, const struct match *matc
     }
   }
   for (unsigned i = 0; i < G_N_ELEMENTS(e.temporaries); i++)
-    e.temporaries[i] = has_temporary(rule, i) ? fresh_word(s) : e.temporaries[i];
+    e.temporaries[i] = needs_word(rule, i) ? fresh_word(s) : e.temporaries[i];
   if (rule->step_count) {
+    float before = s->now->cost;
     expand_rule(&e, rule);
     commit(s);
+    if (!is_chain && (!is_cheap_to_repeat(item) || is_word_product(item->node)))
+      note_computed(s, item, s->now->cost - before);
   }
   if (rule->carry != PLACE_NONE)
     s->now->carry = (struct holding){match->leaves[0].item, rule->carry};
@@ -218,14 +221,14 @@ static bool try_store(struct search *s, struct item *item, const struct destinat
 
 static void store_to(struct search *s, struct item *item, const struct destination *to) {
   unsigned pinned = s->pinned;
-  while (may_go_on(s) && !try_store(s, item, to) && (to || !s->now->temporaries[item->index]))
+  while (may_go_on(s) && !try_store(s, item, to) && (to || !has_temporary(s, item)))
     continue;
   s->pinned = pinned;
 }
 
 void store(struct search *s, struct item *item, struct destination to) {
   if (item->op == OP_PAIR && to.operand.kind == OPERAND_STACK && !is_at_hand(s, item, PLACE_acc) &&
-      !s->now->temporaries[item->index]) {
+      !has_temporary(s, item)) {
     store(s, item->kids[0], to);
     store(s, item->kids[1], to);
   } else {

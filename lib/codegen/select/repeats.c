@@ -51,7 +51,7 @@ static enum isa_op repeated_op(struct node *node) {
  * through that register. */
 static void bring_into_frame(struct search *s, struct item *count) {
   make_ready(s, count, PLACE_slot);
-  if (!s->has_failed && !s->now->temporaries[count->index])
+  if (!s->has_failed && !has_temporary(s, count))
     copy_item(s, count, (struct destination){0});
 }
 

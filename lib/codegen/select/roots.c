@@ -1,6 +1,8 @@
 /* Carries out one root. */
 #include "search.h"
 
+#include <math.h>
+
 /* A copy that keeps ACC is asked for as if the value were put in memory first. */
 static void emit_store(struct search *s, struct item *value, struct destination to,
                        enum place first) {
@@ -188,6 +190,18 @@ static void emit_node(struct search *s, struct root *root, enum place first) {
   }
 }
 
+static void compute_stepwise(struct search *s) {
+  bool feeds_exit = s->root == s->dag->terminator;
+  FOR_EACH (struct item, item, s->dag->items) {
+    if (!(item->users & s->root->bit || (feeds_exit && item->feeds_exit)) || !item->kids[0] ||
+        item->own_cell || item->producer || item->is_condition || item->op == OP_STRIDE)
+      continue;
+    s->effort = 0;
+    if (isfinite(choose(s, item, memory_place(item))->cost) && !item->source.holder)
+      materialize(s, item);
+  }
+}
+
 void carry_out(struct search *s, struct move move) {
   struct root *root = s->root = move.root;
   s->latest_volatile = NULL;
@@ -198,6 +212,8 @@ void carry_out(struct search *s, struct move move) {
   s->stamp++;
   if (root->line.line)
     s->at.line = root->line;
+  if (move.is_stepwise)
+    compute_stepwise(s);
   hasten(s);
   if (root->kind == ROOT_SET_REGISTER)
     fill_register(s, root->reg, root->operands[0]);

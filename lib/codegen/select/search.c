@@ -2,8 +2,9 @@
  * value.
  *
  * States with as many roots done compete. Each is judged by what it has spent beyond the usual cost
- * of those roots, which is their cost in the order of the source. The width of the beam bounds the
- * work, so the result does not depend on the time that it takes. */
+ * of those roots and of the items that it has computed, which is their cost in the order of the
+ * source. The width of the beam bounds the work, so the result does not depend on the time that it
+ * takes. */
 #include "search.h"
 
 #include <math.h>
@@ -88,7 +89,7 @@ static void start(struct search *s, struct state *state) {
     int offset;
     if (root->kind == ROOT_SET_REGISTER && !root->after &&
         strip_offsets(root->operands[0], &offset) == dag->entry_registers[root->reg])
-      carry_out(s, (struct move){root, PLACE_NONE});
+      carry_out(s, (struct move){root, PLACE_NONE, false});
   }
 }
 
@@ -206,7 +207,7 @@ static void try_move(struct search *s, struct beam *beam, const struct state *fr
     state->allowance += folded & s->dag->roots[i]->bit ? s->dag->roots[i]->usual_cost : 0;
     folded &= ~s->dag->roots[i]->bit;
   }
-  state->score = state->cost - state->allowance - (state->done == s->goal ? 0 : held_worth(s));
+  state->score = state->cost - (state->done == s->goal ? 0 : state->allowance + held_worth(s));
   admit(s, beam);
 }
 
@@ -229,7 +230,7 @@ static void expand_state(struct search *s, struct beam *beam, struct state *from
     enum place places[MAX_FIRST_PLACES];
     s->now = from;
     for (unsigned j = 0, count = list_first_places(s, root, places); j < count; j++)
-      try_move(s, beam, from, (struct move){root, places[j]}, rank);
+      try_move(s, beam, from, (struct move){root, places[j], false}, rank);
     rank += !root->may_fold;
   }
 }
@@ -261,19 +262,19 @@ static double run_beam(struct search *s, struct beam *beam) {
 }
 
 /* In the order of the source, which is possible if any is. */
-static double run_in_order(struct search *s, struct state *state) {
+static double run_in_order(struct search *s, struct state *state, bool is_stepwise) {
   start(s, state);
   s->move_count = 0;
   for (unsigned i = 0; i < s->dag->root_count; i++) {
     struct root *root = s->dag->order[i];
     if (!(root->bit & s->goal & ~state->done))
       continue;
-    float before = state->cost - state->waste;
-    carry_out(s, s->moves[s->move_count++] = (struct move){root, PLACE_NONE});
+    float before = state->cost - state->waste - state->allowance;
+    carry_out(s, s->moves[s->move_count++] = (struct move){root, PLACE_NONE, is_stepwise});
     if (s->has_failed)
       return INFINITY;
     if (!s->knows_usual_costs)
-      root->usual_cost = state->cost - state->waste - before;
+      root->usual_cost = state->cost - state->waste - state->allowance - before;
   }
   return state->cost;
 }
@@ -286,12 +287,16 @@ double search_run(struct search *s, unsigned entry_label, unsigned exit_label, u
   beam.spare = new_state(s, &beam);
   if (!s->knows_usual_costs && s->dag->root_count > 2) {
     set_goal(s, 0, 0);
-    run_in_order(s, beam.spare);
+    run_in_order(s, beam.spare, false);
   }
   s->knows_usual_costs = true;
   set_goal(s, entry_label, exit_label);
   double cost = run_beam(s, &beam);
-  return isfinite(cost) ? cost : run_in_order(s, beam.spare);
+  for (unsigned is_stepwise = 0; !isfinite(cost) && !exit_label && is_stepwise < 2; is_stepwise++)
+    cost = run_in_order(s, beam.spare, is_stepwise);
+  return isfinite(cost) || !exit_label || s->dag->block->successors->len > 1
+             ? cost
+             : run_in_order(s, beam.spare, true);
 }
 
 void search_replay(struct search *s, struct cursor *out, GArray *log) {

@@ -13,8 +13,8 @@
 
 enum { MAX_HOLDINGS = 4, MAX_BEAM_WIDTH = 8 };
 
-/* What an item's temporary has. */
-enum { LOW_WORD = 1, HIGH_WORD = 2, HAS_TEMPORARY = 4 };
+/* What a state knows of an item: the words of its temporary that are paid for, and so on. */
+enum { LOW_WORD = 1, HIGH_WORD = 2, HAS_TEMPORARY = 4, WAS_COMPUTED = 8 };
 
 struct holding {
   struct item *item;
@@ -31,6 +31,7 @@ struct pointer {
 struct move {
   struct root *root;
   enum place first; /* where its value, or that for the exit, is put first; or PLACE_NONE */
+  bool is_stepwise; /* each operation goes to memory by itself: the last resort */
 };
 
 struct state {
@@ -45,9 +46,10 @@ struct state {
   uint8_t locked; /* the registers that have their values for the exit, or for a call */
   uint8_t used;
   bool may_combine; /* the next LT or MPY can take in the last PAC, APAC or SPAC */
+  bool may_select;  /* an earlier instruction can change ARP */
   enum need sxm;
   int64_t page;          /* a guess at DP; 0 if unknown */
-  uint8_t temporaries[]; /* by item: HAS_TEMPORARY, and the words that are paid for */
+  uint8_t temporaries[]; /* by item */
 };
 
 struct search {
@@ -96,6 +98,8 @@ bool is_at_hand(const struct search *s, const struct item *item, enum place plac
 bool is_wanted(const struct search *s, const struct item *item, root_set roots);
 /* The temporary of an item, to read or to write these words of it. */
 struct operand temporary_of(struct search *s, struct item *item, unsigned words);
+/* Allows the state what the item usually costs, if this is the first time. */
+void note_computed(struct search *s, struct item *item, float cost);
 struct operand fresh_word(struct search *s);
 /* What it costs, beside the instruction, to reach an operand from this state. */
 float access_cost(const struct search *s, const struct operand *operand, unsigned words);
@@ -103,6 +107,8 @@ float mode_cost(const struct search *s, enum need sxm);
 void finish_spills(struct search *s);
 
 /* cover.c */
+/* Whether to compute it again may beat reading it back. An operand often does it for free. */
+bool is_cheap_to_repeat(const struct item *item);
 const struct choice *choose(struct search *s, struct item *item, enum place place);
 
 /* reduce.c. Each sets `has_failed` if it cannot. */
@@ -157,6 +163,10 @@ void select_assembly(struct search *s);
 /* repeats.c */
 void select_repeat(struct search *s);
 void select_spin(struct search *s);
+
+static inline bool has_temporary(const struct search *s, const struct item *item) {
+  return s->now->temporaries[item->index] & HAS_TEMPORARY;
+}
 
 static inline unsigned all_words(const struct item *item) {
   return words_of(item) == 2 ? LOW_WORD | HIGH_WORD : LOW_WORD;

@@ -8,14 +8,13 @@
 
 /* In instructions. The layout of the frame makes most steps through it free. */
 static const double FRAME_STEP_SHARE = 0.3, UNKNOWN_MODE_SHARE = 0.3;
-enum { SHARED_PAGE = 1, MAX_PAGE_SHARER_WORDS = 16 };
+enum { SHARED_PAGE = 1 };
 
 static int64_t page_guess(const struct operand *operand) {
   const struct symbol *symbol = operand->symbol;
   if (!symbol)
     return SHARED_PAGE + 1 + (operand->offset >> ISA_PAGE_BITS);
-  if (symbol->kind == SYMBOL_FRAME || (symbol->is_defined && !symbol->section && !symbol->is_weak &&
-                                       symbol->size_words <= MAX_PAGE_SHARER_WORDS))
+  if (may_share_page(symbol))
     return SHARED_PAGE;
   bool is_one_page = symbol->is_scalar || (symbol->is_defined && !symbol->section);
   return (int64_t)(symbol->id + 1) << LONG_BITS | (is_one_page ? 0 : operand->offset & WORD_MASK);
@@ -91,6 +90,16 @@ static void forget(struct search *s, uint32_t writes) {
     s->tested = NULL;
 }
 
+/* An indirect instruction selects the next register for free. */
+static void select_register(struct search *s, const struct insn *insn) {
+  struct state *now = s->now;
+  if (insn->operand.kind == OPERAND_REGISTER && !now->may_select)
+    now->cost += price(s->dag, UNKNOWN_MODE_SHARE, UNKNOWN_MODE_SHARE);
+  if (insn->operand.kind == OPERAND_REGISTER || insn->operand.kind == OPERAND_STACK ||
+      insn_is_call(insn))
+    now->may_select = !insn_is_call(insn);
+}
+
 static void run(struct search *s, const struct insn *insn) {
   struct state *now = s->now;
   uint32_t writes = insn_writes(insn);
@@ -102,6 +111,7 @@ static void run(struct search *s, const struct insn *insn) {
     access(s, &value, 1, 0);
     now->registers[insn->reg].aim = AIM_FIXED;
   }
+  select_register(s, insn);
   now->cost += mode_cost(s, insn->sxm);
   now->sxm = insn->sxm ? insn->sxm : now->sxm;
   if (now->may_combine && (insn->op == ISA_LT || insn->op == ISA_MPY))
@@ -172,9 +182,18 @@ void hold(struct search *s, struct item *item, enum place place) {
     if (s->log)
       g_array_append_val(s->log, now->acc[i]);
   }
-  if (!now->temporaries[item->index] && s->out)
+  if (!has_temporary(s, item) && s->out)
     emit_spill(s, item, place);
   now->temporaries[item->index] |= HAS_TEMPORARY;
+}
+
+void note_computed(struct search *s, struct item *item, float cost) {
+  uint8_t *has = &s->now->temporaries[item->index];
+  if (*has & WAS_COMPUTED)
+    return;
+  *has |= WAS_COMPUTED;
+  item->usual_cost = s->knows_usual_costs ? item->usual_cost : cost;
+  s->now->allowance += item->usual_cost;
 }
 
 struct operand fresh_word(struct search *s) {
@@ -183,7 +202,7 @@ struct operand fresh_word(struct search *s) {
 
 struct operand temporary_of(struct search *s, struct item *item, unsigned words) {
   uint8_t *has = &s->now->temporaries[item->index];
-  unsigned unpaid = *has ? __builtin_popcount(words & ~*has) : 0;
+  unsigned unpaid = has_temporary(s, item) ? __builtin_popcount(words & ~*has) : 0;
   struct operand operand = variable_operand(s->dummy);
   if (unpaid)
     s->now->cost += price(s->dag, unpaid, unpaid) + access_cost(s, &operand, 1);
@@ -196,7 +215,7 @@ struct operand temporary_of(struct search *s, struct item *item, unsigned words)
 void finish_spills(struct search *s) {
   FOR_EACH (struct item, item, s->dag->items) {
     struct insn *spill = item->spill;
-    unsigned words = s->now->temporaries[item->index] & ~HAS_TEMPORARY;
+    unsigned words = s->now->temporaries[item->index] & all_words(item);
     if (spill && !words)
       insn_remove(spill);
     if (!spill || !words)

@@ -60,6 +60,7 @@ static void expand_repeat(struct expansion *e, const struct operand *a) {
 static void expand_helper(struct expansion *e, const struct operand *a) {
   (void)a;
   struct insn *call = emit_call_to(e->at, e->node ? e->node->symbol : NULL);
+  call->popped_words = e->node && e->node->argument_count > 1 ? e->node->arguments[1]->words : 0;
   call->is_helper = call->reads_accumulator = true;
 }
 

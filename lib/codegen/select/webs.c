@@ -9,6 +9,7 @@
 #include "webs.h"
 
 enum { MAX_HOME_BORDERS = 64 };
+static const double FETCHED_SHARE = 0.55;
 
 static struct border *new_border(struct selector *s) {
   struct border *border = ARENA_NEW(s->arena, struct border);
@@ -218,11 +219,13 @@ static void list_copies(const struct selector *s, struct node *phi, GArray *copi
       g_ptr_array_add(copy.to->users, (void *)from);
       continue;
     }
-    /* A value with a home is fetched from there as cheaply before a loop as anywhere. */
-    bool enters_loop = loop_depth(phi->block) > loop_depth(from);
+    /* A value with a home is best fetched from there only when it is needed. */
+    bool is_fetched =
+        loop_depth(phi->block) > loop_depth(from) ||
+        (!s->fn->prefers_size && from->frequency < value->block->frequency * FETCHED_SHARE);
     copy.weight /= copy.from->home ? 2 : 1;
     g_ptr_array_add(copy.to->users, (void *)from);
-    if (!copy.from->home || !enters_loop)
+    if (!copy.from->home || !is_fetched)
       g_array_append_val(copies, copy);
   }
 }

@@ -43,6 +43,36 @@ static bool may_hoist(struct node *node) {
          !(is_offset(node) && arg(node, 0)->op == OP_PHI);
 }
 
+/* The long of which `node` is a word that one store takes from ACC; or NULL. */
+static struct node *whole_of(struct node *node) {
+  struct node *x = node->op == OP_LO || node->op == OP_HI ? arg(node, 0) : NULL;
+  bool is_scaled = x && node->op == OP_HI && shifts_by_number(x, OP_SHL) && x->uses == 1;
+  return is_scaled ? arg(x, 0) : x;
+}
+
+/* If a word of a long is all that other blocks want of it, only that word leaves its block. */
+static void hoist_halves(struct function *fn) {
+  g_autofree unsigned *far_uses = g_new0(unsigned, fn->node_count);
+  g_autoptr(GPtrArray) halves = g_ptr_array_new();
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      for (unsigned i = 0; i < node->argument_count; i++)
+        far_uses[arg(node, i)->id] += arg(node, i)->block != block || node->op == OP_PHI;
+      if (whole_of(node) && whole_of(node)->block && whole_of(node)->block != block)
+        g_ptr_array_add(halves, node);
+    }
+  }
+  FOR_EACH (struct node, half, halves) {
+    struct node *whole = whole_of(half);
+    if (far_uses[whole->id] != 1 || !node_is_pure(whole) || whole->op == OP_PARAMETER)
+      continue;
+    struct builder b = builder_at(fn, whole->next);
+    if (arg(half, 0) != whole)
+      node_move(arg(half, 0), &b);
+    node_move(half, &b);
+  }
+}
+
 static void hoist_all(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
@@ -86,6 +116,7 @@ static void order_by_block(struct function *fn, struct node *top, bool *is_inner
 void hoist_to_operands(struct function *fn) {
   if (!fn->optimizes)
     return;
+  hoist_halves(fn);
   hoist_all(fn);
   unsigned count = fn->node_count;
   g_autofree bool *is_inner = g_new0(bool, count);

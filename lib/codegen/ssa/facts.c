@@ -36,6 +36,12 @@ bool fits_unsigned(const struct node *node, unsigned bits) {
   return unsigned_max(node) <= mask_of_bits(bits);
 }
 
+bool difference_fits(const struct node *comparison) {
+  struct facts x = resolve(comparison->arguments[0])->facts,
+               y = resolve(comparison->arguments[1])->facts;
+  return (int64_t)x.min - y.max > INT32_MIN && (int64_t)x.max - y.min <= INT32_MAX;
+}
+
 static uint32_t ones_through(uint64_t value) {
   return value ? mask_of_bits(64 - __builtin_clzll(value)) : 0;
 }

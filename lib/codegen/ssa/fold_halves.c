@@ -86,6 +86,8 @@ static struct node *fold_low(struct builder *b, struct node *x) {
   bool shifts_right = shifts_by_number(x, OP_SHR) || shifts_by_number(x, OP_SAR);
   if (shifts_right && alone && arg(x, 1)->value <= WORD_BITS)
     return build_high(b, build_k(b, OP_SHL, arg(x, 0), WORD_BITS - arg(x, 1)->value));
+  if (x->op == OP_NEG && has_plain_halves(arg(x, 0)))
+    return halves_of(b, OP_LO, x);
   if (alone &&
       (is_logic(x) || x->op == OP_ADD || x->op == OP_SUB || x->op == OP_MUL || x->op == OP_NEG))
     return halves_of(b, OP_LO, x);

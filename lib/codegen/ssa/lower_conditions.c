@@ -35,11 +35,6 @@ static void invert_branch(struct block *block, struct node *condition) {
   set_arg(block->last_node, 0, condition);
 }
 
-static bool difference_fits(struct node *x, struct node *y) {
-  return (int64_t)x->facts.min - y->facts.max > INT32_MIN &&
-         (int64_t)x->facts.max - y->facts.min <= INT32_MAX;
-}
-
 static bool is_order(const struct node *node) {
   return has_trait(node, COMPARES) && node->op != OP_EQ && node->op != OP_NE;
 }
@@ -54,7 +49,7 @@ static bool split_by_sign(struct function *fn, struct block *block, struct node 
        is_signed = test->op == OP_LT || test->op == OP_GE;
   struct node *y = arg(test, !known_first), *x = arg(test, known_first);
   if (x->words != 2 || !has_known_sign(y) || is_number(y, 0) || has_known_sign(x) ||
-      (is_signed ? difference_fits(x, y) : y->op != OP_CONST || is_one_operand(y->value)))
+      (is_signed ? difference_fits(test) : y->op != OP_CONST || is_one_operand(y->value)))
     return false;
   struct builder b = builder_at_end(fn, block);
   struct node *zero = constant_node(fn, 2, 0), *difference = build2(&b, OP_SUB, x, y);
@@ -109,10 +104,8 @@ static struct node *widen_range_check(struct builder *b, struct node *test) {
   return raw(b, test->op, constant_first ? limit : sum, constant_first ? sum : limit);
 }
 
-/* Of two operands, the one that had better be in ACC. */
-static bool goes_first(struct node *x, struct node *y) {
-  bool is_at_hand = y->op == OP_LOAD || is_extension(y) || y->op == OP_PHI || y->op == OP_PARAMETER;
-  return y->op == OP_CONST || (x->op != OP_CONST && (is_at_hand || x->id > y->id));
+static bool is_long_sum(const struct node *node) {
+  return (node->op == OP_ADD || node->op == OP_SUB) && node->uses == 1;
 }
 
 static struct node *as_difference(struct builder *b, struct node *test) {
@@ -124,12 +117,11 @@ static struct node *as_difference(struct builder *b, struct node *test) {
     return NULL;
   if ((op == OP_ULT || op == OP_UGE) && is_nonnegative(x) && is_nonnegative(y))
     op = op == OP_ULT ? OP_LT : OP_GE;
-  if (op == OP_ULT || op == OP_UGE || (is_order(test) && !difference_fits(x, y)))
+  if (op == OP_ULT || op == OP_UGE || (is_order(test) && !difference_fits(test)))
     return NULL;
-  if (goes_first(x, y))
-    return raw(b, op, build2(b, OP_SUB, x, y), zero);
-  return is_order(test) ? raw(b, op, zero, build2(b, OP_SUB, y, x))
-                        : raw(b, op, build2(b, OP_SUB, y, x), zero);
+  if (!is_long_sum(x) || !is_long_sum(y)) /* else the terms of both go into one sum */
+    return op == test->op ? NULL : raw(b, op, x, y);
+  return raw(b, op, build2(b, OP_SUB, x, y), zero);
 }
 
 /* As by Ball and Larus, "Branch Prediction for Free": values are seldom equal, and seldom negative.

@@ -87,7 +87,9 @@ static void lower_group(struct function *fn, struct node *first, struct node *la
   end_with_jump(fn, arms[0], join);
   end_with_jump(fn, arms[1], join);
   struct node *branch = NODE_ADD(&test, OP_BRANCH, 0, arg(first, 0));
-  test.block->likelihood = first->value == SELECT_USUALLY_TRUE ? USUALLY : 0;
+  test.block->likelihood = first->value == SELECT_USUALLY_TRUE ? USUALLY
+                           : first->value                      ? 1 - USUALLY
+                                                               : 0;
   edge_add(test.block, arms[0]);
   edge_add(test.block, arms[1]);
   for (struct node *select = first, *next; select != branch; select = next) {
@@ -102,8 +104,92 @@ static void lower_group(struct function *fn, struct node *first, struct node *la
     sink_into_arm(fn, join, i);
 }
 
+static bool is_order_of(struct node *test, struct node *x, struct node *y) {
+  return has_trait(test, COMPARES) && uninverted(test->op) != OP_EQ &&
+         ((arg(test, 0) == x && arg(test, 1) == y) || (arg(test, 0) == y && arg(test, 1) == x));
+}
+
+/* Whether `test` holding makes `select` choose the lesser of its operands for its first arm. */
+static bool picks_lesser(struct node *test, struct node *first_arm) {
+  return (arg(test, 0) == first_arm) != is_inverted(test->op);
+}
+
+/* Another select's test of the same two values. */
+static struct node *partner_test(struct node *select) {
+  struct node *own = arg(select, 0);
+  for (unsigned forwards = 0; forwards < 2; forwards++) {
+    struct node *node = select;
+    for (unsigned i = 0; i < MAX_SCAN && (node = forwards ? node->next : node->prev); i++) {
+      struct node *test = node->op == OP_SELECT ? arg(node, 0) : NULL;
+      if (test && is_order_of(test, arg(select, 1), arg(select, 2)) &&
+          uninverted(test->op) == uninverted(own->op) &&
+          !is_order_of(test, arg(node, 1), arg(node, 2)))
+        return test;
+    }
+  }
+  return NULL;
+}
+
+static struct node *widened(struct builder *b, struct node *test, struct node *x) {
+  return x->words == 2 ? x : build1(b, uninverted(test->op) == OP_LT ? OP_SEXT : OP_ZEXT, x);
+}
+
+/* The lesser of x and y is y plus the lesser of x - y and 0, which needs no copy of x. */
+static struct node *by_difference(struct builder *b, struct node *select, struct node *x,
+                                  struct node *y) {
+  struct node *test = arg(select, 0), *wide = widened(b, test, y),
+              *zero = constant_node(b->fn, 2, 0);
+  struct node *difference = build2(b, OP_SUB, widened(b, test, x), wide);
+  struct node *keeps = picks_lesser(test, arg(select, 1)) ? build2(b, OP_LT, difference, zero)
+                                                          : build2(b, OP_GE, difference, zero);
+  struct node *rest = build_usually(b, keeps, difference, zero);
+  struct node *sum = NODE_ADD(b, OP_ADD, 2, rest, wide);
+  return x->words == 2 ? sum : NODE_ADD(b, OP_LO, 1, sum);
+}
+
+/* A minimum or maximum may take any test of its two values. One against a limit seldom gives it. */
+static void shape_extreme(struct function *fn, struct node *select) {
+  struct node *test = arg(select, 0), *x = arg(select, 1), *y = arg(select, 2);
+  if (!is_order_of(test, x, y))
+    return;
+  struct builder b = builder_at(fn, select);
+  struct node *partner = partner_test(select);
+  if (partner) {
+    bool is_alike = picks_lesser(partner, x) == picks_lesser(test, x);
+    set_arg(select, 0, build2(&b, partner->op, arg(partner, 0), arg(partner, 1)));
+    set_arg(select, 1, is_alike ? x : y);
+    set_arg(select, 2, is_alike ? y : x);
+    return;
+  }
+  if (is_operand(x) == is_operand(y) && x->block && y->block)
+    return;
+  bool has_limit_first = !x->block || (y->block && is_operand(x));
+  struct node *value = has_limit_first ? y : x, *limit = has_limit_first ? x : y;
+  select->value = is_number(limit, 0) ? 0
+                  : has_limit_first   ? SELECT_USUALLY_FALSE
+                                      : SELECT_USUALLY_TRUE;
+  bool fits = x->words == 1 || (uninverted(test->op) == OP_LT && difference_fits(test));
+  if (fits && value->uses == 2 && test->uses == 1 && !is_number(limit, 0) &&
+      (x->words == 2 || fn->prefers_size))
+    node_replace(select, by_difference(&b, select, value, limit));
+}
+
+static void shape_extremes(struct function *fn) {
+  unsigned count = fn->node_count;
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_SELECT && node->uses)
+        shape_extreme(fn, node);
+    }
+  }
+  if (fn->node_count != count)
+    simplify(fn);
+}
+
 void lower_selects(struct function *fn) {
   unsigned count = fn->block_count;
+  if (fn->optimizes)
+    shape_extremes(fn);
   /* Backwards, so that a select that feeds another sinks into an arm before it is lowered. */
   FOR_EACH (struct block, block, fn->blocks) {
     for (struct node *node = block->first_node; node; node = node->next) {
