@@ -7,7 +7,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-enum { FRAME_BITS = 10, MS_A_SECOND = 1000, SLACK_MS = 500, STALLED_MS = 5000 };
+enum { FRAME_BITS = 10, MS_A_SECOND = 1000, PATIENT_LATENCIES = 10, STALLED_MS = 5000 };
 
 static speed_t speed_of(unsigned baud) {
   static const struct {
@@ -95,7 +95,7 @@ static unsigned sending_ms(size_t bytes) {
 }
 
 unsigned port_patience_ms(const struct port *port, size_t sent_bytes) {
-  return port->latency_ms + sending_ms(sent_bytes) + SLACK_MS;
+  return PATIENT_LATENCIES * port->latency_ms + sending_ms(sent_bytes);
 }
 
 int port_flush_with_zeros(struct port *port, size_t count) {

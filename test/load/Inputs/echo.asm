@@ -1,4 +1,4 @@
-; Answers two characters with their capitals, and then sends what it finds at `last` and in B0: "AB.".
+; Answers two characters with their capitals, and then sends what it finds at `last`: "AB.".
 ; PADDING words lie between the code and `last`.
         .include "registers.inc"
         .def    start

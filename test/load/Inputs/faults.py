@@ -77,5 +77,5 @@ def attempt(name):
     return f"{name}: status {status} {sent.decode()} {messages}".strip()
 
 
-with ThreadPoolExecutor(len(FAULTS)) as pool:
+with ThreadPoolExecutor(8) as pool:
     print(*pool.map(attempt, FAULTS), sep="\n")

@@ -13,5 +13,5 @@ def run(line):
     return f"== {' '.join(arguments)}\n{messages}{sent.decode()}\nstatus {status}"
 
 
-with ThreadPoolExecutor(len(sys.argv)) as pool:
+with ThreadPoolExecutor(4) as pool:
     print(*pool.map(run, sys.argv[1:]), sep="\n")
