@@ -184,6 +184,8 @@ static inline struct step_of_code *loop_start(const struct routine *routine,
 
 /* For the latest layout. It lives as long as the link. */
 struct graph *graph_recover(struct link *link);
+/* Whether code may run on a stack outside `.stack`, as tasks do. */
+bool graph_has_other_stacks(const struct graph *graph);
 
 /* code.c */
 

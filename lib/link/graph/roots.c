@@ -173,3 +173,12 @@ struct graph *graph_recover(struct link *link) {
   mark_used(graph);
   return graph;
 }
+
+bool graph_has_other_stacks(const struct graph *graph) {
+  bool has_others = !graph->link->stack.filler;
+  FOR_EACH (struct root, root, graph->roots)
+    has_others |= root->kind == ROOT_TASK;
+  FOR_EACH (struct walk, walk, graph->walks)
+    has_others |= walk->moves_stack && !code_is_runtime(walk->routine->entry);
+  return has_others;
+}

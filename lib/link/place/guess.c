@@ -14,6 +14,8 @@ enum { MAX_PARAMETERS = 8, ANY_PARAMETER = MAX_PARAMETERS, MAX_MIX_ITEMS = 24 };
 /* For each run of the program, and for each call from outside a recursion. */
 enum { INTERRUPT_COUNT = 4 * FLOW_ENDLESS_TRIPS, RECURSIVE_CALLS = 16 };
 
+enum { MIN_TASK_STACK_WORDS = 32 };
+
 static const double max_entries = 1e9;
 
 /* Items that a pointer may lead to, each with a weight. */
@@ -33,7 +35,8 @@ struct guesser {
   struct placer *placer;
   struct inheritance *inheritances; /* by routine */
   struct mix escaped;
-  GPtrArray *pointed_at; /* the routines whose address is taken */
+  struct mix stacks;     /* empty unless the program has tasks */
+  GPtrArray *pointed_at; /* the routines whose address is taken, but for tasks */
 };
 
 /* A full mix loses its lightest item. */
@@ -144,7 +147,7 @@ static double find_scale(const struct traced_routine *routine) {
     executed += step->frequency * MAX(step->passes, 1);
     most = MAX(most, step->frequency);
   }
-  if (!routine->item->notes || most <= 1)
+  if (!routine->item->notes || most <= 1 || routine->is_endless)
     return 1;
   double scale = routine->item->notes->mean_frequency * routine->steps->len / executed;
   return scale > 0.5 && scale < 2 ? 1 : scale;
@@ -185,6 +188,21 @@ static void count_step(struct placer *placer, const struct traced *step, double 
     count_use(placer, use, step->passes);
 }
 
+static void count_step_on_stacks(const struct guesser *guesser, const struct traced *step,
+                                 double count, const struct mix *mix) {
+  const struct mix *stacks = &guesser->stacks;
+  if (!stacks->count || !step->data || step->data != guesser->placer->stack) {
+    count_step(guesser->placer, step, count, mix);
+    return;
+  }
+  struct traced copy = *step;
+  double total = mix_total(stacks, false);
+  for (unsigned i = 0; i < stacks->count; i++) {
+    copy.data = stacks->items[i];
+    count_step(guesser->placer, &copy, count * stacks->weights[i] / total, mix);
+  }
+}
+
 /* Of calls to `callee`, by the notes; negative if they do not know of any. */
 static double noted_calls(const struct traced_routine *routine, const struct place_item *callee) {
   double count = -1;
@@ -199,7 +217,7 @@ static double noted_calls(const struct traced_routine *routine, const struct pla
 static double call_frequency(const struct traced_routine *routine, const struct traced *step,
                              double scale) {
   double noted = noted_calls(routine, step->callee->item), traced = 0;
-  if (noted < 0)
+  if (noted < 0 || routine->is_endless || step->is_on_error_path)
     return scaled(step->frequency, scale) * step->taken_share;
   for (unsigned i = 0; i < routine->steps->len; i++) {
     const struct traced *other = step_at(routine, i);
@@ -238,14 +256,15 @@ static void call(struct guesser *guesser, const struct traced_routine *caller,
 }
 
 static void guess_routine(struct guesser *guesser, const struct traced_routine *routine,
-                          double entries) {
+                          double all_entries) {
   double scale = find_scale(routine);
   struct mix mix = unknown_operands(guesser, routine, scale);
   for (unsigned i = 0; i < routine->steps->len; i++) {
     const struct traced *step = step_at(routine, i);
+    double entries = step->is_on_error_path ? MIN(all_entries, 1) : all_entries;
     double count = entries * scaled(step->frequency, scale);
     if (!step->item->is_measured)
-      count_step(guesser->placer, step, count, &mix);
+      count_step_on_stacks(guesser, step, count, &mix);
     if (step->callee)
       call(guesser, routine, step->callee, entries * call_frequency(routine, step, scale), &mix);
     if (step->op == ISA_CALA)
@@ -253,7 +272,7 @@ static void guess_routine(struct guesser *guesser, const struct traced_routine *
         guesser->inheritances[callee->index].entries += count / guesser->pointed_at->len;
   }
   if (routine->item->notes)
-    pass_addresses(guesser, routine, entries);
+    pass_addresses(guesser, routine, all_entries);
 }
 
 /* Node 0 stands for the outside world, and routine N is node N + 1. */
@@ -308,12 +327,32 @@ static void find_escaped(struct guesser *guesser) {
   }
 }
 
+/* Only its name tells a task's stack from any other array. */
+static bool looks_like_stack(const struct place_item *item) {
+  g_autofree char *name = g_ascii_strdown(item->name, -1);
+  return item->kind == ITEM_VARIABLE && item->size_words >= MIN_TASK_STACK_WORDS &&
+         (strstr(name, "stack") || strstr(name, "stk"));
+}
+
+/* Once there are tasks, they and the handlers run on their stacks, and main's is hardly used. */
+static void find_task_stacks(struct guesser *guesser) {
+  FOR_EACH (struct place_item, item, guesser->placer->items)
+    if (looks_like_stack(item))
+      mix_add(&guesser->stacks, item, item->size_words);
+  mix_add(&guesser->stacks, guesser->placer->stack, MIN_TASK_STACK_WORDS);
+}
+
 void guess_counts(struct placer *placer) {
   g_autofree struct inheritance *inheritances = g_new0(struct inheritance, placer->routines->len);
   struct guesser guesser = {placer, inheritances, .pointed_at = arena_ptr_array(placer->arena)};
-  FOR_EACH (struct traced_routine, routine, placer->routines)
-    if (routine->is_address_taken)
+  bool has_tasks = false;
+  FOR_EACH (struct traced_routine, routine, placer->routines) {
+    has_tasks |= routine->is_task;
+    if (routine->is_address_taken && !routine->is_task)
       g_ptr_array_add(guesser.pointed_at, routine);
+  }
+  if (has_tasks)
+    find_task_stacks(&guesser);
   find_escaped(&guesser);
   struct flow *graph = make_call_graph(&guesser);
   for (unsigned i = 1; i < graph->reached->len; i++) {

@@ -7,7 +7,9 @@
 #include "symbols.h"
 
 /* A loop without an exit that is this short waits for a reset or a debugger. */
-enum { MAX_HALT_WORDS = 4, USUAL_PASSES = 12 };
+enum { MAX_HALT_WORDS = 4, USUAL_PASSES = 12, MAX_ERROR_STEPS = 16 };
+
+static const double error_frequency = 0.01;
 
 static struct traced *step_at(const struct traced_routine *routine, unsigned number) {
   return &g_array_index(routine->steps, struct traced, number);
@@ -55,6 +57,29 @@ static void find_trips(struct traced_routine *routine, struct flow *flow, const 
     step->taken_share = 1 - 1 / header->trips;
 }
 
+/* Whether a few steps without a choice lead from here to a call that does not return. */
+static bool is_dead_end(const struct step_of_code *step) {
+  for (unsigned i = 0; step && i < MAX_ERROR_STEPS; i++) {
+    const struct edge *edge = step->edges;
+    if (!edge || edge->next || edge->returns)
+      return false;
+    if (!edge->to)
+      return edge->calls;
+    step = edge->to;
+  }
+  return false;
+}
+
+/* One way of a choice ends the program, as a failed assertion does. The end of a loop is no error,
+ * except in a task. */
+static bool is_error_edge(const struct traced_routine *routine, const struct edge *edge) {
+  const struct edge *first = edge->from->edges, *other = edge == first ? first->next : first;
+  if (!other || !other->to || !is_dead_end(edge->to) || is_dead_end(other->to))
+    return false;
+  return routine->is_task || !other->is_taken ||
+         other->to->at.offset_words > edge->from->at.offset_words;
+}
+
 static void trace_routine(struct placer *placer, const struct context *context) {
   const GPtrArray *steps = context->routine->steps;
   struct traced_routine *routine = traced_of(placer, context->routine);
@@ -68,17 +93,21 @@ static void trace_routine(struct placer *placer, const struct context *context) 
     traced.item->kind = traced.item->in_program ? ITEM_CODE : traced.item->kind;
     g_array_append_val(routine->steps, traced);
     for (const struct edge *edge = step->edges; edge; edge = edge->next)
-      if (edge->to)
+      if (edge->to && !is_error_edge(routine, edge))
         flow_add_edge(flow, step->index, edge->to->index);
   }
   flow_find_loops(flow);
   FOR_EACH (struct step_of_code, step, steps)
     for (const struct edge *edge = step->edges; edge; edge = edge->next)
-      if (edge->to)
+      if (edge->to && flow->nodes[step->index].order && flow->nodes[edge->to->index].order)
         find_trips(routine, flow, edge, &context->steps[step->index]);
   flow_find_frequencies(flow);
-  for (unsigned i = 0; i < flow->node_count; i++)
-    step_at(routine, i)->frequency = flow->nodes[i].frequency;
+  for (unsigned i = 0; i < flow->node_count; i++) {
+    const struct flow_node *node = &flow->nodes[i];
+    step_at(routine, i)->is_on_error_path = !node->order;
+    step_at(routine, i)->frequency = node->order ? node->frequency : error_frequency;
+    routine->is_endless |= node->loop == (int)i && !node->exit_count && node->trips > 1;
+  }
   flow_free(flow);
 }
 
@@ -105,6 +134,7 @@ static void mark_roots(struct placer *placer) {
         traced_of(placer, root->slot ? root->slot : root->walk->routine);
     if (routine) {
       routine->is_start |= root->kind == ROOT_MAIN;
+      routine->is_task |= root->kind == ROOT_TASK;
       routine->is_vector |= root->slot || root->kind == ROOT_STRAY_VECTOR;
     }
   }

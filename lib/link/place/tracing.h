@@ -45,6 +45,7 @@ struct traced {
   double frequency, passes, taken_share;
   struct place_item *data, *other;
   bool is_data_unknown, is_other_unknown;
+  bool is_on_error_path;
   struct traced_routine *callee; /* of a call, or of a jump to another function */
 };
 
@@ -55,6 +56,8 @@ struct traced_routine {
   unsigned offset_words;
   GArray *steps; /* of struct traced */
   bool is_start, is_vector, is_address_taken;
+  bool is_task;
+  bool is_endless; /* it has a loop that only errors leave */
 };
 
 void trace_program(struct placer *placer);

@@ -110,6 +110,8 @@ static void add_path(struct improver *improver, struct timing *timing, const str
   g_autofree double *accesses = g_new(double, counter.items->len);
   FOR_EACH (struct place_item, item, counter.items)
     accesses[item->index] = item->accesses;
+  if (graph_has_other_stacks(counter.graph))
+    counter.stack = NULL; /* moving it lowers no bound */
   if (!improver->worst_uses) {
     counts_start(&counter);
     improver->worst_uses = counter.uses;

@@ -119,13 +119,9 @@ struct memories *memories_find(const struct timing *timing) {
   FOR_EACH (struct context, context, timing->values->contexts)
     FOR_EACH (struct step_of_code, step, context->routine->steps)
       note_step(memories, step, &context->steps[step->index]);
-  bool has_tasks = !link->stack.filler;
-  FOR_EACH (struct root, root, timing->graph->roots)
-    has_tasks |= root->kind == ROOT_TASK;
-  FOR_EACH (struct walk, walk, timing->graph->walks)
-    has_tasks |= walk->moves_stack && !code_is_runtime(walk->routine->entry);
-  memories->of_stack =
-      has_tasks ? memories->of_space[SPACE_DATA] : spots_of_section(memories, link->stack.filler);
+  memories->of_stack = graph_has_other_stacks(timing->graph)
+                           ? memories->of_space[SPACE_DATA]
+                           : spots_of_section(memories, link->stack.filler);
   return memories;
 }
 
