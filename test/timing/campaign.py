@@ -2,7 +2,8 @@
 """Checks on random programs that no worst-case bound is below a simulated call.
 
 The seeds take turns at the generators of test/campaign, the levels, the devices and the kinds of
-placement. No oracle is needed: a program may compute anything, and need not end.
+placement. No oracle is needed: a program may compute anything, and need not end. A bound is for calls that return, so one that
+takes the whole run is only listed.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from compare import Figure, measure
 from toolchain import Unusable
 
 FAMILIES = ["csmith", "loops", "csmith", "calls", "csmith", "firmware", "csmith"]
+MAX_CYCLES = 3_000_000
 LEVELS = ["-O0", "-O1", "-O2", "-O2 -Ospace", "-O3", "-O4", "-O4 -Ospace"]
 TARGETS = ["flat", "lf2407a", "lf2407a --spm=static", "ezdsp2407 --spm=off", "ezdsp2407 --spm=static",
            "ezdsp2407 --spm=overlay --spm-size=256"]
@@ -34,7 +36,10 @@ def try_seed(seed: int, work: Path) -> list[Figure]:
     source.write_text(family.generate(seed, work) if name == "csmith" else family.make(seed, None).source)
     target = rng.choice(TARGETS[3:] if name == "firmware" else TARGETS)
     options = f"{rng.choice(LEVELS)} --device={target} -w".split()
-    figures = measure(str(work / "prog"), [*options, str(source)], ["--watchdog=off", "--max-cycles=3000000"])
+    figures = measure(str(work / "prog"), [*options, str(source)], ["--watchdog=off", f"--max-cycles={MAX_CYCLES}"])
+    if hanging := [figure for figure in figures if figure.is_unsafe() and figure.measured > 0.9 * MAX_CYCLES]:
+        print(f"seed {seed}: no return from {', '.join(figure.name for figure in hanging)}", flush=True)
+        figures = [figure for figure in figures if figure not in hanging]
     if unsafe := [figure for figure in figures if figure.is_unsafe()]:
         source.replace(f"unsafe-{seed}.c")
         print(f"unsafe-{seed}.c {' '.join(options)}: {unsafe}", flush=True)

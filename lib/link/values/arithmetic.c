@@ -207,7 +207,7 @@ static void normalize(struct machine *m, struct state *state, struct interval pa
   struct value acc = acc_of(state);
   unsigned zero_bits = acc.zeros == UINT32_MAX ? LONG_BITS : __builtin_ctz(~acc.zeros);
   unsigned shifted_bits = zero_bits + passes.low;
-  set(m, state, REGISTER_ACC, value_of_bits(LONG_BITS, zero_bits ? bits_mask(zero_bits) : 0, 0));
+  set(m, state, REGISTER_ACC, value_from_bits(LONG_BITS, zero_bits ? bits_mask(zero_bits) : 0, 0));
   state->flags[FLAG_TC] = (struct flag){shifted_bits < LONG_BITS ? MAYBE : YES,
                                         acc_of(state).symbol,
                                         {{0, UINT16_MAX}, {0, UINT16_MAX}},
@@ -316,7 +316,8 @@ static struct value divided(struct value dividend, struct value divisor) {
                                ? value_constant(LONG_BITS, largest % least)
                                : value_between(LONG_BITS, 0, MIN(most - 1, largest));
   remainder = value_shift_left(remainder, ISA_WORD_BITS);
-  return value_of_bits(LONG_BITS, remainder.zeros & quotient.zeros, remainder.ones | quotient.ones);
+  return value_from_bits(LONG_BITS, remainder.zeros & quotient.zeros,
+                         remainder.ones | quotient.ones);
 }
 
 void arithmetic_repeat(struct machine *m, struct state *state,

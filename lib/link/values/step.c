@@ -177,7 +177,7 @@ static struct value status_word(const struct execution *run, bool is_st1) {
   put_field(&word, is_st1 ? ST1_SXM : ST0_OVM, 1, modes[is_st1 ? MODE_SXM : MODE_OVM]);
   put_field(&word, is_st1 ? ST1_PM : ST0_INTM, is_st1 ? PM_BITS : 1,
             modes[is_st1 ? MODE_PM : MODE_INTM]);
-  word = value_of_bits(ISA_WORD_BITS, word.zeros, word.ones);
+  word = value_from_bits(ISA_WORD_BITS, word.zeros, word.ones);
   word.region = is_st1 ? REGION_NONE : REGION_STATUS;
   return word;
 }
@@ -495,7 +495,7 @@ bool step_jump(struct machine *m, struct state *state, const struct step_of_code
   struct value *acc = &state->registers[REGISTER_ACC];
   if (tc->shifted_bits && tc->truth == MAYBE && tc->symbol == acc->symbol && !acc->offset &&
       !acc->relation && step->instruction.condition == (is_taken ? ISA_COND_NTC : ISA_COND_TC))
-    *acc = machine_name(m, value_of_bits(LONG_BITS, bits_mask(tc->shifted_bits), 0));
+    *acc = machine_name(m, value_from_bits(LONG_BITS, bits_mask(tc->shifted_bits), 0));
   if (step->asks_host)
     ask_host(m, state);
   bool is_possible = true;

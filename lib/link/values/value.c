@@ -89,7 +89,7 @@ struct value value_between(unsigned bits, int64_t least, int64_t most) {
   return settle((struct value){interval_of(least, most - least, bits), .bits = bits});
 }
 
-struct value value_of_bits(unsigned bits, uint32_t zeros, uint32_t ones) {
+struct value value_from_bits(unsigned bits, uint32_t zeros, uint32_t ones) {
   uint32_t mask = bits_mask(bits);
   return settle((struct value){{0, mask}, zeros & mask, ones & mask, .bits = bits});
 }
@@ -299,7 +299,7 @@ struct value value_and(struct value a, struct value b) {
 struct value value_or(struct value a, struct value b) {
   if ((a.zeros | b.zeros) == mask_of(a))
     return value_add(a, b);
-  return masked(value_of_bits(a.bits, a.zeros & b.zeros, a.ones | b.ones), a, b);
+  return masked(value_from_bits(a.bits, a.zeros & b.zeros, a.ones | b.ones), a, b);
 }
 
 struct value value_xor(struct value a, struct value b) {
@@ -315,8 +315,8 @@ struct value value_xor(struct value a, struct value b) {
     if (value_is_constant(difference) && !value_is_constant(x))
       return value_between(a.bits, difference.ones != 0, difference.ones ? UINT16_MAX : 0);
   }
-  return made_from(value_of_bits(a.bits, (a.zeros & b.zeros) | (a.ones & b.ones),
-                                 (a.zeros & b.ones) | (a.ones & b.zeros)),
+  return made_from(value_from_bits(a.bits, (a.zeros & b.zeros) | (a.ones & b.ones),
+                                   (a.zeros & b.ones) | (a.ones & b.zeros)),
                    a, b);
 }
 

@@ -73,7 +73,7 @@ bool interval_meet(struct interval *a, struct interval b, unsigned bits);
 struct reach reach_join(struct reach a, struct reach b);
 
 struct value value_between(unsigned bits, int64_t least, int64_t most);
-struct value value_of_bits(unsigned bits, uint32_t zeros, uint32_t ones);
+struct value value_from_bits(unsigned bits, uint32_t zeros, uint32_t ones);
 /* Anything, but still an address within its section or frame if it was one. */
 struct value value_blurred(struct value value);
 int64_t value_least(struct value value, bool is_signed);
