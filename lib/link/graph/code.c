@@ -175,7 +175,17 @@ static bool is_direct_use(const struct input_section *section, unsigned offset_w
   return form->timing == ISA_TIMING_BRANCH || form->reads & ISA_RES_PROGRAM;
 }
 
-static void index_references(struct graph *graph, const struct input_section *section) {
+/* Whether the word ends an instruction that loads or adds an address for the TBLR after it. */
+static bool is_table_base(const struct input_section *section, unsigned offset_words) {
+  struct isa_instruction sum, next;
+  return offset_words && code_is_at((struct position){section, offset_words + 1}) &&
+         code_decode((struct position){section, offset_words - 1}, &sum) == 2 &&
+         isa_forms[sum.op].writes & ISA_RES_ACC &&
+         code_decode((struct position){section, offset_words + 1}, &next) && next.op == ISA_TBLR;
+}
+
+static void index_references(struct graph *graph, const struct input_section *section,
+                             GHashTable *taken) {
   for (guint i = 0; i < section->relocations->len; i++) {
     unsigned offset_words = relocation_at(section, i)->offset_words;
     struct position target = code_referred_by((struct position){section, offset_words});
@@ -187,8 +197,10 @@ static void index_references(struct graph *graph, const struct input_section *se
         g_hash_table_contains(graph->labels, key) ||
         (coff_section_subject(target.section->name) ? !target.offset_words
                                                     : !target.section->object->is_compiled);
-    if (g_hash_table_add(graph->referred, key) && may_be_function &&
-        !section_is(target.section, ".switch") && target.section->object != graph->link->own_object)
+    g_hash_table_add(graph->referred, key);
+    if (may_be_function && !is_table_base(section, offset_words) &&
+        !section_is(target.section, ".switch") &&
+        target.section->object != graph->link->own_object && g_hash_table_add(taken, key))
       g_array_append_val(graph->taken, target);
     if (!code_is_runtime((struct position){section, 0}))
       g_hash_table_add(graph->referred_by_program, key);
@@ -197,12 +209,13 @@ static void index_references(struct graph *graph, const struct input_section *se
 
 void code_index(struct graph *graph) {
   const struct link *link = graph->link;
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   FOR_EACH (struct object, object, link->objects)
     index_labels(graph, object);
   FOR_EACH (struct input_section, section, link->sections) {
     if (section->output)
-      index_references(graph, section);
+      index_references(graph, section, taken);
   }
   FOR_EACH (struct input_section, section, link->cinit_sources)
-    index_references(graph, section);
+    index_references(graph, section, taken);
 }
