@@ -16,11 +16,11 @@ void check_start(struct check *c) {
   c->addresses = arena_table(arena, NULL, NULL);
   c->regions = arena_array(arena, sizeof(struct region));
   c->objects = arena_array(arena, sizeof(struct interval));
-  c->helpers = arena_ptr_array(arena);
+  c->helpers = arena_table(arena, NULL, NULL);
   c->tables = arena_ptr_array(arena);
   FOR_EACH (struct step, step, c->source->steps) {
     if (step->op == OP_HELPER || step->op == OP_SYMMETRIC_HELPER)
-      g_ptr_array_add(c->helpers, step);
+      g_hash_table_insert(c->helpers, step->symbol, step);
   }
   for (unsigned pc = 0; pc < c->code->len; pc++) {
     if (line_at(c, pc)->table)

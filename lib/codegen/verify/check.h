@@ -49,7 +49,8 @@ struct state {
   struct bits given; /* the outcome of branches that only one side has made so far */
   unsigned lone_branches;
   bool is_real; /* as far as is known, some input takes this path */
-  bool is_joined, has_looped, has_acted, has_saved_context;
+  bool is_joined, has_looped, has_saved_context;
+  bool has_acted, has_branched; /* since a loop was last closed */
 };
 
 /* A stretch of memory in which the code has words of its own. */
@@ -82,12 +83,13 @@ struct check {
   const struct step *step; /* that is being run */
   struct source_line line;
   unsigned orders;
-  long steps_left; /* of the code */
+  long steps_taken, step_limit; /* of the code */
 
   GHashTable *addresses;
-  GArray *regions; /* of struct region; the stack first */
-  GArray *objects; /* of struct interval: the keys that are not cells after all */
-  GPtrArray *helpers, *tables;
+  GArray *regions;          /* of struct region; the stack first */
+  GArray *objects;          /* of struct interval: the keys that are not cells after all */
+  GHashTable *helpers;      /* by symbol: a step that calls it */
+  GPtrArray *tables;        /* the lines that have one */
   unsigned next_address[2]; /* in a trial, of data and of program memory */
   struct bits (*draw)(struct check *c, struct interval range);
   void *trial;
@@ -134,6 +136,8 @@ struct bits address_of(struct check *c, struct constant constant);
 struct bits page_of_address(struct check *c, struct constant constant);
 void add_region(struct check *c, struct bits base, int first, int end);
 void add_object(struct check *c, struct bits address, unsigned words);
+/* Whether an object reaches up to the address or lies above it, in the same region. */
+bool has_object_from(struct check *c, struct bits address);
 /* Whether the word at a reduced address is a cell. */
 bool is_cell(const struct check *c, struct bits address, int *key);
 /* Whether it is the word at AR1, and above the arguments. That is a cell even within an object,
@@ -219,7 +223,7 @@ bool join_state(struct check *c, struct junction *junction);
 /* prove.c, trial.c: `model` names the function, the code and the effort. They leave `doubt` and
  * `fault` in it. */
 void prove_function(struct check *model);
-/* Returns whether any trial got anywhere. */
-bool try_function(struct check *model, unsigned trials);
+/* Starts no trial after `steps` instructions. Returns whether any has got anywhere. */
+bool try_function(struct check *model, long steps);
 
 #endif

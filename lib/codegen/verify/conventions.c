@@ -159,6 +159,7 @@ void enter_function(struct check *c) {
   if (c->effort == EFFORT_TRIAL) {
     *reg(c, CHIP_AR0 + STACK_POINTER) = bits_number(TRIAL_STACK);
     *reg(c, CHIP_STACK) = bits_number(TRIAL_RETURN);
+    *reg(c, CHIP_STACK + 1) = bits_number(TRIAL_RETURN + 1);
   }
   for (unsigned i = 2; i < ISA_STACK_LEVELS; i++)
     *reg(c, CHIP_STACK + i) = *reg(c, CHIP_STACK + 1);
@@ -341,17 +342,6 @@ static void forget_frames(struct check *c, const struct function *fn, GHashTable
     forget_frames(c, callee, seen);
 }
 
-static void expect_objects_covered(struct check *c) {
-  int top;
-  stack_offset(c, stack_pointer(c), &top);
-  FOR_EACH (struct step, step, c->objects->len ? c->source->steps : &(GPtrArray){0}) {
-    int offset;
-    if (step->op == OP_FRAME && stack_offset(c, frame_address(c, step->variable), &offset) &&
-        offset + (int)step->variable->words > top)
-      note_doubt(c, CANNOT_TELL, "a local variable lies above the stack pointer at a call");
-  }
-}
-
 static void call_source_function(struct check *c, struct bits target, bool is_jump) {
   const struct effect *call = take_event(c, OP_CALL, "makes a call");
   if (!call)
@@ -362,8 +352,8 @@ static void call_source_function(struct check *c, struct bits target, bool is_ju
   if (symbol && !are_same(c, target, call->arguments[0], WORD_BITS))
     STOP(c, DIFFERS, "the code calls something else in place of %s", symbol->name);
   expect(c, target, call->arguments[0], WORD_BITS, "the function that is called");
-  if (!is_jump)
-    expect_objects_covered(c);
+  if (!is_jump && has_object_from(c, stack_pointer(c)))
+    note_doubt(c, CANNOT_TELL, "a local variable lies above the stack pointer at a call");
   forget_cells(c, term_plus(stack_pointer(c), -expect_arguments(c, call, callee)), ISA_SPACE_WORDS);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   forget_frames(c, c->regions->len > 1 ? callee : NULL, seen);
@@ -400,10 +390,9 @@ void call_function(struct check *c, const struct line *line, struct bits target,
   if (symbol && c->fn->is_handler && call_context_routine(c, symbol->name))
     return;
   expect_c_modes(c);
-  FOR_EACH (struct step, helper, c->helpers) {
-    if (helper->symbol == symbol)
-      return call_helper(c, helper);
-  }
+  const struct step *helper = g_hash_table_lookup(c->helpers, symbol);
+  if (helper)
+    return call_helper(c, helper);
   const struct effect *next = next_event(c, OP_CALL);
   if (symbol && !(next && next->step->arguments[0]->symbol == symbol) &&
       !strcmp(symbol->name, "___c2xx_move"))

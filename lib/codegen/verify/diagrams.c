@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-  MAX_NODES = 1 << 15,
-  MAX_WORK = 1 << 17,
+  MAX_NODES = 1 << 16,
+  MAX_WORK = 1 << 18,
   MAX_HARD_PROOFS = 2,
   CACHE_SIZE = 1 << 14,
   MAX_LEAVES = 64,
@@ -180,6 +180,12 @@ static bool can_spell(const struct sum *atom) {
                                     : atom->kind >= ATOM_QUOTIENT && atom->kind <= ATOM_LOGIC;
 }
 
+/* It costs less spelled out than as a variable of its own, which would have to be shifted. */
+static bool is_bit_field(const struct sum *atom) {
+  return (atom->kind == ATOM_QUOTIENT || atom->kind == ATOM_NEGATIVE) &&
+         sum_of(atom->x)->kind != SUM_LINEAR;
+}
+
 static void spell(struct attempt *a, const struct sum *atom, struct vector *v) {
   struct diagram *d = a->d;
   if (atom->kind == ATOM_QUOTIENT) {
@@ -193,9 +199,11 @@ static void spell(struct attempt *a, const struct sum *atom, struct vector *v) {
     v->bits[0] = is_zero(a, atom->x, atom->detail);
   } else if (atom->kind == ATOM_CLAMPED) {
     struct vector x = exact_vector(a, atom->x);
-    uint32_t is_under = is_below(d, &x, INT32_MIN), is_within = is_below(d, &x, -(int64_t)INT32_MIN);
+    uint32_t is_under = is_below(d, &x, INT32_MIN),
+             is_within = is_below(d, &x, -(int64_t)INT32_MIN);
     for (unsigned i = 0; i < v->width; i++)
-      v->bits[i] = ite(d, is_under, i >= LONG_BITS - 1, ite(d, is_within, bit_of(&x, i), i < LONG_BITS - 1));
+      v->bits[i] =
+          ite(d, is_under, i >= LONG_BITS - 1, ite(d, is_within, bit_of(&x, i), i < LONG_BITS - 1));
   } else if (atom->kind == ATOM_PRODUCT) {
     struct vector x = exact_vector(a, is_truth(atom->x) ? atom->x : atom->y),
                   y = exact_vector(a, is_truth(atom->x) ? atom->y : atom->x);
@@ -217,7 +225,7 @@ static const struct vector *atom_vector(struct attempt *a, struct sum *atom) {
     return v;
   g_hash_table_insert(a->vectors, atom, v = g_new0(struct vector, 1));
   v->width = width_for(atom->always);
-  if (atom->mark == a->mark) {
+  if (atom->mark == a->mark || is_bit_field(atom)) {
     spell(a, atom, v);
   } else {
     for (unsigned i = 0; i < v->width - (atom->always.min >= 0); i++) {
@@ -228,6 +236,11 @@ static const struct vector *atom_vector(struct attempt *a, struct sum *atom) {
       a->d->count = MAX_NODES;
   }
   require_range(a, v, term_range(term_of(atom)));
+  if (v->width > WORD_BITS) {
+    struct vector word = *v;
+    word.width = WORD_BITS;
+    require_range(a, &word, term_assumed_range(term_of(atom)));
+  }
   return v;
 }
 

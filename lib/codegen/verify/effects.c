@@ -61,13 +61,18 @@ static bool is_defined(struct check *c, const struct effect *access) {
   return !is_wild;
 }
 
+/* Past a barrier only constants are known, and either access may be the one that tells so. */
 static const struct effect *source_contents(const struct state *s, const struct effect *access) {
+  const struct effect *barrier = NULL;
   for (unsigned i = s->effects->len; !access->order && i-- > 0;) {
     const struct effect *earlier = effect_at(s, i);
     if (earlier->kind <= EFFECT_WRITE && !earlier->order &&
         terms_identical(earlier->address, access->address))
-      return earlier;
-    if (may_change(earlier, access))
+      return barrier && may_change(barrier, earlier) && may_change(barrier, access) ? NULL
+                                                                                    : earlier;
+    if (earlier->is_barrier)
+      barrier = earlier;
+    else if (may_change(earlier, access))
       break;
   }
   return NULL;
@@ -85,9 +90,10 @@ struct bits source_reads(struct check *c, struct bits address, const struct step
   if (!is_defined(c, &read))
     return c->poison;
   const struct effect *contents = source_contents(c->state, &read);
-  if (contents)
+  if (contents && (contents->object || !object))
     return contents->value;
-  read.value = unknown_bits(c, WORD_BITS);
+  /* With its object known, the word stays as it is past more writes. */
+  read.value = contents ? contents->value : unknown_bits(c, WORD_BITS);
   return add_effect(c, read)->value;
 }
 
@@ -140,12 +146,26 @@ static bool is_current(const struct state *s, unsigned index) {
   return true;
 }
 
+static bool is_accessed(const struct state *s, struct bits address, bool as_volatile) {
+  for (unsigned i = 0; i < s->effects->len; i++) {
+    const struct effect *effect = effect_at(s, i);
+    if (effect->kind <= EFFECT_WRITE && (effect->order != 0) == as_volatile &&
+        terms_identical(effect->address, address))
+      return true;
+  }
+  return false;
+}
+
+/* Of a word that has plain accesses too, the code may have meant one of those. */
 void complete_effect(struct check *c, struct effect *effect) {
   struct state *s = c->state;
   unsigned index = effect - effect_at(s, 0);
   if (!is_due(s, index))
-    STOP(c, effect->order ? DIFFERS : MAY_DIFFER, "%s comes too late, or is missing",
-         describe_pending(c));
+    STOP(c,
+         effect->order && (effect->kind == EFFECT_EVENT || !is_accessed(s, effect->address, false))
+             ? DIFFERS
+             : MAY_DIFFER,
+         "%s comes too late, or is missing", describe_pending(c));
   effect->is_pending = false;
   effect->is_used = true;
   s->end_of_done = MAX(s->end_of_done, index + 1);
@@ -190,14 +210,6 @@ static struct effect *find_contents(struct check *c, struct bits address, bool b
   return found;
 }
 
-static bool is_volatile_at(struct check *c, struct bits address) {
-  for (unsigned i = 0; i < c->state->effects->len; i++) {
-    if (effect_at(c->state, i)->order && is_at(c, effect_at(c->state, i), address, false))
-      return true;
-  }
-  return false;
-}
-
 /* An interrupt may overwrite all that lies above the word at AR1. */
 static void check_stack_depth(struct check *c, struct bits address) {
   int offset, top;
@@ -216,6 +228,9 @@ struct bits code_reads(struct check *c, struct bits address) {
     return read_cell(c, key);
   for (unsigned by_value = 0; by_value < 2; by_value++) {
     struct effect *effect = find_volatile_read(c, address, by_value);
+    if (effect && !is_due(c->state, effect - effect_at(c->state, 0)) &&
+        find_contents(c, address, by_value))
+      effect = NULL;
     if (effect)
       complete_effect(c, effect);
     if (!effect && !(effect = find_contents(c, address, by_value)))
@@ -223,43 +238,46 @@ struct bits code_reads(struct check *c, struct bits address) {
     effect->is_used = true;
     return is_poison(c, effect->value) ? unknown_bits(c, WORD_BITS) : effect->value;
   }
-  if (is_volatile_at(c, address))
+  if (is_accessed(c->state, address, true))
     STOP(c, MAY_DIFFER, "a volatile word is read out of order, or once too often");
   else if (c->effort != EFFORT_TRIAL)
     STOP(c, CANNOT_TELL, "the code reads a word that the source does not read there");
   return unknown_bits(c, WORD_BITS);
 }
 
+static struct effect *find_write(struct check *c, struct bits address) {
+  const struct state *s = c->state;
+  for (unsigned by_value = 0; by_value < 2; by_value++) {
+    for (unsigned i = s->first_pending; i < s->effects->len; i++) {
+      struct effect *effect = effect_at(s, i);
+      if (effect->kind == EFFECT_WRITE && effect->is_pending && is_at(c, effect, address, by_value))
+        return effect;
+    }
+  }
+  return NULL;
+}
+
 void code_writes(struct check *c, struct bits address, struct bits word) {
-  struct state *s = c->state;
   int key;
   address = term_word(&c->terms, address);
   check_stack_depth(c, address);
   bool is_top = is_stack_top(c, address, &key);
   if (is_cell(c, address, &key) || (is_top && terms_identical(term_word(&c->terms, word), address)))
     return write_cell(c, key, word);
+  forget_cells(c, address, 1);
+  struct effect *write = find_write(c, address);
+  bool fits = write && (is_poison(c, write->value) || are_same(c, word, write->value, WORD_BITS));
+  if (fits && is_due(c->state, write - effect_at(c->state, 0)))
+    return complete_effect(c, write);
   const struct effect *contents = find_contents(c, address, false);
-  bool is_volatile = s->first_ordered < s->effects->len &&
-                     is_at(c, effect_at(s, s->first_ordered), address, false);
-  if (!is_volatile && holds_already(c, contents, word))
-    return forget_cells(c, address, 1);
-  for (unsigned by_value = 0; by_value < 2; by_value++) {
-    for (unsigned i = s->first_pending; i < s->effects->len; i++) {
-      struct effect *effect = effect_at(s, i);
-      if (effect->kind == EFFECT_WRITE && effect->is_pending &&
-          is_at(c, effect, address, by_value) &&
-          (!is_top || is_poison(c, effect->value) || are_same(c, word, effect->value, WORD_BITS))) {
-        expect(c, word, effect->value, WORD_BITS, "a word that is stored");
-        forget_cells(c, address, 1);
-        return complete_effect(c, effect);
-      }
-    }
-  }
   if (contents && are_same(c, contents->value, word, WORD_BITS))
-    return forget_cells(c, address, 1);
-  if (is_top)
+    return;
+  if (is_top && !fits)
     return write_cell(c, key, word);
-  STOP(c, MAY_DIFFER, "the code writes to a word that the source does not write to there");
+  if (!write)
+    return STOP(c, MAY_DIFFER, "the code writes to a word that the source does not write to there");
+  expect(c, word, write->value, WORD_BITS, "a word that is stored");
+  complete_effect(c, write);
 }
 
 struct effect *next_event(struct check *c, enum op op) {

@@ -1,7 +1,13 @@
 /* The atoms that stand for rounding, comparing and multiplying integers, each in one form. */
 #include "terms.h"
 
-enum { MAX_QUOTIENT_BITS = 40, MAX_FACTOR_BITS = 56, MAX_LOW_BITS = 19, MAX_HIGH_BITS = 10, MAX_GATED_PARTS = 8 };
+enum {
+  MAX_QUOTIENT_BITS = 40,
+  MAX_FACTOR_BITS = 56,
+  MAX_LOW_BITS = 19,
+  MAX_HIGH_BITS = 10,
+  MAX_GATED_PARTS = 8
+};
 
 static const struct bits NONE = {0};
 static const struct interval TRUTH = {0, 1};
@@ -46,11 +52,6 @@ static struct bits sign_test(struct terms *terms, struct bits term) {
   term = term_divide(terms, term, term_alignment(term));
   if (interval_within(term_range(term), -1, 0))
     return from(terms, 0, term);
-  range = term_range(term);
-  unsigned bits = range.max - range.min <= WORD_MASK ? WORD_BITS : LONG_BITS;
-  if (range.max - range.min <= UINT32_MAX && (range.min == -1 || range.max == 0))
-    return range.max ? term_is_zero(terms, term_plus(term, 1), bits)
-                     : from(terms, 1, term_is_zero(terms, term, bits));
   if (sum_of(term)->parts[0].factor < 0)
     return from(terms, 1, sign_test(terms, from(terms, -1, term)));
   return term_atom(terms, ATOM_NEGATIVE, 0, term, NONE, TRUTH);
@@ -120,7 +121,7 @@ static bool halve(struct terms *terms, struct bits *term) {
 /* The sign of a word is its top bit, and that of anything wider is that of its high part. */
 static struct bits sign_of(struct terms *terms, struct bits term) {
   struct interval range = term_range(term);
-  if (!term.node || range.min >= -1 || range.max <= 0 ||
+  if (!term.node || range.min >= 0 || range.max < 0 || interval_within(range, -1, 0) ||
       sum_of(term)->largest < two_to(WORD_BITS) ||
       !interval_within(range, -two_to(MAX_FACTOR_BITS), two_to(MAX_FACTOR_BITS)))
     return sign_test(terms, term);
@@ -131,6 +132,13 @@ static struct bits sign_of(struct terms *terms, struct bits term) {
 
 struct bits term_is_negative(struct terms *terms, struct bits term) {
   halve(terms, &term);
+  struct interval range = term_range(term);
+  unsigned bits = range.max - range.min <= WORD_MASK ? WORD_BITS : LONG_BITS;
+  /* At the end of its range, a test of the sign is one for zero. */
+  if (range.max - range.min <= UINT32_MAX && range.min < 0 && range.max >= 0 &&
+      (range.min == -1 || !range.max))
+    return terms->borrow = range.max ? term_is_zero(terms, term_plus(term, 1), bits)
+                                     : from(terms, 1, term_is_zero(terms, term, bits));
   return terms->borrow = term_narrow(terms, sign_of(terms, term), TRUTH);
 }
 
@@ -216,9 +224,11 @@ static struct bits small_word(struct terms *terms, struct bits term) {
 static struct bits scaled(struct terms *terms, struct bits term, int32_t k) {
   unsigned bits = MAX_FACTOR_BITS - g_bit_storage(ABS((int64_t)k));
   if (is_small(term, bits) || !term.node)
-    return term.node ? term_scale(terms, k, term) : bits_number((int32_t)bits_evaluate(BITS_MUL, k, term.number));
+    return term.node ? term_scale(terms, k, term)
+                     : bits_number((int32_t)bits_evaluate(BITS_MUL, k, term.number));
   term = term_reduce(terms, term, LONG_BITS);
-  term = term_reduce(terms, term_scale(terms, k, (struct bits){term.node, (int32_t)term.number}), LONG_BITS);
+  term = term_reduce(terms, term_scale(terms, k, (struct bits){term.node, (int32_t)term.number}),
+                     LONG_BITS);
   return (struct bits){term.node, (int32_t)term.number};
 }
 
@@ -241,7 +251,8 @@ struct bits term_product(struct terms *terms, struct bits a, struct bits b) {
   for (unsigned i = 0; i < 2 && !is_exact; i++)
     halves[i][1] = small_word(terms, term_reduce(terms, halves[i][1], WORD_BITS));
   for (unsigned i = 0; i < (is_exact ? 4 : 3); i++)
-    sum = term_combine(terms, 1, sum, two_to(WORD_BITS * ((i & 1) + (i >> 1))), term_exact_product(terms, halves[0][i & 1], halves[1][i >> 1]));
+    sum = term_combine(terms, 1, sum, two_to(WORD_BITS * ((i & 1) + (i >> 1))),
+                       term_exact_product(terms, halves[0][i & 1], halves[1][i >> 1]));
   return is_exact ? term_narrow(terms, sum, interval_product(term_range(a), term_range(b))) : sum;
 }
 
@@ -264,6 +275,11 @@ static const struct view *find_view(struct bits reduced, unsigned bits, bool is_
       *link = view->next;
   }
   return NULL;
+}
+
+struct interval term_assumed_range(struct bits reduced) {
+  const struct view *view = find_view(reduced, WORD_BITS, true);
+  return view ? view->range : (struct interval){INT16_MIN, INT16_MAX};
 }
 
 struct bits term_view(struct terms *terms, struct bits term, unsigned bits, bool is_signed) {

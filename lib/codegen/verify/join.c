@@ -251,8 +251,7 @@ static struct bits class_variable(struct join *j, const struct item *item,
 
 static bool can_derive(const struct join *j, const struct step *step) {
   for (unsigned i = 0; step && step->is_derived && i < step->argument_count; i++) {
-    const struct step *argument = step->arguments[i];
-    if (!argument->is_leaf && !g_ptr_array_find(j->junction->state->block->carried, argument, NULL))
+    if (!block_has_value(j->junction->state->block, step->arguments[i]))
       return false;
   }
   return step && step->is_derived;
@@ -395,6 +394,7 @@ bool join_state(struct check *c, struct junction *junction) {
     c->values[step->slot] = saved[step_index];
   join_memory(&j, old, new);
   old->is_real |= new->is_real;
+  old->has_branched |= new->has_branched;
   old->is_joined = true;
   return j.has_changed;
 }

@@ -112,6 +112,18 @@ bool is_cell(const struct check *c, struct bits address, int *key) {
   return true;
 }
 
+bool has_object_from(struct check *c, struct bits address) {
+  int key;
+  if (!key_of(c, term_word(&c->terms, address), &key))
+    return false;
+  for (unsigned i = 0; i < c->objects->len; i++) {
+    int64_t last = g_array_index(c->objects, struct interval, i).max;
+    if (last >= key && last >> KEY_BITS == key >> KEY_BITS)
+      return true;
+  }
+  return false;
+}
+
 bool is_stack_top(struct check *c, struct bits address, int *key) {
   return key_of(c, address, key) && *key >= KEY_BIAS &&
          terms_identical(address,

@@ -28,7 +28,7 @@ struct proof {
 
 static bool goes_on(struct check *c) {
   c->is_stopped |= c->terms.is_exhausted;
-  if (c->steps_left < 0)
+  if (c->steps_taken > c->step_limit)
     STOP(c, CANNOT_TELL, "there are too many paths");
   return !c->is_stopped && !c->has_returned;
 }
@@ -151,8 +151,8 @@ static void close_loop(struct proof *p, struct state *state) {
   state = jumps_back ? ahead : state;
   check_use(c, state);
   if (!jumps_back && !state->has_acted)
-    STOP(c, MAY_DIFFER, "the code leaves an endless loop");
-  state->has_acted = false;
+    STOP(c, state->has_branched ? MAY_DIFFER : DIFFERS, "the code leaves an endless loop");
+  state->has_acted = state->has_branched = false;
   if (c->is_stopped)
     free_path(state);
   else
@@ -163,6 +163,7 @@ static void cross(struct proof *p, struct state *state, const struct source_bloc
                   bool is_paired) {
   bool leads_back = to->index <= state->block->index, is_second = leads_back && state->has_looped;
   state->has_looped |= leads_back;
+  state->has_branched |= state->block->successors->len > 1;
   check_use(p->c, state);
   carry_into(p->c, state, to);
   if (is_paired)
@@ -283,7 +284,7 @@ static void follow(struct proof *p, struct state *state) {
   struct check *c = p->c;
   state->scope = scope_below(&c->terms, state->scope);
   check_use(c, state);
-  c->steps_left--;
+  c->steps_taken++;
   struct bits choice = run_block(c);
   if (goes_on(c))
     finish_block(p, state, choice);
@@ -308,7 +309,7 @@ static void visit(struct proof *p, struct point *point) {
 
 void prove_function(struct check *model) {
   struct check c = *model;
-  c.steps_left = (long)c.code->len * STEPS_FOR_EACH_LINE + SPARE_STEPS;
+  c.step_limit = (long)c.code->len * STEPS_FOR_EACH_LINE + SPARE_STEPS;
   check_start(&c);
   struct proof p = {&c, ARENA_ARRAY(c.arena, struct point *, c.source->blocks->len), G_QUEUE_INIT,
                     G_QUEUE_INIT};

@@ -103,19 +103,41 @@ static void run_special(struct check *c, enum isa_op op) {
   }
 }
 
-/* The registers that the source reserves are its own to read and write. */
-static const struct effect *use_reserved(struct check *c,
-                                         const struct isa_instruction *instruction) {
-  bool reads = isa_forms[instruction->op].reads & ISA_RES_NAMED_AR;
-  if (!((isa_forms[instruction->op].writes & ISA_RES_NAMED_AR) || reads) ||
-      !(c->source->reserved_registers >> instruction->ar & 1))
-    return NULL;
-  const struct effect *event = next_event(c, reads ? OP_GET_REGISTER : OP_SET_REGISTER);
-  if (event && event->step->value == instruction->ar)
-    return event;
-  if (!c->fn->is_handler)
-    STOP(c, MAY_DIFFER, "the code uses AR%u, which is reserved", instruction->ar);
+/* The registers that the source reserves are its own to read and write. Returns the event for that,
+ * now done. */
+static const struct effect *use_reserved(struct check *c, enum op op, unsigned reg) {
+  const struct effect *event = next_event(c, op);
+  if (event && event->step->value == reg)
+    return take_event(c, op, "");
+  if (c->source->reserved_registers >> reg & 1 && !c->fn->is_handler)
+    STOP(c, MAY_DIFFER, "the code uses AR%u, which is reserved", reg);
   return NULL;
+}
+
+/* The event whose value the instruction stores, or NULL. */
+static const struct effect *fetch_state(struct check *c,
+                                        const struct isa_instruction *instruction) {
+  if (instruction->op == ISA_SST0 && next_event(c, OP_GET_STATUS))
+    return take_event(c, OP_GET_STATUS, "");
+  return instruction->op == ISA_SAR ? use_reserved(c, OP_GET_REGISTER, instruction->ar) : NULL;
+}
+
+static void note_register_load(struct check *c, unsigned reg) {
+  const struct effect *event = use_reserved(c, OP_SET_REGISTER, reg);
+  if (!event)
+    return;
+  expect(c, *register_of(c, CHIP_AR0 + reg), event->arguments[0], WORD_BITS, "a register variable");
+  *register_of(c, CHIP_AR0 + reg) = c->entry[CHIP_AR0 + reg]; /* callers expect the change */
+}
+
+/* What lies above AR1 is lost, and an object that it has passed is no longer free. */
+static void note_stack_move(struct check *c, struct bits before) {
+  struct bits now = *register_of(c, CHIP_AR0 + STACK_POINTER);
+  if (terms_identical(before, now))
+    return;
+  forget_cells(c, term_plus(now, 1), ISA_SPACE_WORDS);
+  if (!is_cell(c, term_word(&c->terms, before), &(int){0}))
+    forget_cells(c, before, 1);
 }
 
 /* Instructions */
@@ -127,38 +149,17 @@ static struct bits constant_of(struct check *c, const struct line *line) {
 
 static struct bits execute(struct check *c, const struct line *line, struct bits pass) {
   struct isa_instruction instruction = line->instruction;
-  struct bits constant = constant_of(c, line), stack = *register_of(c, CHIP_AR0 + STACK_POINTER);
+  struct bits stack = *register_of(c, CHIP_AR0 + STACK_POINTER);
   run_special(c, instruction.op);
-  if (instruction.op == ISA_SST0 && next_event(c, OP_GET_STATUS)) {
-    constant = next_event(c, OP_GET_STATUS)->value;
-    instruction.op = ISA_SPLK;
-    take_event(c, OP_GET_STATUS, "");
-  }
-  bool reads_volatile = instruction.op == ISA_LAR && next_event(c, OP_SET_REGISTER) == NULL;
-  const struct effect *use = reads_volatile ? NULL : use_reserved(c, &instruction);
-  if (use && use->step->op == OP_GET_REGISTER) {
-    *register_of(c, CHIP_AR0 + instruction.ar) = c->entry[CHIP_AR0 + instruction.ar];
-    constant = use->value;
-    instruction.op = ISA_SPLK;
-    take_event(c, OP_GET_REGISTER, "");
-    use = NULL;
-  }
-  struct bits outcome = chip_execute(&c->chip, &instruction, constant, pass);
-  if (reads_volatile)
-    use = use_reserved(c, &instruction);
-  if (use) {
-    expect(c, *register_of(c, CHIP_AR0 + instruction.ar), use->arguments[0], WORD_BITS,
-           "a register variable");
-    *register_of(c, CHIP_AR0 + instruction.ar) = c->entry[CHIP_AR0 + instruction.ar];
-    take_event(c, OP_SET_REGISTER, "");
-  }
-  if (!terms_identical(stack, *register_of(c, CHIP_AR0 + STACK_POINTER))) {
-    forget_cells(c, term_plus(*register_of(c, CHIP_AR0 + STACK_POINTER), 1), ISA_SPACE_WORDS);
-    if (!is_cell(c, term_word(&c->terms, stack), &(int){0}))
-      forget_cells(c, stack, 1);
-  }
+  const struct effect *fetched = fetch_state(c, &instruction);
+  instruction.op = fetched ? ISA_SPLK : instruction.op;
+  struct bits outcome =
+      chip_execute(&c->chip, &instruction, fetched ? fetched->value : constant_of(c, line), pass);
+  if (isa_forms[instruction.op].writes & ISA_RES_NAMED_AR)
+    note_register_load(c, instruction.ar);
+  note_stack_move(c, stack);
   *register_of(c, CHIP_ARP) = term_force(&c->terms, *register_of(c, CHIP_ARP));
-  c->steps_left--;
+  c->steps_taken++;
   return outcome;
 }
 

@@ -66,12 +66,30 @@ struct bits helper_result(struct check *c, const struct step *helper, struct bit
                      (struct interval){-half, half - 1});
 }
 
+/* Longs whose facts let their difference fit may be compared by it. */
+static void assume_difference(struct check *c, const struct step *step,
+                              const struct bits *arguments) {
+  struct facts x = step->arguments[0]->facts, y = step->arguments[1]->facts;
+  struct interval range = {(int64_t)x.min - y.max, (int64_t)x.max - y.min};
+  if (step->arguments[0]->words == 1 || !arguments[0].node || !arguments[1].node ||
+      !interval_within(range, -INT32_MAX, INT32_MAX))
+    return;
+  struct bits minuend = term_view(&c->terms, arguments[0], LONG_BITS, true);
+  struct bits difference =
+      sum_of_two(c, minuend, -1, term_view(&c->terms, arguments[1], LONG_BITS, true));
+  term_assume(&c->terms, difference, LONG_BITS, range);
+  term_assume(&c->terms, term_scale(&c->terms, -1, difference), LONG_BITS,
+              (struct interval){-range.max, -range.min});
+}
+
 struct bits derive(struct check *c, const struct step *step) {
   struct bits arguments[3] = {0}, result;
   for (unsigned i = 0; i < MIN(step->argument_count, G_N_ELEMENTS(arguments)); i++) {
     if (is_poison(c, arguments[i] = argument(c, step, i)))
       return c->poison;
   }
+  if (step->op == OP_LT || step->op == OP_GE)
+    assume_difference(c, step, arguments);
   if (step->op == OP_LOAD_PROGRAM)
     return read_program(c, arguments[0]);
   if (step->op == OP_HELPER || step->op == OP_SYMMETRIC_HELPER)
@@ -158,6 +176,12 @@ static struct bits addend(struct check *c, const struct step *step, struct bits 
   return bits_apply(a, BITS_MUL, bits_sext(a, word), bits_sext(a, factor));
 }
 
+/* A run is volatile if either side is, and a local copy is the other side. */
+static unsigned order_in_run(struct check *c, const struct step *step, unsigned side) {
+  const struct step *object = step->arguments[side]->object;
+  return object && object->op == OP_FRAME ? 0 : order_for(c, step);
+}
+
 /* Returns what the pass adds to the sum of a REDUCE. */
 static struct bits run_pass(struct check *c, const struct step *step, struct bits index) {
   bool descends =
@@ -167,7 +191,7 @@ static struct bits run_pass(struct check *c, const struct step *step, struct bit
   const struct step *object = step->arguments[0]->object;
   if (step->op == OP_MOVE)
     word = source_reads(c, sum_of_two(c, word, 1, index), step->arguments[1]->object,
-                        order_for(c, step));
+                        order_in_run(c, step, 1));
   else if (step->op == OP_MOVE_PROGRAM)
     word = read_program(c, sum_of_two(c, word, 1, index));
   else if (step->op != OP_FILL)
@@ -175,7 +199,7 @@ static struct bits run_pass(struct check *c, const struct step *step, struct bit
   bool delays = step->op == OP_DELAY_LINE ||
                 (step->op == OP_REDUCE && (step->value & REDUCE_KIND) == REDUCE_PRODUCTS_AND_DELAY);
   if (delays || step->op != OP_REDUCE)
-    source_writes(c, term_plus(at, delays), object, order_for(c, step), word);
+    source_writes(c, term_plus(at, delays), object, order_in_run(c, step, 0), word);
   if (step->op == OP_REDUCE && is_poison(c, word))
     STOP(c, CANNOT_TELL, "the source adds an undefined word");
   return step->op == OP_REDUCE ? term_force(&c->terms, addend(c, step, word, index))
@@ -278,16 +302,12 @@ static struct bits run_step(struct check *c, const struct step *step) {
   }
 }
 
-static bool is_carried(const struct source_block *block, const struct step *value) {
-  return value->is_leaf || g_ptr_array_find(block->carried, value, NULL);
-}
-
 /* Where paths have joined, what each of them assumed is gone. */
 static void assume_again(struct check *c, const struct source_block *block,
                          const struct step *step) {
   struct step known = *step;
   for (unsigned i = 0; known.is_derived && known.facts.wrap && i < step->argument_count; i++)
-    known.is_derived = is_carried(block, step->arguments[i]);
+    known.is_derived = block_has_value(block, step->arguments[i]);
   assume_facts(c, &known, c->values[step->slot]);
 }
 

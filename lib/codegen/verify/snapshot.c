@@ -3,6 +3,8 @@
 #include "source.h"
 #include "verify.h"
 
+#include <stdlib.h>
+
 /* How far back from a live value the code may go to compute it again. */
 enum { RECOMPUTED_DEPTH = 4 };
 
@@ -58,8 +60,6 @@ static struct step *copy_node(struct copier *c, struct node *node) {
     model.arguments[node->argument_count] = counter_for(c, node);
   if (node->op == OP_GET_REGISTER || node->op == OP_SET_REGISTER)
     c->source->reserved_registers |= 1 << node->value;
-  if (node->op == OP_SET_REGISTER)
-    c->source->set_registers |= 1 << node->value;
   return c->steps[node->id] = step_new(c, model);
 }
 
@@ -178,11 +178,20 @@ static void find_carried(struct source *source) {
     carry_to(g_array_index(uses, struct use, i), work);
 }
 
+static int compare_slots(const void *key, const void *member) {
+  return (int)((const struct step *)key)->slot - (int)(*(struct step *const *)member)->slot;
+}
+
+bool block_has_value(const struct source_block *block, const struct step *value) {
+  const GPtrArray *carried = block->carried;
+  return value->is_leaf || (carried->len && bsearch(value, carried->pdata, carried->len,
+                                                    sizeof(gpointer), compare_slots));
+}
+
 void take_snapshot(struct function *fn) {
   struct arena *arena = fn->arena;
   struct source *source = fn->source = ARENA_NEW(arena, struct source);
-  *source =
-      (struct source){arena_ptr_array(arena), arena_ptr_array(arena), fn->reserved_registers, 0};
+  *source = (struct source){arena_ptr_array(arena), arena_ptr_array(arena), fn->reserved_registers};
   g_autofree struct step **steps = g_new0(struct step *, fn->node_count + fn->variables->len + 1);
   g_autofree struct source_block **blocks = g_new0(struct source_block *, fn->block_count);
   struct copier c = {fn, source, steps, steps + fn->node_count, blocks};

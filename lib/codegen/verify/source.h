@@ -38,7 +38,9 @@ struct source {
   GPtrArray *blocks;
   GPtrArray *steps; /* by slot */
   uint8_t reserved_registers;
-  uint8_t set_registers; /* those of them that the source itself writes */
 };
+
+/* Whether the block has the value on entry: as a leaf, or among those that it carries. */
+bool block_has_value(const struct source_block *block, const struct step *value);
 
 #endif

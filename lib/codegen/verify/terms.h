@@ -18,7 +18,7 @@ enum sum_kind {
   ATOM_QUOTIENT, /* x >> `detail` */
   ATOM_NEGATIVE, /* x < 0 */
   ATOM_ZERO,     /* the low `detail` bits of x are 0 */
-  ATOM_CLAMPED, /* x, or the nearest long */
+  ATOM_CLAMPED,  /* x, or the nearest long */
   ATOM_PRODUCT,
   ATOM_LOGIC,   /* the enum bits_op `detail`, on the low words of x and y */
   ATOM_POWER,   /* 1 << x, or 0 from 32 on */
@@ -70,8 +70,8 @@ struct terms {
   struct sum **buckets;
   unsigned bucket_count, count, marks;
   struct bits borrow; /* the latest result of term_is_negative() */
-  size_t parts;      /* of all sums */
-  bool is_exhausted; /* sums have grown so large that terms mean nothing any more */
+  size_t parts;       /* of all sums */
+  bool is_exhausted;  /* sums have grown so large that terms mean nothing any more */
   struct diagram *diagram;
   unsigned hard_proofs; /* that have been given up */
 };
@@ -138,6 +138,8 @@ struct bits term_view(struct terms *terms, struct bits term, unsigned bits, bool
 /* Assumes that `exact` lies in `range`, which a value of `bits` can hold. Returns false if it
  * cannot. */
 bool term_assume(struct terms *terms, struct bits exact, unsigned bits, struct interval range);
+/* What a word of 16 bits, as a signed number, is assumed to lie in. */
+struct interval term_assumed_range(struct bits reduced);
 /* term >> 16 */
 struct bits term_high(struct terms *terms, struct bits term);
 

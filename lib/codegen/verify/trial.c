@@ -2,7 +2,14 @@
  * as they are needed. A difference in a trial is real, whatever a proof could or could not see. */
 #include "check.h"
 
-enum { MAX_BLOCKS = 400, MAX_EFFECTS = 1200, STEPS_FOR_EACH_NODE = 400, RECENT_WORDS = 8 };
+enum {
+  MAX_BLOCKS = 400,
+  MAX_EFFECTS = 1200,
+  STEPS_FOR_EACH_NODE = 400,
+  RECENT_WORDS = 8,
+  MAX_CHAIN = 32
+};
+enum { MAX_TRIALS = 240, STEPS_TO_START = 50 };
 
 enum source_of_words { RANDOM, SMALL, BORDER, FROM_SOURCE, RECENT, ZERO, SOURCES_OF_WORDS };
 
@@ -44,12 +51,20 @@ static struct bits draw(struct check *c, struct interval range) {
   return bits_number(t->recent[below(t, RECENT_WORDS)] = word);
 }
 
+/* All that is added to a value on its way to `step`, as by the tests of a switch. */
+static uint32_t added_up_to(const struct step *step, unsigned depth) {
+  if (step->op != OP_ADD || step->arguments[1]->op != OP_CONST || !depth)
+    return 0;
+  return step->arguments[1]->value + added_up_to(step->arguments[0], depth - 1);
+}
+
 static GArray *constants_of(const struct source *source) {
   GArray *constants = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint16_t)), 1);
   FOR_EACH (struct step, step, source->steps) {
-    uint16_t words[] = {step->value, -step->value, step->value >> WORD_BITS};
-    if (step->op == OP_CONST)
-      g_array_append_vals(constants, words, step->words + 1);
+    uint32_t value = step->op == OP_CONST ? step->value : -added_up_to(step, MAX_CHAIN);
+    if (value)
+      g_array_append_vals(constants, (uint16_t[]){value, value >> WORD_BITS},
+                          value > WORD_MASK && -value > WORD_MASK ? 2 : 1);
   }
   return constants;
 }
@@ -57,7 +72,7 @@ static GArray *constants_of(const struct source *source) {
 static void catch_up(struct check *c) {
   struct bits choice;
   while (has_pending_effects(c->state) && !c->is_stopped && !c->has_returned) {
-    if (c->steps_left < 0)
+    if (c->steps_taken > c->step_limit)
       STOP(c, MAY_DIFFER, "the code does not get to %s", describe_pending(c));
     else if (run_line(c, &choice))
       continue;
@@ -74,7 +89,7 @@ static bool run_trial(struct check *c) {
     const struct source_block *block = c->state->block;
     unsigned effects = c->state->effects->len;
     struct bits choice = run_block(c);
-    c->steps_left +=
+    c->step_limit +=
         STEPS_FOR_EACH_NODE * (long)(block->steps->len + c->state->effects->len - effects);
     catch_up(c);
     const GPtrArray *ways = block->cases ? block->cases : block->successors;
@@ -87,18 +102,19 @@ static bool run_trial(struct check *c) {
   return false;
 }
 
-bool try_function(struct check *model, unsigned trials) {
+bool try_function(struct check *model, long steps) {
   g_autoptr(GArray) constants = constants_of(model->source);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   bool has_run = false;
-  for (unsigned i = 0; i < trials && !model->fault; i++) {
+  for (unsigned i = 0; i < MAX_TRIALS && steps > 0 && !model->fault; i++) {
     struct trial trial = {random, constants, .favourite = i % SOURCES_OF_WORDS};
     struct check c = *model;
     c.draw = draw;
     c.trial = &trial;
-    c.steps_left = c.code->len;
+    c.step_limit = c.code->len;
     check_start(&c);
     has_run |= run_trial(&c);
+    steps -= STEPS_TO_START + c.steps_taken;
     model->fault = c.fault;
     free_path(c.state);
     arena_free(c.arena);

@@ -8,7 +8,7 @@
 
 #include "c2xx/json_text.h"
 
-enum { QUICK_TRIALS = 12, THOROUGH_TRIALS = 240 };
+enum { QUICK_STEPS = 30000, THOROUGH_STEPS = 1000000 };
 
 static void report(const struct function *fn, const char *result, const char *reason) {
   json_array_append_new(fn->module->options->verified,
@@ -30,7 +30,7 @@ static void verify_function(const struct function *fn) {
     prove_function(&c);
   }
   c.effort = EFFORT_TRIAL;
-  bool has_run = c.doubt && try_function(&c, is_thorough ? THOROUGH_TRIALS : QUICK_TRIALS);
+  bool has_run = c.doubt && try_function(&c, is_thorough ? THOROUGH_STEPS : QUICK_STEPS);
   if (c.fault)
     internal_error("the code of %s does not do what its source does: %s", fn->symbol->name,
                    c.fault);
