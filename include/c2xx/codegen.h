@@ -9,9 +9,11 @@
 /* A pass takes up to two cycles in on-chip memory, so by default interrupts wait about 128. */
 enum { CODEGEN_DEFAULT_MAX_REPEAT = 64, CODEGEN_MAX_REPEAT = 256 };
 
+enum { CODEGEN_MODEST_UNROLLING = 16, CODEGEN_FULL_UNROLLING = 32 };
+
 struct codegen_options {
-  /* Unrolls small counted loops in functions whose goal is time (-O3 and up). */
-  bool unroll_loops;
+  /* Where the goal is time, small counted loops are unrolled to about this many instructions. */
+  unsigned unrolled_size;
   /* Gives each variable a section of its own, so that none shares a data page by design. */
   bool split_sections;
   /* Writes each source line as a comment above its code. Needs debug locations. */

@@ -121,5 +121,8 @@ void ir_add_loop_property(LLVMValueRef branch, const char *name, LLVMValueRef va
 enum { IR_NEVER_UNROLL = 1 };
 void ir_set_unrolling(LLVMValueRef branch, unsigned copies);
 bool ir_has_unrolling(LLVMValueRef branch);
+bool ir_has_loop_property(LLVMValueRef branch, const char *prefix);
+/* A loop's property: the source has said how to unroll it, so the back end does not. */
+#define IR_UNROLLED_AS_ASKED "c2xx.loop.unrolled_as_asked"
 
 #endif

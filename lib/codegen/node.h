@@ -287,6 +287,7 @@ static inline bool is_nonnegative(const struct node *node) {
 /* ssa/guards.c: in `block`, by facts or by the tests on the way there. `less` is LT or ULT. */
 bool is_known_less(const struct block *block, enum op less, struct node *x, struct node *y);
 bool is_known_nonnegative(const struct block *block, struct node *x);
+struct facts facts_in(const struct block *block, struct node *x);
 
 /* ssa/alias.c */
 /* Whether `writer` may change the `words` words at `address`. */

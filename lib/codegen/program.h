@@ -130,6 +130,7 @@ struct block {
   unsigned most_runs; /* for each entry into that loop, as the source states it; or 0 */
   bool is_dead_end;   /* control never leaves it */
   bool is_optimized;  /* the loop that it heads */
+  bool stays_rolled;  /* likewise */
   bool is_cut_off;    /* from the block before it, for selection */
   bool is_passage;    /* empty, and left out of the final code */
   bool is_target;     /* of a branch in the final code */

@@ -154,7 +154,9 @@ const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
                                   const struct translation *translation) {
   const struct settings *settings = translation->settings;
   struct codegen_options options = {
-      .unroll_loops = translation->level >= LEVEL_ONE_UNIT,
+      .unrolled_size = translation->level >= LEVEL_ONE_UNIT  ? CODEGEN_FULL_UNROLLING
+                       : translation->level == LEVEL_DEFAULT ? CODEGEN_MODEST_UNROLLING
+                                                             : 0,
       .split_sections = settings->split_sections,
       .interleave_source = settings->interleave_source,
       .max_repeat = least_max_repeat(module, settings->max_repeat),

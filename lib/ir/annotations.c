@@ -126,12 +126,16 @@ void ir_set_unrolling(LLVMValueRef branch, unsigned copies) {
                          LLVMConstInt(LLVMInt32TypeInContext(ir_context(branch)), copies, false));
 }
 
-bool ir_has_unrolling(LLVMValueRef branch) {
+bool ir_has_loop_property(LLVMValueRef branch, const char *prefix) {
   LLVMValueRef loop = ir_get_metadata(branch, "llvm.loop");
   for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
     g_auto(GStrv) property = ir_node_strings(LLVMGetOperand(loop, i));
-    if (g_str_has_prefix(property[0], "llvm.loop.unroll."))
+    if (g_str_has_prefix(property[0], prefix))
       return true;
   }
   return false;
+}
+
+bool ir_has_unrolling(LLVMValueRef branch) {
+  return ir_has_loop_property(branch, "llvm.loop.unroll.");
 }

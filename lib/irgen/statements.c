@@ -110,6 +110,8 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
   LLVMValueRef closing = LLVMBuildBr(gen->builder, top);
   if (is_timer || loop->unroll)
     ir_set_unrolling(closing, is_timer ? IR_NEVER_UNROLL : loop->unroll);
+  if (loop->unroll)
+    ir_add_loop_property(closing, IR_UNROLLED_AS_ASKED, NULL);
   if (loop->most_iterations)
     state_bound(closing, loop);
   enter_block(gen, end);

@@ -2,6 +2,7 @@
 // RUN: c2xx-cc -S %s -o - | FileCheck %s
 long dot(const int *x, const int *y, int count) {
   long sum = 0;
+#pragma UNROLL(1)
   for (int i = 0; i < count; i++)
     sum += (long)x[i] * y[i];
   return sum;

@@ -117,6 +117,8 @@ static void import_terminator(struct importer *im, LLVMValueRef source) {
   g_auto(GStrv) most_runs = stated ? ir_node_strings(stated) : NULL;
   block_of(im, LLVMGetInstructionParent(source))->most_runs =
       stated ? g_ascii_strtoull(*most_runs, NULL, 10) : 0;
+  FOR_EACH (struct block, to, block->successors)
+    to->stays_rolled |= dominates(to, block) && ir_has_loop_property(source, IR_UNROLLED_AS_ASKED);
   if (opcode == LLVMRet) {
     import_return(im, source);
   } else if (block->successors->len <= 1) {

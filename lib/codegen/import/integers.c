@@ -220,8 +220,8 @@ struct value integer_multiply_signed(struct importer *im, struct value x, struct
     return multiply_long_by_word(b, x.parts[0], build_low(b, y.parts[0]));
   if (b->fn->optimizes && fits_signed(x.parts[0], WORD_BITS))
     return multiply_long_by_word(b, y.parts[0], build_low(b, x.parts[0]));
-  return prefers_speed(b->fn) ? multiply_signed_longs(b, x.parts[0], y.parts[0])
-                              : integer_binary(im, OP_MUL, x, y);
+  return b->fn->optimizes ? multiply_signed_longs(b, x.parts[0], y.parts[0])
+                          : integer_binary(im, OP_MUL, x, y);
 }
 
 static struct value multiply_rows(struct builder *b, struct value x, struct value y) {
@@ -246,7 +246,7 @@ static struct value multiply_rows(struct builder *b, struct value x, struct valu
 static struct value multiply(struct importer *im, struct value x, struct value y) {
   struct function *fn = im->b.fn;
   bool widens = is_sign_word(x.parts[1]) && is_sign_word(y.parts[1]);
-  if (x.count > 2 || (widens && prefers_speed(fn)))
+  if (x.count > 2 || (widens && fn->optimizes))
     return multiply_rows(&im->b, x, y);
   return call_runtime(im, "___mul64", LONG_LONG_BITS, 2, (struct value[]){x, y});
 }

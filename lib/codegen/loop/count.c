@@ -1,4 +1,4 @@
-/* Counted loops. If the latch tests a recurrence against a bound, the number of turns is computed
+/* Counted loops. If every iteration tests a recurrence against a bound, their number is computed
  * before the loop and counted down by BANZ, which needs neither ACC nor memory. */
 #include "loop.h"
 
@@ -29,14 +29,13 @@ static bool read_recurrence(struct loop_job *job, struct exit_test *test) {
   return test->step && test->step != INT32_MIN;
 }
 
-static bool read_exit_test(struct loop_job *job, struct exit_test *test) {
-  struct block *latch = job->loop->latch;
-  if (latch->last_node->op != OP_BRANCH || latch->loop != job->loop)
+static bool read_exit_test(struct loop_job *job, struct block *block, struct exit_test *test) {
+  if (block->last_node->op != OP_BRANCH || block->loop != job->loop)
     return false;
-  bool goes_on_if_true = successor(latch, 0) == job->loop->header;
-  struct node *condition = arg(latch->last_node, 0);
+  bool goes_on_if_true = loop_contains(job->loop, successor(block, 0));
+  struct node *condition = arg(block->last_node, 0);
   if (!has_trait(condition, COMPARES) ||
-      loop_contains(job->loop, successor(latch, goes_on_if_true)))
+      loop_contains(job->loop, successor(block, goes_on_if_true)))
     return false;
   test->op = goes_on_if_true ? condition->op : inverse_comparison(condition->op);
   test->is_swapped = is_invariant(job, arg(condition, 0));
@@ -78,6 +77,21 @@ static bool cannot_wrap(const struct exit_test *test, bool is_signed, uint32_t o
                    : MAX(bound->facts.min, 0) >= (int64_t)overshoot;
 }
 
+/* Whether the value starts no more than one step beyond the last that passes. */
+static bool starts_in_reach(struct loop_job *job, const struct exit_test *test, enum op less,
+                            bool is_strict) {
+  struct builder *b = &job->before;
+  bool rises = test->step > 0;
+  struct node *earlier = build_k(b, OP_SUB, test->start, test->step); /* what a guard has tested */
+  if (is_known_less(b->block, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
+    return true;
+  struct node *lower = rises ? test->start : test->bound,
+              *upper = rises ? test->bound : test->start;
+  struct facts low = facts_in(b->block, lower), high = facts_in(b->block, upper);
+  return is_known_less(b->block, less, lower, upper) || (less == OP_ULT && is_number(lower, 0)) ||
+         ((less == OP_LT || low.min >= 0) && (int64_t)low.max - !is_strict <= high.min);
+}
+
 static struct node *turns_until_passed(struct loop_job *job, const struct exit_test *test) {
   struct builder *b = &job->before;
   bool is_signed = test->op == OP_LT || test->op == OP_GE;
@@ -96,9 +110,7 @@ static struct node *turns_until_passed(struct loop_job *job, const struct exit_t
           ? build_k(b, OP_ADD, distance, !is_strict)
           : build_k(b, OP_ADD, build_k(b, OP_UDIV, build_k(b, OP_SUB, distance, is_strict), stride),
                     1);
-  struct node *earlier = build_k(b, OP_SUB, test->start, test->step); /* what a guard has tested */
-  if (stride == 1 &&
-      is_known_less(b->block, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
+  if (stride == 1 && starts_in_reach(job, test, less, is_strict))
     return turns;
   struct node *passes = build2(b, test->op, test->is_swapped ? test->bound : test->start,
                                test->is_swapped ? test->start : test->bound);
@@ -129,15 +141,23 @@ void restore_two_turn_counters(struct loop_job *job) {
   }
 }
 
-struct node *find_last_turn(struct loop_job *job) {
+static struct node *last_turn_by(struct loop_job *job, struct block *block) {
   struct exit_test test;
-  if (!read_exit_test(job, &test))
+  if (!read_exit_test(job, block, &test))
     return NULL;
   struct node *last =
       test.op == OP_NE ? turns_until_equal(job, &test) : turns_until_passed(job, &test);
   if (!last || !fits_unsigned(last, WORD_BITS))
     return NULL;
   return last->words == 2 ? build_low(&job->before, last) : last;
+}
+
+void find_last_turn(struct loop_job *job) {
+  for (struct block *block = job->loop->latch; !job->last && block != job->loop->preheader;
+       block = block->dominator) {
+    job->last = last_turn_by(job, block);
+    job->counting = block;
+  }
 }
 
 void bound_counters(struct loop_job *job) {
@@ -179,8 +199,8 @@ static bool only_counts(const struct loop_job *job, struct node *node) {
 }
 
 bool count_down(struct loop_job *job) {
-  struct block *latch = job->loop->latch, *header = job->loop->header;
-  struct node *branch = latch->last_node, *test = arg(branch, 0);
+  struct block *block = job->counting;
+  struct node *branch = block->last_node, *test = arg(branch, 0);
   bool frees_variable =
       test->uses == 1 && (only_counts(job, arg(test, 0)) || only_counts(job, arg(test, 1)));
   bool is_small = job->last->op == OP_CONST && !runs_unseen_code(job->loop->blocks);
@@ -190,9 +210,7 @@ bool count_down(struct loop_job *job) {
   struct builder b = builder_at(job->fn, branch);
   end_with_count(&job->before, &b, job->last);
   node_remove(branch);
-  if (successor(latch, 0) != header) {
-    latch->successors->pdata[1] = successor(latch, 0);
-    latch->successors->pdata[0] = header;
-  }
+  if (!loop_contains(job->loop, successor(block, 0)))
+    swap_successors(block);
   return true;
 }

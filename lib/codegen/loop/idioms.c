@@ -1,7 +1,7 @@
 /* Loops that are one repeated instruction: fills, copies, delay lines and sums. */
 #include "loop.h"
 
-enum { MIN_TURNS = 3 };
+enum { MIN_TURNS = 3, MIN_SPLIT_RUN = 32 };
 
 /* Consecutive words, one access a turn. */
 struct stream {
@@ -40,6 +40,16 @@ static bool is_small_object(const struct function *fn, struct node *address) {
   return words && words <= max_repeat(fn);
 }
 
+static struct node *count_words(struct loop_job *job, unsigned words) {
+  return build_k(&job->before, OP_ADD, build_k(&job->before, OP_MUL, job->last, words), words - 1);
+}
+
+/* Whether a count that may not fit one run is worth a loop of runs. */
+static bool may_split(const struct loop_job *job) {
+  return job->last->op != OP_CONST && prefers_speed(job->fn) &&
+         max_repeat(job->fn) >= MIN_SPLIT_RUN;
+}
+
 /* The last index of the words that the loop goes through at `a` and `b`, if RPT can count them. A
  * count in memory must fit one run. */
 static struct node *last_word(struct loop_job *job, unsigned words, struct node *a,
@@ -50,8 +60,7 @@ static struct node *last_word(struct loop_job *job, unsigned words, struct node 
                                          is_worth_repeating(fn, (last->value + 1) * words)
                                    : (unsigned_max(last) + 1) * words <= max_repeat(fn) ||
                                          is_small_object(fn, a) || is_small_object(fn, b);
-  return fits ? build_k(&job->before, OP_ADD, build_k(&job->before, OP_MUL, last, words), words - 1)
-              : NULL;
+  return fits ? count_words(job, words) : NULL;
 }
 
 static bool replace_fill(struct loop_job *job, struct node *value, const struct stream *to) {
@@ -59,9 +68,10 @@ static bool replace_fill(struct loop_job *job, struct node *value, const struct 
   unsigned words = value->words;
   struct node *word = words == 1 ? value : build_low(b, value), *start = lowest_address(job, to);
   struct node *last = last_word(job, words, start, start);
-  if (!last || (words == 2 && word != build_high(b, value)))
+  if ((!last && !may_split(job)) || (words == 2 && word != build_high(b, value)))
     return false;
-  NODE_ADD(b, OP_FILL, 0, start, word, last);
+  NODE_ADD(b, OP_FILL, 0, start, word, last ? last : count_words(job, words))->value =
+      last ? 0 : RUN_OF_ANY_LENGTH;
   return true;
 }
 
@@ -177,16 +187,16 @@ static bool replace_sum(struct loop_job *job, struct node *phi, struct node *sto
     return false;
   struct node *start = (turned ? affine_end : affine_start)(job, &data.address);
   struct node *last = last_word(job, 1, start, table), *initial = arg(phi, job->entry);
-  if (!last)
+  if (!last && (addend.coefficient || !may_split(job)))
     return false;
-  struct node *sum = NODE_ADD(b, OP_REDUCE, 2, start, table, last,
+  struct node *sum = NODE_ADD(b, OP_REDUCE, 2, start, table, last ? last : job->last,
                               phi->words == 1 ? build1(b, OP_ZEXT, initial) : initial);
   if (store && !delays && !(comes_before(addend.load, store) && replace_store(job, store))) {
     node_remove(sum);
     return false;
   }
   sum->value = (delays ? REDUCE_PRODUCTS_AND_DELAY : addend.kind) |
-               (data.descends != turned ? REDUCE_DOWNWARDS : 0);
+               (data.descends != turned ? REDUCE_DOWNWARDS : 0) | (last ? 0 : RUN_OF_ANY_LENGTH);
   node_replace(next, phi->words == 1 ? build_low(b, sum) : sum);
   return true;
 }

@@ -5,6 +5,7 @@
 #include "passes.h"
 
 enum { MAX_AFFINE_TERMS = 6 };
+enum { MIN_STRIDING_PASSES = 3 }; /* of a loop that is worth loading AR0 for */
 
 /* A word as the sum of a constant and multiples of terms, modulo 2^16. A term is either the same on
  * every turn, or a recurrence: it grows by the same amount on each. */
@@ -26,10 +27,11 @@ struct use {
 struct loop_job {
   struct function *fn;
   struct loop *loop;
-  struct builder before; /* the end of the preheader */
-  unsigned entry, back;  /* of the header's predecessors */
-  GArray *escapes;       /* of struct use: of its values, after it */
-  struct node *last;     /* how often the latch goes back, if no other exit is taken; or NULL */
+  struct builder before;  /* the end of the preheader */
+  unsigned entry, back;   /* of the header's predecessors */
+  GArray *escapes;        /* of struct use: of its values, after it */
+  struct node *last;      /* how often the latch goes back, if no other exit is taken; or NULL */
+  struct block *counting; /* whose test that is; every iteration passes it */
 };
 
 static inline bool is_outside(const struct loop *loop, const struct node *node) {
@@ -58,7 +60,8 @@ struct node *affine_end(struct loop_job *job, const struct affine *value); /* on
 /* count.c */
 /* In a loop of two turns, LLVM makes each counter a choice of two numbers, and the test a flag. */
 void restore_two_turn_counters(struct loop_job *job);
-struct node *find_last_turn(struct loop_job *job);
+/* Sets `last` and `counting`. */
+void find_last_turn(struct loop_job *job);
 void bound_counters(struct loop_job *job);
 /* Computes before the loop what is used after it. With `always` false, only what is constant. */
 void replace_exit_values(struct loop_job *job, bool always);
@@ -67,11 +70,19 @@ void end_with_count(struct builder *before, struct builder *b, struct node *last
 /* Returns whether it has done so. */
 bool count_down(struct loop_job *job);
 
+/* invariants.c */
+void hoist_invariants(struct function *fn, const struct loop *loop);
+
 /* exit_test.c */
 void test_next_value(struct loop_job *job);
 
 /* idioms.c: returns whether the loop is gone. */
 bool replace_idiom(struct loop_job *job);
+
+/* runs.c */
+/* In the `value` of a FILL or REDUCE, until it is split: one RPT may not be enough. */
+enum { RUN_OF_ANY_LENGTH = 2 * REDUCE_DOWNWARDS };
+void split_long_runs(struct function *fn);
 
 /* delay_lines.c */
 /* claim_daram_for() the object at `address`, if that is known. */

@@ -63,10 +63,11 @@ static GPtrArray *find_escapes(struct function *fn) {
 
 static void optimize_loop(struct function *fn, struct loop *loop, GArray *escapes) {
   unsigned back = predecessor_index(loop->header, loop->latch);
-  struct loop_job job = {fn,      loop, builder_at_end(fn, loop->preheader), 1 - back, back,
-                         escapes, NULL};
+  struct loop_job job = {fn,   loop, builder_at_end(fn, loop->preheader), 1 - back, back, escapes,
+                         NULL, NULL};
+  hoist_invariants(fn, loop);
   restore_two_turn_counters(&job);
-  job.last = find_last_turn(&job);
+  find_last_turn(&job);
   bool is_one_block = job.last && loop->blocks->len == 1 && !loop->header->most_runs;
   if (is_one_block && replace_idiom(&job))
     return;
@@ -74,10 +75,10 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
     loop->header->trip_count = job.last->value + 1;
   if (job.last && loop->exit_count == 1)
     replace_exit_values(&job, false);
+  walk_pointers(&job);
   if (job.last)
     bound_counters(&job);
-  walk_pointers(&job);
-  if (!job.last || !((is_one_block && unroll(&job)) || count_down(&job)))
+  if (!job.last || !(unroll(&job) || count_down(&job)))
     test_next_value(&job);
 }
 
@@ -110,4 +111,5 @@ void optimize_loops(struct function *fn) {
     simplify(fn);
   }
   fuse_delay_lines(fn);
+  split_long_runs(fn);
 }

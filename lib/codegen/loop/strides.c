@@ -2,8 +2,6 @@
  * AR0, `*0+` steps them for free. The frame then needs another register. */
 #include "loop.h"
 
-static const double MIN_TURNS = 3;
-
 /* The distance that all steps from `phi` to its next value add, if they are of that kind. */
 static struct node *stride_of(const struct loop *loop, struct node *phi, GPtrArray *steps) {
   struct node *stride = NULL, *step = arg(phi, predecessor_index(loop->header, loop->latch));
@@ -63,7 +61,7 @@ void use_variable_strides(struct function *fn) {
   int cursor = fn->has_fixed_frame || fn->prefers_size ? NO_REGISTER : other_frame_register(fn);
   FOR_EACH (struct loop, loop, fn->loops) {
     if (cursor != NO_REGISTER && loop->is_innermost && loop->preheader && loop->latch &&
-        loop->header->frequency >= MIN_TURNS * loop->preheader->frequency &&
+        loop->header->frequency >= MIN_STRIDING_PASSES * loop->preheader->frequency &&
         !runs_unseen_code(loop->blocks))
       use_stride(fn, loop, cursor);
   }

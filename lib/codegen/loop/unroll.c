@@ -1,11 +1,11 @@
-/* Unrolling of counted loops of one block. BANZ takes four cycles, often more than the body.
+/* Unrolling of innermost counted loops. BANZ takes four cycles, often more than the body.
  *
  * The turns that do not fill a pass come first, in straight code: a known number as it is, an
  * unknown one in runs of 1, 2, 4 and 8 turns, each skipped unless its bit of the count is set. */
 #include "loop.h"
 
-/* In instructions, roughly. */
-enum { MAX_PASS_SIZE = 32, MAX_STRAIGHT_SIZE = 64, MAX_FACTOR = 16, MAX_BODY_SIZE = 16 };
+/* Sizes are in instructions, roughly. */
+enum { MAX_FACTOR = 16, MAX_STRIDING_FACTOR = 4, TOO_LARGE = 1000 };
 
 struct unrolling {
   struct loop_job *job;
@@ -25,8 +25,10 @@ static unsigned node_size(const struct loop_job *job, struct node *node) {
   case OP_ZEXT:
   case OP_LO:
   case OP_HI:
-  case OP_BRANCH:
+  case OP_JUMP:
     return 0;
+  case OP_BRANCH:
+    return node->block == job->counting ? 0 : 3;
   case OP_ADD:
     return !step_of_phi(job, arg(node, 0));
   case OP_STORE:
@@ -37,22 +39,44 @@ static unsigned node_size(const struct loop_job *job, struct node *node) {
   case OP_MIN:
   case OP_MAX:
     return 6;
+  case OP_UDIV:
+  case OP_UREM:
+    return node->words == 1 && arg(node, 1)->op == OP_CONST ? 4 : TOO_LARGE;
   default:
     if (node->op == OP_MUL && node->words == 2)
-      return MAX_BODY_SIZE;
+      return 16;
     if (node->symbol || node_is_pinned(node) || is_division(node))
-      return MAX_BODY_SIZE + 1;
-    return node != arg(node->block->last_node, 0);
+      return TOO_LARGE;
+    return node != arg(job->counting->last_node, 0);
   }
 }
 
+/* Whether the blocks of the loop have no cycle but that through the latch. */
+static bool is_acyclic(const struct loop *loop) {
+  FOR_EACH (struct block, block, loop->blocks) {
+    FOR_EACH (struct block, from, block->predecessors) {
+      if (block != loop->header && from->index >= block->index)
+        return false;
+    }
+  }
+  return true;
+}
+
+/* 0 if the loop is not to be unrolled. */
 static unsigned body_size(const struct loop_job *job) {
+  const struct loop *loop = job->loop;
+  if (job->counting != loop->latch || loop->exit_count != 1 || loop->header->most_runs ||
+      loop->header->stays_rolled || !is_acyclic(loop))
+    return 0;
   unsigned size = 0;
   bool is_volatile = false, has_stream = false;
-  FOR_LIST (struct node, node, job->loop->header->first_node) {
-    size += node_size(job, node);
-    is_volatile |= node->is_volatile;
-    has_stream |= (node->op == OP_LOAD || node->op == OP_STORE) && !is_invariant(job, arg(node, 0));
+  FOR_EACH (struct block, block, loop->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      size += node_size(job, node);
+      is_volatile |= node->is_volatile;
+      has_stream |=
+          (node->op == OP_LOAD || node->op == OP_STORE) && !is_invariant(job, arg(node, 0));
+    }
   }
   /* A loop that goes back to the same volatile words may be there to take time. */
   return is_volatile && !has_stream ? 0 : size;
@@ -63,24 +87,51 @@ static struct node *copy_of(GHashTable *copies, struct node *node) {
   return copy ? copy : node;
 }
 
-static void add_turn(struct unrolling *u) {
-  struct block *body = u->job->loop->header;
-  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+/* A phi within the body, all of whose predecessors have been copied. */
+static struct node *copy_phi(struct unrolling *u, GHashTable *copies, struct node *phi) {
+  struct node *copy = phi_new(u->b.fn, u->b.block, phi->words);
+  copy->is_pointer = phi->is_pointer;
+  FOR_EACH (struct block, from, phi->block->predecessors)
+    set_arg(copy, predecessor_index(u->b.block, g_hash_table_lookup(copies, from)),
+            copy_of(copies, arg(phi, from_index)));
+  return copy;
+}
+
+static void copy_block(struct unrolling *u, GHashTable *copies, struct block *block) {
+  const struct loop *loop = u->job->loop;
   unsigned phi_count = 0;
-  FOR_LIST (struct node, node, body->first_node) {
+  u->b.block = g_hash_table_lookup(copies, block);
+  FOR_LIST (struct node, node, block->first_node) {
     struct node *arguments[3];
     if (node->op == OP_PHI) {
-      g_hash_table_insert(copies, node, u->state->pdata[phi_count++]);
-    } else if (node != body->last_node && (node->uses || node_is_pinned(node))) {
+      g_hash_table_insert(copies, node,
+                          block == loop->header ? u->state->pdata[phi_count++]
+                                                : copy_phi(u, copies, node));
+    } else if (node != loop->latch->last_node && (node->uses || node_is_pinned(node))) {
       assert(node->argument_count <= G_N_ELEMENTS(arguments));
       for (unsigned i = 0; i < node->argument_count; i++)
         arguments[i] = copy_of(copies, arg(node, i));
       g_hash_table_insert(copies, node, node_clone(&u->b, node, arguments));
     }
   }
+  if (block == loop->latch)
+    return;
+  u->b.block->likelihood = block->likelihood;
+  FOR_EACH (struct block, to, block->successors)
+    edge_add(u->b.block, g_hash_table_lookup(copies, to));
+}
+
+/* Ends in the copy of the latch, which comes last. */
+static void add_turn(struct unrolling *u) {
+  const struct loop *loop = u->job->loop;
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL); /* of nodes and blocks */
+  FOR_EACH (struct block, block, loop->blocks)
+    g_hash_table_insert(copies, block, block == loop->header ? u->b.block : cfg_add_block(u->b.fn));
+  FOR_EACH (struct block, block, loop->blocks)
+    copy_block(u, copies, block);
   FOR_EACH (struct node, node, u->carried)
     u->state->pdata[node_index] =
-        copy_of(copies, node_index < phi_count ? arg(node, u->job->back) : node);
+        copy_of(copies, node_index < u->phi_count ? arg(node, u->job->back) : node);
 }
 
 static void add_turns(struct unrolling *u, unsigned count) {
@@ -110,8 +161,8 @@ static void add_loop(struct unrolling *u, struct node *last_pass, unsigned facto
   g_autoptr(GPtrArray) phis = g_ptr_array_copy(u->state, NULL, NULL);
   add_turns(u, factor);
   end_with_count(&before, &u->b, last_pass);
-  edge_add(header, header);
-  edge_add(header, after);
+  edge_add(u->b.block, header);
+  edge_add(u->b.block, after);
   FOR_EACH (struct node, phi, phis)
     phi_append_arg(fn, phi, u->state->pdata[phi_index]);
   header->trip_count = last_pass->op == OP_CONST ? last_pass->value + 1 : 0;
@@ -142,8 +193,8 @@ static void add_unknown_count(struct unrolling *u, unsigned factor) {
   add_if(u, build_k(&u->b, OP_UGE, last, factor - 1), factor, true);
 }
 
-static void add_known_count(struct unrolling *u, unsigned turns, unsigned factor, unsigned size) {
-  if (turns * size <= MAX_STRAIGHT_SIZE || turns < 2 * factor) {
+static void add_known_count(struct unrolling *u, unsigned turns, unsigned factor) {
+  if (turns < 2 * factor) {
     add_turns(u, turns);
     return;
   }
@@ -167,16 +218,44 @@ static unsigned carry(struct unrolling *u, struct node *node) {
   return u->state->len - 1;
 }
 
+/* Only in a loop does AR0 step a pointer by a variable. */
+static bool has_variable_stride(const struct loop_job *job) {
+  for (struct node *phi = job->loop->header->first_node; phi->op == OP_PHI; phi = phi->next) {
+    struct node *step = phi->is_pointer ? step_of_phi(job, phi) : NULL;
+    if (step && step->block)
+      return true;
+  }
+  return false;
+}
+
+/* How many turns make a pass. Straight code may be twice as long, as it needs no counter. */
+static unsigned choose_factor(const struct loop_job *job) {
+  unsigned size = body_size(job), budget = job->fn->module->options->unrolled_size;
+  if (job->fn->prefers_size || !size || size > budget)
+    return 0;
+  unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(budget / size) - 1));
+  bool strides = has_variable_stride(job);
+  if (job->last->op != OP_CONST)
+    return strides ? MIN(factor, MAX_STRIDING_FACTOR) : factor;
+  unsigned turns = job->last->value + 1;
+  if (strides) {
+    while (factor && (turns % factor || turns / factor < MIN_STRIDING_PASSES))
+      factor--;
+    return factor;
+  }
+  return turns * size <= 2 * budget ? turns : size <= 2 ? 2 * factor : factor;
+}
+
 bool unroll(struct loop_job *job) {
   struct function *fn = job->fn;
-  unsigned size = body_size(job);
-  if (!fn->module->options->unroll_loops || fn->prefers_size || !size || size > MAX_BODY_SIZE)
+  unsigned factor = choose_factor(job);
+  if (factor < 2)
     return false;
-  struct block *body = job->loop->header;
+  struct block *body = job->loop->header, *latch = job->loop->latch;
   g_autoptr(GPtrArray) carried = g_ptr_array_new();
   g_autoptr(GPtrArray) state = g_ptr_array_new();
   struct unrolling u = {
-      job, {fn, cfg_add_block(fn), NULL, body->last_node->line}, carried, state, 0};
+      job, {fn, cfg_add_block(fn), NULL, latch->last_node->line}, carried, state, 0};
   for (struct node *phi = body->first_node; phi->op == OP_PHI; phi = phi->next, u.phi_count++) {
     g_ptr_array_add(carried, phi);
     g_ptr_array_add(state, arg(phi, job->entry));
@@ -186,16 +265,16 @@ bool unroll(struct loop_job *job) {
     places[i] = carry(&u, used_value(g_array_index(job->escapes, struct use, i)));
 
   struct block *first = u.b.block;
-  unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(MAX_PASS_SIZE / size) - 1));
   if (job->last->op == OP_CONST)
-    add_known_count(&u, job->last->value + 1, size <= 2 ? 2 * factor : factor, size);
+    add_known_count(&u, job->last->value + 1, factor);
   else
     add_unknown_count(&u, factor);
   for (unsigned i = 0; i < job->escapes->len; i++) {
     struct use use = g_array_index(job->escapes, struct use, i);
     set_arg(use.user, use.index, state->pdata[places[i]]);
   }
-  end_with_jump(fn, u.b.block, edge_split(fn, body, successor(body, successor(body, 0) == body)));
+  end_with_jump(fn, u.b.block,
+                edge_split(fn, latch, successor(latch, successor(latch, 0) == body)));
   edge_redirect(job->loop->preheader, body, first);
   return true;
 }

@@ -11,14 +11,16 @@ enum { MAX_ROOTS_OF_NODES = 64, MAX_PHI_WORDS = 32, MAX_NODES = 600 };
 enum { OPEN_VALUE_NODES = 6 }; /* the length of block that one more value across the cut costs */
 
 static void make_counter(struct function *fn, struct node *count, struct node *set) {
-  struct block *header = successor(count->block, 0);
-  while (!dominates(header, count->block)) /* past a block on the way back */
-    header = successor(header, 0);
-  struct node *phi = phi_new(fn, header, 1);
-  FOR_EACH (struct block, from, header->predecessors)
-    set_arg(phi, from_index, dominates(header, from) ? phi : arg(set, 0));
   struct builder b = builder_at(fn, count);
-  NODE_ADD(&b, OP_COUNT, 0, phi);
+  struct loop *loop = count->block->loop;
+  if (loop && !loop_contains(loop, set->block)) {
+    struct node *phi = phi_new(fn, loop->header, 1);
+    FOR_EACH (struct block, from, loop->header->predecessors)
+      set_arg(phi, from_index, dominates(loop->header, from) ? phi : arg(set, 0));
+    NODE_ADD(&b, OP_COUNT, 0, phi);
+  } else { /* the way back has been folded away */
+    NODE_ADD(&b, OP_BRANCH, 0, NODE_ADD(&b, OP_NE, 1, arg(set, 0), constant_node(fn, 1, 0)));
+  }
   node_remove(count);
 }
 
@@ -28,12 +30,13 @@ static void make_counters(struct function *fn) {
     FOR_LIST (struct node, node, block->first_node) {
       if (node->op == OP_COUNT)
         make_counter(fn, node, g_hash_table_lookup(sets, node->variable));
-      if (node->op == OP_SET_COUNTER) {
+      if (node->op == OP_SET_COUNTER)
         g_hash_table_insert(sets, node->variable, node);
-        node_remove(node);
-      }
     }
   }
+  g_autoptr(GList) all = g_hash_table_get_values(sets);
+  for (GList *it = all; it; it = it->next)
+    node_remove(it->data);
 }
 
 /* Its copies are plain nodes, between which a block can be cut. */

@@ -51,3 +51,38 @@ bool is_known_nonnegative(const struct block *block, struct node *x) {
   }
   return is_nonnegative(x);
 }
+
+/* Narrows `range`, that of a value which is `op` to `other`, or the other way round. */
+static void apply_guard(struct facts *range, enum op op, const struct node *other, bool is_first) {
+  int64_t min = range->min, max = range->max;
+  bool is_strict = op == OP_LT || op == OP_ULT, is_signed = op == OP_LT || op == OP_GE;
+  if (uninverted(op) == OP_EQ) {
+    min += op == OP_NE && is_number(other, min);
+  } else if (is_strict == is_first && (is_signed || is_nonnegative(other))) {
+    max = MIN(max, (int64_t)other->facts.max - is_strict);
+    min = is_signed ? min : MAX(min, 0);
+  } else if (is_strict != is_first && (is_signed || (min >= 0 && is_nonnegative(other)))) {
+    min = MAX(min, (int64_t)other->facts.min + is_strict);
+  }
+  if (min <= max) /* else the block is never reached */
+    *range = (struct facts){(int32_t)min, (int32_t)max, range->zeros, 0};
+}
+
+struct facts facts_in(const struct block *block, struct node *x) {
+  struct facts range = x->facts;
+  if (is_extension(x)) {
+    struct facts word = facts_in(block, arg(x, 0));
+    if (word.min >= 0)
+      range = (struct facts){word.min, MAX(word.min, MIN(word.max, range.max)), range.zeros, 0};
+  }
+  /* An unsigned bound below says something only once the sign is known. */
+  for (unsigned round = 0; round < 2; round++) {
+    const struct block *at = block;
+    struct guard it;
+    for (unsigned steps = 0; next_guard(&at, &steps, &it);) {
+      if (it.x == x || it.y == x)
+        apply_guard(&range, it.op, it.x == x ? it.y : it.x, it.x == x);
+    }
+  }
+  return range;
+}

@@ -2,6 +2,17 @@
  * T, and logic on one word. */
 #include "passes.h"
 
+/* x * 10 is x * 8 + x * 2, which the input shifter does in two instructions. */
+static struct node *add_shifted(struct builder *b, struct node *x, uint16_t factor) {
+  uint16_t least = factor & -factor;
+  bool adds = is_power_of_two(factor - least);
+  uint16_t rest = adds ? factor - least : factor + least;
+  if (!is_power_of_two(rest))
+    return NULL;
+  return build2(b, adds ? OP_ADD : OP_SUB, build_k(b, OP_SHL, x, __builtin_ctz(rest)),
+                build_k(b, OP_SHL, x, __builtin_ctz(least)));
+}
+
 static struct node *multiply_words(struct builder *b, struct node *x, struct node *y) {
   struct node *product = build2(b, OP_MUL, x, y);
   return product->op == OP_MUL ? build_low(b, build2(b, OP_MULS, x, y)) : product;
@@ -15,7 +26,51 @@ static struct node *multiply_by_word(struct builder *b, struct node *x, struct n
                 build2(b, is_signed ? OP_MULS : OP_MULU, build_low(b, x), word));
 }
 
+/* Whether `product` multiplies a signed word by an unsigned one, which the chip cannot. */
+static bool is_mixed_product(struct node *product, struct node **with_sign, struct node **without) {
+  if (product->op != OP_MUL || product->words != 2)
+    return false;
+  bool is_first = fits_signed(arg(product, 0), WORD_BITS);
+  *with_sign = arg(product, !is_first);
+  *without = arg(product, is_first);
+  return fits_signed(*with_sign, WORD_BITS) && fits_unsigned(*without, WORD_BITS);
+}
+
+/* x * (y - 8000h), in which both are signed. */
+static struct node *centred_product(struct builder *b, struct node *x, struct node *y) {
+  return build2(b, OP_MULS, build_low(b, x), build_k(b, OP_XOR, build_low(b, y), 1 << MAX_SHIFT));
+}
+
+/* (x * y + k) >> 15, as in the low half of a long times a Q15 number. Negated, the centred product
+ * then fits a word, which a store shifts for free. */
+static struct node *scale_mixed_product(struct builder *b, struct node *sum) {
+  bool rounds = sum->op == OP_ADD && sum->uses == 1 && arg(sum, 1)->op == OP_CONST;
+  struct node *product = rounds ? arg(sum, 0) : sum, *x, *y;
+  uint32_t k = rounds ? arg(sum, 1)->value : 0;
+  if (k > INT16_MAX || product->uses != 1 || !is_mixed_product(product, &x, &y))
+    return NULL;
+  struct node *negated =
+      build2(b, OP_SUB, constant_node(b->fn, 2, INT16_MAX - k), centred_product(b, x, y));
+  return build2(b, OP_SUB, x, build1(b, OP_SEXT, build_high(b, build_k(b, OP_SHL, negated, 1))));
+}
+
+/* x * 10 is (x * 4 + x) * 2. A long shifts by one bit a cycle, and two products take seven. */
+static struct node *multiply_by_shifts(struct builder *b, struct node *x, uint32_t factor) {
+  enum { MAX_SHIFTS = 3 };
+  unsigned outer = __builtin_ctz(factor);
+  uint32_t odd = factor >> outer;
+  bool adds = is_power_of_two(odd - 1);
+  uint32_t power = adds ? odd - 1 : odd + 1;
+  if (!is_power_of_two(power) || __builtin_ctz(power) + outer > MAX_SHIFTS)
+    return NULL;
+  struct node *shifted = build_k(b, OP_SHL, x, __builtin_ctz(power));
+  return build_k(b, OP_SHL, build2(b, adds ? OP_ADD : OP_SUB, shifted, x), outer);
+}
+
 static struct node *multiply_longs(struct builder *b, struct node *x, struct node *y) {
+  struct node *sum = y->op == OP_CONST && y->value ? multiply_by_shifts(b, x, y->value) : NULL;
+  if (sum)
+    return sum;
   if (fits_unsigned(x, WORD_BITS) || fits_unsigned(y, WORD_BITS))
     return fits_unsigned(y, WORD_BITS) ? multiply_by_word(b, x, build_low(b, y), false)
                                        : multiply_by_word(b, y, build_low(b, x), false);
@@ -30,12 +85,42 @@ static struct node *multiply_longs(struct builder *b, struct node *x, struct nod
                 build2(b, OP_MULU, build_low(b, x), build_low(b, y)));
 }
 
+/* x << (16 - n), of a word that is extended as `op` asks. The chip takes four bits of the count. */
+static struct node *lifted(struct builder *b, enum op op, struct node *word, struct node *count) {
+  struct node *wide = build1(b, op == OP_SAR ? OP_SEXT : OP_ZEXT, word);
+  return build_k(b, OP_SHL, build2(b, OP_SHLT, wide, build_k(b, OP_XOR, count, WORD_MASK)), 1);
+}
+
+/* Each half goes through the shifter, which takes the same time for any count. */
+static struct node *shift_by_halves(struct builder *b, enum op op, struct node *x,
+                                    struct node *count) {
+  struct node *low = build_low(b, x), *high = build_high(b, x), *near, *far;
+  if (op == OP_SHL) {
+    struct node *lower = build2(b, OP_SHLT, build1(b, OP_ZEXT, low), count);
+    struct node *upper = build2(b, OP_SHLT, build1(b, OP_ZEXT, high), count);
+    near = build2(b, OP_ADD, lower, build_raised(b, build_low(b, upper)));
+    far = build_raised(b, build_low(b, lower));
+  } else {
+    struct node *upper = lifted(b, op, high, count);
+    near =
+        build2(b, OP_ADD, upper, build1(b, OP_ZEXT, build_high(b, lifted(b, OP_SHR, low, count))));
+    far = build1(b, op == OP_SAR ? OP_SEXT : OP_ZEXT, build_high(b, upper));
+  }
+  struct facts range = facts_in(b->block, count);
+  if (range.max < WORD_BITS || range.min >= WORD_BITS)
+    return range.max < WORD_BITS ? near : far;
+  return build_select(b, build_k(b, OP_EQ, build_k(b, OP_AND, count, WORD_BITS), 0), near, far);
+}
+
 static struct node *shift_by_variable(struct builder *b, enum op op, struct node *x,
                                       struct node *count) {
+  enum { FEW_BITS = 8 };
   if (x->words == 2) {
     bool is_word = is_extension(x) || (x->op == OP_CONST && fits_unsigned(x, WORD_BITS));
     if (op == OP_SHL && is_word && unsigned_max(count) <= MAX_SHIFT)
       return build2(b, OP_SHLT, x, count);
+    if (prefers_speed(b->fn) && unsigned_max(count) >= FEW_BITS)
+      return shift_by_halves(b, op, x, count);
     if (max_repeat(b->fn) >= LONG_BITS) /* a count that the program never uses may be wild */
       return unsigned_max(count) < LONG_BITS
                  ? NULL
@@ -50,10 +135,7 @@ static struct node *shift_by_variable(struct builder *b, enum op op, struct node
   count = is_masked ? arg(count, 0) : count; /* the chip takes four bits of T */
   if (op == OP_SHL)
     return is_masked ? build2(b, op, x, count) : NULL;
-  /* x >> n is the high half of x << (15 - n) << 1. */
-  struct node *wide = build1(b, op == OP_SAR ? OP_SEXT : OP_ZEXT, x);
-  return build_high(
-      b, build_k(b, OP_SHL, build2(b, OP_SHLT, wide, build_k(b, OP_XOR, count, WORD_MASK)), 1));
+  return build_high(b, lifted(b, op, x, count));
 }
 
 /* The chip's logic takes one word from memory, or a constant. */
@@ -115,7 +197,12 @@ static struct node *lower(struct builder *b, struct node *node) {
   struct node *x = arg(node, 0), *y = arg(node, 1);
   switch (node->op) {
   case OP_MUL:
-    return x->words == 1 ? build_low(b, build2(b, OP_MULS, x, y)) : multiply_longs(b, x, y);
+    if (y->op != OP_CONST && is_mixed_product(node, &x, &y))
+      return build2(b, OP_ADD, centred_product(b, x, y), build_k(b, OP_SHL, x, MAX_SHIFT));
+    if (x->words == 2)
+      return multiply_longs(b, x, y);
+    struct node *sum = y->op == OP_CONST ? add_shifted(b, x, y->value) : NULL;
+    return sum ? sum : build_low(b, build2(b, OP_MULS, x, y));
   case OP_DIV:
   case OP_UDIV:
   case OP_REM:
@@ -124,6 +211,8 @@ static struct node *lower(struct builder *b, struct node *node) {
   case OP_SHL:
   case OP_SHR:
   case OP_SAR:
+    if (node->op == OP_SAR && is_number(y, MAX_SHIFT))
+      return scale_mixed_product(b, x);
     return y->op == OP_CONST ? NULL : shift_by_variable(b, node->op, x, y);
   case OP_AND:
   case OP_OR:

@@ -87,8 +87,6 @@ static struct node *divide_by_helper(struct builder *b, struct division d) {
 static struct node *divide_words(struct builder *b, struct node *x, struct node *y) {
   struct node *zero = constant_node(b->fn, 1, 0), *one = constant_node(b->fn, 1, 1);
   struct node *by_subc = build2(b, OP_DIVREM, build1(b, OP_ZEXT, x), y);
-  if (is_nonnegative(y))
-    return by_subc;
   struct node *by_test = build_select(b, build2(b, OP_ULT, x, y), build2(b, OP_PAIR, zero, x),
                                       build2(b, OP_PAIR, one, build2(b, OP_SUB, x, y)));
   return build_usually(b, build_k(b, OP_GE, y, 0), by_subc, by_test);
@@ -152,6 +150,21 @@ static struct node *divide_by_word_helper(struct builder *b, struct division d) 
   return build_helper(b, helpers[d.is_signed][d.is_remainder], d.x, build_low(b, d.y));
 }
 
+/* Whether sixteen SUBC are enough, by what the tests on the way have shown. */
+static bool has_one_digit(const struct builder *b, struct division d) {
+  struct facts x = facts_in(b->block, d.x), y = facts_in(b->block, d.y);
+  return y.min >= 0 && y.max <= INT16_MAX &&
+         (d.x->words == 1 ? !d.is_signed || x.min >= 0 : x.min >= 0 && x.max >> WORD_BITS < y.min);
+}
+
+static struct node *divide_one_digit(struct builder *b, struct division d) {
+  bool is_long = d.x->words == 2;
+  struct node *both = is_long ? build2(b, OP_DIVREM, d.x, build_low(b, d.y))
+                              : build2(b, OP_DIVREM, build1(b, OP_ZEXT, d.x), d.y);
+  struct node *word = build1(b, d.is_remainder ? OP_HI : OP_LO, both);
+  return is_long ? build1(b, OP_ZEXT, word) : word;
+}
+
 static struct node *divide(struct builder *b, struct division d) {
   struct function *fn = b->fn;
   struct node *x = d.x, *y = d.y;
@@ -167,7 +180,9 @@ static struct node *divide(struct builder *b, struct division d) {
     return d.is_remainder ? build2(b, OP_SUB, x, build2(b, OP_MUL, quotient, y)) : quotient;
   if (max_repeat(fn) < WORD_BITS)
     return divide_by_helper(b, d);
-  if (x->words == 1 && !d.is_signed && (is_nonnegative(y) || prefers_speed(fn)))
+  if (has_one_digit(b, d))
+    return divide_one_digit(b, d);
+  if (x->words == 1 && !d.is_signed && prefers_speed(fn))
     return build1(b, d.is_remainder ? OP_HI : OP_LO, divide_words(b, x, y));
   if (x->words == 2 && has_word_divisor(d) && prefers_speed(fn))
     return divide_long_by_word(b, d);
