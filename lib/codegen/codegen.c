@@ -14,6 +14,7 @@ static const struct pass {
     /* On nodes in SSA form */
     {"divisions", NULL, survey_divisions},
     {"blocks", lower_block_operations, NULL},
+    {"tables", tabulate_switches, NULL},
     {"narrow", narrow, NULL},
     {"loops", optimize_loops, NULL},
     {"arithmetic", lower_arithmetic, NULL},

@@ -78,7 +78,7 @@ struct node {
   struct node *prev, *next;
 };
 
-/* The `value` of a SELECT. */
+/* The `value` of a SELECT; and of a MIN or MAX, whose first operand counts as true. */
 enum { SELECT_USUALLY_TRUE = 1, SELECT_USUALLY_FALSE };
 
 /* The `value` of a CALL. */

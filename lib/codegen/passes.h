@@ -10,6 +10,7 @@ void import_module(struct module *module, LLVMModuleRef source);
 /* ssa/ */
 void tidy_graph(struct function *fn);
 void simplify(struct function *fn);
+void tabulate_switches(struct function *fn);
 void narrow(struct function *fn);
 void lower_block_operations(struct function *fn);
 void lower_arithmetic(struct function *fn);

@@ -73,6 +73,9 @@ bool count_down(struct loop_job *job);
 /* invariants.c */
 void hoist_invariants(struct function *fn, const struct loop *loop);
 
+/* extremes.c */
+void expect_records_to_stand(struct loop_job *job);
+
 /* exit_test.c */
 void test_next_value(struct loop_job *job);
 

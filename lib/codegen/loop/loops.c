@@ -66,6 +66,7 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
   struct loop_job job = {fn,   loop, builder_at_end(fn, loop->preheader), 1 - back, back, escapes,
                          NULL, NULL};
   hoist_invariants(fn, loop);
+  expect_records_to_stand(&job);
   restore_two_turn_counters(&job);
   find_last_turn(&job);
   bool is_one_block = job.last && loop->blocks->len == 1 && !loop->header->most_runs;

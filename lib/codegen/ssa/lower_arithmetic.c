@@ -180,7 +180,8 @@ static struct node *clamp(struct builder *b, struct node *x, struct node *least,
                  : build_usually(b, fits, x, limit);
 }
 
-static struct node *extreme(struct builder *b, enum op op, struct node *x, struct node *y) {
+static struct node *extreme(struct builder *b, struct node *node, struct node *x, struct node *y) {
+  enum op op = node->op;
   struct node *other = x->op == (op == OP_MIN ? OP_MAX : OP_MIN) && x->uses == 1 ? arg(x, 1) : NULL;
   if (other && other->op == OP_CONST && y->op == OP_CONST) {
     struct node *least = op == OP_MIN ? other : y, *most = op == OP_MIN ? y : other;
@@ -188,7 +189,11 @@ static struct node *extreme(struct builder *b, enum op op, struct node *x, struc
     if (span > 0 && span < INT32_MAX && span < mask_of(x))
       return clamp(b, arg(x, 0), least, most);
   }
-  return build_select(b, op == OP_MIN ? build2(b, OP_LT, y, x) : build2(b, OP_LT, x, y), y, x);
+  struct node *takes_y = op == OP_MIN ? build2(b, OP_LT, y, x) : build2(b, OP_LT, x, y);
+  struct node *select = build_select(b, takes_y, y, x);
+  if (node->value && select->op == OP_SELECT && arg(select, 0) == takes_y)
+    select->value = node->value == SELECT_USUALLY_TRUE ? SELECT_USUALLY_FALSE : SELECT_USUALLY_TRUE;
+  return select;
 }
 
 static struct node *lower(struct builder *b, struct node *node) {
@@ -220,7 +225,7 @@ static struct node *lower(struct builder *b, struct node *node) {
     return split_logic(b, node->op, x, y);
   case OP_MIN:
   case OP_MAX:
-    return extreme(b, node->op, x, y);
+    return extreme(b, node, x, y);
   default:
     return NULL;
   }

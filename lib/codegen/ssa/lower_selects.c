@@ -159,9 +159,10 @@ static void shape_extreme(struct function *fn, struct node *select) {
     set_arg(select, 0, build2(&b, partner->op, arg(partner, 0), arg(partner, 1)));
     set_arg(select, 1, is_alike ? x : y);
     set_arg(select, 2, is_alike ? y : x);
+    select->value ^= select->value && !is_alike ? SELECT_USUALLY_TRUE ^ SELECT_USUALLY_FALSE : 0;
     return;
   }
-  if (is_operand(x) == is_operand(y) && x->block && y->block)
+  if (select->value || (is_operand(x) == is_operand(y) && x->block && y->block))
     return;
   bool has_limit_first = !x->block || (y->block && is_operand(x));
   struct node *value = has_limit_first ? y : x, *limit = has_limit_first ? x : y;
