@@ -44,6 +44,9 @@ APART static void check_constants(unsigned long x) {
   CHECK(0x8001U);
   CHECK(0xC000U);
   CHECK(0xFFFEU);
+  assert((unsigned long)((int)x * 37838L) == product((int)x, 37838));
+  assert((unsigned long)(int)(x >> 16) << 12 == product((int)(x >> 16), 4096));
+  assert(x >> 16 << 3 == product(x >> 16, 8));
 }
 
 APART static long mixed(int x, unsigned y) {

@@ -60,6 +60,30 @@ APART unsigned around(const int *ring, int head, int n, int scale) {
   return total;
 }
 
+/* A step that is no power of two, and neighbours of an even index. */
+APART int every_third(const int *p, int n) {
+  int total = 0;
+  for (int i = 0; i < n; i += 3)
+    total ^= p[i];
+  return total;
+}
+
+APART int odd_ones_down(const int *p, int first) {
+  int total = 0;
+  for (int i = first & ~1; i >= 0; i -= 2)
+    total ^= p[i + 1];
+  return total;
+}
+
+static void check_steps(int n) {
+  int thirds = 0, odd = 0;
+  for (volatile int i = 0; i <= n + 1; i++) {
+    thirds ^= i < n && i % 3 == 0 ? data[i] : 0;
+    odd ^= i & 1 ? data[i] : 0;
+  }
+  assert(every_third(data, n) == thirds && odd_ones_down(data, n) == odd);
+}
+
 static void check_sums(int n) {
   long total = 5, squares = 0;
   unsigned ring = 0;
@@ -101,6 +125,7 @@ int main(void) {
   for (unsigned i = 0; i < sizeof counts / sizeof *counts; i++) {
     check_sums(counts[i]);
     check_stores(counts[i]);
+    check_steps(counts[i]);
     if (counts[i] >= 0 && counts[i] < 10)
       check_searches(counts[i]);
   }

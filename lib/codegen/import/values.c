@@ -238,12 +238,18 @@ static struct value import_binary(struct importer *im, LLVMValueRef source, enum
   if (op == OP_MUL && x.bits == LONG_LONG_BITS && extends_a_long(LLVMGetOperand(source, 0)) &&
       extends_a_long(LLVMGetOperand(source, 1)))
     return integer_multiply_signed(im, x, y);
+  /* LLVM writes i + 1 so where i is even, and only a sum makes a walking pointer. */
+  bool is_disjoint = op == OP_OR && x.bits == WORD_BITS && LLVMIsAInstruction(source) &&
+                     LLVMGetIsDisjoint(source) && y.parts[0]->op == OP_CONST;
+  op = is_disjoint ? OP_ADD : op;
   unsigned first_new = im->b.fn->node_count;
   struct value result = integer_binary(im, op, x, y);
   struct node *node = result.parts[0];
   bool is_as_written = node->id >= first_new && node->op == op && result.bits == bits_of(node) &&
                        arg(node, 0) == x.parts[0] && arg(node, 1) == y.parts[0];
-  if ((op == OP_ADD || op == OP_SUB) && LLVMIsAInstruction(source) && is_as_written)
+  if (is_disjoint && is_as_written)
+    node->promised_wrap = NO_SIGNED_WRAP | NO_UNSIGNED_WRAP;
+  else if ((op == OP_ADD || op == OP_SUB) && LLVMIsAInstruction(source) && is_as_written)
     node->promised_wrap =
         (LLVMGetNSW(source) ? NO_SIGNED_WRAP : 0) | (LLVMGetNUW(source) ? NO_UNSIGNED_WRAP : 0);
   return result;

@@ -77,18 +77,15 @@ static bool cannot_wrap(const struct exit_test *test, bool is_signed, uint32_t o
                    : MAX(bound->facts.min, 0) >= (int64_t)overshoot;
 }
 
-/* Whether the value starts no more than one step beyond the last that passes. */
+/* Whether a value that steps by one starts no more than a step beyond the last that passes. */
 static bool starts_in_reach(struct loop_job *job, const struct exit_test *test, enum op less,
                             bool is_strict) {
-  struct builder *b = &job->before;
+  const struct block *block = job->before.block;
   bool rises = test->step > 0;
-  struct node *earlier = build_k(b, OP_SUB, test->start, test->step); /* what a guard has tested */
-  if (is_known_less(b->block, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
-    return true;
   struct node *lower = rises ? test->start : test->bound,
               *upper = rises ? test->bound : test->start;
-  struct facts low = facts_in(b->block, lower), high = facts_in(b->block, upper);
-  return is_known_less(b->block, less, lower, upper) || (less == OP_ULT && is_number(lower, 0)) ||
+  struct facts low = facts_in(block, lower), high = facts_in(block, upper);
+  return is_known_less(block, less, lower, upper) || (less == OP_ULT && is_number(lower, 0)) ||
          ((less == OP_LT || low.min >= 0) && (int64_t)low.max - !is_strict <= high.min);
 }
 
@@ -102,8 +99,12 @@ static struct node *turns_until_passed(struct loop_job *job, const struct exit_t
   if (rises != (is_strict != test->is_swapped) || !cannot_wrap(test, is_signed, overshoot))
     return NULL;
   struct node *distance = distance_to_bound(job, test);
-  if (distance->op != OP_CONST && !is_power_of_two(stride))
+  if (distance->op != OP_CONST && !is_power_of_two(stride) &&
+      (distance->words == 2 || job->fn->prefers_size))
     return NULL;
+  struct node *earlier = build_k(b, OP_SUB, test->start, test->step); /* what a guard has tested */
+  if (is_known_less(b->block, less, rises ? earlier : test->bound, rises ? test->bound : earlier))
+    return build_k(b, OP_UDIV, build_k(b, OP_ADD, distance, overshoot), stride);
   /* The test that fails first is number ceil(distance / stride), or one more if equality passes. */
   struct node *turns =
       stride == 1
@@ -203,7 +204,8 @@ bool count_down(struct loop_job *job) {
   struct node *branch = block->last_node, *test = arg(branch, 0);
   bool frees_variable =
       test->uses == 1 && (only_counts(job, arg(test, 0)) || only_counts(job, arg(test, 1)));
-  bool is_small = job->last->op == OP_CONST && !runs_unseen_code(job->loop->blocks);
+  struct node *start = is_offset(job->last) ? arg(job->last, 0) : job->last;
+  bool is_small = (!start->block || start->uses) && !runs_unseen_code(job->loop->blocks);
   /* A second counter is worth having only in a register. */
   if (!frees_variable && (job->fn->prefers_size ? !is_small : runs_unseen_code(job->loop->blocks)))
     return false;

@@ -97,6 +97,9 @@ void fuse_delay_lines(struct function *fn);
 /* walk.c */
 void walk_pointers(struct loop_job *job);
 
+/* cursors.c */
+void make_cursors(struct loop_job *job);
+
 /* unroll.c: returns whether it has replaced the loop. */
 bool unroll(struct loop_job *job);
 

@@ -77,6 +77,7 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
   if (job.last && loop->exit_count == 1)
     replace_exit_values(&job, false);
   walk_pointers(&job);
+  make_cursors(&job);
   if (job.last)
     bound_counters(&job);
   if (!job.last || !(unroll(&job) || count_down(&job)))

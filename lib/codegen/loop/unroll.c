@@ -235,6 +235,9 @@ static unsigned choose_factor(const struct loop_job *job) {
     return 0;
   unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(budget / size) - 1));
   bool strides = has_variable_stride(job);
+  /* An unknown count takes three copies at the least, and tests. */
+  if (job->last->op != OP_CONST && (3 * size > budget || job->loop->blocks->len > 1))
+    return 0;
   if (job->last->op != OP_CONST)
     return strides ? MIN(factor, MAX_STRIDING_FACTOR) : factor;
   unsigned turns = job->last->value + 1;

@@ -146,6 +146,21 @@ static struct node *split_logic(struct builder *b, enum op op, struct node *x, s
                 build2(b, op, build_high(b, x), build_high(b, y)));
 }
 
+/* LLVM writes (x >> 16) << n as a shorter shift and a mask. */
+static bool keeps_high_half(struct node *x, struct node *mask) {
+  if (x->words != 2 || mask->op != OP_CONST ||
+      !(shifts_by_number(x, OP_SAR) || shifts_by_number(x, OP_SHR)) || arg(x, 1)->value > MAX_SHIFT)
+    return false;
+  uint32_t kept = UINT32_MAX << (WORD_BITS - arg(x, 1)->value);
+  return !((mask->value ^ kept) & ~x->facts.zeros);
+}
+
+static struct node *scale_high_half(struct builder *b, struct node *shift) {
+  struct node *high = build_high(b, arg(shift, 0));
+  return build_k(b, OP_SHL, build1(b, shift->op == OP_SAR ? OP_SEXT : OP_ZEXT, high),
+                 WORD_BITS - arg(shift, 1)->value);
+}
+
 /* A scaled long that is clamped to a word is tested before it is scaled, since only the store can
  * shift right for free. The copies keep what the arms need from being computed there. */
 static struct node *clamp_scaled(struct builder *b, struct node *x, int32_t least, int32_t most) {
@@ -202,7 +217,7 @@ static struct node *lower(struct builder *b, struct node *node) {
   struct node *x = arg(node, 0), *y = arg(node, 1);
   switch (node->op) {
   case OP_MUL:
-    if (y->op != OP_CONST && is_mixed_product(node, &x, &y))
+    if (is_mixed_product(node, &x, &y))
       return build2(b, OP_ADD, centred_product(b, x, y), build_k(b, OP_SHL, x, MAX_SHIFT));
     if (x->words == 2)
       return multiply_longs(b, x, y);
@@ -220,6 +235,7 @@ static struct node *lower(struct builder *b, struct node *node) {
       return scale_mixed_product(b, x);
     return y->op == OP_CONST ? NULL : shift_by_variable(b, node->op, x, y);
   case OP_AND:
+    return keeps_high_half(x, y) ? scale_high_half(b, x) : split_logic(b, OP_AND, x, y);
   case OP_OR:
   case OP_XOR:
     return split_logic(b, node->op, x, y);
