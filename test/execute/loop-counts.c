@@ -75,6 +75,15 @@ APART int odd_ones_down(const int *p, int first) {
   return total;
 }
 
+/* Two counters that meet. */
+APART void reverse(int *p, int n) {
+  for (int i = 0, j = n - 1; i < j; i++, j--) {
+    int word = p[i];
+    p[i] = p[j];
+    p[j] = word;
+  }
+}
+
 static void check_steps(int n) {
   int thirds = 0, odd = 0;
   for (volatile int i = 0; i <= n + 1; i++) {
@@ -82,6 +91,11 @@ static void check_steps(int n) {
     odd ^= i & 1 ? data[i] : 0;
   }
   assert(every_third(data, n) == thirds && odd_ones_down(data, n) == odd);
+  for (volatile int i = 0; i <= n; i++)
+    copy[i] = i;
+  reverse(copy, n);
+  for (volatile int i = 0; i <= n; i++)
+    assert(copy[i] == (i < n ? n - 1 - i : n));
 }
 
 static void check_sums(int n) {

@@ -29,15 +29,20 @@ static bool read_recurrence(struct loop_job *job, struct exit_test *test) {
   return test->step && test->step != INT32_MIN;
 }
 
-static bool read_exit_test(struct loop_job *job, struct block *block, struct exit_test *test) {
+/* The comparison on which `block` stays in the loop, if it can leave; and which way it holds. */
+static struct node *exit_condition(const struct loop_job *job, struct block *block, enum op *op) {
   if (block->last_node->op != OP_BRANCH || block->loop != job->loop)
-    return false;
+    return NULL;
   bool goes_on_if_true = loop_contains(job->loop, successor(block, 0));
   struct node *condition = arg(block->last_node, 0);
   if (!has_trait(condition, COMPARES) ||
       loop_contains(job->loop, successor(block, goes_on_if_true)))
-    return false;
-  test->op = goes_on_if_true ? condition->op : inverse_comparison(condition->op);
+    return NULL;
+  *op = goes_on_if_true ? condition->op : inverse_comparison(condition->op);
+  return condition;
+}
+
+static bool read_exit_test(struct loop_job *job, struct node *condition, struct exit_test *test) {
   test->is_swapped = is_invariant(job, arg(condition, 0));
   test->value = arg(condition, test->is_swapped);
   test->bound = arg(condition, !test->is_swapped);
@@ -142,10 +147,36 @@ void restore_two_turn_counters(struct loop_job *job) {
   }
 }
 
+/* What `node` was before its first step, if it is a word that goes by `step`; or NULL. */
+static struct node *origin_of(struct loop_job *job, struct node *node, int step) {
+  struct affine value;
+  return affine_of(job, node, &value) && is_number(affine_step(job, &value), step)
+             ? build_k(&job->before, OP_SUB, affine_start(job, &value), step)
+             : NULL;
+}
+
+/* `while (++i < --j)`, where i starts below j. Neither can wrap before they meet. */
+static struct node *turns_until_met(struct loop_job *job, struct node *condition, enum op less) {
+  struct builder *b = &job->before;
+  struct node *low = origin_of(job, arg(condition, 0), 1),
+              *high = origin_of(job, arg(condition, 1), -1);
+  if (!low || !high || (less != OP_LT && less != OP_ULT))
+    return NULL;
+  struct facts lower = facts_in(b->block, low), upper = facts_in(b->block, high);
+  if (!is_known_less(b->block, less, low, high) && !(lower.min >= 0 && lower.max < upper.min))
+    return NULL;
+  struct node *distance = build2(b, OP_SUB, high, low);
+  mark_measured(distance);
+  return build_k(b, OP_SHR, build_k(b, OP_SUB, distance, 1), 1);
+}
+
 static struct node *last_turn_by(struct loop_job *job, struct block *block) {
   struct exit_test test;
-  if (!read_exit_test(job, block, &test))
+  struct node *condition = exit_condition(job, block, &test.op);
+  if (!condition)
     return NULL;
+  if (!read_exit_test(job, condition, &test))
+    return job->fn->prefers_size ? NULL : turns_until_met(job, condition, test.op);
   struct node *last =
       test.op == OP_NE ? turns_until_equal(job, &test) : turns_until_passed(job, &test);
   if (!last || !fits_unsigned(last, WORD_BITS))

@@ -32,10 +32,16 @@ static bool next_guard(const struct block **block, unsigned *steps, struct guard
   return found;
 }
 
+/* A sum that has just been built is not yet shared with its twin. */
+static bool is_same(struct node *x, struct node *y) {
+  return x == y ||
+         (is_offset(x) && is_offset(y) && arg(x, 0) == arg(y, 0) && arg(x, 1) == arg(y, 1));
+}
+
 bool is_known_less(const struct block *block, enum op less, struct node *x, struct node *y) {
   struct guard it;
   for (unsigned steps = 0; next_guard(&block, &steps, &it);) {
-    if ((it.op == less && it.x == x && it.y == y) ||
+    if ((it.op == less && is_same(it.x, x) && is_same(it.y, y)) ||
         (it.op == OP_NE && less == OP_ULT && is_number(x, 0) && it.x == y && it.y == x))
       return true;
   }
@@ -74,6 +80,12 @@ struct facts facts_in(const struct block *block, struct node *x) {
     struct facts word = facts_in(block, arg(x, 0));
     if (word.min >= 0)
       range = (struct facts){word.min, MAX(word.min, MIN(word.max, range.max)), range.zeros, 0};
+  }
+  if (is_offset(x)) {
+    struct facts base = facts_in(block, arg(x, 0));
+    int32_t offset = signed_value(arg(x, 1));
+    if (base.min + offset >= INT16_MIN && base.max + offset <= INT16_MAX)
+      range = (struct facts){base.min + offset, base.max + offset, range.zeros, 0};
   }
   /* An unsigned bound below says something only once the sign is known. */
   for (unsigned round = 0; round < 2; round++) {

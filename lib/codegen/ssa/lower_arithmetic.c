@@ -85,6 +85,17 @@ static struct node *multiply_longs(struct builder *b, struct node *x, struct nod
                 build2(b, OP_MULU, build_low(b, x), build_low(b, y)));
 }
 
+static struct node *multiply(struct builder *b, struct node *node, struct node *x, struct node *y) {
+  struct node *with_sign, *without;
+  if (is_mixed_product(node, &with_sign, &without))
+    return build2(b, OP_ADD, centred_product(b, with_sign, without),
+                  build_k(b, OP_SHL, with_sign, MAX_SHIFT));
+  if (x->words == 2)
+    return multiply_longs(b, x, y);
+  struct node *sum = y->op == OP_CONST ? add_shifted(b, x, y->value) : NULL;
+  return sum ? sum : build_low(b, build2(b, OP_MULS, x, y));
+}
+
 /* x << (16 - n), of a word that is extended as `op` asks. The chip takes four bits of the count. */
 static struct node *lifted(struct builder *b, enum op op, struct node *word, struct node *count) {
   struct node *wide = build1(b, op == OP_SAR ? OP_SEXT : OP_ZEXT, word);
@@ -217,12 +228,7 @@ static struct node *lower(struct builder *b, struct node *node) {
   struct node *x = arg(node, 0), *y = arg(node, 1);
   switch (node->op) {
   case OP_MUL:
-    if (is_mixed_product(node, &x, &y))
-      return build2(b, OP_ADD, centred_product(b, x, y), build_k(b, OP_SHL, x, MAX_SHIFT));
-    if (x->words == 2)
-      return multiply_longs(b, x, y);
-    struct node *sum = y->op == OP_CONST ? add_shifted(b, x, y->value) : NULL;
-    return sum ? sum : build_low(b, build2(b, OP_MULS, x, y));
+    return multiply(b, node, x, y);
   case OP_DIV:
   case OP_UDIV:
   case OP_REM:
