@@ -37,6 +37,13 @@ void __c2xx_negate_words(unsigned *number, int count);
 /* a * b / 2^32, rounded down. */
 uint32_t __c2xx_multiply_high(uint32_t a, uint32_t b);
 
+/* Polynomials of x / 2^32, in units of 2^-31. libm/kernels.asm gives their ranges. */
+uint32_t __c2xx_sine_series(uint32_t square);
+uint32_t __c2xx_cosine_series(uint32_t square);
+uint32_t __c2xx_exp_series(uint32_t x);
+uint32_t __c2xx_atanh_series(uint32_t square);
+uint32_t __c2xx_atan_series(uint32_t square);
+
 /* An integer of any type, and its words. */
 union integer {
   unsigned words[4];

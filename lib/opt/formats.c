@@ -12,6 +12,8 @@ static char *constant_text(LLVMValueRef address) {
   LLVMValueRef variable = LLVMIsAGlobalVariable(address);
   if (!variable || !LLVMIsGlobalConstant(variable) || !is_local(variable))
     return NULL;
+  if (LLVMIsNull(LLVMGetInitializer(variable)))
+    return g_strdup("");
   LLVMValueRef words = LLVMIsAConstantDataArray(LLVMGetInitializer(variable));
   if (!words || LLVMGetElementType(LLVMTypeOf(words)) != LLVMInt16TypeInContext(ir_context(words)))
     return NULL;

@@ -75,6 +75,7 @@ void rotate_many_loops(LLVMModuleRef module);
 void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
 void thread_state_machines(LLVMModuleRef module, unsigned level);
+void share_sines_and_cosines(LLVMModuleRef module);
 void merge_functions(LLVMModuleRef module);
 void undo_canonical_forms(LLVMModuleRef module);
 bool may_have_switch_tables(LLVMValueRef function);

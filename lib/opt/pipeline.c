@@ -142,6 +142,7 @@ static void optimize(LLVMModuleRef module, unsigned level) {
   }
   unstore_pointers(module);
   drop_hints(module);
+  share_sines_and_cosines(module);
   run_passes_on(module, is_optimized, "instsimplify");
   unmask_addresses(module, true);
   undo_canonical_forms(module);

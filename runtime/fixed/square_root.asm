@@ -94,13 +94,13 @@ large_or_zero:
 
 ; The root of ACC * 2^(31 - AR2), rounded, and right to 27 bits. ACC is positive, and AR2 is current
 ; and at least 1. With s the estimate, the root of n is nearly s + (n - s^2) / 2 s.
-        entry   L$$ROOT
 normalize:
         RPT     #11
         NORM    *+
         BCND    normalize,NTC
         MAR     *,AR1
         CLRC    SXM
+        entry   L$$ROOT                 ; bit 30 leads, AR1 is current, and SXM is 0
         SAR     AR2,*
         BIT     *,15
         SFR

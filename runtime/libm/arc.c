@@ -2,10 +2,6 @@
  * pi/8 of the x axis, where a short series serves. */
 #include "wide.h"
 
-/* Over t^2 from 0 to tan(pi/8)^2: atan(t) / t. */
-static const __flash struct polynomial arctangent_series = {
-    5, true, {0x7B6940E, 0xD877977, 0x123A00F6, 0x19990118, 0x2AAAA872, 0x7FFFFFFF}};
-
 #define TAN_EIGHTH_PI 0x6A09E668UL /* of 2^32 */
 
 /* The angle of the point (x, y), which is not the origin. Changes both. */
@@ -25,7 +21,7 @@ static float angle_of(struct wide *x, struct wide *y) {
     __c2xx_wide_add_integer(other, 1);
     __c2xx_wide_divide(t, other);
   }
-  __c2xx_wide_series(t, &arctangent_series, __c2xx_wide_square(t));
+  __c2xx_wide_scale(t, __c2xx_atan_series(__c2xx_wide_square(t)), 1);
   if (steep) {
     eighths = 2 - eighths;
     t->sign ^= NEGATIVE;
@@ -48,7 +44,7 @@ static float against_infinity(float x) {
   return with_sign(sign_of(x), is_finite(x) ? 0 : ONE_BITS);
 }
 
-static float arctangent2(float y, float x) {
+float __c2xx_any_arctangent2(float y, float x) {
   if (is_nan(x) || is_nan(y))
     return float_of(NAN_BITS);
   if (!is_finite(x) || !is_finite(y)) {
@@ -62,10 +58,9 @@ static float arctangent2(float y, float x) {
   __c2xx_wide_load(&wide_y, y);
   return angle_of(&wide_x, &wide_y);
 }
-MATH_NAMES(atan2, arctangent2);
 
 static float arctangent(float x) {
-  return arctangent2(x, 1);
+  return __c2xx_arctangent2(x, 1);
 }
 MATH_NAMES(atan, arctangent);
 

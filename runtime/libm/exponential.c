@@ -4,11 +4,11 @@
 
 /* Over x from 0 to 1: 2^(x - 1). */
 static const __flash struct polynomial power_series = {
-    6, false, {0x3951E, 0x144D4D, 0x9EAA6C, 0x38CFEA1, 0xF5FEF8E, 0x2C5C84F4, 0x40000003}};
+    6, {0x3951E, 0x144D4D, 0x9EAA6C, 0x38CFEA1, 0xF5FEF8E, 0x2C5C84F4, 0x40000003}};
 
 /* Over x + 1/4 from 0 to 1/2: (e^x - 1) / x. */
 static const __flash struct polynomial expm1_series = {
-    5, false, {0x2D965D, 0xD8B14D, 0x4602599, 0x11B4D37E, 0x36452030, 0x71410612}};
+    5, {0x2D965D, 0xD8B14D, 0x4602599, 0x11B4D37E, 0x36452030, 0x71410612}};
 
 enum { FAR_OUT_OF_RANGE = 512 }; /* as a power of two */
 
@@ -37,14 +37,17 @@ void __c2xx_wide_expm1(struct wide *w) {
     return;
   }
   uint32_t fraction = __c2xx_wide_fraction(w);
-  __c2xx_wide_series(w, &expm1_series, (1UL << 30) + (w->sign ? -fraction : fraction));
+  uint32_t x = (1UL << 30) + (w->sign ? -fraction : fraction);
+  __c2xx_wide_scale(w, __c2xx_polynomial(&expm1_series, x), 1);
 }
 
 static float exponential_of_not_finite(float x, float of_minus_infinity) {
   return bits_of(x) == (SIGN_BIT | INFINITY_BITS) ? of_minus_infinity : x;
 }
 
-static float exponential(float x) {
+float __c2xx_any_exponential(float x) {
+  if (is_tiny(x))
+    return 1;
   if (!is_finite(x))
     return exponential_of_not_finite(x, 0);
   struct wide w;
@@ -52,7 +55,6 @@ static float exponential(float x) {
   __c2xx_wide_exp(&w);
   return __c2xx_wide_round(&w);
 }
-MATH_NAMES(exp, exponential);
 
 static float power_of_two(float x) {
   if (!is_finite(x))

@@ -5,15 +5,10 @@
 #define WIDE_LOG2_E 0xB8AA3B29UL, 1
 #define WIDE_LOG10_E 0xDE5BD8A9UL, -1
 
-/* Over s^2 from 0 to 0.0295: atanh(s) / s. */
-static const __flash struct polynomial atanh_series = {
-    3, false, {0x13274CFE, 0x19957627, 0x2AAAB0F1, 0x7FFFFFFF}};
-
 /* s = 2 atanh(s / divisor) */
 static void twice_atanh(struct wide *s, const struct wide *divisor) {
   __c2xx_wide_divide(s, divisor);
-  __c2xx_wide_series(s, &atanh_series, __c2xx_wide_square(s));
-  s->exponent++;
+  __c2xx_wide_scale(s, __c2xx_atanh_series(__c2xx_wide_square(s)), 2);
 }
 
 void __c2xx_wide_log(struct wide *w) {
@@ -61,10 +56,9 @@ static float scaled_logarithm(float x, uint32_t digits, int exponent) {
   return __c2xx_wide_round(&w);
 }
 
-static float natural_logarithm(float x) {
+float __c2xx_any_logarithm(float x) {
   return scaled_logarithm(x, WIDE_ONE);
 }
-MATH_NAMES(log, natural_logarithm);
 
 static float binary_logarithm(float x) {
   return scaled_logarithm(x, WIDE_LOG2_E);

@@ -6,7 +6,7 @@
 
 /* Over s^2 from 0 to 0.0295: (atanh(s) / s - 1) / s^2. */
 static const __flash struct polynomial atanh_tail = {
-    3, false, {0xEEEDD4C, 0x1245C072, 0x19999EBE, 0x2AAAAAA9}};
+    3, {0xEEEDD4C, 0x1245C072, 0x19999EBE, 0x2AAAAAA9}};
 
 /* |log2(m / one)| * 2^(53 + *shift), for integers of at most 25 bits. */
 static uint64_t log2_of_ratio(uint32_t m, uint32_t one, int *shift) {

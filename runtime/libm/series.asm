@@ -2,7 +2,6 @@
 ; the low words is too small to matter.
 
         .include "libm/wide.inc"
-        .ref    W$$SCALE
 
 ; Pushes the word of program memory that ACC points at, and moves on.
 read    .macro
@@ -10,23 +9,11 @@ read    .macro
         ADD     #1
         .endm
 
-        routine ___c2xx_wide_series
-        first_wide
-        CALL    W$$EVALUATE
-        MAR     *,AR5
-        SACH    *-
-        SACL    *,AR2
-        LACL    #1
-        B       W$$SCALE
-
         routine ___c2xx_polynomial
         arguments 1
-        entry   W$$EVALUATE             ; AR5 is current, at the polynomial, and x is below it
         LACL    *-,AR1                  ; AR5 stays at the high word of x
         read
-        read
         MAR     *-
-        BIT     *-,15                   ; TC: the signs alternate
         LAR     AR3,*
         read
         read
@@ -45,9 +32,7 @@ term:   SACH    *+
         ADDS    *,AR5
         MPYU    *,AR1
         APAC
-        BCND    signed,NTC
-        NEG
-signed: SACL    *+
+        SACL    *+
         SACH    *+
         POP
         read

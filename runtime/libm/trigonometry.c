@@ -1,16 +1,10 @@
-/* sin, cos and tan, of any finite angle.
+/* sin, cos and tan, of any finite angle. quick_sine.asm has the everyday ones of the first two.
  *
  * The angle is reduced by the method of Payne and Hanek: x * 2/pi counts quarter turns, and only
  * its last 2 whole bits and first 62 fraction bits matter, so only 96 bits of 2/pi take part. */
 #include "wide.h"
 
 #define QUARTER_PI_BITS 0x3F490FDBUL
-
-/* Over x^2 from 0 to (pi/4)^2: sin(x) / x and cos(x). */
-static const __flash struct polynomial sine_series = {
-    3, true, {0x66419, 0x111062D, 0x155553FE, 0x7FFFFFF9}};
-static const __flash struct polynomial cosine_series = {
-    4, true, {0xCC83, 0x2D80F0, 0x55554EA, 0x3FFFFFF8, 0x80000000}};
 
 /* The bits of 2/pi, after 32 zeros. */
 static const __flash unsigned two_over_pi[] = {0,      0,      0xA2F9, 0x836E, 0x4E44, 0x1529,
@@ -64,10 +58,10 @@ static unsigned reduce(struct wide *rest, float x) {
 static void wide_sine(struct wide *w, unsigned quarters) {
   uint32_t square = __c2xx_wide_square(w);
   if (quarters & 1) {
-    __c2xx_wide_set(w, __c2xx_polynomial(&cosine_series, square), 1);
+    __c2xx_wide_set(w, __c2xx_cosine_series(square), 1);
     w->sign = 0;
   } else {
-    __c2xx_wide_series(w, &sine_series, square);
+    __c2xx_wide_scale(w, __c2xx_sine_series(square), 1);
   }
   if (quarters & 2)
     w->sign ^= NEGATIVE;
@@ -87,15 +81,13 @@ static float shifted_sine(float x, unsigned quarters) {
   return __c2xx_wide_round(&w);
 }
 
-static float sine(float x) {
-  return shifted_sine(x, sign_of(x) ? 2 : 0);
+float __c2xx_any_sine(float x) {
+  return is_tiny(x) ? x : shifted_sine(x, sign_of(x) ? 2 : 0);
 }
-MATH_NAMES(sin, sine);
 
-static float cosine(float x) {
-  return shifted_sine(x, 1);
+float __c2xx_any_cosine(float x) {
+  return is_tiny(x) ? 1 : shifted_sine(x, 1);
 }
-MATH_NAMES(cos, cosine);
 
 static float tangent(float x) {
   if (!is_finite(x))

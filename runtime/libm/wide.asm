@@ -33,7 +33,6 @@ zero:   LAR     AR3,#ZERO_EXPONENT
 
         routine ___c2xx_wide_load
         first_wide
-        entry   W$$LOAD                 ; AR5 is current, at the float's high word
         CLRC    SXM
         LACL    *,AR2
         AND     #8000h

@@ -66,15 +66,21 @@ uint64_t __c2xx_multiply_64_32(uint64_t a, uint32_t b);
 /* Each polynomial is the one that meets its function at the Chebyshev points of its interval. */
 struct polynomial {
   int degree;
-  bool alternates;          /* its odd terms are subtracted */
-  uint32_t coefficients[7]; /* magnitudes in units of 2^-31, of the highest power first */
+  uint32_t coefficients[7]; /* in units of 2^-31, of the highest power first */
 };
 
 /* The value at x / 2^32, in units of 2^-31. */
 uint32_t __c2xx_polynomial(const __flash struct polynomial *p, uint32_t x);
 
-/* w *= p(x). */
-void __c2xx_wide_series(struct wide *w, const __flash struct polynomial *p, uint32_t x);
+/* The functions for every argument, to which the short paths hand those that they do not take. */
+float __c2xx_any_sine(float x);
+float __c2xx_any_cosine(float x);
+float __c2xx_any_exponential(float x);
+float __c2xx_any_logarithm(float x);
+float __c2xx_any_arctangent2(float y, float x);
+
+/* atan2, under a name that the user's own does not replace. */
+float __c2xx_arctangent2(float y, float x);
 
 /* Both set errno. */
 float __c2xx_domain_error(void);
@@ -84,6 +90,11 @@ float __c2xx_check_range(float result);
 
 static inline bool is_nan(float x) {
   return magnitude_of(x) > INFINITY_BITS;
+}
+
+/* Whether 1 + x rounds to 1. */
+static inline bool is_tiny(float x) {
+  return biased_exponent_of(x) < EXPONENT_BIAS - FRACTION_BITS - 2;
 }
 
 static inline bool is_finite(float x) {

@@ -4,7 +4,7 @@ import cmath
 import math
 from fractions import Fraction
 
-from operands import Operands, integers, together
+from operands import Operands, bits_of, counts, floats, integers, together, value_of
 from routines import signed
 from uses import Use, against
 
@@ -89,6 +89,31 @@ def beyond_relative(bits):
     return lambda result, true: float(abs(result - true) - abs(true) / (1 << bits))
 
 
+def text_of(words):
+    return "".join(map(chr, words)).split("\0")[0]
+
+
+def padded(text, room):
+    return [*map(ord, text.ljust(room, "\0"))]
+
+
+def decimal_text(x, decimals, one):
+    """A half goes away from zero, and 0 has no sign."""
+    rounded = math.floor(Fraction(abs(x) * 10**decimals, one) + Fraction(1, 2))
+    whole, fraction = divmod(rounded, 10**decimals)
+    return "-" * (x < 0 < rounded) + str(whole) + (f".{fraction:0{decimals}}" if decimals else "")
+
+
+def numeral(rng):
+    return padded(f"{rng.uniform(-1, 1) * 10 ** rng.randrange(-3, 13):.{rng.randrange(20)}f}", 40)
+
+
+NUMERALS = Operands([padded(text, 40) for text in ("0", " +.5", "-128", "128.", "4294967296")], numeral,
+                    lambda rng: padded(f"{rng.uniform(-100, 100):.3f}", 40))  # fmt: skip
+FLOATS = Operands([(value_of(*edge),) for edge in floats().edges], lambda rng: (value_of(*floats().any(rng)),),
+                  lambda rng: (value_of(*floats().usual(rng)),))  # fmt: skip
+
+
 def iq_uses(bits):
     """Those with 24 fraction bits are listed and timed. Their everyday results are below 8."""
     one, is_listed = 1 << bits, bits == 24
@@ -104,18 +129,40 @@ def iq_uses(bits):
                   operands, errors, tolerance, symbol, most_cycles)  # fmt: skip
         return use if is_listed else use._replace(group="unlisted", name=f"iqn_{name} {bits}", most_cycles=None)
 
-    small, divisor = between(-2, 2), between(0.25, 4)
+    small, divisor, angle = between(-2, 2), between(0.25, 4), between(-math.pi, math.pi)
     # fmt: off
     return [
         iq("mul", together(small, small), lambda a, b: Fraction(a * b, one), 0.5, f"___iq{bits}_mul", 55),
         iq("div", together(small, divisor), lambda a, b: quotient(a, b, one, 32), 0.5, "___iq_div", 140, 28),
         iq("reciprocal", divisor, lambda a: quotient(one, a, one, 32), 0.5, "___iq_div", 140, 28),
         iq("sqrt", between(0, 8), lambda a: math.sqrt(max(a, 0) * one), 0.5, "___iq_sqrt", 120, 27),
+        iq("magnitude", together(small, small), math.hypot, 0.5, "_iq_magnitude", precision=26)
+        ._replace(statement="out.r = iq_magnitude(in.a, in.b)"),
+        iq("sin", angle, lambda a: math.sin(a / one) * one, 1 + one / 2**27, "_iqn_sin"),
+        iq("cos", angle, lambda a: math.cos(a / one) * one, 1 + one / 2**27, "_iqn_cos"),
+        iq("sincos", angle, None, 1 + one / 2**27, "_iqn_sincos")._replace(
+            statement=f"iqn_sincos(in.a, &out.s, &out.c, {bits})", outputs="long s; long c",
+            errors=against(lambda a: (math.sin(a / one) * one, math.cos(a / one) * one))),
+        iq("atan2", together(small, small), lambda y, x: math.atan2(y, x) * one, 0.5 + one / 2**27, "_iqn_atan2"),
+        iq("exp", small, lambda a: math.exp(min(a / one, 30)) * one, 0.5, "_iqn_exp", precision=26),
+        iq("log", between(0, 8), lambda a: math.log(a / one) * one if a > 0 else -math.inf, 0.5 + one / 2**27, "_iqn_log"),
+        iq("from_float", FLOATS, lambda x: 0 if math.isnan(x) else x * one, 0.5, "_iqn_from_float")
+        ._replace(inputs="float a"),
+        iq("to_float", small, None, 0, "_iqn_to_float")._replace(
+            outputs="float r", errors=against(lambda a: value_of(bits_of(a / one)))),
+        iq("to_text", together(small, counts(0, 10)._replace(edges=[(0,), (9,)])), None, 0, "_iqn_to_text")._replace(
+            inputs="long a; int b", outputs="char r[22]", statement=f"iqn_to_text(out.r, in.a, in.b, {bits})",
+            errors=lambda cases, results: (text_of(r) != decimal_text(*c, one) for c, r in zip(cases, results))),
+        iq("from_text", NUMERALS, lambda *text: Fraction(text_of(text)) * one, 0.5, "_iqn_from_text")._replace(
+            inputs="char a[40]", statement=f"out.r = iqn_from_text(in.a, NULL, {bits})"),
     ]
     # fmt: on
 
 
-IQ = [use for bits in (24, 1, 15, 16, 17, 30) for use in iq_uses(bits)]
+IQ = [use for bits in (24, 1, 15, 16, 17, 30) for use in iq_uses(bits)] + [
+    Use("iq", "iq_mul_q15", "out.r = iq_mul_q15(in.a, in.b)", "long a; int b", "long r",
+        together(numbers(32, -1e9, 1e9), WORD), against(lambda a, b: signed((a * b >> 15) % 2**32, 32)), 0)
+]  # fmt: skip
 
 
 def turned(x, y, angle):
@@ -194,10 +241,9 @@ CONTROL = [
     Use("control", "iq_ramp", "out.r = iq_ramp(in.a, in.b, in.c)", "long a; long b; long c", "long r",
         together(LONG, LONG, STEP), against(ramp), 0),
     block("q15_svm", f"*(struct q15_abc *)out.r = q15_svm({VECTOR})", HALVES, 3, against(svm), 3.5),
-    block("q15_foc_step", "step(); memcpy(out.r, &foc.current, sizeof out.r)", together(SMALL, SMALL, WORD), 7,
-          foc_errors, 6, symbol="_step",
-          state=f"__attribute__((used)) struct q15_foc foc = {{{PI}, {PI}, {{0, Q15(1.0 / 64)}}}};"
-          "__attribute__((noinline, used)) void step(void) { q15_foc_step(&foc, in.a, in.b, in.c); }"),
+    block("q15_foc_step", "q15_foc_step(&foc, in.a, in.b, in.c); memcpy(out.r, &foc.current, sizeof out.r)",
+          together(SMALL, SMALL, WORD), 7, foc_errors, 6, symbol="_q15_foc_step", most_cycles=280,
+          state=f"struct q15_foc foc = {{{PI}, {PI}, {{0, Q15(1.0 / 64)}}}};"),
 ]
 # fmt: on
 

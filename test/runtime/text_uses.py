@@ -3,14 +3,10 @@
 import struct
 
 from operands import Operands, floats, together, value_of
-from fixed_uses import numbers
+from fixed_uses import numbers, padded, text_of
 from uses import Use
 
 ROOM = 64
-
-
-def padded(text, room=ROOM):
-    return [*map(ord, text.ljust(room, "\0"))]
 
 
 def printing(format_text, inputs, operands, most_cycles=None):
@@ -21,7 +17,7 @@ def printing(format_text, inputs, operands, most_cycles=None):
 
     def errors(cases, results):
         for case, result in zip(cases, results):
-            yield "".join(map(chr, result)).split("\0")[0] != format_text % case[:count]
+            yield text_of(result) != format_text % case[:count]
 
     return Use("text", f'sprintf "{quoted}"', statement, inputs, f"char r[{ROOM}]", operands, errors, 0,
                "_sprintf", most_cycles, weight=10)  # fmt: skip
@@ -34,11 +30,11 @@ def drawn(make):
 def scanning(format_text, outputs, number):
     def errors(cases, results):
         for case, (result,) in zip(cases, results):
-            true = float("".join(map(chr, case)).strip("\0"))
+            true = float(text_of(case))
             yield result != struct.unpack("f", struct.pack("f", true))[0]
 
     return Use("text", f'sscanf "{format_text}"', f'sscanf(in.a, "{format_text}", &out.r)', f"char a[{ROOM}]",
-               outputs, drawn(lambda rng: padded(number(rng))), errors, 0, "_sscanf", weight=20)  # fmt: skip
+               outputs, drawn(lambda rng: padded(number(rng), ROOM)), errors, 0, "_sscanf", weight=20)  # fmt: skip
 
 
 def on_strings(name, statement, model, length):

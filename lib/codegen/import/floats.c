@@ -1,39 +1,13 @@
-/* Floats are longs of bits. The runtime does the arithmetic; signs and most comparisons with
- * constants are integer work. */
+/* Floats are longs of bits. The runtime does the arithmetic; signs, and some operations with
+ * constants, are integer work. */
 #include "import.h"
 
-static const uint32_t SIGN_BIT = 0x80000000, INFINITY_BITS = 0x7F800000;
-
-/* LLVM's predicates are sets of these outcomes. */
-enum outcome { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8, ANY_OUTCOME = 15 };
-
 static struct node *magnitude(struct builder *b, struct node *x) {
-  return build_k(b, OP_AND, x, ~SIGN_BIT);
+  return build_k(b, OP_AND, x, ~FLOAT_SIGN);
 }
 
 static struct node *is_nan(struct builder *b, struct node *x) {
-  return build2(b, OP_LT, constant_node(b->fn, 2, INFINITY_BITS), magnitude(b, x));
-}
-
-/* Whether the bits of `x` are from `first` to `last`. */
-static struct node *is_between(struct builder *b, struct node *x, uint32_t first, uint32_t last) {
-  return build_k(b, OP_ULT, build_k(b, OP_ADD, x, -first), last - first + 1);
-}
-
-/* Floats of one sign are in the order of their bits. Returns NULL where that is no help. */
-static struct node *compare_with_constant(struct builder *b, unsigned outcomes, struct node *x,
-                                          uint32_t k) {
-  uint32_t size = k & ~SIGN_BIT;
-  if (size >= INFINITY_BITS)
-    return NULL;
-  if (outcomes == EQUAL)
-    return size ? build_k(b, OP_EQ, x, k) : build_k(b, OP_EQ, build_k(b, OP_SHL, x, 1), 0);
-  if (b->fn->prefers_size || (!size && (outcomes & EQUAL)))
-    return NULL;
-  uint32_t sign = (outcomes & ~EQUAL) == LESS ? SIGN_BIT : 0;
-  if ((outcomes & (LESS | GREATER)) == (LESS | GREATER) || (size && sign != (k & SIGN_BIT)))
-    return NULL;
-  return is_between(b, x, sign + size + !(outcomes & EQUAL), sign + INFINITY_BITS);
+  return build2(b, OP_LT, constant_node(b->fn, 2, FLOAT_INFINITY), magnitude(b, x));
 }
 
 static struct node *compare_by_helper(struct builder *b, const char *name, struct node *x,
@@ -47,25 +21,27 @@ static struct node *compare_by_helper(struct builder *b, const char *name, struc
 struct node *float_compare(struct builder *b, LLVMRealPredicate predicate, struct node *x,
                            struct node *y) {
   unsigned outcomes = predicate;
-  if (outcomes & UNORDERED)
-    return build_not(b, float_compare(b, outcomes ^ ANY_OUTCOME, x, y));
+  if (outcomes & FLOAT_UNORDERED)
+    return build_not(b, float_compare(b, outcomes ^ FLOAT_ANY_OUTCOME, x, y));
   if (!outcomes)
     return constant_node(b->fn, 1, 0);
-  if (outcomes == (LESS | EQUAL | GREATER))
+  if (outcomes == (FLOAT_LESS | FLOAT_EQUAL | FLOAT_GREATER))
     return build_not(b, build2(b, OP_OR, is_nan(b, x), is_nan(b, y)));
-  if (outcomes == (LESS | GREATER))
+  if (outcomes == (FLOAT_LESS | FLOAT_GREATER))
     return build2(b, OP_OR, float_compare(b, LLVMRealOLT, x, y),
                   float_compare(b, LLVMRealOGT, x, y));
-  struct node *quick = y->op == OP_CONST ? compare_with_constant(b, outcomes, x, y->value) : NULL;
+  struct node *quick =
+      y->op == OP_CONST ? float_compare_with_constant(b, outcomes, x, y->value) : NULL;
   if (quick)
     return quick;
   /* Of the two helpers, the one that calls a NaN what is not asked for. */
-  struct node *order = compare_by_helper(b, outcomes & LESS ? "F$$CMPG" : "F$$CMPL", x, y);
+  struct node *order = compare_by_helper(b, outcomes & FLOAT_LESS ? "F$$CMPG" : "F$$CMPL", x, y);
   struct node *zero = constant_node(b->fn, 2, 0);
-  if (outcomes == EQUAL)
+  if (outcomes == FLOAT_EQUAL)
     return build2(b, OP_EQ, order, zero);
-  bool swaps = outcomes == GREATER || outcomes == (LESS | EQUAL);
-  return build2(b, outcomes & EQUAL ? OP_GE : OP_LT, swaps ? zero : order, swaps ? order : zero);
+  bool swaps = outcomes == FLOAT_GREATER || outcomes == (FLOAT_LESS | FLOAT_EQUAL);
+  return build2(b, outcomes & FLOAT_EQUAL ? OP_GE : OP_LT, swaps ? zero : order,
+                swaps ? order : zero);
 }
 
 static struct value from_integer(struct importer *im, struct value x, bool is_signed) {
@@ -105,12 +81,14 @@ struct value import_float_operation(struct importer *im, LLVMValueRef source, LL
   case LLVMFMul:
   case LLVMFDiv: {
     const char *name = prefers_speed(b->fn) ? helpers[opcode].fast : helpers[opcode].small;
-    struct node *node = build_helper(b, name, x.parts[0], operand_of(im, source, 1).parts[0]);
+    struct node *y = operand_of(im, source, 1).parts[0];
+    struct node *node = build_helper(b, name, x.parts[0], y);
     node->op = opcode == LLVMFAdd || opcode == LLVMFMul ? OP_SYMMETRIC_HELPER : OP_HELPER;
-    return single(node);
+    bool may_scale = opcode == LLVMFMul && y->op == OP_CONST && prefers_speed(b->fn);
+    return single(may_scale ? float_scale(b, x.parts[0], y->value, node) : node);
   }
   case LLVMFNeg:
-    return single(build_k(b, OP_XOR, x.parts[0], SIGN_BIT));
+    return single(build_k(b, OP_XOR, x.parts[0], FLOAT_SIGN));
   case LLVMFCmp:
     return truth_value(float_compare(b, LLVMGetFCmpPredicate(source), x.parts[0],
                                      operand_of(im, source, 1).parts[0]));

@@ -101,6 +101,23 @@ struct value import_float_operation(struct importer *im, LLVMValueRef source, LL
 struct node *float_compare(struct builder *b, LLVMRealPredicate predicate, struct node *x,
                            struct node *y);
 
+/* float_constants.c */
+#define FLOAT_SIGN 0x80000000U
+#define FLOAT_INFINITY 0x7F800000U
+/* LLVM's predicates are sets of these. */
+enum float_outcome {
+  FLOAT_EQUAL = 1,
+  FLOAT_GREATER = 2,
+  FLOAT_LESS = 4,
+  FLOAT_UNORDERED = 8,
+  FLOAT_ANY_OUTCOME = 15
+};
+/* For ==, <, <=, > or >=. Returns NULL where a helper is better. */
+struct node *float_compare_with_constant(struct builder *b, unsigned outcomes, struct node *x,
+                                         uint32_t k);
+/* x * k, with a short way if k is a power of two. `product` is the general way. */
+struct node *float_scale(struct builder *b, struct node *x, uint32_t k, struct node *product);
+
 /* calls.c */
 struct value import_call(struct importer *im, LLVMValueRef call);
 /* Calls a C function of the runtime, whose result has `bits` bits. */

@@ -121,6 +121,28 @@ __FIXED_CONST iq_t __iq_sqrt(int shift, iq_t x);
 #define iqn_reciprocal(x, bits) iqn_div(1L << (bits), x, bits)
 #define iqn_sqrt(x, bits) __iq_sqrt(31 - (bits), x)
 
+__FIXED_CONST iq_t iq_magnitude(iq_t x, iq_t y);
+
+/* Angles are in radians. The logarithm of a number that is not positive is IQ_MIN. */
+__FIXED_CONST iq_t iqn_sin(iq_t angle, int bits);
+__FIXED_CONST iq_t iqn_cos(iq_t angle, int bits);
+void iqn_sincos(iq_t angle, iq_t *sine, iq_t *cosine, int bits);
+__FIXED_CONST iq_t iqn_atan2(iq_t y, iq_t x, int bits);
+__FIXED_CONST iq_t iqn_exp(iq_t x, int bits);
+__FIXED_CONST iq_t iqn_log(iq_t x, int bits);
+
+/* A NaN becomes 0. */
+__FIXED_CONST iq_t iqn_from_float(float x, int bits);
+__FIXED_CONST float iqn_to_float(iq_t x, int bits);
+
+/* Writes x with 0 to 9 decimals into `text`, which has IQ_TEXT_WORDS, and returns that. */
+#define IQ_TEXT_WORDS 22
+char *iqn_to_text(char *text, iq_t x, int decimals, int bits);
+
+/* Reads blanks, a sign, and digits with or without a point. As with strtol, *end is then the first
+ * character that was not used, or `text` if there was no number; `end` may be null. */
+iq_t iqn_from_text(const char *text, char **end, int bits);
+
 #define iq_add(a, b) __lsadd(a, b)
 #define iq_sub(a, b) __lssub(a, b)
 #define iq_abs(x) __lsabs(x)
@@ -128,6 +150,36 @@ __FIXED_CONST iq_t __iq_sqrt(int shift, iq_t x);
 #define iq_div(a, b) iqn_div(a, b, IQ_BITS)
 #define iq_reciprocal(x) iqn_reciprocal(x, IQ_BITS)
 #define iq_sqrt(x) iqn_sqrt(x, IQ_BITS)
+#define iq_sin(angle) iqn_sin(angle, IQ_BITS)
+#define iq_cos(angle) iqn_cos(angle, IQ_BITS)
+#define iq_sincos(angle, sine, cosine) iqn_sincos(angle, sine, cosine, IQ_BITS)
+#define iq_atan2(y, x) iqn_atan2(y, x, IQ_BITS)
+#define iq_exp(x) iqn_exp(x, IQ_BITS)
+#define iq_log(x) iqn_log(x, IQ_BITS)
+#define iq_from_float(x) iqn_from_float(x, IQ_BITS)
+#define iq_to_float(x) iqn_to_float(x, IQ_BITS)
+#define iq_to_text(text, x, decimals) iqn_to_text(text, x, decimals, IQ_BITS)
+#define iq_from_text(text, end) iqn_from_text(text, end, IQ_BITS)
+
+/* x times a Q15 gain, rounded down. It wraps only for IQ_MIN times -1. */
+__FIXED_INLINE iq_t iq_mul_q15(iq_t x, q15_t gain) {
+  return 2 * ((long)(int)(x >> 16) * gain) + ((long)(unsigned)x * gain >> 15);
+}
+
+#if IQ_BITS >= 15
+#define iq_from_q15(x) ((iq_t)(x) * (1L << (IQ_BITS - 15)))
+#define iq_to_q15(x) __sat16((iq_t)(x) >> (IQ_BITS - 15)) /* rounds down */
+#endif
+
+/* These three are Q15 in a long, as their results can be far from 1. */
+#define q15_reciprocal(x) iqn_reciprocal((q15_t)(x), 15)
+#define q15_exp(x) iqn_exp(x, 15)
+#define q15_log(x) iqn_log(x, 15)
+
+#define q15_from_float(x) __sat16(iqn_from_float(x, 15))
+#define q15_to_float(x) iqn_to_float((q15_t)(x), 15)
+#define q15_to_text(text, x, decimals) iqn_to_text(text, (q15_t)(x), decimals, 15)
+#define q15_from_text(text, end) __sat16(iqn_from_text(text, end, 15))
 
 /* ---- Motor control ---- */
 
@@ -218,26 +270,23 @@ __FIXED_INLINE iq_t iq_ramp(iq_t value, iq_t target, iq_t step) {
   return distance > step ? value + step : distance < -step ? value - step : target;
 }
 
-/* From a Q30 offset from one half. */
-__FIXED_INLINE q15_t __q15_duty(long offset) {
-  offset += offset;
-  return (q15_t)(((unsigned long)__lsadd(offset, offset) ^ 0x80000000UL) >> 17);
+/* From its doubled distance to one half. */
+__FIXED_INLINE q15_t __q15_duty(q15_t distance) {
+  return (distance >> 1) + 0x4000;
 }
 
 /* Space-vector modulation: the share of the period for which each phase is high, from 0 to Q15_MAX.
  * A vector of length 1 is the bus voltage over the root of 3, the most that stays undistorted. */
 __FIXED_BLOCK struct q15_abc q15_svm(struct q15_alpha_beta v) {
-  /* The phases are 2 h, -h + beta / 2 and -h - beta / 2. Half the middle one centres them. */
-  q15_t h = (q15_t)((long)v.alpha * __Q15_ONE_OVER_ROOT_3 >> 16);
-  q15_t reach = (q15_t)((v.beta < 0 ? -(long)v.beta : v.beta) >> 1), middle = 3 * h;
-  long centre;
+  /* Doubled, and with h = alpha / root 3, the phases are 2 h, -h + beta and -h - beta. Adding half
+   * the middle one centres them. */
+  q15_t apart = 3 * (q15_t)((long)v.alpha * __Q15_ONE_OVER_ROOT_3 >> 16);
+  q15_t reach = (q15_t)((v.beta < 0 ? -(long)v.beta : v.beta) >> 1);
+  q15_t middle = apart > reach ? reach : apart < -reach ? -reach : apart;
   struct q15_abc duty;
-  middle = middle > reach ? reach : middle < -reach ? -reach : middle;
-  centre = ((long)middle << 14) - ((long)h << 14);
-  duty.a = __q15_duty(centre + ((long)h << 16));
-  centre -= (long)h << 15;
-  duty.b = __q15_duty(centre + ((long)v.beta << 14));
-  duty.c = __q15_duty(centre - ((long)v.beta << 14));
+  duty.a = __q15_duty(__sadd(middle, apart));
+  duty.b = __q15_duty(__sadd(middle - apart, v.beta));
+  duty.c = __q15_duty(__ssub(middle - apart, v.beta));
   return duty;
 }
 
@@ -254,14 +303,9 @@ struct q15_foc {
   struct q15_abc duty;
 };
 
-/* One step, from the currents of phases a and b and the rotor's electrical angle to `duty`. */
-__FIXED_BLOCK void q15_foc_step(struct q15_foc *foc, q15_t a, q15_t b, q15_t angle) {
-  struct q15_rotation rotation = q15_sincos(angle);
-  foc->current = q15_park(q15_clarke(a, b), rotation);
-  foc->voltage.d = q15_pi_step(&foc->d, foc->reference.d, foc->current.d);
-  foc->voltage.q = q15_pi_step(&foc->q, foc->reference.q, foc->current.q);
-  foc->duty = q15_svm(q15_inverse_park(foc->voltage, rotation));
-}
+/* One step, from the currents of phases a and b and the rotor's electrical angle to `duty`: Clarke,
+ * Park, the two controllers, inverse Park and modulation. */
+void q15_foc_step(struct q15_foc *foc, q15_t a, q15_t b, q15_t angle);
 
 /* ---- Signal processing ---- */
 
