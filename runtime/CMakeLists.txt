@@ -28,14 +28,18 @@ foreach(source IN LISTS first_source assembly_sources)
 endforeach()
 
 # One run of the compiler for each folder. AR6 and AR7 may be the program's global registers.
-set(c_flags -O2 -Ospace -Wall -Werror --reserve=AR6 --reserve=AR7 --max-repeat=32)
+set(c_flags -O2 -Wall -Werror --reserve=AR6 --reserve=AR7 --max-repeat=32)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   file(GLOB private_headers CONFIGURE_DEPENDS *.h ${folder}/*.h)
   list(TRANSFORM sources REPLACE ".*/(.*)\\.c$" "\\1.obj" OUTPUT_VARIABLE objects)
+  set(goal -Ospace)
+  if(folder STREQUAL fixed)
+    set(goal -Otime)
+  endif()
   if(sources)
     add_custom_command(OUTPUT ${objects}
-      COMMAND c2xx-cc -c ${c_flags} ${sources}
+      COMMAND c2xx-cc -c ${c_flags} ${goal} ${sources}
       DEPENDS c2xx-cc ${sources} ${headers} ${private_headers} ${semihost_header}
       COMMENT "Compiling runtime/${folder}" VERBATIM)
     list(APPEND members ${objects})

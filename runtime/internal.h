@@ -24,7 +24,8 @@
 _Noreturn void __c2xx_halt(int status);
 _Noreturn void __c2xx_abort(void);
 
-/* Numbers of any length are arrays of words, lowest first. These are in integer/words.asm. */
+/* Long numbers are arrays of up to four words (seven to multiply), lowest first. These are in
+ * integer/words.asm. */
 
 /* number = number * factor + addend. Returns the word that no longer fits. `count` is not 0. */
 unsigned __c2xx_multiply_words(unsigned *number, int count, unsigned factor, unsigned addend);

@@ -4,18 +4,6 @@
 
 enum { LONG_BITS = 32, MOST_DECIMALS = 9 };
 
-iq_t __c2xx_iq_result(uint32_t magnitude, int shift, bool negative) {
-  if (shift > LONG_BITS)
-    return 0;
-  if (shift > 0) {
-    magnitude >>= shift - 1;
-    magnitude = (magnitude >> 1) + (magnitude & 1);
-  }
-  if (shift < 0 || magnitude >= SIGN_BIT)
-    return negative ? IQ_MIN : IQ_MAX;
-  return negative ? -(iq_t)magnitude : (iq_t)magnitude;
-}
-
 iq_t iqn_from_float(float x, int bits) {
   if (magnitude_of(x) > INFINITY_BITS)
     return 0;
@@ -44,6 +32,7 @@ char *iqn_to_text(char *text, iq_t x, int decimals, int bits) {
   number.whole = magnitude >> bits;
   number.more = 0;
   decimals = decimals > MOST_DECIMALS ? MOST_DECIMALS : decimals;
+#pragma MUST_ITERATE(0, 9)
   for (int i = 0; i < decimals; i++)
     __c2xx_multiply_words(number.words, LENGTH(number.words), 10, 0);
   unsigned *whole = number.words + 2;
@@ -53,10 +42,12 @@ char *iqn_to_text(char *text, iq_t x, int decimals, int bits) {
   int count = 0, words = __c2xx_significant_words(whole, 4);
   if (x < 0 && words)
     *next++ = '-';
+#pragma MUST_ITERATE(0, 19)
   do {
     reversed[count++] = '0' + (words ? __c2xx_divide_words(whole, words, 10) : 0);
     words = __c2xx_significant_words(whole, words);
   } while (words || count <= decimals);
+#pragma MUST_ITERATE(0, 19)
   while (count > 0) {
     if (count == decimals)
       *next++ = '.';

@@ -9,6 +9,7 @@
 normalize .macro step
 again?: RPT     #9
         NORM    step
+        .loopbound 4
         BCND    again?,NTC
         .endm
 
@@ -52,6 +53,7 @@ dividend:
         SAR     AR2,*
         BIT     *,0
         BCND    no_shift,TC
+        .loopbound 62
         RPT     *
         SFR
         SPLK    #0,*

@@ -67,9 +67,7 @@ struct angle {
 };
 
 static void reduce(struct angle *a, iq_t radians, int bits) {
-  uint32_t magnitude = magnitude_of_iq(radians);
-  uint32_t turn = __c2xx_multiply_high(magnitude, TWO_OVER_PI) << (30 - bits) |
-                  magnitude * TWO_OVER_PI >> 2 >> bits;
+  uint32_t turn = __c2xx_product_bits(magnitude_of_iq(radians), TWO_OVER_PI, bits + 2);
   if (radians < 0)
     turn = -turn;
   a->quarters = (unsigned)((turn + (1UL << 29)) >> 16) >> 14;
@@ -110,9 +108,9 @@ void iqn_sincos(iq_t angle, iq_t *sine, iq_t *cosine, int bits) {
 
 iq_t iqn_exp(iq_t x, int bits) {
   enum { FAR_OUT_OF_RANGE = 64 }; /* as a power of two */
-  uint32_t magnitude = magnitude_of_iq(x), high = __c2xx_multiply_high(magnitude, HALF_LOG2_E);
-  uint32_t whole = high >> (bits - 1);
-  uint32_t fraction = high << 1 << (32 - bits) | magnitude * HALF_LOG2_E >> (bits - 1);
+  uint32_t magnitude = magnitude_of_iq(x);
+  uint32_t whole = __c2xx_product_bits(magnitude, HALF_LOG2_E, bits + 31);
+  uint32_t fraction = __c2xx_product_bits(magnitude, HALF_LOG2_E, bits - 1);
   int power = whole < FAR_OUT_OF_RANGE ? (int)whole : FAR_OUT_OF_RANGE;
   if (x < 0) {
     power = ~power;
@@ -133,8 +131,21 @@ iq_t iqn_log(iq_t x, int bits) {
     k++;
   }
   uint32_t s = iqn_div((iq_t)magnitude_of_iq(m - one), m + one, 32);
-  iq_t part = (iq_t)__c2xx_multiply_high(s, __c2xx_atanh_series(__c2xx_multiply_high(s, s)));
-  long long sum = (long long)(iq_t)k * (iq_t)(LN_2 >> 2) + (m < one ? -part : part);
-  sum = ((2 * sum >> (30 - bits)) + 1) >> 1;
-  return sum < IQ_MIN ? IQ_MIN : sum > IQ_MAX ? IQ_MAX : (iq_t)sum;
+  uint32_t part = __c2xx_multiply_high(s, __c2xx_atanh_series(__c2xx_multiply_high(s, s)));
+  if (k == 0)
+    return __c2xx_iq_result(part, 30 - bits, m < one);
+  /* The sum has 30 fraction bits while it is below 4, and else 27. */
+  unsigned count = k < 0 ? -k : k;
+  int fewer_bits = 0;
+  if (count > 5) {
+    fewer_bits = 3;
+    part >>= 3;
+  }
+  uint32_t sum = __c2xx_product_bits(count, LN_2, 2 + fewer_bits);
+  sum += (m < one) == (k < 0) ? part : -part;
+  int shift = 30 - fewer_bits - bits;
+#pragma MUST_ITERATE(0, 3)
+  for (; shift < 0 && sum < SIGN_BIT; shift++)
+    sum *= 2;
+  return __c2xx_iq_result(sum, shift, k < 0);
 }

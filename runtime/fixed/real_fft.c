@@ -9,7 +9,7 @@
 
 enum { FEWEST_POINTS = 8, MOST_POINTS = 1024 };
 
-__attribute__((optimize("Otime"))) int q15_real_fft(q15_t *data, int points) {
+int q15_real_fft(q15_t *data, int points) {
   if (points < FEWEST_POINTS || points > MOST_POINTS || (points & (points - 1)))
     return false;
   /* Two samples at full scale would make a complex number longer than 1. */

@@ -46,6 +46,7 @@ estimate .macro
         BCND    large_or_zero,LEQ
 shift:  RPT     #14
         NORM    *-
+        .loopbound 3
         BCND    shift,NTC
         MAR     *,AR1
         SAR     AR2,*
@@ -97,6 +98,7 @@ large_or_zero:
 normalize:
         RPT     #11
         NORM    *+
+        .loopbound 3
         BCND    normalize,NTC
         MAR     *,AR1
         CLRC    SXM
@@ -142,6 +144,7 @@ fraction:
         SFL
         SFL
         POPD    *
+        .loopbound 32
         RPT     *
         SFR
         SPLK    #0,*

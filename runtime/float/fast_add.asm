@@ -114,6 +114,7 @@ shrunk: ADD     #8000h,15
 normalize:
         RPT     #3
         NORM    *-
+        .loopbound 8
         BCND    normalize,NTC
         SFL
         MAR     *-,AR1

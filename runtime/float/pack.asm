@@ -77,6 +77,7 @@ overflow:
         BCND    F$$PACK,LT
 shift:  RPT     #7
         NORM    *-
+        .loopbound 4
         BCND    shift,NTC
         SFL
         B       F$$PACK,*-

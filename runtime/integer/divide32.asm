@@ -84,6 +84,7 @@ estimate:                               ; what is left of a is below b * 10000h
         SBRK    #4
         LACL    *+
         ADD     *-,16,AR1
+        .loopbound 17
         RPT     *-
         SFR
         BIT     *,0

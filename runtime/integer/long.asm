@@ -22,6 +22,7 @@
 ; RPT shifts once too often. The bit that fell out last is in C, and a rotation brings it back.
         routine L$$SHL
         MAR     *-
+        .loopbound 32
         RPT     *
         SFL
         ROR
@@ -29,6 +30,7 @@
 
 shift_right .macro
         MAR     *-
+        .loopbound 32
         RPT     *
         SFR
         ROL
@@ -53,6 +55,7 @@ shift_right .macro
 normalize:
         RPT     #7
         NORM    *+
+        .loopbound 4
         BCND    normalize,NTC
 counted: MAR    *,AR1
         SAR     AR2,*

@@ -14,6 +14,7 @@ number_and_count .macro
         number_and_count
         LT      *-
         LACL    *,AR2
+        .loopbound 7
 multiply: MPYU  *
         APAC
         SACL    *+,AR1
@@ -33,6 +34,7 @@ multiply: MPYU  *
         LAR     AR2,*,AR3               ; the top word
         MAR     *-,AR2
         LACL    #0
+        .loopbound 4
 divide: OR      *,AR5
         RPT     #15
         SUBC    *
@@ -53,6 +55,7 @@ divide: OR      *,AR5
         SACL    *
         LAR     AR2,*,AR2
         B       more,*-,AR3
+        .loopbound 4
 test:   LACL    *-,AR3
         BCND    found,NEQ
 more:   BANZ    test,*-,AR2
@@ -66,6 +69,7 @@ found:  MAR     *,AR3
         number_and_count
         MAR     *,AR2
         SETC    C
+        .loopbound 4
 negate: LACL    #0
         SUBB    *
         SACL    *+,AR3

@@ -3,21 +3,7 @@
 
         .include "libm/quick.inc"
 
-; ACC = ACC * x / 2^32, too small by at most 3. AR5 points at the high word of x, and AR1 is current.
-times   .macro
-        SACL    *,AR5
-        LT      *-,AR1
-        MPYU    *
-        SPH     *+
-        SACH    *
-        MPYU    *,AR5
-        LTP     *+,AR1
-        MPYU    *
-        SPH     *
-        ADDS    *-
-        ADDS    *
-        .endm
-
+; `times`, where words count more than 8 cycles.
         routine M$$TIMES
         times
         RET
@@ -98,6 +84,7 @@ from    .macro  coefficient
         routine M$$ARGUMENT
 again:  RPT     #1
         NORM    *-
+        .loopbound 2
         BCND    again,NTC
         MAR     *,AR1
         SACL    *+,1
@@ -112,6 +99,7 @@ again:  RPT     #1
         SBRK    #2
         LACL    *+
         ADD     *+,16,AR1
+        .loopbound 33
         RPT     *
         SFR
         MAR     *,AR5
@@ -130,6 +118,7 @@ again:  RPT     #1
         MAR     *,AR2
 shift:  RPT     #2
         NORM    *-
+        .loopbound 3
         BCND    shift,NTC
         MAR     *,AR1
         ADD     #40h

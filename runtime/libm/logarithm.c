@@ -60,15 +60,13 @@ float __c2xx_any_logarithm(float x) {
   return scaled_logarithm(x, WIDE_ONE);
 }
 
-static float binary_logarithm(float x) {
+float __c2xx_any_binary_logarithm(float x) {
   return scaled_logarithm(x, WIDE_LOG2_E);
 }
-MATH_NAMES(log2, binary_logarithm);
 
-static float common_logarithm(float x) {
+float __c2xx_any_common_logarithm(float x) {
   return scaled_logarithm(x, WIDE_LOG10_E);
 }
-MATH_NAMES(log10, common_logarithm);
 
 static float logarithm_of_one_plus(float x) {
   if (bits_of(x) == (SIGN_BIT | ONE_BITS))

@@ -38,3 +38,18 @@ unless_everyday_angle .macro label
         SUB     #31+8,7
         BCND    label,C
         .endm
+
+; ACC = ACC * x / 2^32, too small by at most 3. AR5 points at the high word of x, and AR1 is current.
+times   .macro
+        SACL    *,AR5
+        LT      *-,AR1
+        MPYU    *
+        SPH     *+
+        SACH    *
+        MPYU    *,AR5
+        LTP     *+,AR1
+        MPYU    *
+        SPH     *
+        ADDS    *-
+        ADDS    *
+        .endm

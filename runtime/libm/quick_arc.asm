@@ -1,10 +1,10 @@
-; log and atan2, of normal floats. Both are a multiple of a constant, plus or minus an odd series of
+; The logarithms and atan2, of normal floats. Both are a multiple of a constant, plus or minus an odd series of
 ; a quotient.
 
         .include "libm/quick.inc"
-        .include "fixed/reciprocal.inc"
-        .ref    M$$ARGUMENT, M$$ATAN, M$$ATANH, M$$PACK, M$$TIMES
+        .ref    M$$ARGUMENT, M$$ATAN, M$$ATANH, M$$PACK, M$$QUOTIENT, M$$TIMES
         .ref    ___c2xx_any_arctangent2, ___c2xx_any_logarithm
+        .ref    ___c2xx_any_binary_logarithm, ___c2xx_any_common_logarithm
 
 ; The frame.
 SIGN    .set    0                       ; is added to the result's high word
@@ -15,43 +15,18 @@ DIVIDEND .set   5                       ; later, what M$$ARGUMENT pushes
 SQUARE  .set    8
 FRAME_WORDS .set 10
 
-; Makes the dividend over ACC, which is above 2^30, the argument of the series. AR2 has the exponent
-; that a quotient of 1 would have.
-        routine M$$RATIO
-        SAR     AR1,*
-        LAR     AR5,*
-        ADRK    #2
-        MAR     *,AR2
-        SFR
-        NORM    *+
-        NOP                             ; NORM updates AR2 late
-        NOP
-        MAR     *,AR5
-        reciprocal
-        SBRK    #2
-        LACC    *-,16
-        ADDS    *,AR2
-        SFR
-        BCND    normalize,NEQ
-        LACL    #1                      ; as good as 0, since there is a multiple
-normalize:
-        RPT     #5
-        NORM    *-
-        BCND    normalize,NTC
-        MAR     *,AR5
-        SFL
-        ADRK    #3
-        CALL    M$$TIMES,*,AR1
-        ADD     #2
-        SFR
-        SBRK    #4
-        B       M$$ARGUMENT,*,AR2
+; Makes the dividend over ACC the argument of the series.
+ratio   .macro
+        CALL    M$$QUOTIENT
+        CALL    M$$ARGUMENT,*,AR2
+        .endm
 
-; Finishes, with the value of the series in ACC.
+; From the value of the series in ACC, makes the result, ready for M$$PACK.
         routine M$$MULTIPLE
         MAR     *,AR5
         SBRK    #SQUARE-DIVIDEND
-        CALL    M$$TIMES,*,AR1
+        MAR     *,AR1
+        times
         SACL    *+
         SACH    *,AR5
         SBRK    #DIVIDEND+1-MULTIPLE
@@ -79,6 +54,7 @@ normalize:
         LACC    *-,16
         ADDS    *
         POPD    *
+        .loopbound 40
         RPT     *
         SFR
         MAR     *,AR5
@@ -89,28 +65,63 @@ normalize:
         NEG
 add:    APAC
         ADDS    *,AR1
-pack:   SBRK    #FRAME_WORDS
-        B       M$$PACK
+done:   SBRK    #FRAME_WORDS
+        RET
 alone:  LACC    *-,16
         ADDS    *
-        B       pack
+        B       done
 
 ; With x = 2^k m, and m within a factor sqrt 2 of 1: log x = 2 (k log 2 / 2 + atanh s), where
 ; s = (m - 1) / (m + 1).
 ROOT_HALF .set  3F35h                   ; the high word of sqrt(1/2)
 
-        function log
+; Leaves the natural logarithm, ready for M$$PACK.
+logarithm .macro general
         CLRC    SXM
         arguments 1
         LACL    *,AR1
         SUB     #80h
         SUB     #EXPONENT_BITS-80h
-        BCND    ___c2xx_any_logarithm,C
+        BCND    general,C
         MAR     *,AR5
         LACC    *-,16
         ADDS    *+,AR1
         SUB     #BIAS<<8,15
         RETC    EQ
+        CALL    M$$LOG
+        .endm
+
+; Multiplies it by a fraction of 2^32, and returns.
+scaled  .macro  high, low
+        MAR     *+
+        SPLK    #low,*+
+        SAR     AR1,*
+        LAR     AR5,*
+        SPLK    #high,*+
+        CALL    M$$TIMES
+        ADD     #1
+        SBRK    #3
+        B       M$$PACK
+        .endm
+
+        function log
+        logarithm ___c2xx_any_logarithm
+        B       M$$PACK
+
+        function log2
+        logarithm ___c2xx_any_binary_logarithm
+        MAR     *,AR2
+        MAR     *+,AR1
+        scaled  0B8AAh, 3B29h
+
+        function log10
+        logarithm ___c2xx_any_common_logarithm
+        MAR     *,AR2
+        MAR     *-,AR1
+        scaled  0DE5Bh, 0D8A9h
+
+; ACC is the bits of x less those of 1, and AR5 points at its high word.
+        routine M$$LOG
         SACH    *
         LACL    *
         AND     #8000h
@@ -144,7 +155,7 @@ ROOT_HALF .set  3F35h                   ; the high word of sqrt(1/2)
         SACH    *+
         XOR     #8000h,16
 divide: LAR     AR2,#BIAS-1
-        CALL    M$$RATIO
+        ratio
         CALL    M$$ATANH
         B       M$$MULTIPLE
 below:  NEG
@@ -242,6 +253,7 @@ half:   MAR     *+
         SBRK    #3
         LACL    *+
         ADD     *,16,AR1
+        .loopbound 3
         RPT     *
         SFR                             ; a / 2, in line with b
         SPLK    #13573,*                ; tan(pi / 8) / 2
@@ -285,6 +297,7 @@ far:    MAR     *,AR1
         LAR     AR2,*-
         LACC    *-,16
         ADDS    *
-        CALL    M$$RATIO
+        ratio
         CALL    M$$ATAN
-        B       M$$MULTIPLE
+        CALL    M$$MULTIPLE
+        B       M$$PACK

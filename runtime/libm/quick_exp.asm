@@ -46,6 +46,7 @@ estimated:
         LACC    *-,16
         ADDS    *,AR1
         SFR
+        .loopbound 8
         RPT     *
         SFL
 fixed:  BCND    reduce,NTC              ; |x| * 2^32, modulo 2^32
@@ -78,6 +79,7 @@ whole:  LT      *+
         SACH    *,AR5
         LACC    *-,16
         ADDS    *,AR1
+        .loopbound 31
         RPT     *
         SFR
         ROL

@@ -1,11 +1,11 @@
-; sin and cos, for magnitudes from 2^-31 up to 256.
+; sin, cos and tan, for magnitudes from 2^-31 up to 256.
 ;
 ; The angle is k quarter turns and a rest r. That difference is taken with 63 fraction bits, as no
 ; float of this range is nearer than 2^-28 to a multiple of pi / 2.
 
         .include "libm/quick.inc"
-        .ref    M$$ARGUMENT, M$$COSINE, M$$PACK, M$$SINE, M$$TIMES
-        .ref    ___c2xx_any_cosine, ___c2xx_any_sine
+        .ref    M$$ARGUMENT, M$$COSINE, M$$PACK, M$$QUOTIENT, M$$SINE, M$$TIMES
+        .ref    ___c2xx_any_cosine, ___c2xx_any_sine, ___c2xx_any_tangent
 
 ; The frame.
 SINE_TURNS .set 0                       ; the result is the sine of |r| and so many quarter turns
@@ -67,6 +67,7 @@ positive: MAR   *+
         ADDS    *,AR1
         SFR
         SFR
+        .loopbound 9
         RPT     *
         SFL
         MAR     *,AR5
@@ -108,6 +109,7 @@ turns:  PAC
 normalize:
         RPT     #5
         NORM    *-
+        .loopbound 3
         BCND    normalize,NTC
         MAR     *,AR5
         SACH    *-
@@ -197,6 +199,48 @@ cosine: CALL    M$$COSINE
         result  COSINE_TURNS
         SBRK    #FRAME_WORDS
         RET
+
+        function tan
+        unless_everyday_angle ___c2xx_any_tangent
+        CALL    M$$REDUCE
+        CALL    M$$COSINE
+        SACL    *+
+        SACH    *+
+        CALL    M$$SINE
+        MAR     *,AR5
+        SBRK    #SQUARE+1-EXPONENT
+        LAR     AR2,*-
+        CALL    M$$TIMES,*,AR1
+        SFL
+        SACL    *+
+        SACH    *,AR5
+        SBRK    #DIGITS+1-COSINE_TURNS
+        LACL    *-
+        BIT     *,15                    ; TC: it is the cosine of |r| over the sine
+        XOR     *
+        SACL    *
+        LACC    *,14
+        AND     #8000h
+        SACL    *,AR1                   ; the sign
+        BCND    inverse,TC
+        MAR     *+,AR5
+        ADRK    #FRAME_WORDS
+        LACL    *+
+        ADD     *,16,AR1
+        CALL    M$$QUOTIENT
+        SBRK    #FRAME_WORDS+2
+        B       M$$PACK
+inverse: MAR    *+
+        SAR     AR2,*
+        LACC    #2*(BIAS-1)
+        SUBS    *
+        SACL    *
+        LAR     AR2,*-
+        LACC    *-,16
+        ADDS    *
+        CALL    M$$QUOTIENT
+        SBRK    #FRAME_WORDS
+        B       M$$PACK
 
 ; For sincos.asm.
         routine M$$BOTH

@@ -24,6 +24,7 @@
 subnormal:
         RPT     #7
         NORM    *-
+        .loopbound 4
         BCND    subnormal,NTC
         MAR     *,AR5
         RPT     #6

@@ -1,4 +1,4 @@
-/* sin, cos and tan, of any finite angle. quick_sine.asm has the everyday ones of the first two.
+/* sin, cos and tan, of any finite angle. quick_sine.asm has the everyday ones.
  *
  * The angle is reduced by the method of Payne and Hanek: x * 2/pi counts quarter turns, and only
  * its last 2 whole bits and first 62 fraction bits matter, so only 96 bits of 2/pi take part. */
@@ -89,7 +89,9 @@ float __c2xx_any_cosine(float x) {
   return is_tiny(x) ? 1 : shifted_sine(x, 1);
 }
 
-static float tangent(float x) {
+float __c2xx_any_tangent(float x) {
+  if (is_tiny(x))
+    return x;
   if (!is_finite(x))
     return no_angle(x);
   struct wide w;
@@ -101,4 +103,3 @@ static float tangent(float x) {
   w.sign ^= sign_of(x);
   return __c2xx_wide_round(&w);
 }
-MATH_NAMES(tan, tangent);

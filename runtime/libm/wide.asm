@@ -20,6 +20,7 @@ ERANGE  .set    2
         BCND    zero,EQ
 shift:  RPT     #7
         NORM    *-
+        .loopbound 4
         BCND    shift,NTC
         SFL
         MAR     *-
@@ -92,6 +93,7 @@ rounded: LACC   *-,16
         LACC    *-,16
         ADDS    *,AR1
         CLRC    SXM
+        .loopbound 32
         RPT     *
         SFR
         ROL                             ; undoes the last shift
@@ -144,6 +146,7 @@ near:   MAR     *+,AR4
         LACC    *-,16
         ADDS    *,AR1
         CLRC    SXM
+        .loopbound 33
         RPT     *
         SFR
         ROL

@@ -75,8 +75,11 @@ uint32_t __c2xx_polynomial(const __flash struct polynomial *p, uint32_t x);
 /* The functions for every argument, to which the short paths hand those that they do not take. */
 float __c2xx_any_sine(float x);
 float __c2xx_any_cosine(float x);
+float __c2xx_any_tangent(float x);
 float __c2xx_any_exponential(float x);
 float __c2xx_any_logarithm(float x);
+float __c2xx_any_binary_logarithm(float x);
+float __c2xx_any_common_logarithm(float x);
 float __c2xx_any_arctangent2(float y, float x);
 
 /* atan2, under a name that the user's own does not replace. */

@@ -153,7 +153,7 @@ def main():
             print(link(NOTHING, chosen).words() - link(NOTHING).words())
             return 0
         if not args.table and not args.update:
-            options = ["--check=all" if args.storm else "--check=corners"]
+            options = ["--check=all" if args.storm else "--check=corners,loop-bounds"]
             results = [check(link(routine), cases_of(routine, args), options) for routine in chosen]
             return 0 if all(results) else 1
         nothing = link(NOTHING)

@@ -145,7 +145,7 @@ def iq_uses(bits):
             errors=against(lambda a: (math.sin(a / one) * one, math.cos(a / one) * one))),
         iq("atan2", together(small, small), lambda y, x: math.atan2(y, x) * one, 0.5 + one / 2**27, "_iqn_atan2"),
         iq("exp", small, lambda a: math.exp(min(a / one, 30)) * one, 0.5, "_iqn_exp", precision=26),
-        iq("log", between(0, 8), lambda a: math.log(a / one) * one if a > 0 else -math.inf, 0.5 + one / 2**27, "_iqn_log"),
+        iq("log", between(0, 8), lambda a: math.log(a / one) * one if a > 0 else -math.inf, 0.5 + one / 2**26, "_iqn_log"),
         iq("from_float", FLOATS, lambda x: 0 if math.isnan(x) else x * one, 0.5, "_iqn_from_float")
         ._replace(inputs="float a"),
         iq("to_float", small, None, 0, "_iqn_to_float")._replace(

@@ -73,7 +73,7 @@ class Bench:
 
         def text_words(statement):
             self.build(use, statement, ALONE)
-            rows = re.findall(r"([0-9a-f]{8}) +[^(\n]+ \(\.text", (self.folder / "map").read_text())
+            rows = re.findall(r"([0-9a-f]{8}) +(?:\S+ : )?\S+ \(\.text", (self.folder / "map").read_text())
             return sum(int(words, 16) for words in rows)
 
         return text_words(use.statement) - text_words('asm(" NOP")') + 1
@@ -93,7 +93,7 @@ class Bench:
             edges = rng.sample(edges, min(len(edges), count))
         cases = [*edges, *(use.operands.any(rng) for _ in range(count))]
         self.build(use, use.statement, DRIVER)
-        results = self.run(use, cases, "--check=all" if self.args.storm else "--check=corners")
+        results = self.run(use, cases, "--check=all" if self.args.storm else "--check=corners,loop-bounds")
         return len(cases), *max(zip(use.errors(cases, results), cases, results))
 
     def cycles(self, use):
