@@ -27,8 +27,11 @@ struct node *float_compare_with_constant(struct builder *b, unsigned outcomes, s
     return is_between(b, x, sign + size + !takes_equal, sign + FLOAT_INFINITY);
   /* All numbers of that sign, and the small ones of the other. */
   uint32_t end = (sign ^ FLOAT_SIGN) + size + takes_equal;
+  uint32_t infinity = sign + FLOAT_INFINITY;
+  struct node *is_finite =
+      build_k(b, sign ? OP_ULT : OP_LT, build_high(b, x), infinity >> WORD_BITS);
   return build2(b, OP_AND, build_k(b, sign ? OP_LT : OP_ULT, x, end),
-                build_k(b, sign ? OP_ULT : OP_LT, x, sign + FLOAT_INFINITY + 1));
+                build2(b, OP_OR, is_finite, build_k(b, OP_EQ, x, infinity)));
 }
 
 struct node *float_scale(struct builder *b, struct node *x, uint32_t k, struct node *product) {
