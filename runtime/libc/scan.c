@@ -133,6 +133,18 @@ static bool scan_number(struct scanner *s, char conversion, void *target) {
   return true;
 }
 
+/* A decimal integer in a string needs no collecting. */
+static bool scan_decimal_in_place(struct scanner *s, void *target) {
+  const char *start = s->text + s->consumed;
+  char *end;
+  union integer value;
+  __c2xx_parse_integer(start, &end, 10, value.words, s->words < 2 ? 2 : s->words, false);
+  s->consumed += end - start;
+  if (end != start && target)
+    memcpy(target, value.words, s->words);
+  return end != start;
+}
+
 /* `set` follows the opening bracket. Returns the closing one, or the end of the format. */
 static const char *end_of_set(const char *set) {
   set += *set == '^';
@@ -212,6 +224,8 @@ static bool convert(struct scanner *s, const char *conversion, void *target) {
     return false;
   if (*conversion == 'c' || *conversion == 's' || *conversion == '[')
     return scan_text(s, conversion, target);
+  if (!s->stream && s->width == SIZE_MAX && (*conversion == 'd' || *conversion == 'u'))
+    return scan_decimal_in_place(s, target);
   return scan_number(s, *conversion, target);
 }
 

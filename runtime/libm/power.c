@@ -2,17 +2,27 @@
  * same, so this repeats the method of logarithm.c with 64 bits. */
 #include "wide.h"
 
+#include <c2xx/fixed.h>
+
 #define WIDE_THIRD 0xAAAAAAABUL, -1
 
 /* Over s^2 from 0 to 0.0295: (atanh(s) / s - 1) / s^2. */
 static const __flash struct polynomial atanh_tail = {
     3, {0xEEEDD4C, 0x1245C072, 0x19999EBE, 0x2AAAAAA9}};
 
+/* a * 2^55 / b, for an even a and a b of 24 or 25 bits. The first digit is nearly right, so what it
+ * leaves is small, and its low 32 bits tell. */
+static uint64_t long_quotient(uint32_t a, uint32_t b) {
+  long first = iqn_div((long)(a >> 1), (long)b, 21);
+  long second = iqn_div((long)((a << 20) - first * b), (long)b, 19);
+  return ((uint64_t)first << 35) + ((uint64_t)second << 16);
+}
+
 /* |log2(m / one)| * 2^(53 + *shift), for integers of at most 25 bits. */
 static uint64_t log2_of_ratio(uint32_t m, uint32_t one, int *shift) {
   uint32_t difference = m < one ? one - m : m - one;
   *shift = __builtin_clzl(difference | 1); /* 9 or more */
-  uint64_t s = ((uint64_t)(difference << *shift) << WIDE_BITS) / (m + one) << 23;
+  uint64_t s = long_quotient(difference << *shift, m + one);
   uint32_t top = (uint32_t)(s >> WIDE_BITS) >> (*shift - 9);  /* s * 2^32 */
   uint32_t square = __c2xx_multiply_high(top << 2, top << 2); /* s^2 * 2^36 */
   uint32_t tail = __c2xx_multiply_high(square, __c2xx_polynomial(&atanh_tail, square >> 4));
