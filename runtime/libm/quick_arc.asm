@@ -68,8 +68,9 @@ add:    APAC
 done:   SBRK    #FRAME_WORDS
         RET
 alone:  LACC    *-,16
-        ADDS    *
-        B       done
+        ADDS    *,AR2
+        SFR                             ; atanh(s) / s is above 1, so bit 31 may lead
+        B       done,*+,AR1
 
 ; With x = 2^k m, and m within a factor sqrt 2 of 1: log x = 2 (k log 2 / 2 + atanh s), where
 ; s = (m - 1) / (m + 1).
