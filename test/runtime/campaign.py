@@ -23,6 +23,7 @@ from collections import namedtuple
 from pathlib import Path
 
 from routines import NOTHING, ROUTINES
+from tables import publish
 
 HARNESS = Path(__file__).parent / "Inputs" / "harness.asm"
 STACK_WORDS = 10
@@ -119,12 +120,6 @@ def table_row(program, empty, cases):
     return f"| `{name}` | {program.words() - empty_words} | {sum(usual) / len(usual):.0f} | {most} |"
 
 
-def update_page(page, rows):
-    by_name = {row.split()[1]: row for row in rows}
-    old_row = re.compile(r"^\| (`\S+`)(?: \| \d+){3} \|$", re.MULTILINE)
-    page.write_text(old_row.sub(lambda old: by_name.get(old[1], old[0]), page.read_text()))
-
-
 def cases_of(routine, args):
     rng, edges = random.Random(args.seed), routine.operands.edges
     if args.storm:
@@ -159,10 +154,7 @@ def main():
         nothing = link(NOTHING)
         empty = nothing.words(), nothing.run([()])[0].cycles
         rows = [table_row(link(routine), empty, cases_of(routine, args)) for routine in chosen]
-    if args.update:
-        update_page(args.update, rows)
-    else:
-        print("| Routine | Words | Usual cycles | Most seen |", "|---|--:|--:|--:|", *rows, sep="\n")
+    publish("| Routine | Words | Usual cycles | Most seen |", rows, args.update)
     return 0
 
 

@@ -19,6 +19,7 @@ import tempfile
 from pathlib import Path
 
 from fixed_uses import FIXED_USES
+from tables import publish
 from text_uses import TEXT_USES
 
 USES = FIXED_USES + TEXT_USES
@@ -122,12 +123,6 @@ class Bench:
         return f"| `{use.name}` | {self.words(use):,} | {cycles:,} | {error:.2f} |".replace(" 0.00 ", " 0 ")
 
 
-def update_page(page, rows):
-    by_name = {row.split("`")[1]: row for row in rows}
-    old_row = re.compile(r"^\| `([^`]+)`(?: \| [\d,.]+){3} \|$", re.MULTILINE)
-    page.write_text(old_row.sub(lambda old: by_name.get(old[1], old[0]), page.read_text()))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("bin_dir", type=Path)
@@ -148,10 +143,7 @@ def main():
         if not args.table and not args.update:
             return 0 if all([bench.check(use) for use in chosen]) else 1
         rows = [bench.row(use) for use in chosen if use.group != "unlisted"]
-    if args.update:
-        update_page(args.update, rows)
-    else:
-        print("| Function | Words | Cycles | Largest error |", "|---|--:|--:|--:|", *rows, sep="\n")
+    publish("| Function | Words | Cycles | Largest error |", rows, args.update)
     return 0
 
 
