@@ -28,4 +28,5 @@ campaign(firmware 9)
 campaign(endless 45)
 campaign(symbols 27)
 
+add_subdirectory(unit/proofs)
 add_subdirectory(fuzz)

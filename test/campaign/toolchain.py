@@ -79,7 +79,7 @@ class Toolchain(NamedTuple):
         limits = [f"--max-cycles={program.cycles or MAX_CYCLES}"] + ["--trace-writes=writes"] * bool(program.cycles)
         return (
             *([f"{self.bin}/{name}", *arguments] for name, *arguments in program.steps),
-            [f"{self.bin}/c2xx-cc", *self.cc_options, "prog.c", *program.inputs, "-o", "prog.out"],
+            [f"{self.bin}/c2xx-cc", *self.cc_options, "--verify", "prog.c", *program.inputs, "-o", "prog.out"],
             [f"{self.bin}/c2xx-sim", *limits, *self.sim_options, "prog.out"],
         )
 
