@@ -82,6 +82,7 @@ class Job:
     def __init__(self, lab, source, options):
         self.lab, self.command = lab, [*shlex.split(options), "-w", str(source)]
         self.right = self.compile(0)
+        assert not self.right.is_caught, f"{shlex.join(self.command)} fails the check without a fault"
         self.behaviour = self.run(self.right.image) if self.right.image else None
 
     def compile(self, fault, *options):

@@ -173,6 +173,8 @@ bool has_pending_effects(const struct state *state);
 const char *describe_pending(struct check *c);
 /* Once all are done: leaves only some plain reads, which say what memory holds. */
 void settle_effects(struct check *c);
+/* Likewise, but loses nothing: drops only what the last barrier has put out of date. */
+void drop_old_effects(struct check *c);
 
 /* run_source.c */
 struct bits step_value(struct check *c, const struct step *step);
@@ -199,7 +201,7 @@ struct constant resolve_alias(struct constant constant);
 /* An address that is sure to lie in the same data page, and is the same for all such. */
 struct constant page_anchor(struct constant resolved);
 struct bits frame_address(struct check *c, const struct variable *object);
-struct bits parameter_value(struct check *c, const struct step *parameter);
+struct bits parameter_value(struct check *c, const struct step *step);
 void enter_function(struct check *c);
 void call_function(struct check *c, const struct line *line, struct bits target, bool is_jump);
 void leave_function(struct check *c, struct bits return_address);

@@ -316,3 +316,16 @@ void settle_effects(struct check *c) {
   s->first_pending = s->first_ordered = count;
   s->end_of_done = 0;
 }
+
+void drop_old_effects(struct check *c) {
+  struct state *s = c->state;
+  unsigned end = s->effects->len, kept = 0;
+  while (end && !effect_at(s, end - 1)->is_barrier)
+    end--;
+  struct effect barrier = {.is_barrier = true};
+  for (unsigned i = 0; i < s->effects->len; i++) {
+    if (i + 1 >= end || (tells_contents(effect_at(s, i)) && !may_change(&barrier, effect_at(s, i))))
+      *effect_at(s, kept++) = *effect_at(s, i);
+  }
+  s->first_pending = s->first_ordered = s->end_of_done = g_array_set_size(s->effects, kept)->len;
+}

@@ -8,7 +8,7 @@
 
 #include "c2xx/json_text.h"
 
-enum { QUICK_STEPS = 30000, THOROUGH_STEPS = 1000000 };
+enum { QUICK_STEPS = 30000, THOROUGH_STEPS = 500000 };
 
 static void report(const struct function *fn, const char *result, const char *reason) {
   json_array_append_new(fn->module->options->verified,

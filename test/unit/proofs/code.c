@@ -17,9 +17,10 @@ static void write_word(struct chip *chip, enum chip_space space, struct bits add
 
 void bench_start(struct bench *bench) {
   claim_start();
-  *bench = (struct bench){.chip = {solver, bench->registers, read_word, write_word},
-                          .address = any_bits(WORD_BITS),
-                          .pushed = any_bits(LONG_BITS)};
+  *bench =
+      (struct bench){.chip = {solver, bench->registers, .read = read_word, .write = write_word},
+                     .address = any_bits(WORD_BITS),
+                     .pushed = any_bits(LONG_BITS)};
   for (unsigned reg = 0; reg < CHIP_REGISTERS; reg++)
     bench->registers[reg] = any_bits(chip_register_bits(reg));
   for (unsigned i = 0; i < BENCH_WORDS; i++)
