@@ -28,8 +28,8 @@ class Site(NamedTuple):
 def operands(code, start):
     """The spans that && and || separate, up to the end of the expression, and whether || does."""
     spans, depth, has_or = [], 0, False
-    for token in re.compile(r"[][(){};?,]|&&|\|\|").finditer(code, start):
-        if depth == 0 and token[0] in "?,":
+    for token in re.compile(r"[][(){};?,]|&&|\|\||(?<= )=(?=\s)").finditer(code, start):
+        if depth == 0 and token[0] in "?,=":
             return [], False
         if depth == 0 and token[0] in (")", ";", "&&", "||"):
             spans.append((start, token.start()))
