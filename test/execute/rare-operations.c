@@ -27,6 +27,10 @@ APART int is_finite(float x) {
   return x == x && x != __builtin_inff() && x != -__builtin_inff();
 }
 
+APART unsigned long rotated(unsigned long x, unsigned count) {
+  return x << (count & 31) | x >> (-count & 31);
+}
+
 APART int halved(int x) {
   if (x & 1)
     __builtin_trap();
@@ -38,5 +42,7 @@ int main(void) {
     return 1;
   if (order(one, 70000) != -1 || order(one, 1) != 0 || order(one, -70000) != 1)
     return 2;
+  if (rotated(0x87654321 * one, 4 * one) != 0x76543218 || rotated(one, one - 1) != 1)
+    return 3;
   return !is_finite(zero) || is_finite(one / zero) || is_finite(zero / zero);
 }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { SPARE_STACK_WORDS = 4096, TRIAL_STACK = 0x0900, TRIAL_RETURN = 0xFFF0 };
+enum { NOWHERE_IN_FRAME = INT16_MIN };
 
 static struct bits *reg(struct check *c, unsigned index) {
   return &c->state->registers[index];
@@ -59,6 +60,8 @@ static int context_words(const struct check *c) {
 
 struct bits frame_address(struct check *c, const struct variable *object) {
   const struct function *fn = c->fn;
+  if (!object->is_argument && !object->is_in_frame) /* no instruction has a use for its address */
+    return term_plus(*stack_base(c), NOWHERE_IN_FRAME);
   int saved = fn->has_fixed_frame && !fn->is_handler && !fn->is_reset ? 2 : 0; /* below AR0 */
   return term_plus(*stack_base(c), context_words(c) + saved + frame_offset(fn, object));
 }
