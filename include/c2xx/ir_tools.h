@@ -110,6 +110,7 @@ LLVMValueRef ir_get_metadata(LLVMValueRef holder, const char *kind);
 /* What a load or a parameter of at most 32 bits is known to lie within, as a signed number. */
 
 void ir_set_range(LLVMValueRef value, int64_t min, int64_t max);
+void ir_clear_range(LLVMValueRef load);
 /* Leaves both alone, and returns false, if nothing is known. */
 bool ir_get_range(LLVMValueRef value, int64_t *min, int64_t *max);
 

@@ -33,6 +33,10 @@ void ir_set_range(LLVMValueRef value, int64_t min, int64_t max) {
       LLVMCreateStringAttribute(context, IR_ATTR_RANGE, strlen(IR_ATTR_RANGE), text, strlen(text)));
 }
 
+void ir_clear_range(LLVMValueRef load) {
+  LLVMSetMetadata(load, LLVMGetMDKindIDInContext(ir_context(load), RANGE, strlen(RANGE)), NULL);
+}
+
 /* The C API cannot read LLVM's attribute, hence a second one beside it. */
 static bool get_parameter_range(LLVMValueRef parameter, int64_t *min, int64_t *max) {
   LLVMAttributeRef attribute =

@@ -10,6 +10,7 @@
 /* Of an instruction or a constant expression; 0 for any other value. */
 LLVMOpcode opcode_of(LLVMValueRef value);
 bool is_pointer_in(LLVMValueRef value, enum ir_address_space space);
+bool is_constant_of(LLVMValueRef value, int64_t number);
 /* The address of a load or a store, or NULL. */
 LLVMValueRef accessed_address(LLVMValueRef instruction);
 /* What an address is an offset from. */

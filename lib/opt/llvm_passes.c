@@ -1,7 +1,7 @@
 /* Running LLVM's passes, which know nothing of this machine.
  *
  * Without a target they assume a RISC with many registers. The settings below correct what can be
- * corrected from outside. They are options of the whole process, and so are set once. */
+ * corrected from outside. They are options of the whole process. */
 #include "passes.h"
 
 #include <llvm-c/Support.h>
@@ -15,6 +15,8 @@ static const char *const settings[] = {
     "-phi-node-folding-threshold=1",
     "-two-entry-phi-node-folding-threshold=1",
     "-speculate-one-expensive-inst=false",
+    /* A global is as cheap to reach as a temporary. See run_promoting_passes_on. */
+    "-disable-licm-promotion",
     /* plan_inlining gives each call a threshold below this one. */
     "-inline-threshold=2000",
     "-inlinehint-threshold=2000",
@@ -63,4 +65,18 @@ void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function
   run_passes(module, pipeline);
   for (unsigned i = 0; i < skipped->len; i++)
     ir_remove_flag(skipped->pdata[i], "optnone");
+}
+
+static void allow_promotion(bool is_allowed) {
+  const char *words[] = {"c2xx", is_allowed ? "-disable-licm-promotion=false"
+                                            : "-disable-licm-promotion=true"};
+  apply_settings();
+  LLVMParseCommandLineOptions(G_N_ELEMENTS(words), words, NULL);
+}
+
+void run_promoting_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                             const char *passes) {
+  allow_promotion(true);
+  run_passes_on(module, is_wanted, passes);
+  allow_promotion(false);
 }

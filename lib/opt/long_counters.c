@@ -73,10 +73,6 @@ static bool find_span(const struct long_counter *it, struct range *span) {
   return it->goes_on == LLVMIntNE ? starts_before : !is_unsigned || MIN(span->min, bound.min) >= 0;
 }
 
-static bool is_number(LLVMValueRef value, unsigned number) {
-  return LLVMIsAConstantInt(value) && LLVMConstIntGetZExtValue(value) == number;
-}
-
 /* Whether each iteration moves the value by the same constant, modulo 64K words. */
 static bool is_stepping(const struct loop *loop, LLVMValueRef value, unsigned depth_left) {
   if (!loop_computes(loop, value) || !depth_left--)
@@ -102,10 +98,11 @@ static bool is_stepping(const struct loop *loop, LLVMValueRef value, unsigned de
            is_stepping(loop, loop_computes(loop, first) ? first : last, depth_left);
   case LLVMAShr: /* LLVM's way to extend the low word and to scale it */
     return LLVMGetExact(value) && opcode_of(first) == LLVMShl &&
-           is_number(LLVMGetOperand(first, 1), IR_BITS_PER_WORD) &&
+           is_constant_of(LLVMGetOperand(first, 1), IR_BITS_PER_WORD) &&
            is_stepping(loop, LLVMGetOperand(first, 0), depth_left);
   case LLVMShl:
-    return (is_number(last, 1) || is_number(last, 2)) && is_stepping(loop, first, depth_left);
+    return (is_constant_of(last, 1) || is_constant_of(last, 2)) &&
+           is_stepping(loop, first, depth_left);
   case LLVMTrunc:
   case LLVMSExt:
   case LLVMZExt:

@@ -14,6 +14,9 @@ void run_passes(LLVMModuleRef module, const char *passes);
 /* Runs function passes on the functions that `is_wanted`, which must be optimized ones. */
 void run_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
                    const char *passes);
+/* The same, where LICM may also keep a variable in a temporary while a loop runs. */
+void run_promoting_passes_on(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
+                             const char *passes);
 
 /* check.c */
 
@@ -67,13 +70,16 @@ void shrink_cold_functions(LLVMModuleRef module);
 void specialize_functions(LLVMModuleRef module, unsigned level);
 void name_sole_targets(LLVMModuleRef module);
 void propagate_ranges(LLVMModuleRef module);
+void narrow_wide_arithmetic(LLVMModuleRef module);
 void narrow_long_counters(LLVMModuleRef module);
 void interchange_loops(LLVMModuleRef module);
 void fuse_loops(LLVMModuleRef module);
+bool gains_by_promotion(LLVMValueRef function);
 bool gains_space_by_hoisting(LLVMValueRef function);
 void rotate_many_loops(LLVMModuleRef module);
 void plan_rotation(LLVMModuleRef module);
 void plan_unrolling(LLVMModuleRef module, unsigned level);
+void thread_flags(LLVMModuleRef module);
 void thread_state_machines(LLVMModuleRef module, unsigned level);
 void share_sines_and_cosines(LLVMModuleRef module);
 void merge_functions(LLVMModuleRef module);

@@ -78,8 +78,7 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
     shrink_cold_functions(module);
   plan_inlining(module, level);
   run_passes(module, inlining_passes);
-  if (level >= 3)
-    specialize_functions(module, level);
+  specialize_functions(module, level);
   propagate_across_calls(module);
   unstore_pointers(module);
   unmask_addresses(module, false);
@@ -103,6 +102,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   plan_rotation(module);
   run_passes_on(module, is_for_space, "loop(loop-instsimplify,loop-simplifycfg,loop-rotate)");
   run_passes_on(module, gains_space_by_hoisting, HOIST);
+  run_promoting_passes_on(module, gains_by_promotion, HOIST);
   run_passes_on(module, is_optimized, counter_passes);
   narrow_long_counters(module);
   unstore_pointers(module);
@@ -111,6 +111,8 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, is_optimized, unrolling_passes);
   run_passes_on(module, may_forward_block_moves, "memcpyopt");
   run_passes_on(module, is_optimized, redundancy_passes);
+  narrow_wide_arithmetic(module);
+  thread_flags(module);
   run_passes_on(module, is_for_space, sharing_passes);
   thread_state_machines(module, level);
   optimize_variables(module);

@@ -15,6 +15,10 @@ bool is_pointer_in(LLVMValueRef value, enum ir_address_space space) {
   return LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == space;
 }
 
+bool is_constant_of(LLVMValueRef value, int64_t number) {
+  return LLVMIsAConstantInt(value) && LLVMConstIntGetSExtValue(value) == number;
+}
+
 LLVMValueRef accessed_address(LLVMValueRef instruction) {
   if (LLVMIsALoadInst(instruction))
     return LLVMGetOperand(instruction, 0);

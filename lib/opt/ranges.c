@@ -9,7 +9,13 @@
  */
 #include "passes.h"
 
-enum { MAX_DEPTH = 6, MAX_MERGED = 8, MAX_BITS = 2 * IR_BITS_PER_WORD, ROUNDS = 2 };
+enum {
+  MAX_DEPTH = 6,
+  MAX_MERGED = 8,
+  MAX_BITS = 2 * IR_BITS_PER_WORD,
+  ROUNDS = 2,
+  MAX_GUESSES = 3
+};
 
 static const struct range NOTHING = {INT32_MAX, INT32_MIN};
 
@@ -55,6 +61,8 @@ static struct range arithmetic_range(LLVMOpcode opcode, struct range a, struct r
     return b.min >= 0 ? (struct range){0, b.max} : whole(MAX_BITS + 1);
   case LLVMURem:
     return b.min > 0 ? (struct range){0, b.max - 1} : whole(MAX_BITS + 1);
+  case LLVMSRem:
+    return b.min > 0 ? (struct range){a.min < 0 ? 1 - b.max : 0, b.max - 1} : whole(MAX_BITS + 1);
   case LLVMAShr:
     return is_shift ? (struct range){a.min >> b.min, a.max >> b.min} : a;
   case LLVMMul:
@@ -109,6 +117,8 @@ struct range range_of(LLVMValueRef value) {
 static void state_range(LLVMValueRef value, struct range range) {
   if (range.min <= range.max && !is_within(whole(bits_of(value)), range))
     ir_set_range(value, range.min, range.max);
+  else if (LLVMIsALoadInst(value))
+    ir_clear_range(value);
 }
 
 /* Variables */
@@ -146,7 +156,22 @@ static LLVMValueRef accessed_value(LLVMValueRef access) {
   return LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access;
 }
 
-/* A long could be read from between two of them, so only words are followed. */
+static void assume_range(const GPtrArray *accesses, struct range range) {
+  FOR_EACH (struct LLVMOpaqueValue, access, accesses)
+    if (LLVMIsALoadInst(access) && is_optimized(function_of(access)))
+      state_range(access, range);
+}
+
+static struct range stored_range(const GPtrArray *accesses) {
+  struct range range = NOTHING;
+  FOR_EACH (struct LLVMOpaqueValue, access, accesses)
+    if (LLVMIsAStoreInst(access))
+      range = hull(range, range_of(accessed_value(access)));
+  return range;
+}
+
+/* By induction, for `head = (head + 1) % SIZE`: a range holds if each store keeps to it, provided
+ * that each load did. A long could be read from between two, so only words are followed. */
 static void bound_variable(LLVMValueRef variable) {
   LLVMTypeRef word = LLVMInt16TypeInContext(ir_context(variable));
   g_autoptr(GPtrArray) accesses = g_ptr_array_new();
@@ -158,15 +183,17 @@ static void bound_variable(LLVMValueRef variable) {
       has_section(variable) || !accesses->len || !(is_in_sight || is_fixed) ||
       !add_contents(LLVMGetInitializer(variable), word, &range))
     return;
-  FOR_EACH (struct LLVMOpaqueValue, access, accesses) {
+  FOR_EACH (struct LLVMOpaqueValue, access, accesses)
     if (LLVMTypeOf(accessed_value(access)) != word)
       return;
-    if (LLVMIsAStoreInst(access))
-      range = hull(range, range_of(accessed_value(access)));
+  for (unsigned guess = 0; guess < MAX_GUESSES; guess++) {
+    assume_range(accesses, range);
+    struct range stored = stored_range(accesses);
+    if (is_within(stored, range))
+      return;
+    range = hull(range, stored);
   }
-  FOR_EACH (struct LLVMOpaqueValue, access, accesses)
-    if (LLVMIsALoadInst(access) && is_optimized(function_of(access)))
-      state_range(access, range);
+  assume_range(accesses, whole(IR_BITS_PER_WORD));
 }
 
 /* Parameters */

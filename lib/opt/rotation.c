@@ -101,3 +101,26 @@ bool gains_space_by_hoisting(LLVMValueRef function) {
   arena_free(arena);
   return are_straight;
 }
+
+static bool updates_in_place(const struct loop *loop) {
+  FOR_EACH (struct LLVMOpaqueBasicBlock, block, loop->blocks)
+    IR_FOR_INSTRUCTIONS (store, block)
+      if (LLVMIsAStoreInst(store) && !LLVMGetVolatile(store) &&
+          !loop_computes(loop, accessed_address(store)))
+        return true;
+  return false;
+}
+
+/* In a straight loop, such as `total += x[i] * y[i]`, the variable can then stay in ACC. Elsewhere
+ * its copy is one more word of memory to load and store. */
+bool gains_by_promotion(LLVMValueRef function) {
+  if (!is_for_time(function) && !gains_space_by_hoisting(function))
+    return false;
+  struct arena *arena = arena_new();
+  const GPtrArray *loops = find_loops(arena, function)->all;
+  bool found = false;
+  FOR_EACH (const struct loop, loop, loops)
+    found |= loop->blocks->len <= 2 && !loop->has_inner && updates_in_place(loop);
+  arena_free(arena);
+  return found;
+}

@@ -1,11 +1,12 @@
-/* A switch in a loop, on a state that its own cases set to constants.
+/* Branches on a value that the code before them has set to one of a few constants: a flag, or the
+ * state of a machine in a loop.
  *
  *   for (;; s++)                               word: if (*++s != ' ') goto word;
  *     switch (state) {                   =>    gap:  if (*++s == ' ') goto gap;
  *     case WORD: if (*s == ' ') state = GAP;
  *
- * LLVM copies the rest of the loop for each next state, and so removes the dispatch. This chooses
- * the functions where that pays, and gives each state the form of a constant. */
+ * LLVM leads each way straight to where it will go, copying what lies between. This gives the
+ * values the form of constants, and chooses the machines that are worth their copies. */
 #include "heat.h"
 #include "passes.h"
 
@@ -13,21 +14,27 @@ enum { MAX_LOOP_BLOCKS = 80, MIN_HEAT = 4, MAX_DEPTH = 2 };
 
 #define TAG_THREADED "c2xx-threaded"
 
-/* LLVM has turned `test ? 1 : 0` and its kin into arithmetic. This finds the test. */
-static LLVMValueRef test_behind(LLVMValueRef value, unsigned depth_left) {
-  if (LLVMTypeOf(value) == LLVMInt1TypeInContext(ir_context(value)))
+static bool is_sign_bit(LLVMValueRef value) {
+  LLVMValueRef count = opcode_of(value) == LLVMLShr ? LLVMGetOperand(value, 1) : NULL;
+  return count && LLVMIsAConstantInt(count) &&
+         LLVMConstIntGetZExtValue(count) + 1 == LLVMGetIntTypeWidth(LLVMTypeOf(value));
+}
+
+/* LLVM has turned `test ? 1 : 0` and its kin into arithmetic. This finds the bit. */
+static LLVMValueRef bit_behind(LLVMValueRef value, unsigned depth_left) {
+  if (LLVMTypeOf(value) == LLVMInt1TypeInContext(ir_context(value)) || is_sign_bit(value))
     return value;
   bool is_unary = LLVMIsAZExtInst(value) || LLVMIsASExtInst(value) ||
                   (LLVMIsABinaryOperator(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 1)));
-  return is_unary && depth_left ? test_behind(LLVMGetOperand(value, 0), depth_left - 1) : NULL;
+  return is_unary && depth_left ? bit_behind(LLVMGetOperand(value, 0), depth_left - 1) : NULL;
 }
 
 /* The builder folds each step. */
-static LLVMValueRef value_if(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef test,
-                             bool holds) {
-  if (value == test)
-    return LLVMConstInt(LLVMTypeOf(test), holds, false);
-  LLVMValueRef operand = value_if(builder, LLVMGetOperand(value, 0), test, holds);
+static LLVMValueRef value_if(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef bit,
+                             bool is_set) {
+  if (value == bit)
+    return LLVMConstInt(LLVMTypeOf(bit), is_set, false);
+  LLVMValueRef operand = value_if(builder, LLVMGetOperand(value, 0), bit, is_set);
   return LLVMIsACastInst(value)
              ? LLVMBuildCast(builder, opcode_of(value), operand, LLVMTypeOf(value), "")
              : LLVMBuildBinOp(builder, opcode_of(value), operand, LLVMGetOperand(value, 1), "");
@@ -35,13 +42,39 @@ static LLVMValueRef value_if(LLVMBuilderRef builder, LLVMValueRef value, LLVMVal
 
 static void restore_select(LLVMValueRef merge, unsigned index) {
   LLVMValueRef next = LLVMIsAInstruction(LLVMGetOperand(merge, index));
-  LLVMValueRef test = next ? test_behind(next, MAX_DEPTH) : NULL;
-  if (!test || test == next)
+  LLVMValueRef bit = next && !LLVMIsAPHINode(next) ? bit_behind(next, MAX_DEPTH) : NULL;
+  if (!bit || !sole_user(next))
     return;
-  g_autoptr(ScopedBuilder) builder = builder_before(next);
-  LLVMValueRef if_true = value_if(builder, next, test, true);
-  LLVMValueRef if_false = value_if(builder, next, test, false);
-  LLVMReplaceAllUsesWith(next, LLVMBuildSelect(builder, test, if_true, if_false, ""));
+  g_autoptr(ScopedBuilder) builder = builder_before(LLVMGetNextInstruction(next));
+  LLVMValueRef test = is_sign_bit(bit) ? LLVMBuildICmp(builder, LLVMIntSLT, LLVMGetOperand(bit, 0),
+                                                       LLVMConstNull(LLVMTypeOf(bit)), "")
+                                       : bit;
+  LLVMValueRef if_set = value_if(builder, next, bit, true);
+  LLVMValueRef if_clear = value_if(builder, next, bit, false);
+  LLVMSetOperand(merge, index, LLVMBuildSelect(builder, test, if_set, if_clear, ""));
+}
+
+/* The phi that the block tests and does nothing else with, or NULL. */
+static LLVMValueRef tested_flag(LLVMBasicBlockRef block) {
+  LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+  LLVMValueRef test = branch && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+  LLVMValueRef flag = test && LLVMIsAICmpInst(test) && LLVMIsAConstant(LLVMGetOperand(test, 1))
+                          ? LLVMGetOperand(test, 0)
+                          : NULL;
+  return flag && LLVMIsAPHINode(flag) && LLVMGetInstructionParent(flag) == block && sole_user(flag)
+             ? flag
+             : NULL;
+}
+
+void thread_flags(LLVMModuleRef module) {
+  IR_FOR_FUNCTIONS (function, module) {
+    IR_FOR_BLOCKS (block, function) {
+      LLVMValueRef flag = is_optimized(function) ? tested_flag(block) : NULL;
+      for (unsigned i = 0; flag && i < LLVMCountIncoming(flag); i++)
+        restore_select(flag, i);
+    }
+  }
+  run_passes_on(module, is_optimized, "jump-threading");
 }
 
 /* Whether each value that the state can get in the loop is a constant. */
