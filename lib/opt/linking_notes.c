@@ -2,8 +2,6 @@
  * the notes and the back end both call things. */
 #include "passes.h"
 
-#define METADATA_BOUND "c2xx.bound"
-
 void add_note(LLVMModuleRef module, const struct note *note) {
   g_autoptr(GString) text = g_string_new(NULL);
   note_write(text, note);
@@ -25,18 +23,25 @@ static bool may_learn_from(LLVMValueRef used) {
   return false;
 }
 
-static void mark_if_bound(LLVMValueRef symbol) {
+static void note_if_bound(LLVMValueRef symbol) {
   if (!LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage &&
       may_learn_from(symbol))
-    ir_set_metadata(symbol, METADATA_BOUND, NULL);
+    add_note(LLVMGetGlobalParent(symbol), &(struct note){NOTE_BOUND, .subject = ir_name(symbol)});
 }
 
-void mark_bound_symbols(LLVMModuleRef module) {
+/* The code takes an alias and its target for one. */
+void note_bound_symbols(LLVMModuleRef module) {
   IR_FOR_FUNCTIONS (function, module)
-    mark_if_bound(function);
+    note_if_bound(function);
   IR_FOR_GLOBALS (variable, module)
     if (is_constant_variable(variable))
-      mark_if_bound(variable);
+      note_if_bound(variable);
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+       alias = LLVMGetNextGlobalAlias(alias)) {
+    note_if_bound(alias);
+    if (LLVMIsAGlobalVariable(LLVMAliasGetAliasee(alias)))
+      note_if_bound(LLVMAliasGetAliasee(alias));
+  }
 }
 
 /* LLVM numbers a name that is taken, after a dot. */
@@ -74,8 +79,6 @@ static bool is_foreign_long(LLVMValueRef variable) {
 static void describe_symbol(GString *notes, LLVMValueRef symbol) {
   legalize_name(symbol);
   const char *name = ir_name(symbol);
-  if (ir_get_metadata(symbol, METADATA_BOUND) && !is_local(symbol))
-    note_write(notes, &(struct note){NOTE_BOUND, .subject = name});
   if (LLVMIsAFunction(symbol) && has_delay(symbol))
     note_write(notes, &(struct note){NOTE_TIMED, .subject = name});
   if (LLVMIsAGlobalVariable(symbol) && is_foreign_long(symbol))

@@ -43,7 +43,7 @@ bool take_split_offset(LLVMValueRef variable, unsigned *offset_words);
 
 void add_note(LLVMModuleRef module, const struct note *note);
 /* Before optimizing: the globals whose definitions the code of the module may take in. */
-void mark_bound_symbols(LLVMModuleRef module);
+void note_bound_symbols(LLVMModuleRef module);
 void add_linking_notes(LLVMModuleRef module);
 
 /* The passes, each explained at the top of the file of its name. */

@@ -42,8 +42,6 @@ static void prepare(LLVMModuleRef module) {
   request_conversions(module);
   keep_symbols_named_in_assembly(module);
   keep_variables_in_sections(module);
-  mark_bound_symbols(module);
-  run_passes(module, "always-inline");
 }
 
 /* Makes SSA values of the variables, and protects what old firmware counts on before any pass can
@@ -176,6 +174,8 @@ static void finish(LLVMModuleRef module) {
 
 void opt_module(LLVMModuleRef module, unsigned level) {
   prepare(module);
+  note_bound_symbols(module);
+  run_passes(module, "always-inline");
   if (level > 0)
     optimize(module, level);
   finish(module);
@@ -185,6 +185,7 @@ void opt_module(LLVMModuleRef module, unsigned level) {
 void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings) {
   mark_unmaskable_handlers(module, surroundings->unmaskable_names);
   prepare(module);
+  run_passes(module, "always-inline");
   internalize(module, surroundings->outside_names);
   optimize(module, LEVEL_WHOLE_PROGRAM);
   move_constant_tables(module);
