@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+enum { MIN_ALIGNING_ACCESSES = 24 };
 enum { PAGE_KEY_BITS = 18, PAGE_KEY_BIAS = 1 << 16 };
 
 static struct constant resolved(struct constant address) {
@@ -48,6 +49,7 @@ struct survey {
   struct module *module;
   GHashTable *by_pair;
   GPtrArray *ties;
+  unsigned *accesses; /* by symbol */
 };
 
 static bool may_share(const struct module *module, const struct symbol *symbol) {
@@ -57,13 +59,19 @@ static bool may_share(const struct module *module, const struct symbol *symbol) 
 
 /* In a section of the user's, a variable may have to lie exactly behind the one before. */
 static void give_block(struct module *module, struct symbol *symbol) {
-  if (symbol->block || !symbol->is_defined || (symbol->section && !is_long(symbol)) ||
-      (symbol->size_words > ISA_PAGE_WORDS && !symbol->holds_frames))
+  if (symbol->block || !symbol->is_defined || (symbol->section && !is_long(symbol)))
     return;
   symbol->block = ARENA_NEW(module->arena, struct page_block);
   *symbol->block =
       (struct page_block){arena_ptr_array(module->arena), symbol->size_words, symbol->needs_daram};
   g_ptr_array_add(symbol->block->members, symbol);
+}
+
+/* A variable of more than a page has to start one, which can leave a gap before it. */
+static void count_access(struct survey *s, struct symbol *symbol) {
+  if (symbol->size_words <= ISA_PAGE_WORDS || symbol->holds_frames ||
+      (symbol->kind == SYMBOL_VARIABLE && ++s->accesses[symbol->id] >= MIN_ALIGNING_ACCESSES))
+    give_block(s->module, symbol);
 }
 
 static void add_tie(struct survey *s, struct symbol *a, struct symbol *b, double weight) {
@@ -93,7 +101,7 @@ static void survey_function(struct survey *s, struct function *fn) {
                                   ? resolved((struct constant){insn->operand.symbol, 0}).symbol
                                   : NULL;
       if (symbol)
-        give_block(s->module, symbol);
+        count_access(s, symbol);
       if (!symbol || !may_share(s->module, symbol))
         continue;
       add_tie(s, *last, symbol, weight_of(fn, block));
@@ -165,7 +173,8 @@ static void order_members(struct page_block *block) {
 void lay_out_pages(struct module *module) {
   g_autoptr(GHashTable) by_pair = g_hash_table_new(g_int64_hash, g_int64_equal);
   g_autoptr(GPtrArray) ties = g_ptr_array_new();
-  struct survey s = {module, by_pair, ties};
+  struct survey s = {module, by_pair, ties,
+                     ARENA_ARRAY(module->arena, unsigned, module->symbols->len)};
   FOR_EACH (struct function, fn, module->functions)
     survey_function(&s, fn);
   FOR_EACH (struct symbol, symbol, module->symbols) {
