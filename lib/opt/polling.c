@@ -320,8 +320,8 @@ void guard_polling_loops(LLVMModuleRef module) {
 
 /* The back end may read a word again in place of keeping a copy, unless the load is volatile. */
 
-static void pin_accesses(LLVMBasicBlockRef block, bool only_fixed) {
-  IR_FOR_INSTRUCTIONS (access, block) {
+static void pin_accesses(LLVMValueRef first, bool only_fixed) {
+  for (LLVMValueRef access = first; access; access = LLVMGetNextInstruction(access)) {
     LLVMValueRef address = accessed_address(access);
     if (address && may_change_unseen(access) && !LLVMIsAAllocaInst(base_of(address)) &&
         (!only_fixed || LLVMIsAConstant(address)))
@@ -336,7 +336,7 @@ static void pin_test(const struct loops *loops, LLVMValueRef fence) {
   for (unsigned i = 0; i < MIN(blocks->len, MAX_TEST_BLOCKS); i++) {
     if (g_hash_table_lookup(loops->innermost, blocks->pdata[i]) != loop_around(loops, fence))
       continue;
-    pin_accesses(blocks->pdata[i], false);
+    pin_accesses(i ? LLVMGetFirstInstruction(blocks->pdata[i]) : fence, false);
     ir_list_successors(blocks->pdata[i], blocks);
   }
 }
@@ -344,7 +344,8 @@ static void pin_test(const struct loops *loops, LLVMValueRef fence) {
 /* An inner loop that walks through memory does not wait for what it finds there. */
 static void pin_loop(const struct loop *loop) {
   FOR_EACH (struct LLVMOpaqueBasicBlock, block, loop->blocks)
-    pin_accesses(block, g_hash_table_lookup(loop->forest->innermost, block) != loop);
+    pin_accesses(LLVMGetFirstInstruction(block),
+                 g_hash_table_lookup(loop->forest->innermost, block) != loop);
 }
 
 void pin_polled_accesses(LLVMModuleRef module) {

@@ -30,12 +30,18 @@ unsigned a, b, table[3], ticks, requests, spins;
 int pending, total;
 long wide;
 volatile unsigned inputs[4];
-interrupt void tick(void) {{ acknowledge_timer(); ticks++; pending = state.ready = 1; requests = 4; }}
+/* The period varies, or a loop that reads and then clears could lose every tick between the two. */
+interrupt void tick(void) {{
+  acknowledge_timer();
+  REGISTER(T1PR) = {PERIOD_CYCLES} + (++ticks & 7);
+  pending = state.ready = 1;
+  requests = 4;
+}}
 static void halt(void) {{ for (;;); }}
 """
 STOPS = ["while (1);", "for (;;) {}", "do {} while (1);", "stop@: goto stop@;", "halt();",
          'for (;;) __asm__(" NOP");', "for (;;) spins++;", "while (!inputs[3] || 1);"]
-# Each ends within three periods.
+# Each ends within a few periods.
 WAITS = [
     "pending = 0; while (!pending);",
     "shared->ready = 0; while (!shared->ready) spins++;",

@@ -7,7 +7,9 @@
 int pending, total, ticks, slots[4];
 unsigned requests;
 
+// The period varies, or a loop that reads and then clears could lose every tick between the two.
 interrupt void tick(void) {
+  REGISTER(T1PR) = 2000 + (ticks & 7);
   acknowledge_timer();
   pending = 1;
   requests = 4;
