@@ -70,6 +70,8 @@ struct link_survey {
   GPtrArray *ir_objects;
   /* Sorted names that other objects, any library member or the commands refer to. */
   GPtrArray *outside_names;
+  /* Pairs of names that an object without IR defines at one address. */
+  GPtrArray *synonyms;
   /* Sorted names that an unmaskable vector may lead to. */
   GPtrArray *unmaskable_names;
   /* The words that sections named .bss:daram:NAME are sure to get. */

@@ -36,6 +36,9 @@ void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundin
 /* Before a link: another definition of `name` stands, and the module is to use that. */
 void opt_drop_definition(LLVMModuleRef module, const char *name);
 
+/* After a link: another object defines both names as one variable. */
+void opt_identify(LLVMModuleRef module, const char *name, const char *other_name);
+
 /* Moves `source` into `destination`, of the same context, and disposes of it. Neither may have
  * been optimized. Returns false after reporting symbols that both define. */
 bool opt_link(LLVMModuleRef destination, LLVMModuleRef source, struct diagnostics *diag);

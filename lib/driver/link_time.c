@@ -72,6 +72,8 @@ GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, u
     if (module)
       translate_merge(plan, &program, module);
   }
+  for (guint i = 0; program && i < survey->synonyms->len; i += 2)
+    opt_identify(program, survey->synonyms->pdata[i], survey->synonyms->pdata[i + 1]);
   struct translation translation = {
       .name = plan->output_path ? plan->output_path : "a.out",
       .settings = plan->settings,

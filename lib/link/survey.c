@@ -64,10 +64,28 @@ static GPtrArray *replaced_names(struct link *link, const struct object *object)
   return names;
 }
 
+static void add_synonyms(GPtrArray *synonyms, struct object *object) {
+  g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
+    if (!coff_symbol_is_global(symbol) || symbol->place != COFF_IN_SECTION ||
+        object_definition_is_replaced(object, symbol) ||
+        object_own_definition(object, symbol).is_load_label)
+      continue;
+    char *place = g_strdup_printf("%u %d", symbol->section->index, (int)symbol->value);
+    char *first = g_hash_table_lookup(firsts, place);
+    g_hash_table_insert(firsts, place, first ? first : (char *)symbol->name);
+    if (first) {
+      g_ptr_array_add(synonyms, first);
+      g_ptr_array_add(synonyms, (char *)symbol->name);
+    }
+  }
+}
+
 static void survey_objects(struct link *link, struct link_survey *survey) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) ir_contents = g_hash_table_new(NULL, NULL);
   survey->ir_objects = arena_ptr_array(link->arena);
+  survey->synonyms = arena_ptr_array(link->arena);
   FOR_EACH (struct object, object, link->objects) {
     if (object_has_ir(link, object)) {
       struct link_ir_object found = {object->name, object->contents, replaced_names(link, object)};
@@ -75,6 +93,7 @@ static void survey_objects(struct link *link, struct link_survey *survey) {
       g_hash_table_add(ir_contents, object->contents);
     } else {
       add_references(link->arena, names, object->coff, object->library_name);
+      add_synonyms(survey->synonyms, object);
     }
   }
   add_library_references(link, names, ir_contents);

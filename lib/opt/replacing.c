@@ -50,3 +50,17 @@ void opt_drop_definition(LLVMModuleRef module, const char *name) {
                         ? LLVMAddFunction(module, "", type)
                         : LLVMAddGlobalInAddressSpace(module, type, "", space_of(symbol)));
 }
+
+/* A name that the module lacks takes the other's place, for any third name of the variable. */
+void opt_identify(LLVMModuleRef module, const char *name, const char *other_name) {
+  LLVMValueRef first = LLVMGetNamedGlobal(module, name);
+  LLVMValueRef other = LLVMGetNamedGlobal(module, other_name);
+  if (!other || !LLVMIsDeclaration(other) || (!first && ir_find_symbol(module, name)))
+    return;
+  if (!first) {
+    ir_set_name(other, name);
+  } else if (LLVMIsDeclaration(first) && space_of(first) == space_of(other)) {
+    LLVMSetGlobalConstant(first, LLVMIsGlobalConstant(first) && LLVMIsGlobalConstant(other));
+    LLVMReplaceAllUsesWith(other, first);
+  }
+}
