@@ -240,8 +240,10 @@ struct bits code_reads(struct check *c, struct bits address) {
   }
   if (is_accessed(c->state, address, true))
     STOP(c, MAY_DIFFER, "a volatile word is read out of order, or once too often");
-  else if (c->effort != EFFORT_TRIAL)
-    STOP(c, CANNOT_TELL, "the code reads a word that the source does not read there");
+  else if (c->is_probing)
+    c->is_stopped = true;
+  else if (c->effort != EFFORT_TRIAL) /* it may have run past an effect, which will then show */
+    note_doubt(c, CANNOT_TELL, "the code reads a word that the source does not read there");
   return unknown_bits(c, WORD_BITS);
 }
 

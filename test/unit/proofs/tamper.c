@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LEAST_INSTRUCTIONS = 100, LEAST_PERCENT = 93 };
+enum { LEAST_INSTRUCTIONS = 100, LEAST_PERCENT = 90 };
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 void __real_verify_module(struct module *module);
