@@ -22,6 +22,9 @@ struct codegen_options {
   unsigned max_repeat;
   /* Words of DARAM that delay lines may claim, in sections named ".bss:daram:NAME". */
   unsigned daram_words;
+  /* The module is all of the program that is in C, but for libraries and objects of lower levels.
+   */
+  bool is_whole_program;
   /* memcpy, memset, I$$SAVE and I$$REST, unless the module defines them, are the runtime's, and so
    * may be expanded in line. */
   bool has_standard_runtime;

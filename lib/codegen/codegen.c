@@ -20,6 +20,7 @@ static const struct pass {
     {"arithmetic", lower_arithmetic, NULL},
     {"unscale", unscale_comparisons, NULL},
     {"selects", lower_selects, NULL},
+    {"threading", thread_jumps, NULL},
     {"switches", lower_switches, NULL},
     {"conditions", lower_conditions, NULL},
     {"differences", reuse_differences, NULL},
@@ -29,6 +30,7 @@ static const struct pass {
     {"lifetimes", end_old_values, NULL},
     {"shape", shape_operands, NULL},
     {"far-offsets", share_far_offsets, NULL},
+    {"bases", share_bases, NULL},
     {"delay", delay_steps, NULL},
     {"sums", order_sums, NULL},
     {"calls", lower_calls, NULL},
@@ -48,7 +50,7 @@ static const struct pass {
     {"outline", NULL, outline},
     {"layout", lay_out_blocks, NULL},
     {"jumps", shorten_jumps, NULL},
-    {"handlers", lighten_handler, NULL},
+    {"handlers", NULL, lighten_handlers},
     {"verify", NULL, verify_module},
 };
 

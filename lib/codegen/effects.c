@@ -64,7 +64,7 @@ bool insn_is_call(const struct insn *insn) {
 
 struct call_effects insn_call_effects(const struct insn *insn) {
   if (insn->is_helper)
-    return (struct call_effects){0, HELPER_LEVELS, {MODE_KEPT, MODE_UNKNOWN, 0}};
+    return (struct call_effects){0, HELPER_LEVELS, {MODE_KEPT, MODE_UNKNOWN, 0}, false};
   return effects_of_call(insn->constant.symbol);
 }
 

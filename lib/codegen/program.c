@@ -50,6 +50,7 @@ struct function *module_add_function(struct module *module, struct symbol *symbo
   *fn = (struct function){.module = module,
                           .arena = arena,
                           .symbol = symbol,
+                          .entry_modes = {MODE_UNKNOWN, MODE_UNKNOWN, MODE_UNKNOWN},
                           .blocks = arena_ptr_array(arena),
                           .loops = arena_ptr_array(arena),
                           .variables = arena_ptr_array(arena),
@@ -80,7 +81,8 @@ struct call_effects effects_of_call(const struct symbol *callee) {
   const struct function *fn = known_function(callee);
   if (fn && fn->has_effects)
     return fn->effects;
-  return (struct call_effects){CALLER_SAVED, UNBOUNDED_LEVELS, {MODE_UNKNOWN, MODE_UNKNOWN, 0}};
+  return (struct call_effects){
+      CALLER_SAVED, UNBOUNDED_LEVELS, {MODE_UNKNOWN, MODE_UNKNOWN, 0}, false};
 }
 
 /* The callers of a private function know what it changes, if it has effects to tell them of. But

@@ -162,6 +162,7 @@ struct call_effects {
   uint8_t clobbered_registers;
   unsigned hardware_levels;
   int64_t modes[MODE_COUNT]; /* on return: a value, MODE_UNKNOWN or MODE_KEPT */
+  bool keeps_multiplier;     /* T and P */
 };
 
 struct function {
@@ -190,6 +191,9 @@ struct function {
   struct symbol *static_frame;     /* or NULL */
   GPtrArray *static_objects;       /* symbols within it */
   struct variable *in_accumulator; /* the parameter of a private function that arrives in ACC */
+  int64_t
+      entry_modes[MODE_COUNT]; /* that a private function asks of its callers, or MODE_UNKNOWN */
+  unsigned call_count;         /* the places in the module that call it */
   uint8_t accumulator_form, result_form; /* of enum form */
   unsigned argument_words;
   unsigned local_words; /* on the stack */

@@ -1,15 +1,22 @@
 /* I$$SAVE and I$$REST keep the whole context, so that a handler may call anything or switch tasks.
- * One that calls nothing can keep just what it changes, in a third of the time. It still takes its
- * return address off the hardware stack, and so leaves an NMI the room that other code does.
+ * One whose calls are all in sight can keep just what it and they change, in a third of the time.
+ * It takes as many levels off the hardware stack as it needs, and so leaves an NMI the room that
+ * other code does.
  *
  * Needs:   the final code. */
 #include "passes.h"
 
+#include "c2xx/inline_asm.h"
+
 #include <string.h>
+
+/* The levels that it is worth taking off, and the words of the runtime's two routines. */
+enum { MAX_POPPED_LEVELS = 5, CONTEXT_ROUTINE_WORDS = 47 };
 
 struct changes {
   uint32_t reads, writes; /* sets of enum isa_resource */
   unsigned registers;
+  unsigned levels; /* of the hardware stack, the handler's own included */
 };
 
 static bool goes_to(const struct insn *insn, enum isa_op op, const char *name) {
@@ -24,21 +31,55 @@ static bool is_exit(const struct insn *insn) {
   return goes_to(insn, ISA_B, "I$$REST");
 }
 
-/* Returns false if the handler runs code that is not in sight, or may be interrupted. */
-static bool find_changes(const struct function *fn, struct changes *changes) {
+static bool add_changes(const struct function *fn, unsigned level, struct changes *changes);
+
+/* A function that was compiled has told which registers it changes; a fragment has not. */
+static bool add_call(const struct insn *call, unsigned level, struct changes *changes) {
+  const struct function *callee = known_function(call->constant.symbol);
+  unsigned registers = changes->registers;
+  changes->reads |= ISA_RES_OVM | ISA_RES_PM;
+  changes->writes |= ISA_RES_ACC;
+  if (call->is_helper) {
+    changes->writes |= ISA_RES_P;
+    changes->levels = MAX(changes->levels, level + HELPER_LEVELS);
+    return true;
+  }
+  if (!callee || (callee->optimizes && !callee->has_effects) || callee->has_fixed_frame ||
+      !add_changes(callee, level + (call->op != ISA_B), changes))
+    return false;
+  if (callee->has_effects) {
+    changes->registers = registers | callee->effects.clobbered_registers;
+    changes->levels = MAX(changes->levels, level + callee->effects.hardware_levels);
+  }
+  return true;
+}
+
+/* Returns false if it runs code that is not in sight, or may be interrupted. */
+static bool add_changes(const struct function *fn, unsigned level, struct changes *changes) {
+  changes->levels = MAX(changes->levels, level);
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct insn, insn, block->first) {
       if (is_entry(insn) || is_exit(insn))
         continue;
-      if (insn_is_call(insn) || insn->op == PSEUDO_ASM || insn->op == ISA_IDLE ||
-          insn_writes(insn) & ISA_RES_INTM || (insn_is_branch(insn) && insn->constant.symbol))
+      if (insn->op == PSEUDO_ASM || insn->op == ISA_IDLE || insn_writes(insn) & ISA_RES_INTM ||
+          changes->levels > MAX_POPPED_LEVELS ||
+          (insn_is_call(insn) && !add_call(insn, level, changes)))
         return false;
+      if (insn_is_call(insn))
+        continue;
       changes->reads |= insn_reads(insn);
       changes->writes |= insn_writes(insn);
       changes->registers |= insn_registers_read(insn) | insn_registers_written(insn);
     }
   }
-  changes->registers &= ~(1u << STACK_POINTER);
+  return changes->levels <= MAX_POPPED_LEVELS;
+}
+
+static bool find_changes(const struct function *fn, struct changes *changes) {
+  *changes = (struct changes){0};
+  if (!fn->optimizes || fn->has_fixed_frame || !add_changes(fn, 1, changes))
+    return false;
+  changes->registers &= ~(1u << STACK_POINTER | fn->module->reserved_registers);
   /* P and T are restored by way of each other and of ACC. */
   if (changes->writes & (ISA_RES_P | ISA_RES_T))
     changes->writes |= ISA_RES_P | ISA_RES_ACC;
@@ -59,15 +100,17 @@ static void emit_save(struct cursor *at, struct changes changes) {
   push(at, ISA_MAR);
   push(at, ISA_SST1);
   push(at, ISA_SST0);
-  push(at, ISA_POPD);
+  for (unsigned i = 0; i < changes.levels; i++)
+    push(at, ISA_POPD);
   if (changes.writes & ISA_RES_ACC) {
     push(at, ISA_SACH);
     push(at, ISA_SACL);
   }
   if (changes.reads & ISA_RES_OVM)
     emit(at, ISA_CLRC_OVM);
-  if (changes.writes & ISA_RES_P) {
+  if (changes.reads & ISA_RES_PM || changes.writes & ISA_RES_P)
     emit_number(at, ISA_SPM, 0);
+  if (changes.writes & ISA_RES_P) {
     push(at, ISA_SPH);
     push(at, ISA_SPL);
     emit_number(at, ISA_MPY_IMM, 1);
@@ -97,7 +140,8 @@ static void emit_restore(struct cursor *at, struct changes changes) {
     pop(at, ISA_LACL);
     pop(at, ISA_ADD_16);
   }
-  pop(at, ISA_PSHD);
+  for (unsigned i = 0; i < changes.levels; i++)
+    pop(at, ISA_PSHD);
   pop(at, ISA_LST0);
   pop(at, ISA_LST1);
   emit(at, ISA_CLRC_INTM);
@@ -112,12 +156,7 @@ static void replace_exit(struct function *fn, struct insn *jump, struct changes 
   insn_remove(jump);
 }
 
-void lighten_handler(struct function *fn) {
-  struct changes changes = {0};
-  if (!fn->is_handler || !prefers_speed(fn) || fn->has_fixed_frame ||
-      !is_left_to_runtime(fn->module, "I$$SAVE") || !is_left_to_runtime(fn->module, "I$$REST") ||
-      !find_changes(fn, &changes))
-    return;
+static void lighten(struct function *fn, struct changes changes) {
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct insn, insn, block->first) {
       struct cursor at = cursor_before(fn, insn);
@@ -128,5 +167,47 @@ void lighten_handler(struct function *fn) {
         insn_remove(insn);
       }
     }
+  }
+}
+
+/* A kernel's own routines may do more than keep the context. Only the link knows of them, so below
+ * -O4 old projects get the calls that TI's compiler made. */
+static bool may_pass_by(const struct module *module, const char *name) {
+  const struct symbol *symbol = g_hash_table_lookup(module->symbols_by_name, name);
+  if (module->options->is_whole_program)
+    return is_left_to_runtime(module, name);
+  return !module->is_legacy && !(symbol && symbol->is_defined) &&
+         !inline_asm_mentions(module->assembly, name);
+}
+
+/* Whether it saves words to lighten all handlers, so that the two routines are not linked. */
+static bool are_smaller_light(const struct module *module) {
+  struct cursor price = {0};
+  FOR_EACH (struct function, fn, module->functions) {
+    struct changes changes;
+    if (!fn->is_handler)
+      continue;
+    if (!find_changes(fn, &changes))
+      return false;
+    emit_save(&price, changes);
+    price.words -= op_words(ISA_CALL);
+    FOR_EACH (struct block, block, fn->blocks) {
+      if (block->last && is_exit(block->last)) {
+        emit_restore(&price, changes);
+        price.words -= op_words(ISA_B);
+      }
+    }
+  }
+  return module->options->is_whole_program && price.words <= CONTEXT_ROUTINE_WORDS;
+}
+
+void lighten_handlers(struct module *module) {
+  if (!may_pass_by(module, "I$$SAVE") || !may_pass_by(module, "I$$REST"))
+    return;
+  bool for_size_too = are_smaller_light(module);
+  FOR_EACH (struct function, fn, module->functions) {
+    struct changes changes;
+    if (fn->is_handler && (for_size_too || !fn->prefers_size) && find_changes(fn, &changes))
+      lighten(fn, changes);
   }
 }

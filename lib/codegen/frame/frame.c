@@ -63,6 +63,8 @@ static void survey(struct frame *frame) {
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct insn, insn, block->first) {
       frame->written |= insn_registers_written(insn);
+      frame->multiplies |= insn_is_call(insn) ? !insn_call_effects(insn).keeps_multiplier
+                                              : (insn_writes(insn) & (ISA_RES_T | ISA_RES_P)) != 0;
       frame->returns |= insn->op == PSEUDO_LEAVE;
       unsigned *levels = insn->op == ISA_B ? &frame->tail_levels : &frame->levels;
       if (insn_is_call(insn))
@@ -140,6 +142,7 @@ static void record_effects(const struct frame *frame) {
                                     ~frame->saved & ~fn->reserved_registers;
   fn->effects.hardware_levels =
       MAX(MAX(frame->levels + !frame->pops_return_address, frame->tail_levels), 1);
+  fn->effects.keeps_multiplier = !frame->multiplies;
   if (!frame->returns)
     fn->effects.clobbered_registers = argument_registers(fn);
 }
@@ -151,5 +154,6 @@ void build_frame(struct function *fn) {
   survey(&frame);
   frame = decide(frame);
   write_frame(&frame);
+  add_cursors(&frame);
   record_effects(&frame);
 }

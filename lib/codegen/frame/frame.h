@@ -15,7 +15,7 @@ struct frame {
   int cursor;                   /* the register that roves through it, or NO_REGISTER if AR1 does */
   unsigned written, saved;      /* sets of registers */
   unsigned levels, tail_levels; /* of the hardware stack, below the function's own */
-  bool returns, pops_return_address;
+  bool returns, multiplies, pops_return_address;
   /* The prologue comes before this instruction, or at the end of this block, or nowhere. */
   struct block *start_block;
   struct insn *start;
@@ -40,6 +40,9 @@ bool suits_stack_pointer(const struct frame *frame, const struct insn *insn, int
 /* region.c */
 /* Places the prologue as late as it can. Returns false if, without a cursor, it can be nowhere. */
 bool place_prologue(struct frame *frame);
+
+/* cursors.c: once the frame is written. */
+void add_cursors(struct frame *frame);
 
 /* prologue.c */
 void write_frame(struct frame *frame);

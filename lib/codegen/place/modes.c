@@ -1,10 +1,17 @@
 /* Places LDP, and SETC and CLRC of SXM and OVM, where the setting that an instruction needs is not
  * known to hold, as far out of loops as pays.
  * Needs:   the final data layout, and the callees' modes.
- * Ensures: the function's own effect on each mode is recorded for its callers. */
+ * Ensures: the function's own effect on each mode is recorded for its callers. A private one leaves
+ *          its first DP and SXM to them, as they often have those already. */
 #include "place.h"
 
+/* For size, each caller that lacks a mode would pay a word where the callee pays one. */
+enum { MAX_ASKED_CALLERS = 2 };
+
 static int64_t need_of(const struct insn *insn, enum mode mode) {
+  const struct function *callee = insn_is_call(insn) ? known_function(insn->constant.symbol) : NULL;
+  if (callee && callee->entry_modes[mode] != MODE_UNKNOWN)
+    return callee->entry_modes[mode];
   switch (mode) {
   case MODE_DP:
     return insn->operand.kind == OPERAND_DIRECT ? page_of(&insn->operand) : MODE_UNKNOWN;
@@ -66,6 +73,15 @@ static int64_t set_in_block(struct function *fn, struct block *block, enum mode 
   return current;
 }
 
+/* What the function would set in its first block. */
+static int64_t first_need(const struct function *fn, const struct demand *demands) {
+  if (demands->has_exit)
+    return demands->has_need ? demands->need : MODE_UNKNOWN;
+  g_autofree struct labels *labels =
+      find_labels(fn, demands, MODE_UNKNOWN, &(int64_t){MODE_UNKNOWN});
+  return labels->out;
+}
+
 static void place_mode(struct function *fn, enum mode mode) {
   g_autofree struct demand *demands = g_new(struct demand, fn->blocks->len);
   bool is_touched = false;
@@ -74,10 +90,12 @@ static void place_mode(struct function *fn, enum mode mode) {
     is_touched |= demands[block->index].has_exit;
   }
   int64_t on_return = MODE_KEPT;
+  if (is_touched && mode != MODE_OVM && chooses_convention(fn) &&
+      (!fn->prefers_size || fn->call_count <= MAX_ASKED_CALLERS))
+    fn->entry_modes[mode] = first_need(fn, demands);
+  int64_t on_entry = mode == MODE_OVM ? 0 : fn->entry_modes[mode];
   g_autofree struct labels *labels =
-      is_touched
-          ? find_labels(fn, demands, mode == MODE_OVM ? 0 : MODE_UNKNOWN, &(int64_t){MODE_UNKNOWN})
-          : NULL;
+      is_touched ? find_labels(fn, demands, on_entry, &(int64_t){MODE_UNKNOWN}) : NULL;
   FOR_EACH (struct block, block, fn->blocks) {
     int64_t last = labels ? set_in_block(fn, block, mode, labels[block->index]) : MODE_KEPT;
     if (!block->successors->len && !block->is_dead_end)

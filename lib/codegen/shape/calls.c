@@ -97,11 +97,13 @@ static unsigned pass_argument(struct builder *b, struct node *call, unsigned ind
 }
 
 static void lower_call(struct function *fn, struct node *call) {
-  const struct function *callee = private_callee(call);
+  struct function *callee = private_callee(call);
   bool jumps = is_tail_call(fn, call);
   struct builder b = builder_at(fn, call);
   g_autoptr(GPtrArray) kept = g_ptr_array_new();
   unsigned pushed = 0;
+  if (callee)
+    callee->call_count++;
   for (unsigned i = call->argument_count; --i;)
     pushed += pass_argument(&b, call, i, jumps);
   for (unsigned i = 0; i < call->argument_count; i++) {

@@ -121,6 +121,34 @@ static void chain_words(struct function *fn, struct block *block, struct node *x
   }
 }
 
+/* x plus a number, if that is the first thing that a block after `block` computes. */
+static struct node *next_step(const struct block *block, unsigned index, struct node *x) {
+  const struct block *next = successor(block, index);
+  struct node *node = next->predecessors->len == 1 ? next->first_node : NULL;
+  while (node && !node->uses && !node_is_pinned(node))
+    node = node->next;
+  return node && is_offset(node) && arg(node, 0) == x && x->op == OP_LOAD ? node : NULL;
+}
+
+/* As in `if (n < LIMIT) n++`. */
+static void step_from_difference(struct function *fn, struct block *block, struct node *test,
+                                 unsigned side) {
+  struct node *x = arg(test, side), *y = arg(test, !side);
+  struct node *step = next_step(block, 0, x) ? next_step(block, 0, x) : next_step(block, 1, x);
+  if (!step || y->op != OP_CONST || !y->value ||
+      ABS((int16_t)(y->value + arg(step, 1)->value)) > MAX_SHORT)
+    return;
+  struct builder b = builder_at(fn, test);
+  bool is_signed = is_signed_order(test);
+  struct node *difference = minus(&b, extended(&b, is_signed, x), extended(&b, is_signed, y));
+  retest(fn, test, side, difference, constant_node(fn, 2, 0));
+  b = builder_at(fn, step);
+  struct node *rest =
+      constant_node(fn, 2, extended(&b, is_signed, y)->value + signed_value(arg(step, 1)));
+  struct node *word = NODE_ADD(&b, OP_LO, 1, raw(&b, OP_ADD, difference, rest));
+  node_replace(step, word);
+}
+
 static void start_word_chain(struct function *fn, struct block *block, struct node *test) {
   unsigned side = !arg(test, 0)->block, other_side;
   struct node *x = arg(test, side), *y = arg(test, !side);
@@ -137,6 +165,7 @@ static void start_word_chain(struct function *fn, struct block *block, struct no
     chain_words(fn, block, x, y, difference, is_signed);
     return;
   }
+  step_from_difference(fn, block, test, side);
 }
 
 /* Longs */

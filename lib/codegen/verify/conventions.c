@@ -155,6 +155,13 @@ static void expect_c_modes(struct check *c) {
   expect(c, *reg(c, CHIP_PM), bits_number(0), WORD_BITS, "PM at a call or return");
 }
 
+static const enum chip_register mode_registers[MODE_COUNT] = {CHIP_DP, CHIP_SXM, CHIP_OVM};
+
+static struct bits mode_value(struct check *c, enum mode mode, int64_t value) {
+  return mode == MODE_DP ? page_of_address(c, page_address(c->fn->module, value))
+                         : bits_number(value);
+}
+
 void enter_function(struct check *c) {
   const struct function *fn = c->fn;
   for (unsigned i = 0; i < CHIP_REGISTERS; i++)
@@ -176,6 +183,10 @@ void enter_function(struct check *c) {
   }
   if (!fn->is_handler && !fn->is_reset)
     set_c_modes(c);
+  for (enum mode mode = 0; mode < MODE_COUNT; mode++) {
+    if (fn->entry_modes[mode] != MODE_UNKNOWN)
+      *reg(c, mode_registers[mode]) = mode_value(c, mode, fn->entry_modes[mode]);
+  }
   memcpy(c->entry, c->state->registers, sizeof c->entry);
 }
 
@@ -185,14 +196,11 @@ static void expect_kept(struct check *c, unsigned index) {
            arena_printf(c->arena, "%s on return", chip_register_name(index)));
 }
 
-static const enum chip_register mode_registers[MODE_COUNT] = {CHIP_DP, CHIP_SXM, CHIP_OVM};
-
-static struct bits mode_value(struct check *c, enum mode mode, int64_t value) {
-  return mode == MODE_DP ? page_of_address(c, page_address(c->fn->module, value))
-                         : bits_number(value);
-}
-
 static void expect_effects(struct check *c, struct call_effects promised) {
+  if (promised.keeps_multiplier) {
+    expect_kept(c, CHIP_P);
+    expect_kept(c, CHIP_T);
+  }
   for (unsigned i = 0; i < ISA_AR_COUNT; i++) {
     if (!(promised.clobbered_registers >> i & 1))
       expect_kept(c, CHIP_AR0 + i);
@@ -238,7 +246,11 @@ bool ends_handler(const struct check *c, unsigned pc) {
 /* Calls */
 
 static void suffer(struct check *c, struct call_effects effects) {
-  static const enum chip_register scratch[] = {CHIP_ACC, CHIP_P, CHIP_T, CHIP_C, CHIP_TC, CHIP_OV};
+  static const enum chip_register scratch[] = {CHIP_ACC, CHIP_C, CHIP_TC, CHIP_OV};
+  if (!effects.keeps_multiplier) {
+    forget(c, CHIP_P);
+    forget(c, CHIP_T);
+  }
   for (unsigned i = 0; i < G_N_ELEMENTS(scratch); i++)
     forget(c, scratch[i]);
   for (unsigned i = 0; i < ISA_AR_COUNT; i++) {
@@ -279,7 +291,7 @@ static void call_helper(struct check *c, const struct step *helper) {
   struct bits result =
       helper_result(c, helper, *reg(c, CHIP_ACC), words ? value_at(c, below, words) : below);
   *reg(c, CHIP_AR0 + STACK_POINTER) = below;
-  suffer(c, (struct call_effects){0, HELPER_LEVELS, {MODE_KEPT, MODE_UNKNOWN, 0}});
+  suffer(c, (struct call_effects){0, HELPER_LEVELS, {MODE_KEPT, MODE_UNKNOWN, 0}, false});
   *reg(c, CHIP_ACC) = result;
 }
 
@@ -357,6 +369,11 @@ static void call_source_function(struct check *c, struct bits target, bool is_ju
   expect(c, target, call->arguments[0], WORD_BITS, "the function that is called");
   if (!is_jump && has_object_from(c, stack_pointer(c)))
     note_doubt(c, CANNOT_TELL, "a local variable lies above the stack pointer at a call");
+  for (enum mode mode = 0; callee && mode < MODE_COUNT; mode++) {
+    if (callee->entry_modes[mode] != MODE_UNKNOWN)
+      expect(c, *reg(c, mode_registers[mode]), mode_value(c, mode, callee->entry_modes[mode]),
+             WORD_BITS, "a mode at a call");
+  }
   forget_cells(c, term_plus(stack_pointer(c), -expect_arguments(c, call, callee)), ISA_SPACE_WORDS);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   forget_frames(c, c->regions->len > 1 ? callee : NULL, seen);
