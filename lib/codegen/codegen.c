@@ -1,6 +1,7 @@
 /* The back end's pipeline. Functions go through it callees first, in two stretches: between them
  * the module's data is laid out, from the accesses that the code really makes. */
 #include "passes.h"
+#include "states.h"
 #include "verify/verify.h"
 
 #include <string.h>
@@ -9,49 +10,52 @@ static const struct pass {
   const char *name;
   void (*on_function)(struct function *fn);
   void (*on_module)(struct module *module);
+  /* Of enum code_state. A state lasts from the pass that ensures it to the one that ends it. */
+  unsigned needs, ensures, ends;
 } passes[] = {
-    {"import", NULL, call_graph_order},
+    {"import", .on_module = call_graph_order, .ensures = IN_SSA},
     /* On nodes in SSA form */
-    {"divisions", NULL, survey_divisions},
-    {"blocks", lower_block_operations, NULL},
-    {"tables", tabulate_switches, NULL},
-    {"narrow", narrow, NULL},
-    {"loops", optimize_loops, NULL},
-    {"arithmetic", lower_arithmetic, NULL},
-    {"unscale", unscale_comparisons, NULL},
-    {"selects", lower_selects, NULL},
-    {"threading", thread_jumps, NULL},
-    {"switches", lower_switches, NULL},
-    {"conditions", lower_conditions, NULL},
-    {"differences", reuse_differences, NULL},
-    {"strides", use_variable_strides, NULL},
-    {"snapshot", take_snapshot, NULL},
-    {"hoist", hoist_to_operands, NULL},
-    {"lifetimes", end_old_values, NULL},
-    {"shape", shape_operands, NULL},
-    {"far-offsets", share_far_offsets, NULL},
-    {"bases", share_bases, NULL},
-    {"delay", delay_steps, NULL},
-    {"sums", order_sums, NULL},
-    {"calls", lower_calls, NULL},
-    {"cut", cut_blocks, NULL},
-    {"unshare", unshare_values, NULL},
+    {"divisions", .on_module = survey_divisions, .needs = IN_SSA},
+    {"block-moves", lower_block_operations, .needs = IN_SSA},
+    {"tables", tabulate_switches, .needs = IN_SSA},
+    {"narrow", narrow, .needs = IN_SSA},
+    {"loops", optimize_loops, .needs = IN_SSA},
+    {"arithmetic", lower_arithmetic, .needs = IN_SSA, .ensures = HAS_MACHINE_ARITHMETIC},
+    {"unscale", unscale_comparisons, .needs = IN_SSA | HAS_MACHINE_ARITHMETIC},
+    {"selects", lower_selects, .needs = IN_SSA | HAS_MACHINE_ARITHMETIC, .ensures = HAS_NO_SELECTS},
+    {"threading", thread_jumps, .needs = IN_SSA | HAS_NO_SELECTS},
+    {"switches", lower_switches, .needs = IN_SSA, .ensures = HAS_NO_SWITCHES},
+    {"conditions", lower_conditions, .needs = IS_LOWERED},
+    {"differences", reuse_differences, .needs = IS_LOWERED},
+    {"strides", use_variable_strides, .needs = IS_LOWERED},
+    {"snapshot", take_snapshot, .needs = IS_LOWERED},
+    {"hoist", hoist_to_operands, .needs = IS_LOWERED},
+    {"lifetimes", end_old_values, .needs = IS_LOWERED},
+    {"shape", shape_operands, .needs = IS_LOWERED},
+    {"far-offsets", share_far_offsets, .needs = IS_LOWERED},
+    {"bases", share_bases, .needs = IS_LOWERED},
+    {"late-steps", delay_steps, .needs = IS_LOWERED},
+    {"sums", order_sums, .needs = IS_LOWERED},
+    {"calls", lower_calls, .needs = IS_LOWERED, .ensures = HAS_PASSED_ARGUMENTS},
+    {"cut", cut_blocks, .needs = IS_LOWERED | HAS_PASSED_ARGUMENTS},
+    {"unshare", unshare_values, .needs = IS_LOWERED | HAS_PASSED_ARGUMENTS},
     /* On instructions with variables */
-    {"select", select_instructions, NULL},
-    {"combine", combine_instructions, NULL},
-    {"frame", build_frame, NULL},
+    {"select", select_instructions, .needs = IS_LOWERED | HAS_PASSED_ARGUMENTS,
+     .ensures = IS_SELECTED, .ends = IS_LOWERED | HAS_PASSED_ARGUMENTS},
+    {"combine", combine_instructions, .needs = IS_SELECTED},
+    {"frame", build_frame, .needs = IS_SELECTED, .ensures = HAS_FRAME},
     /* On instructions with addresses */
-    {"static-frames", NULL, lay_out_static_frames},
-    {"pages", NULL, lay_out_pages},
-    {"steps", place_steps, NULL},
-    {"modes", place_modes, NULL},
-    {"arp", place_register_pointer, NULL},
-    {"tails", merge_tails, NULL},
-    {"outline", NULL, outline},
-    {"layout", lay_out_blocks, NULL},
-    {"jumps", shorten_jumps, NULL},
-    {"handlers", NULL, lighten_handlers},
-    {"verify", NULL, verify_module},
+    {"static-frames", .on_module = lay_out_static_frames, .needs = HAS_FRAME},
+    {"pages", .on_module = lay_out_pages, .needs = HAS_FRAME},
+    {"steps", place_steps, .needs = HAS_FRAME, .ensures = HAS_STEPS},
+    {"modes", place_modes, .needs = HAS_STEPS, .ensures = HAS_MODES},
+    {"arp", place_register_pointer, .needs = HAS_STEPS | HAS_MODES, .ensures = HAS_ARP},
+    {"tails", merge_tails, .needs = IS_ADDRESSED},
+    {"outline", .on_module = outline, .needs = IS_ADDRESSED},
+    {"layout", lay_out_blocks, .needs = IS_ADDRESSED, .ensures = IS_LAID_OUT},
+    {"jumps", shorten_jumps, .needs = IS_LAID_OUT},
+    {"handlers", .on_module = lighten_handlers, .needs = IS_LAID_OUT},
+    {"verify", .on_module = verify_module, .needs = IS_ADDRESSED | IS_LAID_OUT},
 };
 
 enum { PASS_COUNT = G_N_ELEMENTS(passes) };
@@ -69,6 +73,17 @@ static void print_if_asked(const struct function *fn, const struct pass *pass) {
     function_print(fn, pass->name, stderr);
 }
 
+/* The states that hold once `last` has run. */
+static unsigned states_after(const struct pass *last) {
+  unsigned states = 0;
+  for (const struct pass *pass = passes; pass <= last; pass++) {
+    if (pass->needs & ~states)
+      internal_error("the pass %s comes before what it needs", pass->name);
+    states = (states & ~pass->ends) | pass->ensures;
+  }
+  return states;
+}
+
 /* Runs a pass on the module, or a stretch of passes on each function. Returns the next pass. */
 static const struct pass *run(struct module *module, const struct pass *first) {
   const struct pass *end = first + 1;
@@ -81,6 +96,8 @@ static const struct pass *run(struct module *module, const struct pass *first) {
       if (pass->on_function)
         pass->on_function(fn);
       print_if_asked(fn, pass);
+      if (module->options->verified)
+        verify_states(fn, states_after(pass), pass->name);
     }
   }
   return end;

@@ -164,11 +164,6 @@ static inline bool is_effect(const struct node *node) {
   return has_trait(node, HAS_EFFECT) && node->op != OP_STRIDE;
 }
 
-/* Whether the word of a load or store may change unseen, so that it must not be read again. */
-static inline bool reads_once(G_GNUC_UNUSED const struct function *fn, const struct node *access) {
-  return access->is_volatile;
-}
-
 static inline unsigned bits_of(const struct node *node) {
   return node->words * WORD_BITS;
 }

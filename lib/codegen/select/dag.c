@@ -107,7 +107,7 @@ static void add_effect(struct dag_builder *b, struct node *node, struct item *re
     root->operands[i] = item_of(b, arg(node, i));
   if ((root->result = result))
     result->producer = root;
-  if (node->op == OP_STORE && !reads_once(b->s->fn, node))
+  if (node->op == OP_STORE && !node->is_volatile)
     add_cell(b->dag, root->operands[1],
              (struct cell){.address = root->operands[0], .after = root->bit, .access = node});
 }
@@ -127,7 +127,7 @@ static struct item *add_value(struct dag_builder *b, struct node *node) {
 static void add_node(struct dag_builder *b, struct node *node) {
   struct item *item = node->words ? add_value(b, node) : NULL;
   b->s->node_items[node->id] = item;
-  if (is_effect(node) || (node->op == OP_LOAD && reads_once(b->s->fn, node)) || node->is_volatile)
+  if (is_effect(node) || (node->op == OP_LOAD && node->is_volatile) || node->is_volatile)
     add_effect(b, node, item);
   if (b->s->web_of[node->id])
     g_array_append_vals(b->exits, &(struct exit_value){b->s->web_of[node->id], item, b->position},

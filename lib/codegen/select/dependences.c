@@ -6,10 +6,10 @@
 
 #include <stdlib.h>
 
-static bool is_ordered(const struct dag *dag, const struct root *root) {
+static bool is_ordered(const struct root *root) {
   const struct node *node = root->node;
   return node->is_volatile || has_trait(node, IS_ORDERED) || node->op == OP_SET_STRIDE ||
-         (node->op == OP_LOAD && reads_once(dag->s->fn, node));
+         (node->op == OP_LOAD && node->is_volatile);
 }
 
 static unsigned accessed_words(struct node *access) {
@@ -41,7 +41,7 @@ static bool must_follow(const struct dag *dag, const struct root *later, const s
   if (root->node->op == OP_PASS || later->node->op == OP_PASS)
     return is_barrier(root->node) || is_barrier(later->node) ||
            (pushes(root->node) && pushes(later->node));
-  bool first = is_ordered(dag, root), second = is_ordered(dag, later);
+  bool first = is_ordered(root), second = is_ordered(later);
   return (first && (second || has_trait(later->node, WRITES_MEMORY))) ||
          (second && has_trait(root->node, WRITES_MEMORY)) || conflict(root->node, later->node);
 }

@@ -151,13 +151,13 @@ static void emit_return(struct search *s, struct root *root) {
   emit(&s->at, ISA_RET)->reads_accumulator = root->operand_count;
 }
 
-static struct destination destination_of(const struct search *s, struct root *root) {
+static struct destination destination_of(struct root *root) {
   if (root->kind == ROOT_SET_VARIABLE)
     return (struct destination){
         .operand = operand_plus(variable_operand(root->web->variable), (int)root->half)};
   if (root->operand_count == 1)
     return (struct destination){.operand = stack_operand(ISA_UPDATE_INCREMENT)};
-  bool is_volatile = root->node->op == OP_STORE && reads_once(s->fn, root->node);
+  bool is_volatile = root->node->op == OP_STORE && root->node->is_volatile;
   return (struct destination){.address = root->operands[0],
                               .operand.volatile_order = is_volatile ? root->index + 1 : 0};
 }
@@ -218,7 +218,7 @@ void carry_out(struct search *s, struct move move) {
   if (root->kind == ROOT_SET_REGISTER)
     fill_register(s, root->reg, root->operands[0]);
   else if (stored_item(root))
-    emit_store(s, stored_item(root), destination_of(s, root), move.first);
+    emit_store(s, stored_item(root), destination_of(root), move.first);
   else
     emit_node(s, root, move.first);
   commit(s);

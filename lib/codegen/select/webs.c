@@ -148,7 +148,7 @@ static bool stays_at(const struct selector *s, struct node *value, struct node *
   const struct web *web = s->web_of[value->id];
   struct node *base = base_of_home(access);
   const struct web *pointer = base->block ? s->web_of[base->id] : NULL;
-  if (reads_once(s->fn, access) || web->borders->len > MAX_HOME_BORDERS || base == value ||
+  if (access->is_volatile || web->borders->len > MAX_HOME_BORDERS || base == value ||
       (base->block && (!pointer || common_borders(web, pointer) < web->borders->len)) ||
       is_written_from(access->next, access, value->words))
     return false;

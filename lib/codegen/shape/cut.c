@@ -98,8 +98,7 @@ static struct node *find_cut(const struct cutter *c, struct node *first) {
     }
     if (c->last_uses[node->id])
       g_hash_table_add(open, node);
-    effects +=
-        is_effect(node) || node->is_volatile || (node->op == OP_LOAD && reads_once(c->fn, node));
+    effects += is_effect(node) || node->is_volatile || (node->op == OP_LOAD && node->is_volatile);
     int count = (int)g_hash_table_size(open), score = ++length - OPEN_VALUE_NODES * count;
     bool fits = effects + 2 * count <= MAX_ROOTS_OF_NODES;
     if (!node->next)

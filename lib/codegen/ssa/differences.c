@@ -240,7 +240,7 @@ static void recover_long(struct function *fn, struct block *block, struct node *
   bool is_exact = uninverted(test->op) == OP_EQ || (is_signed_order(test) && difference_fits(test));
   if (!is_exact || is_operand(x) || !is_operand(y) || is_number(y, 0) || x->block != block)
     return;
-  bool recovers = may_recover(block, x);
+  bool recovers = !is_extension(x) && may_recover(block, x); /* its users may need it as one */
   if (!recovers && y->op != OP_ADD && !(x->uses == 1 && x->op == OP_ADD && y->op == OP_CONST))
     return;
   struct builder b = builder_at(fn, test);
