@@ -24,7 +24,7 @@ first=
 for setting in ${RUN_SETTINGS:--O0 -O1 -O2 -O2,-Ospace -O3 -O4 -O4,-Ospace}; do
   IFS=, read -ra flags <<<"$setting"
   name=$scratch${setting/,/}
-  build=(c2xx-cc --device=flat "${flags[@]}" "${cc_options[@]}" -o "$name.out")
+  build=(c2xx-cc --device=flat --verify "${flags[@]}" "${cc_options[@]}" -o "$name.out")
   run=(c2xx-sim "${sim_options[@]}" "$name.out")
   "${build[@]}" || fail "status $? from ${build[*]}"
   "${run[@]}" >"$name.stdout" </dev/null || {

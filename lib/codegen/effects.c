@@ -68,11 +68,6 @@ struct call_effects insn_call_effects(const struct insn *insn) {
   return effects_of_call(insn->constant.symbol);
 }
 
-bool insn_writes_elsewhere(const struct insn *insn) {
-  return insn_is_call(insn) || insn->op == PSEUDO_ASM || insn->walk || insn->op == ISA_BLDD_TO ||
-         insn->op == ISA_DMOV || insn->op == ISA_LTD || (insn->is_fixed && !insn->operand.kind);
-}
-
 bool insn_is_branch(const struct insn *insn) {
   return insn->op == ISA_B || insn->op == ISA_BCND || insn->op == ISA_BANZ ||
          insn->op == ISA_BACC || insn->op == ISA_RET || insn->op == ISA_RETC;

@@ -138,8 +138,6 @@ unsigned insn_registers_written(const struct insn *insn);
 /* It runs code that we do not see here: a call, a tail call or opaque assembly. */
 bool insn_is_call(const struct insn *insn);
 struct call_effects insn_call_effects(const struct insn *insn);
-/* It may change memory that its operand does not name, or let an interrupt do so. */
-bool insn_writes_elsewhere(const struct insn *insn);
 bool insn_is_branch(const struct insn *insn);
 bool insn_is_repeated(const struct insn *insn);
 /* It moves AR1, or uses the word there. */

@@ -61,8 +61,6 @@ static bool is_machine_arithmetic(struct node *node) {
   if (node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR)
     return node->words == 1 || arg(node, 0)->op == OP_ZEXT || arg(node, 1)->op == OP_ZEXT ||
            arg(node, 0)->op == OP_CONST || arg(node, 1)->op == OP_CONST;
-  if (node->op == OP_SHL || node->op == OP_SHR || node->op == OP_SAR)
-    return arg(node, 1)->op == OP_CONST;
   return !is_division(node) && node->op != OP_MUL && node->op != OP_MIN && node->op != OP_MAX;
 }
 

@@ -8,8 +8,7 @@
 
 static bool is_ordered(const struct root *root) {
   const struct node *node = root->node;
-  return node->is_volatile || has_trait(node, IS_ORDERED) || node->op == OP_SET_STRIDE ||
-         (node->op == OP_LOAD && node->is_volatile);
+  return node->is_volatile || has_trait(node, IS_ORDERED) || node->op == OP_SET_STRIDE;
 }
 
 static unsigned accessed_words(struct node *access) {
@@ -37,7 +36,7 @@ static bool pushes(const struct node *node) {
   return node->op == OP_PASS_STRUCT || (node->op == OP_PASS && node->argument_count == 1);
 }
 
-static bool must_follow(const struct dag *dag, const struct root *later, const struct root *root) {
+static bool must_follow(const struct root *later, const struct root *root) {
   if (root->node->op == OP_PASS || later->node->op == OP_PASS)
     return is_barrier(root->node) || is_barrier(later->node) ||
            (pushes(root->node) && pushes(later->node));
@@ -181,7 +180,7 @@ static void order_root(struct dag *dag, struct root *root) {
     const struct root *other = dag->roots[i];
     bool frees_register =
         root->kind == ROOT_SET_REGISTER && other->clobbered_registers >> root->reg & 1;
-    if (frees_register || (root->node && must_follow(dag, root, other))) {
+    if (frees_register || (root->node && must_follow(root, other))) {
       root->after |= other->bit;
       root->position = MAX(root->position, other->position + 1);
     }

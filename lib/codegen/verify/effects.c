@@ -156,13 +156,20 @@ static bool is_accessed(const struct state *s, struct bits address, bool as_vola
   return false;
 }
 
+/* The code has stored what the word held, and the first pending write may mean just that. */
+static bool may_be_done(const struct state *s) {
+  const struct effect *pending = effect_at(s, s->first_pending);
+  return pending->is_used && !pending->order;
+}
+
 /* Of a word that has plain accesses too, the code may have meant one of those. */
 void complete_effect(struct check *c, struct effect *effect) {
   struct state *s = c->state;
   unsigned index = effect - effect_at(s, 0);
   if (!is_due(s, index))
     STOP(c,
-         effect->order && (effect->kind == EFFECT_EVENT || !is_accessed(s, effect->address, false))
+         effect->order && !may_be_done(s) &&
+                 (effect->kind == EFFECT_EVENT || !is_accessed(s, effect->address, false))
              ? DIFFERS
              : MAY_DIFFER,
          "%s comes too late, or is missing", describe_pending(c));
@@ -272,8 +279,11 @@ void code_writes(struct check *c, struct bits address, struct bits word) {
   if (fits && is_due(c->state, write - effect_at(c->state, 0)))
     return complete_effect(c, write);
   const struct effect *contents = find_contents(c, address, false);
-  if (contents && are_same(c, contents->value, word, WORD_BITS))
+  if (contents && are_same(c, contents->value, word, WORD_BITS)) {
+    if (write)
+      write->is_used = true;
     return;
+  }
   if (is_top && !fits)
     return write_cell(c, key, word);
   if (!write)
