@@ -1,6 +1,6 @@
 // A handler whose callees are known saves for itself. Any other goes through I$$SAVE, which must
 // see the ARP that was interrupted, and I$$REST.
-// RUN: c2xx-cc -S %s -o - | FileCheck %s
+// RUN: c2xx-cc -O0 -S %s -o - | FileCheck %s
 // RUN: c2xx-cc -O2 --legacy -S %s -o - | FileCheck %s
 // RUN: c2xx-cc -O4 -Ospace --whole-program -DUNKNOWN_CALLEE -S %s -o - | FileCheck %s
 // RUN: c2xx-cc -O1 -S %s -o - | FileCheck %s --check-prefix=LIGHT
@@ -16,7 +16,8 @@ __attribute__((interrupt)) void on_timer(void) {
 // CHECK-LABEL: _on_timer:
 // CHECK-NEXT: CALL I$$SAVE{{$}}
 // CHECK:      SACL _ticks
-// CHECK-NEXT: B I$$REST
+// CHECK-NOT:  RET
+// CHECK:      B I$$REST
 // LIGHT-LABEL: _on_timer:
 // LIGHT-NOT:  {{CALL|SAR|SPH}}
 // LIGHT:      CLRC INTM

@@ -2,7 +2,7 @@
  * known to hold, as far out of loops as pays.
  * Needs:   the final data layout, and the callees' modes.
  * Ensures: the function's own effect on each mode is recorded for its callers. A private one leaves
- *          its first DP and SXM to them, as they often have those already. */
+ *          its first SXM and DP to them, as they often have those already. */
 #include "place.h"
 
 /* For size, each caller that lacks a mode would pay a word where the callee pays one. */
@@ -90,7 +90,8 @@ static void place_mode(struct function *fn, enum mode mode) {
     is_touched |= demands[block->index].has_exit;
   }
   int64_t on_return = MODE_KEPT;
-  if (is_touched && mode != MODE_OVM && chooses_convention(fn) &&
+  bool may_ask = mode == MODE_SXM || (mode == MODE_DP && fn->module->options->has_no_overlays);
+  if (is_touched && may_ask && chooses_convention(fn) &&
       (!fn->prefers_size || fn->call_count <= MAX_ASKED_CALLERS))
     fn->entry_modes[mode] = first_need(fn, demands);
   int64_t on_entry = mode == MODE_OVM ? 0 : fn->entry_modes[mode];

@@ -36,13 +36,14 @@ static bool pushes(const struct node *node) {
   return node->op == OP_PASS_STRUCT || (node->op == OP_PASS && node->argument_count == 1);
 }
 
-static bool must_follow(const struct root *later, const struct root *root) {
-  if (root->node->op == OP_PASS || later->node->op == OP_PASS)
-    return is_barrier(root->node) || is_barrier(later->node) ||
-           (pushes(root->node) && pushes(later->node));
-  bool first = is_ordered(root), second = is_ordered(later);
+static bool must_follow(const struct root *later, const struct root *earlier) {
+  if (earlier->node->op == OP_PASS || later->node->op == OP_PASS)
+    return is_barrier(earlier->node) || is_barrier(later->node) ||
+           (pushes(earlier->node) && pushes(later->node));
+  bool first = is_ordered(earlier), second = is_ordered(later);
   return (first && (second || has_trait(later->node, WRITES_MEMORY))) ||
-         (second && has_trait(root->node, WRITES_MEMORY)) || conflict(root->node, later->node);
+         (second && has_trait(earlier->node, WRITES_MEMORY)) ||
+         conflict(earlier->node, later->node);
 }
 
 static void add_victim(struct dag *dag, struct root *root, struct item *item) {

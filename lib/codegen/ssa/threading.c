@@ -26,17 +26,17 @@ static bool holds_for(const struct block *block, const struct node *number) {
                             : (number->value == arg(test, 1)->value) == (test->op == OP_EQ);
 }
 
-static bool thread_block(struct function *fn, struct block *block) {
-  struct node *phi = tested_phi(block);
+static bool thread_block(struct function *fn, struct block *tester) {
+  struct node *phi = tested_phi(tester);
   bool changed = false;
   for (unsigned i = phi ? phi->argument_count : 0; i-- > 0 && phi->argument_count > 1;) {
     if (arg(phi, i)->op != OP_CONST)
       continue;
-    struct block *target = successor(block, !holds_for(block, arg(phi, i)));
-    unsigned index = predecessor_index(target, block);
-    if (target->index <= block->index) /* a loop keeps its one latch */
+    struct block *target = successor(tester, !holds_for(tester, arg(phi, i)));
+    unsigned index = predecessor_index(target, tester);
+    if (target->index <= tester->index) /* a loop keeps its one latch */
       continue;
-    edge_redirect(edge_split(fn, predecessor(block, i), block), block, target);
+    edge_redirect(edge_split(fn, predecessor(tester, i), tester), tester, target);
     for (struct node *other = target->first_node; other->op == OP_PHI; other = other->next)
       phi_append_arg(fn, other, arg(other, index));
     changed = true;

@@ -16,9 +16,9 @@ static uint64_t low_bits(unsigned count) {
   return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
-static int64_t extend(uint64_t bits, unsigned count, bool is_signed) {
-  bits &= low_bits(count);
-  return (int64_t)(is_signed && bits > low_bits(count) / 2 ? bits | ~low_bits(count) : bits);
+static int64_t extend(uint64_t integer, unsigned bits, bool is_signed) {
+  integer &= low_bits(bits);
+  return (int64_t)(is_signed && integer > low_bits(bits) / 2 ? integer | ~low_bits(bits) : integer);
 }
 
 struct value value_of_integer(const struct type *type, int64_t integer) {
