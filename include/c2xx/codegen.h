@@ -25,8 +25,6 @@ struct codegen_options {
   /* The module is all of the program that is in C, but for libraries and objects of lower levels.
    */
   bool is_whole_program;
-  /* The link will point no function at a copy of its data, so one may set DP for another. */
-  bool has_no_overlays;
   /* memcpy, memset, I$$SAVE and I$$REST, unless the module defines them, are the runtime's, and so
    * may be expanded in line. */
   bool has_standard_runtime;

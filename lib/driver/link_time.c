@@ -81,7 +81,6 @@ GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, u
   };
   if (level == LEVEL_WHOLE_PROGRAM) {
     translation.outside_names = names_of(plan, survey->outside_names);
-    translation.has_no_overlays = plan->placement.mode != PLACE_OVERLAY;
     translation.unmaskable_names = names_of(plan, survey->unmaskable_names);
     translation.daram_words = survey->daram_words;
     translation.has_standard_runtime = survey->has_standard_runtime;

@@ -188,7 +188,6 @@ struct translation {
   const char *const *unmaskable_names;
   unsigned daram_words;
   bool has_standard_runtime;
-  bool has_no_overlays;
 };
 /* What the front end alone gives at the plan's stage: preprocessed text, nothing, or the tree. */
 const char *translate_to_text(struct plan *plan, const struct input *source);

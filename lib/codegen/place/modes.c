@@ -82,6 +82,13 @@ static int64_t first_need(const struct function *fn, const struct demand *demand
   return labels->out;
 }
 
+/* The linker may overlay a variable, and then points a function at a copy, in another page than its
+ * callers know. It never does so with static frames. */
+static bool is_fixed_page(const struct module *module, int64_t page) {
+  const struct symbol *first = page_address(module, page).symbol;
+  return !first || first->holds_frames;
+}
+
 static void place_mode(struct function *fn, enum mode mode) {
   g_autofree struct demand *demands = g_new(struct demand, fn->blocks->len);
   bool is_touched = false;
@@ -90,10 +97,12 @@ static void place_mode(struct function *fn, enum mode mode) {
     is_touched |= demands[block->index].has_exit;
   }
   int64_t on_return = MODE_KEPT;
-  bool may_ask = mode == MODE_SXM || (mode == MODE_DP && fn->module->options->has_no_overlays);
-  if (is_touched && may_ask && chooses_convention(fn) &&
+  if (is_touched && mode != MODE_OVM && chooses_convention(fn) &&
       (!fn->prefers_size || fn->call_count <= MAX_ASKED_CALLERS))
     fn->entry_modes[mode] = first_need(fn, demands);
+  if (mode == MODE_DP && fn->entry_modes[mode] != MODE_UNKNOWN &&
+      !is_fixed_page(fn->module, fn->entry_modes[mode]))
+    fn->entry_modes[mode] = MODE_UNKNOWN;
   int64_t on_entry = mode == MODE_OVM ? 0 : fn->entry_modes[mode];
   g_autofree struct labels *labels =
       is_touched ? find_labels(fn, demands, on_entry, &(int64_t){MODE_UNKNOWN}) : NULL;
