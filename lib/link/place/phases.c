@@ -14,6 +14,8 @@
 #include "sections.h"
 #include "symbols.h"
 
+#include <string.h>
+
 static struct place_item *item_named(const struct placer *placer, const char *name) {
   const struct symbol *symbol = symbol_find(placer->link, name);
   return symbol ? item_of(placer, symbol->section) : NULL;
@@ -247,9 +249,11 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
       continue;
     bool is_code = item->kind == ITEM_CODE || section_is(item->section, ".switch");
     phase->is_inside[i] = is_code && !is_outside[i];
+    /* Also where they share a section with a delay line: callers may select their page. */
+    bool has_frames = strstr(item->section->name, ":frames");
     phase->may_overlay[i] = item->kind == ITEM_CODE
                                 ? !is_outside[i] && item->section->is_discardable
-                                : !is_code && item->kind != ITEM_FRAMES && !finder->escapes[i];
+                                : !is_code && !has_frames && !finder->escapes[i];
   }
   FOR_EACH (struct place_item, code, placer->items)
     if (code->kind == ITEM_CODE)
