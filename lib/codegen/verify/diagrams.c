@@ -11,6 +11,7 @@ enum {
   MAX_NODES = 1 << 16,
   MAX_WORK = 1 << 18,
   MAX_HARD_PROOFS = 2,
+  MAX_TOTAL_WORK = 1 << 22, /* of all proofs in a function */
   CACHE_SIZE = 1 << 14,
   MAX_LEAVES = 64,
   MAX_BITS = 64,
@@ -23,7 +24,7 @@ struct decision {
 };
 
 struct diagram {
-  uint32_t count, round, work;
+  uint32_t count, round, work, total_work;
   struct decision nodes[MAX_NODES];
   struct {
     uint32_t round, first;
@@ -83,6 +84,7 @@ static uint32_t ite(struct diagram *d, uint32_t f, uint32_t g, uint32_t h) {
   if (entry->round == d->round && entry->f == f && entry->g == g && entry->h == h)
     return entry->result;
   d->work++;
+  d->total_work++;
   uint32_t top = MAX(d->nodes[f].variable, MAX(d->nodes[g].variable, d->nodes[h].variable));
   uint32_t low = ite(d, branch(d, f, top, 0), branch(d, g, top, 0), branch(d, h, top, 0));
   uint32_t high = ite(d, branch(d, f, top, 1), branch(d, g, top, 1), branch(d, h, top, 1));
@@ -274,7 +276,8 @@ bool term_proves_zero(struct terms *terms, struct bits term, unsigned bits, stru
   add_atoms(atoms, term);
   add_atoms(atoms, given);
   unsigned mark = ++terms->marks, batch = MAX(atoms->len, 1);
-  for (unsigned spelled = 0; spelled < MAX_ATOMS && terms->hard_proofs <= MAX_HARD_PROOFS;) {
+  for (unsigned spelled = 0; spelled < MAX_ATOMS && terms->hard_proofs <= MAX_HARD_PROOFS &&
+                             d->total_work < MAX_TOTAL_WORK;) {
     unsigned before = spelled;
     while (spelled < before + batch && spell_next(atoms, mark))
       spelled++;
