@@ -4,5 +4,5 @@
 #include "linking.h"
 
 bool fuzz(struct diagnostics *diag, GBytes *input) {
-  return link_with_program(diag, "input.cmd", input);
+  return link_with_program(diag, "input.cmd", input, "--spm=off");
 }

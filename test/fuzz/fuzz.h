@@ -8,4 +8,7 @@
  * it must. */
 bool fuzz(struct diagnostics *diag, GBytes *input);
 
+/* For a reader that takes only the name of a file. */
+void fuzz_store(const char *path, GBytes *input);
+
 #endif

@@ -18,13 +18,15 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+INPUTS = ROOT / "test/fuzz/Inputs"
 BUILD, FUZZ_BUILD = ROOT / "build", ROOT / "build-fuzz"
 SUFFIXES = {"c": ".c", "assembly": ".asm", "commands": ".cmd", "coff": ".obj", "archive": ".lib",
-            "profile": ".prof", "hex": ".hex", "project": ".pjt", "stimulus": ".stim"}
+            "bounds": ".bounds", "profile": ".prof", "hex": ".hex", "project": ".pjt",
+            "stimulus": ".stim", "samples": ".csv", "image": ".out", "dap": ".dap"}
 # GLib's custom is to call a destructor as if it took a void pointer.
 FLAGS = ("-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=function "
          "-fno-sanitize-recover=all")
-MAX_INPUT_BYTES = 4096
+MAX_INPUT_BYTES, MAX_IMAGE_BYTES = 4096, 16384
 # The parsers limit their work to a few seconds, which instrumentation makes far longer.
 TIMEOUT_S = 180
 
@@ -35,7 +37,15 @@ __attribute__((weak)) int helper(int x) { return x + gains[x & 1]; }
 int from_library(int);
 int main(void) { for (int i = 0; i < 4; i++) total += helper(table[i]); return from_library(total); }
 """
-LIBRARY = 'long sum = 7; int from_library(int x) { return (sum += x) == 0; }\n'
+LIBRARY = """
+static long sum = 7;
+__attribute__((weak)) int from_library(int x) {
+#pragma MUST_ITERATE(0, 30)
+  for (int i = 0; i < x; i++) sum += sum >> 3;
+  return sum == 0;
+}
+"""
+ENTRY = "__attribute__((weak)) void c_int0(void) { main(); }\n"
 START = "  .def _c_int0\n  .ref _main\n_c_int0: B _main\n"
 
 
@@ -59,10 +69,13 @@ def make_binary_seeds(seeds):
     tool(seeds, "c2xx-cc", "-c", "-g", "library.c", "-o", "with_debug_information.obj")
     tool(seeds, "c2xx-cc", "-S", "-g", "library.c")
     for version in "01":
+        tool(seeds, "c2xx-as", "-w", f"--coff={version}", "library.asm", "-o", f"long{version}.obj")
         tool(seeds, "c2xx-as", f"--coff={version}", "start.asm", "-o", f"coff{version}.obj")
     tool(seeds, "c2xx-ar", "r", "short.lib", "library.obj", "start.obj")
     tool(seeds, "c2xx-ar", "r", "long.lib", "with_debug_information.obj")
     tool(seeds, "c2xx-cc", "program.obj", "library.obj", "-o", "program.out")
+    for level, image in (("-O0", "debug.out"), ("-O2", "optimized.out"), ("-O4", "whole.out")):
+        tool(seeds, "c2xx-cc", "-g", level, "program.c", "library.c", "-o", image)
     tool(seeds, "c2xx-sim", "--profile=program.prof", "program.out")
     for form in ("intel", "motorola", "ti-tagged", "tektronix", "ascii"):
         tool(seeds, "c2xx-hex", f"--format={form}", "program.out", "-o", f"{form}.hex")
@@ -77,10 +90,11 @@ def prepare(parser, work):
     suffix = SUFFIXES[parser]
     for i, seed in enumerate([*texts(suffix), *map(Path.read_bytes, sorted(made.glob(f"*{suffix}")))]):
         (corpus / f"seed{i}").write_bytes(seed)
-    # With the function of the library, the program links whatever the command file says.
-    (work / "program.c").write_text(PROGRAM + (LIBRARY if parser == "commands" else ""))
-    tool(work, "c2xx-cc", "-c", "program.c")
+    # The program is complete, unless it is to need a library.
+    (work / "program.c").write_text(PROGRAM + ENTRY + (LIBRARY if parser != "archive" else ""))
+    tool(work, "c2xx-cc", "-c", "-g", "program.c")
     shutil.copy(BUILD / "share/c2xx/devices/lf2407a.json", work / "device.json")
+    shutil.copy(INPUTS / "image.gdb", work)
     shutil.copytree(BUILD / "share/c2xx/include", work / "include", dirs_exist_ok=True)
 
 
@@ -104,7 +118,8 @@ def survives(parser, seconds):
     with log.open("w") as stream:
         status = subprocess.run(
             [FUZZ_BUILD / "bin" / f"fuzz_{parser}", "corpus", f"-max_total_time={seconds}",
-             f"-max_len={MAX_INPUT_BYTES}", f"-timeout={TIMEOUT_S}", "-print_final_stats=1"],
+             f"-max_len={MAX_IMAGE_BYTES if parser == 'image' else MAX_INPUT_BYTES}",
+             f"-timeout={TIMEOUT_S}", "-print_final_stats=1", "-close_fd_mask=3"],
             cwd=work, env={**os.environ, "G_SLICE": "always-malloc"}, stdin=subprocess.DEVNULL,
             stdout=stream, stderr=stream, check=False).returncode
     inputs = re.search(r"number_of_executed_units: *(\d+)", log.read_text(errors="replace"))

@@ -80,10 +80,13 @@ json_t *handle_write_memory(struct adapter *adapter, const json_t *arguments) {
 /* Where instructions start, if one does at `anchor` and at each function. */
 static GArray *sweep(struct machine *m, uint16_t anchor, int64_t *anchor_index) {
   GArray *starts = g_array_new(false, false, sizeof(uint16_t));
+  int decoded = -1; /* most of memory is blank, and need not be decoded again */
+  bool is_long = false;
   for (unsigned address = 0; address < ISA_SPACE_WORDS;) {
-    struct isa_instruction instruction;
-    uint16_t next = address + 1;
-    bool is_long = isa_decode(*bus_cell(&m->bus, SPACE_PROGRAM, address), 0, &instruction) > 1;
+    uint16_t next = address + 1, word = *bus_cell(&m->bus, SPACE_PROGRAM, address);
+    if (word != decoded)
+      is_long = isa_decode(word, 0, &(struct isa_instruction){0}) > 1;
+    decoded = word;
     if (address == anchor)
       *anchor_index = starts->len;
     g_array_append_val(starts, (uint16_t){address});

@@ -150,9 +150,10 @@ static json_t *carry_out(struct adapter *a, const char *command, const char *sto
 
 static json_t *handle_configuration_done(struct adapter *adapter, const json_t *arguments) {
   (void)arguments;
-  if (adapter->has_started)
-    return NULL;
+  bool had_started = adapter->has_started || adapter->is_running;
   adapter->has_started = true;
+  if (had_started)
+    return NULL;
   if (!adapter->stops_on_entry)
     return carry_out(adapter, "run", "pause");
   return carry_out(adapter, debugger_machine(adapter->debugger)->has_main ? "start" : "run 0cycles",

@@ -110,12 +110,13 @@ static void leaving(void *context, struct task *task, bool returned) {
     d->resumes_after_interrupt = true;
 }
 
+enum { PAUSE_INTERVAL_CYCLES = 1 << 17 };
+
 static void pause_regularly(void *context) {
-  enum { INTERVAL_CYCLES = 1 << 17 };
   struct debugger *d = context;
   struct machine *m = debugger_machine(d);
   machine_stop(m, STOP_PAUSE);
-  machine_set_alarm(m, &d->regular_pause, machine_now(m) + INTERVAL_CYCLES);
+  machine_set_alarm(m, &d->regular_pause, machine_now(m) + PAUSE_INTERVAL_CYCLES);
 }
 
 bool control_open_session(struct debugger *debugger) {
@@ -133,7 +134,7 @@ bool control_open_session(struct debugger *debugger) {
   if (debugger->interrupts) {
     machine_add_alarm(session->machine, &debugger->regular_pause, pause_regularly, debugger);
     debugger->regular_pause.cannot_wake = true;
-    machine_set_alarm(session->machine, &debugger->regular_pause, 0);
+    machine_set_alarm(session->machine, &debugger->regular_pause, PAUSE_INTERVAL_CYCLES);
   }
   return true;
 }
