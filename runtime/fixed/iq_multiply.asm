@@ -12,48 +12,53 @@ round_high .macro
         SACH    *-
         .endm
 
-multiply .macro bits
-        routine ___iq:bits:_mul
-        SAR     AR1,*
-        LAR     AR2,*,AR2
-        MAR     *-
-        SETC    SXM
-        round_high
-        LT      *-
-        round_high
-        MPY     *+,AR1                  ; a low * b low
-        .if     bits > 16
-        SPH     *
-        .else
-        PAC
-        ADD     #1,bits-1
-        SACL    *+
-        SACH    *
+; Each of the two macros below returns the result. The product is P * 2^32 + ACC * 2^16, and for up
+; to 16 bits a further word on the hardware stack. The operands' words are free.
+
+; For 24 bits and more, the stores can do the shifting.
+shift_by_stores .macro bits
+        SACH    *,AR2
+        SPL     *
+        ADD     *,16                    ; bits 16 to 47 of the product
+        .if     bits = 24
+        SFL
         .endif
+        SACH    *+,32-bits-(bits=24),AR1
         LACC    *,AR2
-        MPY     *-                      ; a low * b high
-        LTA     *
-        ADRK    #3
-        MPY     *                       ; a high * b low
-        LTA     *-
-        MAR     *-
-        MPY     *,AR1                   ; a high * b high
-        .if     bits > 16
-        ADD     #1<<(bits-17)
+        APAC                            ; its high half
+        .if     bits = 24
+        SFL
         .endif
-        SACH    *
-        PUSH
+        SACH    *,32-bits-(bits=24)
+        ABS
+        SUB     #1<<(bits-16+(bits=24)),15
+        LACC    *-,16
+        OR      *,AR1
+        RETC    NC
         LACC    *
-        APAC                            ; the high half of the product
-        BCND    mend?,OV
-mended?:
+        APAC
+        ADD     #1<<(bits-16),15        ; the least that fits has failed the test too
+        BCND    Q$$SATURATE,NEQ
+        MAR     *,AR2
+        LACL    *+
+        ADD     *,16,AR1
+        RET
+        .endm
+
+shift_by_loads .macro bits
         .if     bits > 16
+        SACL    *,AR2
+        .else
         POPD    *,AR2
         SACL    *+
+        .endif
+        SACH    *
+        LACC    *
+        APAC                            ; the high half of the product
+        .if     bits > 16
+        SACL    *+
         SACH    *
         .else
-        MAR     *-,AR2
-        POPD    *+
         SACL    *
         SUB     *,AR1
         BCND    Q$$SATURATE,NEQ
@@ -70,6 +75,41 @@ mended?:
         ADD     *-,16
         ADD     *,(32-bits)&15,AR1
         RET
+        .endm
+
+multiply .macro bits
+        routine ___iq:bits:_mul
+        SAR     AR1,*
+        LAR     AR2,*,AR2
+        MAR     *-
+        SETC    SXM
+        round_high
+        LT      *-
+        round_high
+        MPY     *+,AR1                  ; a low * b low
+        .if     bits > 16
+        SPH     *
+        .else
+        PAC
+        ADD     #1,bits-1
+        PUSH
+        SACH    *
+        .endif
+        LACC    *-,AR2
+        MPY     *-,AR1                  ; a low * b high
+        LTA     *+,AR2
+        MPY     *+                      ; a high * b low
+        MPYA    *,AR1                   ; a high * b high
+        .if     bits > 16
+        ADD     #1<<(bits-17)
+        .endif
+        BCND    mend?,OV
+mended?:
+        .if     bits >= 24
+        shift_by_stores bits
+        .else
+        shift_by_loads bits
+        .endif
 mend?:  CALL    Q$$MEND
         B       mended?
         .endm
@@ -105,11 +145,13 @@ add_operand .macro
         SACH    *,AR2
         .endm
 
-; An operand from 7FFF8000h on has become too small by 2^32, so the high half of the product, in
-; ACC, lacks the other operand. OV may also have been set before the call; then nothing changes.
+; An operand from 7FFF8000h on has become too small by 2^32, so P lacks the other operand. OV
+; may also have been set before the call; then nothing changes.
         routine Q$$MEND
         SACL    *+
-        SACH    *,AR2
+        SACH    *+
+        SPL     *+
+        SPH     *,AR2
         unless_wrapped test_a
         ADRK    #3
         add_operand
@@ -120,6 +162,9 @@ test_a: ADRK    #3
         add_operand
         MAR     *+
 done:   MAR     *-,AR1
+        LACC    *-,16
+        ADDS    *
+        acc_to_p *-
         LACC    *-,16
         ADDS    *
         RET

@@ -2,7 +2,7 @@
 """Runs the runtime's helpers and math functions on the simulator, against models on the host.
 
     campaign.py BIN_DIR [--cases N] [--seed N] [--storm] [NAME...]    check; prints one line each
-    campaign.py BIN_DIR --table [NAME...]                             words and cycles, as Markdown
+    campaign.py BIN_DIR --table [NAME...]                             words, cycles and errors
     campaign.py BIN_DIR --update PAGE [NAME...]                       renews those rows of a page
     campaign.py BIN_DIR --together NAME...                            the words of all in one program
 
@@ -28,6 +28,7 @@ from tables import publish
 HARNESS = Path(__file__).parent / "Inputs" / "harness.asm"
 STACK_WORDS = 10
 CALL_AND_RETURN_CYCLES = 8
+DEFAULT_CASES = {"integer": 2000, "float": 2000, "ti": 2000, "math": 20000}
 BATCH = 50000
 REQUEST = struct.Struct(f"<HI{STACK_WORDS}H")
 REPLY = struct.Struct("<IHIQI8H")
@@ -109,29 +110,34 @@ def table_row(program, empty, cases):
     """`empty` is the words and cycles of the harness alone."""
     routine, (empty_words, empty_cycles) = program.routine, empty
 
-    def cycles(cases):
+    def cycles(replies):
         # The harness takes the same time whether it sets SXM or not.
-        return [r.cycles - empty_cycles + CALL_AND_RETURN_CYCLES for r in program.run(cases)]
+        return [r.cycles - empty_cycles + CALL_AND_RETURN_CYCLES for r in replies]
 
     rng = random.Random(1)
-    usual = cycles([routine.operands.usual(rng) for _ in range(200)])
-    most = max(usual + cycles(list(cases)))
-    name = routine.name.removeprefix("_")
-    return f"| `{name}` | {program.words() - empty_words} | {sum(usual) / len(usual):.0f} | {most} |"
+    usual = cycles(program.run([routine.operands.usual(rng) for _ in range(200)]))
+    replies = program.run(cases)
+    cells = [f"`{routine.name.removeprefix('_')}`", program.words() - empty_words,
+             round(sum(usual) / len(usual)), max(usual + cycles(replies))]  # fmt: skip
+    if routine.group == "math":
+        error = max(map(routine.error, map(routine.convention.take, replies), cases))
+        cells.append(f"{error:.2f}" if error else 0)
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def cases_of(routine, args):
     rng, edges = random.Random(args.seed), routine.operands.edges
+    count = DEFAULT_CASES[routine.group] if args.cases is None else args.cases
     if args.storm:
-        edges = rng.sample(edges, min(len(edges), args.cases))
-    return itertools.chain(edges, (routine.operands.any(rng) for _ in range(args.cases)))
+        edges = rng.sample(edges, min(len(edges), count))
+    return itertools.chain(edges, (routine.operands.any(rng) for _ in range(count)))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("bin_dir", type=Path)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--cases", type=int, default=2000, help="random ones, besides the edges")
+    parser.add_argument("--cases", type=int, help="random ones, besides the edges")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--storm", action="store_true", help="with every check of the simulator")
     parser.add_argument("--table", action="store_true")
@@ -153,8 +159,9 @@ def main():
             return 0 if all(results) else 1
         nothing = link(NOTHING)
         empty = nothing.words(), nothing.run([()])[0].cycles
-        rows = [table_row(link(routine), empty, cases_of(routine, args)) for routine in chosen]
-    publish("| Routine | Words | Usual cycles | Most seen |", rows, args.update)
+        rows = [table_row(link(routine), empty, list(cases_of(routine, args))) for routine in chosen]
+    errors = " Largest error |" if any(routine.group == "math" for routine in chosen) else ""
+    publish("| Routine | Words | Usual cycles | Most seen |" + errors, rows, args.update)
     return 0
 
 

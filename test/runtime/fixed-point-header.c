@@ -20,6 +20,7 @@ static void check_constants(void) {
 static void check_macros(void) {
   char text[IQ_TEXT_WORDS], *end = NULL;
   EXPECT(iq_mul(IQ(1.5), IQ(-4)) == IQ(-6) && iq_div(IQ(6), IQ(3)) == IQ(2));
+  EXPECT(iq_mul(IQ_MIN + 5, IQ(1)) == IQ_MIN + 5 && iq_mul(IQ_MIN + 5, IQ(1) + 1) == IQ_MIN);
   EXPECT(iq_sqrt(IQ(144)) == IQ(12) && iq_magnitude(IQ(3), IQ(-4)) == IQ(5));
   EXPECT(iq_reciprocal(IQ(8)) == IQ(0.125) && iq_add(IQ_MAX, 1) == IQ_MAX);
   EXPECT(iq_sin(0) == 0 && iq_cos(0) == IQ(1) && iq_exp(0) == IQ(1) && iq_log(IQ(1)) == 0);

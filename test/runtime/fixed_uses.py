@@ -132,7 +132,7 @@ def iq_uses(bits):
     small, divisor, angle = between(-2, 2), between(0.25, 4), between(-math.pi, math.pi)
     # fmt: off
     return [
-        iq("mul", together(small, small), lambda a, b: Fraction(a * b, one), 0.5, f"___iq{bits}_mul", 55),
+        iq("mul", together(small, small), lambda a, b: Fraction(a * b, one), 0.5, f"___iq{bits}_mul", 45),
         iq("div", together(small, divisor), lambda a, b: quotient(a, b, one, 32), 0.5, "___iq_div", 140, 28),
         iq("reciprocal", divisor, lambda a: quotient(one, a, one, 32), 0.5, "___iq_div", 140, 28),
         iq("sqrt", between(0, 8), lambda a: math.sqrt(max(a, 0) * one), 0.5, "___iq_sqrt", 120, 27),
