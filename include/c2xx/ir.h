@@ -79,6 +79,6 @@ enum ir_address_space {
 #define IR_OP_RESTORE_INTERRUPTS "c2xx.restore" /* (state) */
 #define IR_OP_IDLE "c2xx.idle"                  /* waits for an interrupt */
 #define IR_OP_DELAY "c2xx.delay"                /* takes N cycles (N < 2^32) from on-chip memory */
-#define IR_OP_SPIN "c2xx.spin"                  /* (turns) of N >= 4 cycles each; 0 means 65536 */
+#define IR_OP_SPIN "c2xx.spin" /* (iterations) of N >= 4 cycles each; 0 means 65536 */
 
 #endif

@@ -26,7 +26,7 @@ struct timing_case {
   struct timing_place other; /* the second address of BLDD, BLPD, MAC, MACD, TBLR, TBLW; a port */
 };
 
-/* The cycles of all passes together, without those of the RPT itself. */
+/* The cycles of all iterations together, without those of the RPT itself. */
 uint64_t timing_cycles(const struct timing_case *run);
 
 #endif

@@ -59,18 +59,18 @@ bool as_leave(struct assembler *as, enum frame_kind kind) {
   g_array_set_size(as->conditions, target->outer_conditions);
   for (struct frame *frame = target; frame <= as_frame(as); frame++) {
     frame->rest.start = frame->rest.end;
-    frame->turns_left = 0;
+    frame->iterations_left = 0;
   }
   return true;
 }
 
-/* Starts the next turn of a loop, or returns to the outer frame. */
+/* Starts the next iteration of a loop, or returns to the outer frame. */
 static void end_frame(struct assembler *as) {
   struct frame *frame = as_frame(as);
   as->failed = false;
   as_close_conditions(as, frame->outer_conditions);
-  if (frame->turns_left > 0 && as_spend(as, 1, 0)) {
-    frame->turns_left--;
+  if (frame->iterations_left > 0 && as_spend(as, 1, 0)) {
+    frame->iterations_left--;
     frame->rest = frame->whole;
     return;
   }

@@ -5,7 +5,7 @@
 
 #include "c2xx/files.h"
 
-enum { DEFAULT_LOOP_TURNS = 1024 };
+enum { DEFAULT_LOOP_COUNT = 1024 };
 
 struct macro {
   const char *name;
@@ -108,18 +108,18 @@ static void run_mlib(struct assembler *as, G_GNUC_UNUSED int variant) {
   }
 }
 
-/* .loop [TURNS] */
+/* .loop [COUNT] */
 static void run_loop(struct assembler *as, G_GNUC_UNUSED int variant) {
-  int32_t turns =
-      as_at_end(as) ? DEFAULT_LOOP_TURNS : as_known_number(as, "the count", INT32_MIN, INT32_MAX);
+  int32_t iterations =
+      as_at_end(as) ? DEFAULT_LOOP_COUNT : as_known_number(as, "the count", INT32_MIN, INT32_MAX);
   as_expect_end(as);
   as_skip_rest(as);
   struct text body;
-  if (!as_take_block(as, &as_frame(as)->rest, ".loop", ".endloop", &body) || turns <= 0)
+  if (!as_take_block(as, &as_frame(as)->rest, ".loop", ".endloop", &body) || iterations <= 0)
     return;
   struct frame *frame = as_push(as, FRAME_LOOP, body);
   if (frame)
-    frame->turns_left = turns - 1;
+    frame->iterations_left = iterations - 1;
 }
 
 /* .break [CONDITION] and .mexit */

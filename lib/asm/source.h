@@ -22,7 +22,7 @@ struct frame {
   const char *macro_name;
   GHashTable *substitutions; /* a macro's own, also in the frames that it opens; or NULL */
   unsigned expansion;        /* numbers the macro's expansions, likewise; or 0 */
-  int32_t turns_left;
+  int32_t iterations_left;
 };
 
 /* input.c */

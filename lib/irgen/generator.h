@@ -193,7 +193,7 @@ void prune_unreachable_blocks(LLVMValueRef function);
 
 /* timers.c */
 
-/* Emits a loop that only counts as a wait of TI's length, if its turns can be computed. */
+/* Emits a loop that only counts as a wait of TI's length, if its iterations can be computed. */
 bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop, struct timer timer);
 /* Whether the loop's step moves a counter toward the bound that its condition sets. */
 bool steps_toward_bound(const struct stmt *loop);

@@ -94,7 +94,7 @@ static void state_bound(LLVMValueRef closing, const struct stmt *loop) {
     ir_add_tag(LLVMGetBasicBlockParent(LLVMGetInstructionParent(closing)), no_idioms[i], "");
 }
 
-static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_timer) {
+static void emit_iterations(struct generator *gen, const struct stmt *loop, bool is_timer) {
   LLVMBasicBlockRef top = new_block(gen, "loop"), next = new_block(gen, "next");
   LLVMBasicBlockRef end = new_block(gen, "endloop");
   enter_block(gen, top);
@@ -118,14 +118,14 @@ static void emit_turns(struct generator *gen, const struct stmt *loop, bool is_t
 }
 
 /* A loop that only counts is a timer, and stays. Under --legacy it also keeps its length: exactly
- * if its turns are known, else nearly, by counting in memory as TI's code does. */
+ * if its iterations are known, else nearly, by counting in memory as TI's code does. */
 static void emit_loop(struct generator *gen, const struct stmt *loop) {
   struct timer timer = stmt_timer(loop);
   bool keeps_time = timer.only_counts && gen->options->legacy;
   if (keeps_time && emit_calibrated_loop(gen, loop, timer))
     return;
   gen->frame.is_in_timer = keeps_time;
-  emit_turns(gen, loop, timer.only_counts);
+  emit_iterations(gen, loop, timer.only_counts);
   gen->frame.is_in_timer = false;
 }
 

@@ -6,7 +6,7 @@
 
 enum {
   /* LAC, ADDK, SACL, ZALS, SUBK with a long constant, and a taken branch. */
-  TI_CYCLES_PER_TURN = 10,
+  TI_CYCLES_PER_ITERATION = 10,
   /* Entering and leaving TI's full frame, without the call and the return. */
   TI_FRAME_CYCLES = 10,
 };
@@ -69,9 +69,9 @@ bool emit_calibrated_loop(struct generator *gen, const struct stmt *loop, struct
   struct place counter = local_place(gen, count.counter);
   LLVMValueRef first = emit_load(gen, counter);
   LLVMValueRef last = emit_final_count(gen, loop->value, count.step);
-  LLVMValueRef turns = count.step > 0 ? LLVMBuildSub(gen->builder, last, first, "")
-                                      : LLVMBuildSub(gen->builder, first, last, "");
-  build_machine_op(gen, MACHINE_SPIN, TI_CYCLES_PER_TURN + timer.nops, turns);
+  LLVMValueRef iterations = count.step > 0 ? LLVMBuildSub(gen->builder, last, first, "")
+                                           : LLVMBuildSub(gen->builder, first, last, "");
+  build_machine_op(gen, MACHINE_SPIN, TI_CYCLES_PER_ITERATION + timer.nops, iterations);
   emit_store(gen, counter, last);
   enter_block(gen, end);
   return true;

@@ -1,6 +1,6 @@
 /* Cycles by kind of memory.
  *
- * An instruction costs a figure for its timing class, its operands' memories and its passes n,
+ * An instruction costs a figure for its timing class, its operands' memories and its iterations n,
  * plus the wait states of each word fetched. Code on the external bus also competes with external
  * operands, and code in SARAM with operands in the same block. The formulas are those of TI's C5x
  * guide (SPRU056D); that the C2xx shares them is unverified. The guide has no on-chip memory with

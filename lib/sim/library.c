@@ -187,25 +187,11 @@ static bool close_scope(struct c2xx_sim *sim, struct scope *scope, const char *e
   return !sim->diag.errors;
 }
 
-/* Without -g every variable passes for an int, which would be the wrong value of a long. */
-static struct value evaluate(struct c2xx_sim *sim, struct scope *scope, const char *expression) {
-  const struct program *program = sim->setup.program;
-  const struct coff_symbol *symbol = program_find_symbol(program, expression);
-  const struct extent *variable =
-      symbol && !symbol->has_details ? program_variable_at(program, symbol->value) : NULL;
-  if (variable && variable->symbol == symbol && variable->size_words > 1)
-    diag_warning(&sim->diag, NOWHERE,
-                 "%s is taken for an int, but may be larger; build with -g, or give its type, as "
-                 "in *(long *)&%s",
-                 expression, expression);
-  return scope_evaluate(scope, expression);
-}
-
 bool c2xx_sim_read(struct c2xx_sim *sim, const char *expression, double *value) {
   if (!is_loaded(sim))
     return false;
   struct scope scope = open_scope(sim);
-  *value = value_convert(&scope, evaluate(sim, &scope, expression), &type_float).real;
+  *value = value_convert(&scope, scope_evaluate(&scope, expression), &type_float).real;
   return close_scope(sim, &scope, expression);
 }
 
@@ -213,7 +199,7 @@ bool c2xx_sim_write(struct c2xx_sim *sim, const char *expression, double value) 
   if (!is_loaded(sim))
     return false;
   struct scope scope = open_scope(sim);
-  value_assign(&scope, evaluate(sim, &scope, expression),
+  value_assign(&scope, scope_evaluate(&scope, expression),
                (struct value){.type = &type_float, .real = value});
   return close_scope(sim, &scope, expression);
 }
@@ -223,7 +209,7 @@ const char *c2xx_sim_evaluate(struct c2xx_sim *sim, const char *expression) {
     return NULL;
   struct scope scope = open_scope(sim);
   free(sim->json);
-  sim->json = value_json(&scope, evaluate(sim, &scope, expression));
+  sim->json = value_json(&scope, scope_evaluate(&scope, expression));
   return close_scope(sim, &scope, expression) ? sim->json : NULL;
 }
 

@@ -12,7 +12,7 @@ on_m0   .macro  mnemonic
         :mnemonic: *
         .endm
 
-; Three passes of an instruction.
+; Three iterations of an instruction.
 repeat  .macro  mnemonic,operands
         case    "RPT :mnemonic:"
         RPT     #2

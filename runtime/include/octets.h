@@ -1,4 +1,4 @@
-/* Numbers to and from rows of octets, in little-endian (le) or big-endian (be) order.
+/* Numbers to and from arrays of octets, in little-endian (le) or big-endian (be) order.
  *
  * A uint8_t has a word to itself, so no cast, union or memcpy can show the octets of a wider
  * object. This header is plain C, and gives the same results on a host. */

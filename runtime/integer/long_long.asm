@@ -60,7 +60,7 @@ result_address .macro
         SACH    *,AR1
         RET
 
-; Each shift takes a window of 64 bits from a row of 9 words on the stack: a, then its sign or
+; Each shift takes a window of 64 bits from a run of 9 words on the stack: a, then its sign or
 ; zeros, or for a left shift zeros, then a.
 ROW_WORDS .set  9
 

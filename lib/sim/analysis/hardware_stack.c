@@ -58,7 +58,7 @@ static void observe(void *context, const struct step *step) {
     stack->depth = 0;
   }
   /* The levels of a first frame that a kernel has built look live, but only the top one is. That
-   * shows only as the task begins, so a row of PSHDs is not counted until something else happens.
+   * shows only as the task begins, so a run of PSHDs is not counted until something else happens.
    */
   if (effect && (step->taken || step->instruction->op != ISA_PSHD))
     stack->deepest = MAX(stack->deepest, stack->depth + (effect < 0 && stack->depth));

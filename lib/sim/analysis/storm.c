@@ -1,8 +1,8 @@
-/* The interrupt storm: after every instruction, the worst that a correct handler could have done.
+/* --check=storm: after every instruction, does the worst that a correct ISR could have done.
  *
  * A handler that goes through I$$SAVE and I$$REST restores all but the words above AR1, the two
  * deepest hardware levels and ARB. No handler runs and no cycle passes; those are just destroyed.
- * So that it also tests programs that never enable interrupts, the storm has a mask of its own:
+ * So that it also tests programs that never enable interrupts, the check has a mask of its own:
  * clear as main begins, and from then on set and cleared whenever INTM is. */
 #include "analysis/analysis.h"
 

@@ -45,7 +45,8 @@ struct slot {
 
 /* step.c */
 
-/* Runs the instruction at PC, whatever it is, with all its passes, and shows it to the observers.
+/* Runs the instruction at PC, whatever it is, with all its iterations, and shows it to the
+ * observers.
  */
 void core_step(struct machine *machine);
 /* For when the memory map or the wait states change. */

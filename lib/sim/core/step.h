@@ -29,7 +29,7 @@ struct decoded {
 };
 
 enum step_kind {
-  STEP_INSTRUCTION, /* or one pass of a repeated one */
+  STEP_INSTRUCTION, /* or one iteration of a repeated one */
   STEP_INTERRUPT,   /* taken from the hardware; `operand` is the vector's number */
   STEP_SLEEP,       /* some cycles in IDLE */
   STEP_RESET,
@@ -51,8 +51,8 @@ struct step {
   uint16_t other_value;  /* the word that was read at `other_address` */
   bool taken;            /* it jumped */
   bool moved;            /* DMOV, LTD or MACD wrote the word after `address` */
-  uint32_t pass, passes; /* from 0; `passes` is 0 without RPT */
-  uint64_t cycles;       /* those of a repeat all count in its last pass */
+  uint32_t pass, passes; /* the iteration of an RPT, from 0, and their count; 0 without one */
+  uint64_t cycles;       /* those of a repeat all count in its last iteration */
   uint64_t raised_at;    /* when a maskable interrupt was requested; else NEVER */
 };
 

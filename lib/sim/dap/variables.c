@@ -177,14 +177,14 @@ static json_t *describe(struct adapter *a, const char *text_key, struct child ch
     json_object_set_new(entry, "indexedVariables", json_integer(value.type->count));
   if (parts && value.type->kind == TYPE_POINTER)
     value = value_pointed_to(&scope, value);
-  if (value.home == HOME_MEMORY)
+  if (value.storage == STORAGE_MEMORY)
     json_object_set_new(entry, "memoryReference", memory_reference(value.space, value.address));
   return entry;
 }
 
 static char format_of(struct reference parent, struct child child) {
   bool is_register = parent.kind == PERIPHERAL ||
-                     (parent.kind == CORE_REGISTERS && child.value.home == HOME_REGISTER);
+                     (parent.kind == CORE_REGISTERS && child.value.storage == STORAGE_REGISTER);
   return is_register ? 'x' : 0;
 }
 
@@ -290,9 +290,9 @@ json_t *handle_data_breakpoint_info(struct adapter *adapter, const json_t *argum
   else if (!find_child(adapter, arguments, &parent, &child))
     return NULL;
   struct value value = child.value;
-  if (value.home == HOME_SCATTERED && type_is_scalar(value.type) && value_exists(value))
+  if (value.storage == STORAGE_SCATTERED && type_is_scalar(value.type) && value_exists(value))
     value = value_at(value.type, value_word(value, 0).space, value_word(value, 0).address);
-  if (child.error || value.home != HOME_MEMORY || value.space != SPACE_DATA)
+  if (child.error || value.storage != STORAGE_MEMORY || value.space != SPACE_DATA)
     return json_pack(
         "{sn so}", "dataId", "description",
         json_text(child.error ? child.error : "only an object in data memory can be watched"));

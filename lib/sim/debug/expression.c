@@ -209,7 +209,7 @@ static struct value arithmetic(struct parser *p, enum infix_operation operation,
 }
 
 static struct value repeat(struct parser *p, struct value first, struct value count) {
-  if (first.home != HOME_MEMORY || count.integer < 1 || count.integer > ISA_SPACE_WORDS)
+  if (first.storage != STORAGE_MEMORY || count.integer < 1 || count.integer > ISA_SPACE_WORDS)
     scope_fail(p->scope, "@ needs an object in memory and a positive count");
   else
     first.type = type_derived(p->scope->arena, TYPE_ARRAY, first.type, count.integer);
@@ -240,7 +240,7 @@ static struct value apply(struct parser *p, enum infix_operation operation, stru
 }
 
 static struct value select_element(struct parser *p, struct value array, struct value index) {
-  if (array.home != HOME_SCATTERED || array.type->kind != TYPE_ARRAY)
+  if (array.storage != STORAGE_SCATTERED || array.type->kind != TYPE_ARRAY)
     return value_pointed_to(p->scope, apply(p, INFIX_ADD, array, index));
   const struct type *element = array.type->target;
   return value_part(array, element,
@@ -354,7 +354,20 @@ static struct value parse_assignment(struct parser *p) {
   return left;
 }
 
+/* Without -g every variable is taken for an int, which would be the wrong value of a long. */
+static void warn_of_unknown_type(const struct machine *m, const char *name) {
+  const struct coff_symbol *symbol = program_find_symbol(m->program, name);
+  const struct extent *variable =
+      symbol && !symbol->has_details ? program_variable_at(m->program, symbol->value) : NULL;
+  if (variable && variable->symbol == symbol && variable->size_words > 1)
+    diag_warning(m->diag, NOWHERE,
+                 "%s is taken for an int, but may be larger; build with -g, or give its type, as "
+                 "in *(long *)&%s",
+                 name, name);
+}
+
 struct value scope_evaluate(struct scope *scope, const char *text) {
+  warn_of_unknown_type(scope->machine, text);
   struct parser p = {.scope = scope, .rest = text};
   struct value value = parse_assignment(&p);
   looks_at(&p, "");

@@ -172,7 +172,7 @@ static void append_value(struct printer *printer, struct value value) {
     g_string_append(printer->out, "void");
   } else if (type->kind == TYPE_FUNCTION) {
     append_address(printer, SPACE_PROGRAM, value.address);
-  } else if (type->kind == TYPE_ARRAY && !printer->format && value.home == HOME_MEMORY &&
+  } else if (type->kind == TYPE_ARRAY && !printer->format && value.storage == STORAGE_MEMORY &&
              is_text(printer->scope->machine, value)) {
     g_string_append(printer->out,
                     string_text(printer->scope, value.space, value.address, type->count));

@@ -244,7 +244,7 @@ struct point *points_add_watchpoint(struct debugger *debugger, enum point_kind k
                                     const char *text) {
   struct point *point = new_point(debugger, kind, text);
   point->object = scope_evaluate(&debugger->scope, point->expression);
-  if (point->object.home != HOME_MEMORY || point->object.space != SPACE_DATA)
+  if (point->object.storage != STORAGE_MEMORY || point->object.space != SPACE_DATA)
     scope_fail(&debugger->scope, "only an object in data memory can be watched");
   else
     value_text(&debugger->scope, point->object, 0); /* to see that it can be read */

@@ -52,7 +52,7 @@ bool register_find(const char *name, struct value *value) {
   name = g_str_equal(name, "sp") ? "ar1" : g_str_equal(name, "fp") ? "ar0" : name;
   for (unsigned i = 0; cpu_registers[i].name; i++)
     if (g_ascii_strcasecmp(cpu_registers[i].name, name) == 0) {
-      *value = (struct value){.home = HOME_REGISTER, .address = i};
+      *value = (struct value){.storage = STORAGE_REGISTER, .address = i};
       value->type = cpu_registers[i].bits > ISA_WORD_BITS ? &type_long : &type_unsigned_int;
       return true;
     }

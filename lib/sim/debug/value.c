@@ -41,7 +41,8 @@ static uint64_t bits_of(struct value value) {
 }
 
 struct value value_at(const struct type *type, enum space space, uint16_t address) {
-  return (struct value){.type = type, .home = HOME_MEMORY, .space = space, .address = address};
+  return (struct value){
+      .type = type, .storage = STORAGE_MEMORY, .space = space, .address = address};
 }
 
 static unsigned words_holding(struct value value) {
@@ -50,11 +51,11 @@ static unsigned words_holding(struct value value) {
 }
 
 struct value value_optimized_out(const struct type *type) {
-  return (struct value){.type = type, .home = HOME_SCATTERED};
+  return (struct value){.type = type, .storage = STORAGE_SCATTERED};
 }
 
 struct value value_part(struct value whole, const struct type *type, unsigned offset_words) {
-  if (whole.home != HOME_SCATTERED)
+  if (whole.storage != STORAGE_SCATTERED)
     return value_at(type, whole.space, whole.address + offset_words);
   struct value part = value_optimized_out(type);
   if (whole.words && (uint64_t)offset_words + type->size_words <= whole.type->size_words)
@@ -63,13 +64,13 @@ struct value value_part(struct value whole, const struct type *type, unsigned of
 }
 
 struct word_home value_word(struct value value, unsigned index) {
-  if (value.home != HOME_SCATTERED)
+  if (value.storage != STORAGE_SCATTERED)
     return (struct word_home){true, value.space, value.address + index};
   return value.words && index < value.type->size_words ? value.words[index] : (struct word_home){0};
 }
 
 bool value_exists(struct value value) {
-  if (value.home != HOME_SCATTERED)
+  if (value.storage != STORAGE_SCATTERED)
     return true;
   unsigned left = 0, words = words_holding(value);
   for (unsigned i = 0; i < words; i++)
@@ -95,7 +96,7 @@ static uint64_t read_words(struct scope *scope, struct value value) {
 /* A pointer that comes from an object remembers the object's space. */
 static struct value pointer_to(struct scope *scope, struct value object,
                                const struct type *target) {
-  if (object.home != HOME_MEMORY)
+  if (object.storage != STORAGE_MEMORY)
     scope_fail(scope, "this value has no address");
   struct value pointer =
       value_of_integer(type_derived(scope->arena, TYPE_POINTER, target, 0), object.address);
@@ -117,10 +118,10 @@ struct value value_fetch(struct scope *scope, struct value value) {
     scope_fail(scope, "a value of type %s is not a number", type->name);
     return value_of_integer(&type_int, 0);
   }
-  if (value.home == HOME_NONE)
+  if (value.storage == STORAGE_NONE)
     return value;
-  uint64_t bits = value.home == HOME_REGISTER ? register_read(scope->machine, value.address)
-                                              : read_words(scope, value);
+  uint64_t bits = value.storage == STORAGE_REGISTER ? register_read(scope->machine, value.address)
+                                                    : read_words(scope, value);
   return value_of_bits(type, value.bit_count ? (uint64_t)extend(bits >> value.bit_offset,
                                                                 value.bit_count, type->is_signed)
                                              : bits);
@@ -158,9 +159,9 @@ uint64_t value_bits(struct scope *scope, struct value value) {
 
 void value_assign(struct scope *scope, struct value to, struct value from) {
   uint64_t bits = bits_of(value_convert(scope, from, to.type));
-  if (to.home == HOME_NONE)
+  if (to.storage == STORAGE_NONE)
     scope_fail(scope, "the left side of = is not an object");
-  bool has_words = to.home == HOME_MEMORY || to.home == HOME_SCATTERED;
+  bool has_words = to.storage == STORAGE_MEMORY || to.storage == STORAGE_SCATTERED;
   if (has_words && !scope->error) {
     uint64_t old = read_words(scope, to),
              mask = to.bit_count ? low_bits(to.bit_count) << to.bit_offset : UINT64_MAX;
@@ -168,7 +169,7 @@ void value_assign(struct scope *scope, struct value to, struct value from) {
   }
   if (scope->error)
     return;
-  if (to.home == HOME_REGISTER)
+  if (to.storage == STORAGE_REGISTER)
     register_write(scope->machine, to.address, bits);
   for (unsigned i = 0; has_words && i < words_holding(to); i++, bits >>= ISA_WORD_BITS)
     write_word(scope, value_word(to, i).space, value_word(to, i).address, bits);

@@ -26,7 +26,7 @@ struct type {
   const struct coff_symbol *tag;
 };
 
-enum home { HOME_NONE, HOME_MEMORY, HOME_REGISTER, HOME_SCATTERED };
+enum storage { STORAGE_NONE, STORAGE_MEMORY, STORAGE_REGISTER, STORAGE_SCATTERED };
 
 /* Where one word of an object is that the optimizer has taken apart. */
 struct word_home {
@@ -35,10 +35,10 @@ struct word_home {
   uint16_t address;
 };
 
-/* A scalar without a home has its value here; all others are read when they are needed. */
+/* A scalar without storage has its value here; all others are read when they are needed. */
 struct value {
   const struct type *type;
-  enum home home;
+  enum storage storage;
   enum space space;
   uint16_t address;               /* or the index in cpu_registers */
   const struct word_home *words;  /* if it is scattered; NULL if none of it is left */
@@ -144,7 +144,7 @@ bool value_exists(struct value value);
 struct word_home value_word(struct value value, unsigned index);
 /* Of a scalar, as memory would hold it. */
 uint64_t value_bits(struct scope *scope, struct value value);
-/* A scalar without a home; arrays and functions become pointers. */
+/* A scalar without storage; arrays and functions become pointers. */
 struct value value_fetch(struct scope *scope, struct value value);
 void value_assign(struct scope *scope, struct value to, struct value from);
 struct value value_convert(struct scope *scope, struct value value, const struct type *type);

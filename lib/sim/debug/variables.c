@@ -106,7 +106,7 @@ static struct value frame_object(struct scope *scope, struct mark mark) {
     is_whole &= words[i].exists;
   }
   return is_whole ? value_at(type, SPACE_DATA, address)
-                  : (struct value){.type = type, .home = HOME_SCATTERED, .words = words};
+                  : (struct value){.type = type, .storage = STORAGE_SCATTERED, .words = words};
 }
 
 static struct value marked_variable(struct scope *scope, struct mark mark) {
@@ -151,7 +151,7 @@ static struct value gather_parts(struct scope *scope, const struct coff_symbol *
       *word = (struct word_home){true, space_of(symbol), symbol->value + i};
     }
   }
-  return (struct value){.type = type, .home = HOME_SCATTERED, .words = words};
+  return (struct value){.type = type, .storage = STORAGE_SCATTERED, .words = words};
 }
 
 /* Names */

@@ -144,7 +144,7 @@ static void add_signal(struct vcd *vcd, const char *name) {
     return;
   }
   struct value object = scope_evaluate(&vcd->scope, name);
-  if (object.home != HOME_MEMORY || object.space != SPACE_DATA)
+  if (object.storage != STORAGE_MEMORY || object.space != SPACE_DATA)
     scope_fail(&vcd->scope, "it is neither a pin nor an object in data memory");
   else
     add_object(vcd, name, object);

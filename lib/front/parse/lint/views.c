@@ -1,4 +1,4 @@
-/* Finds code that takes a wider object for a row of octets, or the reverse: by a cast or by a
+/* Finds code that takes a wider object for an array of octets, or the reverse: by a cast or by a
  * union. Here each octet has a word to itself, so the two never lie over each other as they do on
  * other chips. */
 #include "parse/declarations.h"
