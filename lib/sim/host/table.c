@@ -14,12 +14,13 @@ enum { MAX_VALUES = 1 << 24, SURVEYED_LINES = 4096, MAX_LEADING_COLUMNS = 64 };
 
 #define ONE_COLUMN '\n' /* as a separator: no line has one */
 
-/* Without quotes, blanks, and empty fields at the end. A run of blanks is one separator. */
+/* Without quotes, blanks, and empty fields at the end. A run of blanks is one separator.
+ * A line of only "" is how a missing sample is written where there is one column. */
 static char **split_fields(const char *line, char separator) {
   GPtrArray *fields = g_ptr_array_new();
   g_autoptr(GString) field = g_string_new(NULL);
   bool quoted = false;
-  unsigned used = 0;
+  unsigned used = g_str_equal(line, "\"\"");
   do {
     if (*line == '"') {
       quoted = !quoted;
