@@ -44,6 +44,8 @@ c2xx_library(link c2xx_isa c2xx_coff c2xx_device c2xx_profile c2xx_spm)
 c2xx_library(sim c2xx_isa c2xx_device c2xx_coff c2xx_asm c2xx_hex c2xx_profile m)
 include(sim/library.cmake)
 
-c2xx_library(driver c2xx_irgen c2xx_opt c2xx_codegen c2xx_asm c2xx_link c2xx_coff llvm)
+c2xx_library(fit c2xx_link lpsolve m)
+
+c2xx_library(driver c2xx_irgen c2xx_opt c2xx_codegen c2xx_asm c2xx_link c2xx_fit c2xx_coff llvm)
 
 c2xx_library(compare c2xx_support m)

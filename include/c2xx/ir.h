@@ -36,6 +36,8 @@ enum ir_address_space {
 #define IR_ATTR_HANDLER "c2xx-interrupt" /* entered by an interrupt */
 #define IR_ATTR_RESET "c2xx-reset"       /* c_int0: sets up the stack, and has no caller */
 #define IR_ATTR_DEBUG "c2xx-debug" /* compiled with -g: TI's full frame and debug directives */
+/* For time, but no code is copied for that, as by inlining or unrolling. */
+#define IR_ATTR_LEAN "c2xx-lean"
 /* Registers that the function must leave alone: "6", "7" or "67". */
 #define IR_ATTR_RESERVED_REGISTERS "c2xx-reserved"
 /* Never active twice. The value names the only root that reaches the function; frames under one

@@ -23,6 +23,14 @@ struct link_input {
 /* See place.h. */
 struct place_options;
 
+/* What a link shows that is only tried, even if it fails. */
+struct link_trial {
+  unsigned program_words; /* as in struct link_totals; 0 if it failed before any layout */
+  bool overflows;         /* something had no room in its memory */
+  /* The caller's array, for the bound that each deadline is held against; 0 if there is none. */
+  uint64_t *bound_cycles;
+};
+
 /* What is left zero takes its default. What is set here wins over options among the inputs. Any
  * file named rts2xx.lib means ours, which is also searched last without being named. */
 struct link_request {
@@ -43,6 +51,7 @@ struct link_request {
   GBytes *whole_program;
   const GPtrArray *whole_program_parts;  /* those, of struct link_ir_object */
   const struct place_options *placement; /* NULL: sections stay where the commands put them */
+  struct link_trial *trial;              /* if set, the link fills it in and writes no file */
 };
 
 /* Words of the image. */

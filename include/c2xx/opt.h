@@ -10,7 +10,9 @@
 #ifndef C2XX_OPT_H
 #define C2XX_OPT_H
 
+#include "c2xx/arena.h"
 #include "c2xx/diag.h"
+#include "c2xx/variants.h"
 
 #include <llvm-c/Types.h>
 
@@ -32,6 +34,15 @@ struct opt_surroundings {
 
 /* Optimizes the whole program. */
 void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings);
+
+/* Before opt_program: gives the functions their variants, in place of the goals of their files. */
+void opt_set_variants(LLVMModuleRef module, const struct variant_choice *choice);
+
+/* Likewise: the function of that name, if there is one, is not to be inlined. */
+void opt_keep_out_of_line(LLVMModuleRef module, const char *symbol);
+
+/* Of struct source_function: all that have a body. */
+GPtrArray *opt_list_functions(LLVMModuleRef module, struct arena *arena);
 
 /* Before a link: another definition of `name` stands, and the module is to use that. */
 void opt_drop_definition(LLVMModuleRef module, const char *name);

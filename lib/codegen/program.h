@@ -181,7 +181,7 @@ struct function {
   bool returns_result; /* as the source says, and in ACC */
   bool returns_long_long;
 
-  bool optimizes, prefers_size, has_debug_info;
+  bool optimizes, prefers_size, is_lean, has_debug_info;
   bool is_handler, is_reset, is_private, is_recursive;
   bool calls_setjmp;    /* and so is not optimized, and shares no word between variables */
   bool has_fixed_frame; /* TI's full frame, with AR0 at rest */

@@ -53,6 +53,7 @@ static int finish(struct plan *plan, const struct manual *manual) {
   } else if (!plan->is_verbose || plan->inputs->len || plan->project_path) {
     if (plan->project_config && !plan->project_path)
       diag_error(&plan->diag, NOWHERE, "--config needs --project");
+    fit_settle_options(plan);
     if (plan->project_path && !plan_has_failed(plan))
       project_load(plan);
     if (!plan_has_failed(plan))

@@ -93,12 +93,18 @@ static void compile_at_link_time(struct plan *plan, struct link_input *inputs, u
   const struct link_survey *survey = link_survey(&plan->link, &plan->diag, plan->arena);
   if (survey && finish_named_objects(plan, survey, inputs) && !plan->diag.errors)
     survey = link_survey(&plan->link, &plan->diag, plan->arena);
-  if (plan->diag.errors || !survey->ir_objects->len)
+  if (plan->diag.errors)
     return;
-  plan->link.whole_program = link_time_compile(plan, survey, level);
-  plan->link.whole_program_parts = survey->ir_objects;
-  if (level == LEVEL_WHOLE_PROGRAM && plan->placement.mode == PLACE_DEFAULT)
+  LLVMModuleRef program = link_time_merge(plan, survey);
+  struct translation translation = link_time_translation(plan, survey, level);
+  plan->link.whole_program_parts = program ? survey->ir_objects : NULL;
+  if (plan->fits && !plan->diag.errors)
+    plan->link.whole_program = fit_compile(plan, program, &translation);
+  else if (program && !plan->diag.errors)
+    plan->link.whole_program = translate_to_object(plan, program, &translation);
+  if (program && level == LEVEL_WHOLE_PROGRAM && plan->placement.mode == PLACE_DEFAULT)
     plan->placement.mode = PLACE_STATIC;
+  LLVMDisposeModule(program);
 }
 
 static void print_totals(const struct link_totals *totals) {

@@ -63,7 +63,7 @@ static const char *const *names_of(struct plan *plan, GPtrArray *names) {
   return string_list(list);
 }
 
-GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, unsigned level) {
+LLVMModuleRef link_time_merge(struct plan *plan, const struct link_survey *survey) {
   LLVMModuleRef program = NULL;
   FOR_EACH (const struct link_ir_object, object, survey->ir_objects) {
     LLVMModuleRef module = link_time_load_ir(plan, object->name, object->contents);
@@ -74,6 +74,11 @@ GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, u
   }
   for (guint i = 0; program && i < survey->synonyms->len; i += 2)
     opt_identify(program, survey->synonyms->pdata[i], survey->synonyms->pdata[i + 1]);
+  return program;
+}
+
+struct translation link_time_translation(struct plan *plan, const struct link_survey *survey,
+                                         unsigned level) {
   struct translation translation = {
       .name = plan->output_path ? plan->output_path : "a.out",
       .settings = plan->settings,
@@ -85,8 +90,5 @@ GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, u
     translation.daram_words = survey->daram_words;
     translation.has_standard_runtime = survey->has_standard_runtime;
   }
-  GBytes *object =
-      program && !plan->diag.errors ? translate_to_object(plan, program, &translation) : NULL;
-  LLVMDisposeModule(program);
-  return object;
+  return translation;
 }

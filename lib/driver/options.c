@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { HELP_COLUMN = 26, MAX_WORDS = 0xFFFF };
+enum { HELP_COLUMN = 26, MAX_WORDS = 0xFFFF, MAX_BUDGET_WORDS = INT32_MAX };
 
 struct option;
 
@@ -192,6 +192,9 @@ static const struct option options[] = {
   {"-Otime", NULL, set_flag, SETTING(for_space), false, "prefer fewer cycles (the default)"},
   {"-Ospace", NULL, set_flag, SETTING(for_space), true, "prefer fewer words"},
   {"-Os", NULL, set_flag, SETTING(for_space), true, NULL},
+  {"--fit", NULL, set_flag, PLAN(fits), true, "at -O4, the fastest image that the link has room for"},
+  {"--fit", "WORDS", set_size, PLAN(budget_words), MAX_BUDGET_WORDS, "likewise, in at most that much program memory"},
+  {"--fit-report", "FILE", set_text, PLAN(fit_report_path), 0, "what each function got, as .json, .html or text"},
   {"--legacy", NULL, set_flag, SETTING(legacy), true, "keep what firmware tested only unoptimized relies on"},
   {"--no-legacy", NULL, set_flag, SETTING(legacy), false, "do not, even for a project"},
   {"--no_inline", NULL, set_flag, SETTING(no_inline), true, "expand only always_inline functions"},

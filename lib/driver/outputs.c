@@ -44,6 +44,7 @@ void output_check_names(struct plan *plan) {
   check_named(plan, named, plan->output_path);
   check_named(plan, named, plan->link.map_path);
   check_named(plan, named, plan->placement.model_path);
+  check_named(plan, named, plan->fit_report_path);
   if (plan->stage != STAGE_DEPENDENCIES) /* where -MF stands in for -o */
     check_named(plan, named, plan->dependencies.path);
   const GPtrArray *reports = plan->placement.reports;

@@ -95,6 +95,9 @@ struct plan {
   GPtrArray *library_folders;
   struct place_options placement;
   bool no_start_files, print_totals;
+  bool fits;             /* --fit */
+  unsigned budget_words; /* its number, or 0 */
+  const char *fit_report_path;
 
   const char *project_path, *project_config;
   GHashTable *ignored_options; /* those that have been reported */
@@ -215,8 +218,17 @@ struct coff_object *assemble_source(struct plan *plan, const struct input *sourc
 GBytes *link_time_placeholder(struct plan *plan, LLVMModuleRef module, const char *name);
 void link_time_store_ir(struct coff_object *object, GBytes *bitcode);
 LLVMModuleRef link_time_load_ir(struct plan *plan, const char *name, GBytes *contents);
-/* The one object for all of survey->ir_objects. */
-GBytes *link_time_compile(struct plan *plan, const struct link_survey *survey, unsigned level);
+/* One unoptimized module for all of survey->ir_objects, or NULL. */
+LLVMModuleRef link_time_merge(struct plan *plan, const struct link_survey *survey);
+struct translation link_time_translation(struct plan *plan, const struct link_survey *survey,
+                                         unsigned level);
+
+/* fit.c */
+/* Once all options are read: makes the level what --fit needs. */
+void fit_settle_options(struct plan *plan);
+/* The object for `program`, which may be NULL, as --fit chooses it. May turn placement off. */
+GBytes *fit_compile(struct plan *plan, LLVMModuleRef program,
+                    const struct translation *translation);
 
 /* build.c and image.c */
 void build_run(struct plan *plan);

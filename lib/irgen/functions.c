@@ -66,7 +66,7 @@ static void add_attributes(struct generator *gen, const struct function *functio
   } tags[] = {
       {ATTRIBUTE_INTERRUPT, IR_ATTR_HANDLER},   {ATTRIBUTE_RESET, IR_ATTR_RESET},
       {ATTRIBUTE_REENTRANT, IR_HINT_REENTRANT}, {ATTRIBUTE_STATIC_FRAME, IR_HINT_VOUCHED},
-      {ATTRIBUTE_TIME, IR_HINT_OWN_GOAL},
+      {ATTRIBUTE_TIME, IR_HINT_OWN_GOAL},       {ATTRIBUTE_SPACE, IR_HINT_OWN_GOAL},
   };
   ir_add_tag(value, "no-builtins", "");        /* no loop becomes a call of the C library */
   ir_add_flag(value, "null_pointer_is_valid"); /* address 0 is memory */

@@ -1,4 +1,5 @@
 /* A link, step by step. Each step reports all that it can before the link stops. */
+#include "c2xx/assessment.h"
 #include "c2xx/files.h"
 #include "c2xx/place.h"
 #include "input/input.h"
@@ -88,6 +89,8 @@ static struct link_totals totals_of(const struct link *link) {
 
 static void write_outputs(struct link *link, const struct coff_object *image,
                           const char *analyses) {
+  if (link->request->trial)
+    return;
   struct coff_object file = *image;
   file.version = link->settings.coff_version;
   g_autoptr(GBytes) bytes = coff_serialize(link->diag, &file);
@@ -103,7 +106,7 @@ static void write_outputs(struct link *link, const struct coff_object *image,
 /* The map shows what takes the room. */
 static void write_map_of_overflow(struct link *link) {
   struct diagnostics *diag = link->diag, silent = SILENT_DIAGNOSTICS;
-  if (!link->settings.map_path)
+  if (!link->settings.map_path || link->request->trial)
     return;
   link->diag = &silent;
   g_autoptr(GString) map = map_make(link, image_make(link), stacks_check(graph_recover(link)));
@@ -127,15 +130,25 @@ static bool lay_out(struct link *link) {
   return fits;
 }
 
+static void note_trial(const struct link *link, bool overflows) {
+  struct link_trial *trial = link->request->trial;
+  if (trial) {
+    trial->program_words = totals_of(link).program_words;
+    trial->overflows = overflows;
+  }
+}
+
 static void link_executable(struct link *link) {
   gather(link);
   if (link_failed(link))
     return;
   if (!lay_out(link)) {
+    note_trial(link, true);
     write_map_of_overflow(link);
     return;
   }
   struct placer *placer = place_link(link);
+  note_trial(link, false);
   layout_check(link);
   extents_check(link);
   struct coff_object *image = image_make(link);
@@ -179,4 +192,20 @@ bool link_run(const struct link_request *request, struct diagnostics *diag,
     *totals = totals_of(link);
   arena_free(arena);
   return succeeded;
+}
+
+const struct assessment *link_assess(const struct link_request *request, bool places,
+                                     struct arena *arena) {
+  struct arena *link_arena = arena_new();
+  struct link *link = link_open(request, &SILENT_DIAGNOSTICS, link_arena, false);
+  if (!link_failed(link))
+    gather(link);
+  const struct assessment *assessment = NULL;
+  if (!link_failed(link)) {
+    bool fits = lay_out(link);
+    link->earlier_errors = link->diag->errors;
+    assessment = place_assess(link, places && fits, arena);
+  }
+  arena_free(link_arena);
+  return assessment;
 }

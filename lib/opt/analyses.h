@@ -36,6 +36,8 @@ bool has_section(LLVMValueRef symbol);
 bool is_optimized(LLVMValueRef function);
 bool is_for_space(LLVMValueRef function);
 bool is_for_time(LLVMValueRef function);
+/* For time, and free to copy code for that, as by inlining and unrolling. */
+bool may_grow(LLVMValueRef function);
 unsigned size_in_words(LLVMModuleRef module, LLVMTypeRef type);
 /* Each user once for each of its uses. The caller frees the array. */
 GPtrArray *users_of(LLVMValueRef value);

@@ -108,7 +108,8 @@ static unsigned space_threshold(const struct summary *callee) {
 static unsigned threshold_of(const struct planner *planner, LLVMValueRef call) {
   LLVMValueRef callee = callee_of(call);
   unsigned threshold = space_threshold(summary_of(planner, callee));
-  if (is_for_space(function_of(call)) || ir_has_flag(callee, "cold"))
+  if (is_for_space(function_of(call)) || ir_has_tag(function_of(call), IR_ATTR_LEAN) ||
+      ir_has_flag(callee, "cold"))
     return threshold;
   threshold += (unsigned)MIN(heat_of(planner->heat, call) * THRESHOLD_PER_HEAT, MAX_THRESHOLD);
   return ir_has_flag(callee, "inlinehint") ? MAX(threshold, hinted_threshold) : threshold;

@@ -44,13 +44,17 @@ void note_bound_symbols(LLVMModuleRef module) {
   }
 }
 
+char *legal_name(LLVMValueRef symbol) {
+  const char *name = ir_name(symbol);
+  char *legal = g_strconcat(g_ascii_isalpha(*name) || *name == '_' ? "" : "C$", name, NULL);
+  return g_strcanon(legal, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '$');
+}
+
 /* LLVM numbers a name that is taken, after a dot. */
 static void legalize_name(LLVMValueRef symbol) {
   while (is_local(symbol)) {
-    const char *name = ir_name(symbol);
-    g_autofree char *legal =
-        g_strconcat(g_ascii_isalpha(*name) || *name == '_' ? "" : "C$", name, NULL);
-    if (g_str_equal(name, g_strcanon(legal, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '$')))
+    g_autofree char *legal = legal_name(symbol);
+    if (g_str_equal(ir_name(symbol), legal))
       return;
     ir_set_name(symbol, legal);
   }

@@ -41,6 +41,8 @@ bool take_split_offset(LLVMValueRef variable, unsigned *offset_words);
 
 /* linking_notes.c */
 
+/* Its name as the assembler takes it. The caller frees that. */
+char *legal_name(LLVMValueRef symbol);
 void add_note(LLVMModuleRef module, const struct note *note);
 /* Before optimizing: the globals whose definitions the code of the module may take in. */
 void note_bound_symbols(LLVMModuleRef module);

@@ -104,6 +104,10 @@ bool is_for_space(LLVMValueRef function) {
   return is_optimized(function) && ir_has_flag(function, "minsize");
 }
 
+bool may_grow(LLVMValueRef function) {
+  return is_for_time(function) && !ir_has_tag(function, IR_ATTR_LEAN);
+}
+
 bool is_for_time(LLVMValueRef function) {
   return is_optimized(function) && !ir_has_flag(function, "minsize");
 }

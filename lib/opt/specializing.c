@@ -21,7 +21,7 @@ static bool has_straight_loop_without_calls(LLVMValueRef function) {
 
 /* Whoever forbids inlining expects to find the function under its own name. */
 static bool is_worth_copying(const struct heat *heat, LLVMValueRef function) {
-  return is_for_time(function) && is_local(function) && !ir_has_flag(function, "noinline") &&
+  return may_grow(function) && is_local(function) && !ir_has_flag(function, "noinline") &&
          heat_of_function(heat, function) >= MIN_HEAT && !has_section(function) &&
          function_size(function) <= MAX_SIZE && has_straight_loop_without_calls(function);
 }

@@ -120,7 +120,7 @@ void thread_state_machines(LLVMModuleRef module, unsigned level) {
   struct arena *arena = arena_new();
   const struct heat *heat = find_heat(arena, module, level == LEVEL_WHOLE_PROGRAM);
   IR_FOR_FUNCTIONS (function, module)
-    if (is_for_time(function) && has_machine(arena, heat, function))
+    if (may_grow(function) && has_machine(arena, heat, function))
       ir_add_tag(function, TAG_THREADED, "");
   arena_free(arena);
   run_passes_on(module, is_chosen, "dce,dfa-jump-threading");

@@ -88,14 +88,18 @@ static void plan_for_time(struct arena *arena, const struct heat *heat, const st
     forbid(arena, loop);
 }
 
+static bool keeps_loops(LLVMValueRef function) {
+  return is_optimized(function) && !may_grow(function);
+}
+
 void plan_unrolling(LLVMModuleRef module, unsigned level) {
   struct arena *arena = arena_new();
   const struct heat *heat = find_heat(arena, module, level == LEVEL_WHOLE_PROGRAM);
   IR_FOR_FUNCTIONS (function, module) {
-    const GPtrArray *loops = is_for_time(function) ? find_loops(arena, function)->all : NULL;
+    const GPtrArray *loops = may_grow(function) ? find_loops(arena, function)->all : NULL;
     for (unsigned i = 0; loops && i < loops->len; i++)
       plan_for_time(arena, heat, loops->pdata[i]);
   }
   arena_free(arena);
-  visit_loops(module, is_for_space, forbid);
+  visit_loops(module, keeps_loops, forbid);
 }

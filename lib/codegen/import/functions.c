@@ -14,6 +14,7 @@ static struct block *block_of(struct importer *im, LLVMBasicBlockRef source) {
 static void read_attributes(struct importer *im, struct function *fn, LLVMValueRef source) {
   fn->optimizes = !has_attribute(source, LLVMAttributeFunctionIndex, "optnone");
   fn->prefers_size = has_attribute(source, LLVMAttributeFunctionIndex, "optsize");
+  fn->is_lean = string_attribute(im, source, IR_ATTR_LEAN);
   fn->has_debug_info = string_attribute(im, source, IR_ATTR_DEBUG);
   fn->is_handler = string_attribute(im, source, IR_ATTR_HANDLER);
   fn->is_reset = string_attribute(im, source, IR_ATTR_RESET);

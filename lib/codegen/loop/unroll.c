@@ -231,7 +231,7 @@ static bool has_variable_stride(const struct loop_job *job) {
 /* How many turns make a pass. Straight code may be twice as long, as it needs no counter. */
 static unsigned choose_factor(const struct loop_job *job) {
   unsigned size = body_size(job), budget = job->fn->module->options->unrolled_size;
-  if (job->fn->prefers_size || !size || size > budget)
+  if (job->fn->prefers_size || job->fn->is_lean || !size || size > budget)
     return 0;
   unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(budget / size) - 1));
   bool strides = has_variable_stride(job);

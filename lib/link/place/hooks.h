@@ -4,11 +4,15 @@
 
 #include "model.h"
 
+struct assessment;
 struct document;
 struct placer;
 
 /* Call with a complete layout, whether or not placement is on. Leaves a complete layout. */
 struct placer *place_link(struct link *link);
+
+/* In place of place_link, which it calls if `places`. The layout may have overflowed. */
+const struct assessment *place_assess(struct link *link, bool places, struct arena *arena);
 
 /* Stores the layout that profiling needs in the image, and writes the reports. Their page goes
  * on with `timing`, which may be NULL. */

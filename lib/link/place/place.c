@@ -17,7 +17,7 @@ static const enum spm_method methods[] = {[PLACE_METHOD_ILP] = SPM_EXACT,
                                           [PLACE_METHOD_GREEDY] = SPM_GREEDY,
                                           [PLACE_METHOD_FIRST_FIT] = SPM_FIRST_FIT};
 
-static void analyse(struct placer *placer) {
+void place_analyse(struct placer *placer) {
   placer->is_reserved = ARENA_ARRAY(placer->arena, bool, placer->link->device->memory_count);
   placer->graph = graph_recover(placer->link);
   if (placer->options->deadlines || placer->options->goal == PLACE_GOAL_WCET)
@@ -206,7 +206,7 @@ struct placer *place_link(struct link *link) {
   *placer = (struct placer){.link = link, .arena = link->arena, .options = options};
   items_collect(placer);
   if (is_on(options) || (options && (options->reports || options->model_path)))
-    analyse(placer);
+    place_analyse(placer);
   if (is_on(options) && !link_failed(link))
     choose_plan(placer);
   else if (options && !is_on(options) && (options->profiles || options->pins))

@@ -115,6 +115,8 @@ void stub_write(const struct placer *placer, const struct plan *plan, unsigned p
 
 /* place.c */
 
+/* Counts, and finds what may move. */
+void place_analyse(struct placer *placer);
 /* Corrects the plan's saving by what start-up then costs. Returns false if it does not fit. */
 bool place_try(struct placer *placer, struct plan *plan);
 /* For the present counts; NULL if none fits. */
@@ -122,6 +124,8 @@ struct plan *place_best_static(struct placer *placer);
 
 /* worst.c */
 
+/* Adds the worst path of what a deadline names to the counts. Returns false if it has no bound. */
+bool worst_count(struct placer *placer, const char *name);
 /* The ordinary plan, or one that suits the deadlines or the goal of wcet better. */
 struct plan *worst_improve(struct placer *placer, struct plan *ordinary);
 

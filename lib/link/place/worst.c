@@ -32,7 +32,7 @@ struct improver {
   GArray *aims;
   const struct values *values;
   GPtrArray *ordinary_uses, *worst_uses;
-  GHashTable *worst_table;
+  GHashTable *worst_table, *worst_calls;
 };
 
 static bool is_goal(const struct placer *placer) {
@@ -98,9 +98,24 @@ static void count_path(struct placer *placer, struct timing *timing, const struc
       for (unsigned i = 0; count > 0 && i < block->step_count; i++)
         count_step(placer, block->steps[i], &context->steps[block->steps[i]->index],
                    block->steps[i] == edge->from && edge->is_taken, count);
-      if (edge->calls && count > 0)
-        calls[path_callee(timing, context, edge, PATH_CALL)->index] += count;
+      if (!edge->calls || !(count > 0))
+        continue;
+      const struct context *callee = path_callee(timing, context, edge, PATH_CALL);
+      struct transfer call = {item_of(placer, edge->from->at.section),
+                              item_of(placer, callee->routine->entry.section), count};
+      calls[callee->index] += count;
+      if (call.from && call.to)
+        count_transfer(placer, placer->calls, call);
     }
+}
+
+bool worst_count(struct placer *placer, const char *name) {
+  struct timing *timing = timing_new(placer->timing_values);
+  const struct context *worst;
+  bool is_bounded = named_bound(timing, name, &worst).verdict == BOUNDED;
+  if (is_bounded)
+    count_path(placer, timing, worst, 1);
+  return is_bounded;
 }
 
 /* Adds the path to the worst uses, and leaves the ordinary counts as they are. */
@@ -116,7 +131,9 @@ static void add_path(struct improver *improver, struct timing *timing, const str
     counts_start(&counter);
     improver->worst_uses = counter.uses;
     improver->worst_table = counter.use_table;
+    improver->worst_calls = counter.calls;
   }
+  counter.calls = improver->worst_calls;
   counter.uses = improver->worst_uses;
   counter.use_table = improver->worst_table;
   count_path(&counter, timing, worst, weight);

@@ -1,5 +1,5 @@
 /* Making a document, and writing it as text. */
-#include "document.h"
+#include "c2xx/document.h"
 
 #include "c2xx/files.h"
 #include "c2xx/json_text.h"

@@ -1,5 +1,5 @@
 /* A document as one page that needs nothing else: no script, and no file beside it. */
-#include "document.h"
+#include "c2xx/document.h"
 
 #include "c2xx/text.h"
 

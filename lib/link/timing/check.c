@@ -26,10 +26,13 @@ const struct values *timing_values(struct graph *graph) {
   return values_find(graph, EFFORT_THOROUGH);
 }
 
-static void check_deadline(struct timing *timing, const struct timing_limit *deadline) {
+static void check_deadline(struct timing *timing, const GPtrArray *deadlines, unsigned index) {
+  const struct timing_limit *deadline = deadlines->pdata[index];
   struct graph *graph = timing->graph;
   const struct context *worst;
   struct bound bound = named_bound(timing, deadline->name, &worst);
+  if (graph->link->request->trial)
+    graph->link->request->trial->bound_cycles[index] = bound.cycles;
   if (bound.verdict == NO_PATH) {
     diag_error(graph->link->diag, NOWHERE, "--deadline: the program has no function '%s'",
                deadline->name);
@@ -81,7 +84,7 @@ const struct document *timing_check(struct graph *graph) {
   for (guint i = 0; options->timing_reports && i < options->timing_reports->len; i++)
     document_write(link->diag, options->timing_reports->pdata[i], report, document);
   for (guint i = 0; options->deadlines && i < options->deadlines->len; i++)
-    check_deadline(timing, options->deadlines->pdata[i]);
+    check_deadline(timing, options->deadlines, i);
   if (options->periods)
     check_periods(timing, options->periods);
   return document;

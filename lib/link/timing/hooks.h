@@ -2,8 +2,8 @@
 #ifndef C2XX_LINK_TIMING_HOOKS_H
 #define C2XX_LINK_TIMING_HOOKS_H
 
+#include "c2xx/document.h"
 #include "graph/graph.h"
-#include "report/document.h"
 
 /* The values of the graph, with the bounds of --loop-bounds. */
 const struct values *timing_values(struct graph *graph);

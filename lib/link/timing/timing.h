@@ -6,8 +6,8 @@
 #ifndef C2XX_LINK_TIMING_H
 #define C2XX_LINK_TIMING_H
 
+#include "c2xx/document.h"
 #include "c2xx/timing.h"
-#include "report/document.h"
 #include "values/values.h"
 
 /* A path starts at the entry or where interrupts go off, and ends at the return or where they come

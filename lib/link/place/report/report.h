@@ -2,8 +2,8 @@
 #ifndef C2XX_LINK_PLACE_REPORT_H
 #define C2XX_LINK_PLACE_REPORT_H
 
+#include "c2xx/document.h"
 #include "place/placer.h"
-#include "report/document.h"
 
 json_t *report_make(struct placer *placer);
 struct document *report_document(struct arena *arena, const json_t *report);

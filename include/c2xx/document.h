@@ -1,6 +1,6 @@
 /* A report for people, as text or as a page: sentences, and tables that are read from its JSON. */
-#ifndef C2XX_LINK_REPORT_DOCUMENT_H
-#define C2XX_LINK_REPORT_DOCUMENT_H
+#ifndef C2XX_DOCUMENT_H
+#define C2XX_DOCUMENT_H
 
 #include "c2xx/arena.h"
 #include "c2xx/diag.h"
