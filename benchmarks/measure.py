@@ -22,6 +22,7 @@ KERNEL_REFERENCE_CHECKS = "unwritten,stack,hardware-stack,storm,corners"
 # The C and the reference of a control routine have this data alike. It would only dilute the ratio.
 SHARED_TABLE = re.compile(r":_?table$")
 MAX_CYCLES = 100_000_000
+TRAINING_SEED = 0x5EED
 
 Figures = dict[str, int]  # "cycles" and "words"
 
@@ -56,9 +57,9 @@ def find_benchmarks() -> list[Benchmark]:
     return [Benchmark(folder) for folder in folders if folder.is_dir()]
 
 
-def call(folder: Path, *command: str | Path) -> str:
+def call(folder: Path, *command: str | Path, most_status: int = 0) -> str:
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if result.returncode:
+    if not 0 <= result.returncode <= most_status:
         line = " ".join(map(str, command))
         raise Failure(f"status {result.returncode} from {line}\n{result.stdout}{result.stderr}")
     return result.stdout
@@ -109,6 +110,16 @@ def build_arguments(benchmark: Benchmark, setting: str) -> list[str | Path]:
     callers = [source for source in benchmark.sources if source.name != "kernel.c"]
     reserved = ["--reserve=AR6", "--reserve=AR7"] * (benchmark.suite == "kernels")
     return [REFERENCES[setting], *reserved, *callers, reference]
+
+
+def train(tools: Path, benchmark: Benchmark, setting: str, profile: Path) -> None:
+    """Profiles a run on other inputs. Its digest is another, and so its status is 1."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        options = (f"-DSEED={TRAINING_SEED}", "--device=flat", "--spm=off", "-o", "a.out")
+        call(folder, tools / "c2xx-cc", *build_arguments(benchmark, setting), *options)
+        run = (f"--max-cycles={MAX_CYCLES}", f"--profile={profile}", "a.out")
+        call(folder, tools / "c2xx-sim", *run, most_status=1)
 
 
 def measure(tools: Path, benchmark: Benchmark, setting: str) -> Figures:

@@ -23,7 +23,9 @@ c2xx_library(ir c2xx_support llvm)
 
 c2xx_library(irgen c2xx_front c2xx_ir)
 
-c2xx_library(opt c2xx_ir)
+c2xx_library(profile c2xx_support c2xx_isa)
+
+c2xx_library(opt c2xx_ir c2xx_profile)
 
 c2xx_library(codegen c2xx_ir c2xx_isa c2xx_semantics m)
 
@@ -34,8 +36,6 @@ c2xx_library(hex c2xx_coff)
 c2xx_library(objdump c2xx_asm c2xx_hex)
 
 c2xx_library(load c2xx_hex c2xx_device)
-
-c2xx_library(profile c2xx_support c2xx_isa)
 
 c2xx_library(spm PkgConfig::GLib lpsolve)
 

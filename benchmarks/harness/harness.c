@@ -7,7 +7,12 @@
 
 enum { ROUNDS = 4 };
 
-static volatile uint16_t seed = 0xACE1;
+/* A profile is made with another seed, and so with other inputs and results. */
+#ifndef SEED
+#define SEED 0xACE1
+#endif
+
+static volatile uint16_t seed = SEED;
 static const void *volatile hidden;
 static uint32_t digest;
 

@@ -48,6 +48,14 @@ enum ir_address_space {
 #define IR_ATTR_PRIVATE_CALLS "c2xx-private-calls"
 /* Of a parameter, for ir_get_range(): its least and its greatest value. */
 #define IR_ATTR_RANGE "c2xx-range"
+/* From a profile, which also gives LLVM's branch weights: how often it is called in a run. */
+#define IR_ATTR_CALLS "c2xx-calls"
+/* The words that are worth spending to save a cycle in each call. None if it has a delay. */
+#define IR_ATTR_HEAT "c2xx-heat"
+/* A handler reaches it, so none of its code is cold. */
+#define IR_ATTR_URGENT "c2xx-urgent"
+/* For a profile to come: the work that one of its instructions stands for, if that is not 1. */
+#define IR_ATTR_PACE "c2xx-pace"
 
 /* Metadata, each a node of strings.
  *
@@ -62,6 +70,10 @@ enum ir_address_space {
 #define IR_METADATA_NO_ZERO "c2xx.nozero"
 /* On a global: it shares its section with no other, so that the linker can pad it. It is empty. */
 #define IR_METADATA_ALONE "c2xx.alone"
+/* On a function: its id in a profile (source_profile.h). */
+#define IR_METADATA_SOURCE "c2xx.source"
+/* On a branch, switch or select: "WAY ID/COUNTER" for each counter that one of its ways adds to. */
+#define IR_METADATA_COUNTERS "c2xx.counters"
 
 /* Named metadata of a module with code under --legacy. A function that the module does not define
  * may then return with any ARP. */

@@ -114,6 +114,15 @@ void ir_clear_range(LLVMValueRef load);
 /* Leaves both alone, and returns false, if nothing is known. */
 bool ir_get_range(LLVMValueRef value, int64_t *min, int64_t *max);
 
+/* How the runs of a branch, switch or select divide among its ways, as LLVM's branch weights. */
+
+/* Its successors; for a select, true and false; 0 for any other instruction. */
+unsigned ir_way_count(LLVMValueRef instruction);
+void ir_set_shares(LLVMValueRef branch, const double *weights);
+void ir_clear_shares(LLVMValueRef branch);
+/* They add up to 1. NULL if it has no weights; the caller frees them. */
+double *ir_get_shares(LLVMValueRef branch);
+
 /* Properties of a loop, on each branch that closes it. */
 
 /* `value` may be NULL. */

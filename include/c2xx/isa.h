@@ -217,4 +217,9 @@ const char *isa_status_bit_name(enum isa_op op);
 size_t isa_print_operands(const struct isa_instruction *instruction, const char *offset_text,
                           const char *constant_text, char *out, size_t size_bytes);
 
+/* A branch, call or return that has two ways on. */
+static inline bool isa_is_conditional(enum isa_op op) {
+  return op == ISA_BCND || op == ISA_BANZ || op == ISA_CC || op == ISA_RETC;
+}
+
 #endif

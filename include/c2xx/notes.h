@@ -31,6 +31,15 @@ enum note_kind {
   NOTE_CALL,     /* it calls `callee` `count` times */
   NOTE_PASS,     /* `count` times, it passes the address of `object` as `callee`'s `number` */
   NOTE_ADDRESS,  /* the program reaches the data word `number` by its address */
+  NOTE_MEASURED, /* a profile has steered it, by which it is called `count` times in a run */
+  NOTE_SHARE,    /* then its conditional branch `number` is taken in this share, `count`, of runs */
+
+  /* What a profile of the function `subject` says about the source (c2xx/source_profile.h) */
+  NOTE_SOURCE,    /* it is the source's function `object`, and has `number` conditional branches */
+  NOTE_PACE,      /* each of its instructions is `count` instructions' worth of work; else 1 */
+  NOTE_TAKEN,     /* taking its conditional branch `number` adds `count` to the counter `object` */
+  NOTE_NOT_TAKEN, /* passing it does */
+  NOTE_TABLED,    /* reading word `number` of its jump tables does */
 };
 
 struct note {

@@ -16,12 +16,20 @@
 
 #include <llvm-c/Types.h>
 
+struct source_profile;
+
 /* For IR that a user wrote: reports the first rule of ir.h that it breaks, against `path`. */
 void opt_check(LLVMModuleRef module, const char *path, struct diagnostics *diag);
 
+/* What --profile-use has read. */
+struct opt_profile {
+  const struct source_profile *counts; /* or NULL */
+  struct diagnostics *diag;            /* for the warning that they are stale */
+};
+
 /* Optimizes at `level`, 0 to 4, keeping everything that another object may use. Every module must
  * pass through this or opt_program once on its way to codegen, at level 0 too. */
-void opt_module(LLVMModuleRef module, unsigned level);
+void opt_module(LLVMModuleRef module, unsigned level, const struct opt_profile *profile);
 
 /* What the rest of a link does with the compiled program. Each list ends in NULL, has the names of
  * the assembler, and may hold some that the module does not define. */
@@ -33,7 +41,8 @@ struct opt_surroundings {
 };
 
 /* Optimizes the whole program. */
-void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings);
+void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings,
+                 const struct opt_profile *profile);
 
 /* Before opt_program: gives the functions their variants, in place of the goals of their files. */
 void opt_set_variants(LLVMModuleRef module, const struct variant_choice *choice);

@@ -1,21 +1,23 @@
-/* Execution profiles: what the simulator counts, and placement reads.
+/* Execution profiles: what the simulator counts, and the compiler and placement read.
  *
  * The linker stores a layout in every image: where each input section ("object") lies. With it the
  * recorder turns addresses into objects, so that a profile still applies after they have moved. A
  * profile holds counts, not times: with the instructions at hand, the linker can work out the
- * cycles of the same run for any other placement. Both formats are versioned JSON, described in
- * docs/placement.md. */
+ * cycles of the same run for any other placement. The layout also has probes, which turn the counts
+ * of branch instructions into those of the source (source_profile.h). Both formats are versioned
+ * JSON, described in docs/placement.md. */
 #ifndef C2XX_PROFILE_H
 #define C2XX_PROFILE_H
 
 #include "c2xx/diag.h"
+#include "c2xx/source_profile.h"
 
 #include <stdint.h>
 
 /* The image's unloaded blob that holds the layout. */
 #define PROFILE_LAYOUT_SECTION ".c2xx.layout"
 
-enum { PROFILE_VERSION = 1 };
+enum { PROFILE_VERSION = 2 };
 
 /* For an operand that an instruction does not have, or that lies in no object. */
 enum { PROFILE_NONE = -1 };
@@ -31,6 +33,7 @@ struct profile_object {
    * runs. Otherwise PROFILE_NONE. */
   int32_t loaded_at;
   uint64_t entries; /* how often control came from elsewhere to its first word */
+  double pace;      /* the work that one of its instructions stands for; 0 if it only waits */
 };
 
 /* One instruction with one combination of operand objects. */
@@ -47,10 +50,23 @@ struct profile_alternation {
   uint64_t count;
 };
 
+enum profile_event { PROFILE_ENTERED, PROFILE_TAKEN, PROFILE_NOT_TAKEN, PROFILE_READ };
+
+/* Each time that the event happens at a word of an object, `times` is added to a counter. */
+struct profile_probe {
+  int32_t object;
+  uint32_t offset_words;
+  enum profile_event event;
+  const char *function, *counter; /* as in source_profile.h */
+  uint32_t times;
+};
+
 /* Objects are referred to by their index. */
 struct profile {
   uint64_t cycles;
   GArray *objects, *sites, *alternations;
+  GArray *probes; /* of a layout */
+  struct source_profile *source;
   GStringChunk *strings;
 };
 
@@ -58,12 +74,14 @@ struct profile *profile_new(void);
 void profile_free(struct profile *profile);
 /* Copies the object and its names. */
 void profile_add_object(struct profile *profile, const struct profile_object *object);
+void profile_add_probe(struct profile *profile, const struct profile_probe *probe);
 
-/* The stored form. A layout is a profile with objects only. The caller frees the text. */
+/* The stored form. A layout is a profile without counts. The caller frees the text. */
 char *profile_format(const struct profile *profile);
 /* Reports text that is not a profile, or is a newer one, and returns NULL. */
 struct profile *profile_parse(struct diagnostics *diag, const char *path, const char *text,
                               size_t size_bytes);
+struct profile *profile_load(struct diagnostics *diag, const char *path);
 
 /* One executed instruction. RPT is one step, and all passes of the repeated instruction another. */
 struct profile_step {

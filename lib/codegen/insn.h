@@ -81,8 +81,9 @@ struct insn {
   uint8_t popped_words;       /* by a helper */
   uint8_t argument_registers; /* of a call */
 
-  struct block *target; /* of a branch within the function, once blocks are laid out */
-  GArray *cases;        /* of BACC */
+  struct block *target;   /* of a branch within the function, once blocks are laid out */
+  GArray *cases;          /* of BACC */
+  const struct way *ways; /* of a conditional one, by then: if it is taken, and if not */
   const char *text;
   struct source_line line;
   unsigned position;   /* see liveness.h */

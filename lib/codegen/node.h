@@ -50,6 +50,7 @@ enum form { FORM_NONE, FORM_LOW, FORM_SEXT, FORM_ZEXT, FORM_LONG };
 struct switch_case {
   uint32_t value;
   struct block *target;
+  const struct tally *tallies; /* of a TABLE */
 };
 
 struct node {
@@ -68,7 +69,8 @@ struct node {
   struct symbol *symbol;
   struct variable *variable;
   const char *text;
-  GArray *cases; /* of struct switch_case, in ascending order */
+  GArray *cases;          /* of struct switch_case, in ascending order */
+  const struct way *ways; /* of a SELECT: for true and for false; or NULL */
   struct facts facts;
   const struct facts *bounds; /* of a counter, from its loop; of a load or parameter, from opt */
   struct source_line line;

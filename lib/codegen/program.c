@@ -102,9 +102,21 @@ bool claim_daram_for(struct module *module, struct symbol *symbol) {
   return symbol->needs_daram = true;
 }
 
+/* In cycles of one call. */
+static double word_price(const struct function *fn) {
+  static const double usual = 1.0 / 8, highest = 64;
+  return fn->heat ? MIN(1 / fn->heat, fn->is_urgent ? usual : highest) : usual;
+}
+
+bool block_prefers_size(const struct function *fn, const struct block *block) {
+  static const double cold_heat = 0.2;
+  return fn->prefers_size ||
+         (fn->heat && !fn->is_urgent && fn->heat * block->frequency < cold_heat);
+}
+
 double code_cost(const struct function *fn, const struct block *block, double words,
                  double cycles) {
   if (fn->prefers_size) /* cycles only break ties */
     return words + cycles * MIN(block->frequency, 64) / 4096;
-  return words / 8 + cycles * block->frequency;
+  return words * word_price(fn) + cycles * block->frequency;
 }

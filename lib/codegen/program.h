@@ -119,13 +119,28 @@ struct inlined_call {
   unsigned depth; /* 1 for a call in the function's own source */
 };
 
+/* A counter of the source's profile (c2xx/source_profile.h), and what is added to it. */
+struct tally {
+  const char *counter;
+  unsigned times;
+  const struct tally *next;
+};
+
+/* One way on from a branch. */
+struct way {
+  double weight; /* beside the branch's others, as opt knows it; 0 if it does not */
+  double share;  /* of the branch's runs; made by cfg_analyze() */
+  const struct tally *tallies;
+};
+
 struct block {
   unsigned id;    /* for life */
   unsigned index; /* in the function's list */
   GPtrArray *predecessors, *successors;
+  GArray *ways; /* of struct way, one for each successor */
   struct node *first_node, *last_node;
   struct insn *first, *last;
-  double likelihood;  /* of the first of two successors; 0 if unknown */
+  double likelihood;  /* a guess for the first of two successors, if they have no weights; or 0 */
   double trip_count;  /* of the loop that it heads; 0 if unknown */
   unsigned most_runs; /* for each entry into that loop, as the source states it; or 0 */
   bool is_dead_end;   /* control never leaves it */
@@ -200,7 +215,13 @@ struct function {
   unsigned saved_words; /* between arguments and locals */
   int frame_register;   /* that a short frame falls back on: AR0, unless loops need that */
   int stride;           /* a constant that AR0 holds, to step other registers by; or 0 */
-  double frequency;     /* an estimate, for each run of the program */
+  double frequency;     /* its calls in a run of the program */
+
+  const char *source_id; /* in a profile; or NULL */
+  double pace;           /* see IR_ATTR_PACE */
+  bool is_measured;      /* a profile has given its calls, and the weights of its branches */
+  bool is_urgent;        /* none of it is cold, whatever they say */
+  double heat;           /* the words that a cycle in each call is worth; 0 if not measured */
 
   bool has_effects; /* its registers are allocated, so that `effects` holds */
   struct call_effects effects;
@@ -243,6 +264,9 @@ unsigned preserved_registers(const struct function *fn);
 bool claim_daram_for(struct module *module, struct symbol *symbol);
 /* The price of code in `block`. -Otime and -Ospace differ in these weights. */
 double code_cost(const struct function *fn, const struct block *block, double words, double cycles);
+
+/* The function's goal is space, or a profile shows that this part of it hardly runs. */
+bool block_prefers_size(const struct function *fn, const struct block *block);
 
 static inline bool has_variable_strides(const struct function *fn) {
   return fn->frame_register != FRAME_POINTER;
@@ -288,6 +312,10 @@ static inline struct block *successor(const struct block *block, unsigned index)
   return block->successors->pdata[index];
 }
 
+static inline struct way *way_at(const struct block *block, unsigned index) {
+  return &g_array_index(block->ways, struct way, index);
+}
+
 static inline struct block *predecessor(const struct block *block, unsigned index) {
   return block->predecessors->pdata[index];
 }
@@ -306,6 +334,11 @@ void swap_successors(struct block *block);
 /* Gives the successors of `from` to `to`, which has none. */
 void edges_transfer(struct block *from, struct block *to);
 unsigned predecessor_index(const struct block *block, const struct block *from);
+struct way *way_to(const struct block *from, const struct block *to);
+/* Lets the way also count for `tallies`, so many times over. */
+void way_count(struct arena *arena, struct way *way, const struct tally *tallies, unsigned times);
+/* Whether all of its two or more ways have weights. */
+bool has_weights(const struct block *block);
 
 /* graph/analyze.c: drops unreachable blocks; finds order, dominators, loops and frequencies. */
 void cfg_analyze(struct function *fn);

@@ -2,6 +2,8 @@
  * several go into one, which -o names. */
 #include "plan.h"
 
+#include "c2xx/source_profile.h"
+
 #include <llvm-c/Core.h>
 #include <string.h>
 
@@ -9,7 +11,7 @@
 static const char *unit_text(struct plan *plan, LLVMModuleRef module,
                              const struct translation *translation) {
   if (plan->stage >= STAGE_IR)
-    translate_optimize(module, translation);
+    translate_optimize(plan, module, translation);
   if (plan->stage == STAGE_ASSEMBLY)
     return translate_to_assembly(plan, module, translation);
   return arena_own(plan->arena, LLVMPrintModuleToString(module),
@@ -172,6 +174,10 @@ static bool check_plan(struct plan *plan) {
   if (plan->device_name || plan->stage == STAGE_IMAGE)
     plan->link.device = arena_own(plan->arena, device_load(&plan->diag, plan->device_name),
                                   (GDestroyNotify)device_free);
+  if (plan->placement.profiles && plan->stage >= STAGE_IR)
+    plan->counts =
+        arena_own(plan->arena, source_profile_load(&plan->diag, plan->placement.profiles),
+                  (GDestroyNotify)source_profile_free);
   return !plan->diag.errors;
 }
 

@@ -94,6 +94,7 @@ struct plan {
   struct link_request link; /* but for its inputs, device and folders */
   GPtrArray *library_folders;
   struct place_options placement;
+  const struct source_profile *counts; /* of the placement's profiles, or NULL */
   bool no_start_files, print_totals;
   bool fits;             /* --fit */
   unsigned budget_words; /* its number, or 0 */
@@ -195,7 +196,8 @@ struct translation {
 /* What the front end alone gives at the plan's stage: preprocessed text, nothing, or the tree. */
 const char *translate_to_text(struct plan *plan, const struct input *source);
 LLVMModuleRef translate_to_ir(struct plan *plan, const struct input *source);
-void translate_optimize(LLVMModuleRef module, const struct translation *translation);
+void translate_optimize(struct plan *plan, LLVMModuleRef module,
+                        const struct translation *translation);
 const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
                                   const struct translation *translation);
 /* Takes an unoptimized module all the way. At -O4 the object carries it too. */

@@ -142,12 +142,16 @@ bool translate_merge(struct plan *plan, LLVMModuleRef *unit, LLVMModuleRef modul
   return true;
 }
 
-void translate_optimize(LLVMModuleRef module, const struct translation *translation) {
+void translate_optimize(struct plan *plan, LLVMModuleRef module,
+                        const struct translation *translation) {
+  struct opt_profile profile = {plan->counts, &plan->diag};
   if (translation->outside_names)
-    opt_program(module, &(struct opt_surroundings){translation->outside_names,
-                                                   translation->unmaskable_names});
+    opt_program(
+        module,
+        &(struct opt_surroundings){translation->outside_names, translation->unmaskable_names},
+        &profile);
   else
-    opt_module(module, translation->level);
+    opt_module(module, translation->level, &profile);
 }
 
 const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
@@ -184,7 +188,7 @@ GBytes *translate_to_object(struct plan *plan, LLVMModuleRef module,
                             const struct translation *translation) {
   bool carries_ir = translation->level == LEVEL_WHOLE_PROGRAM && !translation->outside_names;
   g_autoptr(GBytes) bitcode = carries_ir ? opt_write_bitcode(module) : NULL;
-  translate_optimize(module, translation);
+  translate_optimize(plan, module, translation);
   const char *text = translate_to_assembly(plan, module, translation);
   g_autoptr(coff_object) object = text ? assemble_generated(plan, text, translation) : NULL;
   if (object && bitcode)

@@ -164,7 +164,7 @@ static void link_executable(struct link *link) {
     document_append_text(analyses, timing);
   }
   timing_store_stated(graph, image);
-  place_finish(placer, image, timing);
+  place_finish(placer, graph, image, timing);
   if (!link_failed(link))
     write_outputs(link, image, analyses->str);
 }

@@ -38,6 +38,8 @@ bool is_for_space(LLVMValueRef function);
 bool is_for_time(LLVMValueRef function);
 /* For time, and free to copy code for that, as by inlining and unrolling. */
 bool may_grow(LLVMValueRef function);
+/* Whether some of its code is there to take time. */
+bool has_delay(LLVMValueRef function);
 unsigned size_in_words(LLVMModuleRef module, LLVMTypeRef type);
 /* Each user once for each of its uses. The caller frees the array. */
 GPtrArray *users_of(LLVMValueRef value);

@@ -187,6 +187,15 @@ static double exit_trips(const struct flow_loop *loop, LLVMValueRef branch) {
   return NAN;
 }
 
+/* Weights are a mean over all copies of a loop, so a count in the code knows better. */
+static bool has_constant_count(const struct flow_loop *loop, LLVMValueRef branch) {
+  LLVMValueRef test = LLVMGetCondition(branch);
+  LLVMValueRef counter = counter_behind(loop, LLVMGetOperand(test, 0));
+  return counter && LLVMIsAConstantInt(LLVMGetOperand(test, 1)) &&
+         LLVMIsAConstantInt(incoming(loop, counter, false)) &&
+         loop->estimate->flow->nodes[loop->header].exit_count == 1;
+}
+
 static void find_trips(const struct block_estimate *estimate, LLVMTargetDataRef layout) {
   struct flow *flow = estimate->flow;
   g_autofree double *fewest = g_new0(double, flow->node_count);
@@ -194,32 +203,48 @@ static void find_trips(const struct block_estimate *estimate, LLVMTargetDataRef 
     struct flow_loop loop = {estimate, layout, flow->nodes[i].loop};
     if (loop.header == FLOW_NO_LOOP)
       continue;
-    double trips = exit_trips(&loop, LLVMGetBasicBlockTerminator(estimate->blocks[i]));
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(estimate->blocks[i]);
+    double trips = exit_trips(&loop, branch);
     if (!(trips >= 1 && trips <= MAX_TRIPS) || (fewest[loop.header] && trips > fewest[loop.header]))
       continue;
     fewest[loop.header] = trips;
+    flow->nodes[i].has_known_weights &= !has_constant_count(&loop, branch);
     /* With other exits, the count is only a limit. */
     bool ends_early = flow->nodes[loop.header].exit_count > 1 && trips > FLOW_USUAL_TRIPS;
     flow->nodes[loop.header].trips = ends_early ? sqrt(trips * FLOW_USUAL_TRIPS) : trips;
   }
 }
 
-struct block_estimate estimate_blocks(LLVMValueRef function) {
+static void add_edges(const struct block_estimate *estimate, unsigned from, bool is_weighted) {
+  LLVMValueRef end = LLVMGetBasicBlockTerminator(estimate->blocks[from]);
+  g_autofree double *shares = is_weighted ? ir_get_shares(end) : NULL;
+  estimate->flow->nodes[from].has_known_weights = shares;
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+    flow_add_weighted_edge(estimate->flow, from, block_number(estimate, LLVMGetSuccessor(end, i)),
+                           shares ? shares[i] : 0);
+}
+
+static struct block_estimate find_frequencies(LLVMValueRef function, bool is_weighted) {
   unsigned count = LLVMCountBasicBlocks(function);
   struct block_estimate estimate = {g_new(LLVMBasicBlockRef, count), g_hash_table_new(NULL, NULL),
                                     flow_new(count)};
   LLVMGetBasicBlocks(function, estimate.blocks);
   for (unsigned i = 0; i < count; i++)
     g_hash_table_insert(estimate.numbers, estimate.blocks[i], GUINT_TO_POINTER(i + 1));
-  for (unsigned i = 0; i < count; i++) {
-    LLVMValueRef end = LLVMGetBasicBlockTerminator(estimate.blocks[i]);
-    for (unsigned j = 0; j < LLVMGetNumSuccessors(end); j++)
-      flow_add_edge(estimate.flow, i, block_number(&estimate, LLVMGetSuccessor(end, j)));
-  }
+  for (unsigned i = 0; i < count; i++)
+    add_edges(&estimate, i, is_weighted);
   flow_find_loops(estimate.flow);
   find_trips(&estimate, LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)));
   flow_find_frequencies(estimate.flow);
   return estimate;
+}
+
+struct block_estimate estimate_blocks(LLVMValueRef function) {
+  return find_frequencies(function, true);
+}
+
+struct block_estimate guess_blocks(LLVMValueRef function) {
+  return find_frequencies(function, false);
 }
 
 void estimate_blocks_clear(struct block_estimate *estimate) {

@@ -1,4 +1,4 @@
-/* How often the blocks of a function are guessed to run, for estimate.c. */
+/* How often the blocks of a function run, by its branch weights and by guesses. */
 #ifndef C2XX_OPT_ESTIMATE_BLOCKS_H
 #define C2XX_OPT_ESTIMATE_BLOCKS_H
 
@@ -12,6 +12,8 @@ struct block_estimate {
 };
 
 struct block_estimate estimate_blocks(LLVMValueRef function);
+/* The same with no regard to branch weights. */
+struct block_estimate guess_blocks(LLVMValueRef function);
 void estimate_blocks_clear(struct block_estimate *estimate);
 
 /* For one call of its function. */

@@ -60,16 +60,6 @@ static void legalize_name(LLVMValueRef symbol) {
   }
 }
 
-static bool has_delay(LLVMValueRef function) {
-  IR_FOR_CODE (instruction, function) {
-    const char *text = ir_asm_text(instruction);
-    if (text ? g_str_has_prefix(text, IR_OP_DELAY) || g_str_has_prefix(text, IR_OP_SPIN)
-             : calls_name(instruction, IR_TIMER_MARK))
-      return true;
-  }
-  return false;
-}
-
 /* By TI's convention a long lies within a page. Assembly that defines one may have forgotten. */
 static bool is_foreign_long(LLVMValueRef variable) {
   LLVMTypeRef type = LLVMGlobalGetValueType(variable);

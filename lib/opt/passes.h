@@ -48,6 +48,26 @@ void add_note(LLVMModuleRef module, const struct note *note);
 void note_bound_symbols(LLVMModuleRef module);
 void add_linking_notes(LLVMModuleRef module);
 
+/* branch_sites.c */
+
+void name_functions(LLVMModuleRef module);
+void name_branches(LLVMValueRef function, bool is_raw);
+void label_branches(LLVMModuleRef module);
+
+/* profile_use.c */
+
+/* NULL without a profile. */
+struct profile_use *profile_use_new(struct arena *arena, const struct opt_profile *profile);
+void warn_of_stale_counts(const struct profile_use *use, LLVMModuleRef module);
+/* Right after name_branches(). */
+void weigh_branches(const struct profile_use *use, LLVMValueRef function);
+void state_calls(const struct profile_use *use, LLVMModuleRef module);
+
+/* heat.c */
+
+/* Tells the back end what is known of the calls and heat of each function. */
+void state_heat(LLVMModuleRef module, unsigned level);
+
 /* The passes, each explained at the top of the file of its name. */
 
 void pad_arrays(LLVMModuleRef module);
@@ -68,7 +88,7 @@ void drop_idle_masks(LLVMModuleRef module);
 void guard_polling_loops(LLVMModuleRef module);
 void pin_polled_accesses(LLVMModuleRef module);
 void plan_inlining(LLVMModuleRef module, unsigned level);
-void shrink_cold_functions(LLVMModuleRef module);
+void shrink_cold_functions(LLVMModuleRef module, unsigned level);
 void specialize_functions(LLVMModuleRef module, unsigned level);
 void name_sole_targets(LLVMModuleRef module);
 void propagate_ranges(LLVMModuleRef module);

@@ -33,9 +33,24 @@ static const char redundancy_passes[] =
 static const char sharing_passes[] = TIDY_WITH("sink-common-insts");
 static const char switch_table_passes[] = TIDY_WITH("switch-to-lookup");
 
+/* A profile of unoptimized code knows the raw branches, and any other those that are left after
+ * the local passes. */
+static void match_profile(LLVMModuleRef module, const struct profile_use *use, bool is_raw) {
+  IR_FOR_FUNCTIONS (function, module) {
+    if (LLVMIsDeclaration(function) || (is_optimized(function) ? is_raw && !use : !is_raw))
+      continue;
+    name_branches(function, is_raw);
+    if (use)
+      weigh_branches(use, function);
+  }
+}
+
 /* What every level needs. */
-static void prepare(LLVMModuleRef module) {
+static void prepare(LLVMModuleRef module, const struct profile_use *use) {
   check_rules(module, "before optimizing");
+  name_functions(module);
+  if (use)
+    warn_of_stale_counts(use, module);
   list_debug_variables(module);
   pad_arrays(module);
   separate_aliased_weak_symbols(module);
@@ -70,10 +85,8 @@ static void propagate_across_calls(LLVMModuleRef module) {
 }
 
 static void optimize_calls(LLVMModuleRef module, unsigned level) {
-  name_sole_targets(module);
   propagate_across_calls(module);
-  if (level == LEVEL_WHOLE_PROGRAM)
-    shrink_cold_functions(module);
+  shrink_cold_functions(module, level);
   plan_inlining(module, level);
   run_passes(module, inlining_passes);
   specialize_functions(module, level);
@@ -131,10 +144,16 @@ static void drop_hints(LLVMModuleRef module) {
   }
 }
 
-static void optimize(LLVMModuleRef module, unsigned level) {
+static void optimize(LLVMModuleRef module, unsigned level, const struct profile_use *use) {
   enter_ssa(module);
   run_passes_on(module, is_optimized, local_passes);
+  match_profile(module, use, false);
+  if (level > 1)
+    name_sole_targets(module);
+  if (use)
+    state_calls(use, module);
   if (level == 1) {
+    shrink_cold_functions(module, level);
     optimize_locally(module);
   } else {
     optimize_calls(module, level);
@@ -161,7 +180,7 @@ static void return_from_assembly(LLVMModuleRef module) {
   }
 }
 
-static void finish(LLVMModuleRef module) {
+static void finish(LLVMModuleRef module, unsigned level) {
   bring_constants_to_sections(module);
   run_passes(module, "elim-avail-extern,globaldce");
   pin_polled_accesses(module);
@@ -169,27 +188,40 @@ static void finish(LLVMModuleRef module) {
     return_from_assembly(module);
   add_linking_notes(module);
   mark_stated_loops(module);
+  label_branches(module);
+  state_heat(module, level);
   check_rules(module, "after optimizing");
 }
 
-void opt_module(LLVMModuleRef module, unsigned level) {
-  prepare(module);
+void opt_module(LLVMModuleRef module, unsigned level, const struct opt_profile *profile) {
+  struct arena *arena = arena_new();
+  const struct profile_use *use = profile_use_new(arena, profile);
+  prepare(module, use);
   note_bound_symbols(module);
   run_passes(module, "always-inline");
+  match_profile(module, use, true);
   if (level > 0)
-    optimize(module, level);
-  finish(module);
+    optimize(module, level, use);
+  else if (use)
+    state_calls(use, module);
+  finish(module, level);
   grant_private_calls(module);
+  arena_free(arena);
 }
 
-void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings) {
+void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundings,
+                 const struct opt_profile *profile) {
+  struct arena *arena = arena_new();
+  const struct profile_use *use = profile_use_new(arena, profile);
   mark_unmaskable_handlers(module, surroundings->unmaskable_names);
-  prepare(module);
+  prepare(module, use);
   run_passes(module, "always-inline");
   internalize(module, surroundings->outside_names);
-  optimize(module, LEVEL_WHOLE_PROGRAM);
+  match_profile(module, use, true);
+  optimize(module, LEVEL_WHOLE_PROGRAM, use);
   move_constant_tables(module);
-  finish(module);
+  finish(module, LEVEL_WHOLE_PROGRAM);
   grant_static_frames(module);
   grant_private_calls(module);
+  arena_free(arena);
 }

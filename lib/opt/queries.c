@@ -195,3 +195,13 @@ void move_before(LLVMValueRef instruction, LLVMValueRef place) {
   LLVMInsertIntoBuilder(builder, instruction);
   LLVMDisposeBuilder(builder);
 }
+
+bool has_delay(LLVMValueRef function) {
+  IR_FOR_CODE (instruction, function) {
+    const char *text = ir_asm_text(instruction);
+    if (text ? g_str_has_prefix(text, IR_OP_DELAY) || g_str_has_prefix(text, IR_OP_SPIN)
+             : calls_name(instruction, IR_TIMER_MARK))
+      return true;
+  }
+  return false;
+}

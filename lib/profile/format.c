@@ -1,6 +1,7 @@
-/* The stored form of a profile: JSON, with sites and alternations as rows of numbers. */
+/* The stored form of a profile: JSON, with sites, alternations and probes as rows. */
 #include "c2xx/profile.h"
 
+#include "c2xx/files.h"
 #include "c2xx/isa.h"
 #include "c2xx/json_text.h"
 
@@ -9,13 +10,15 @@
 #define FORMAT_NAME "c2xx-profile"
 
 /* Overlays and windows share addresses, but nothing real comes near this. */
-enum { MAX_TOTAL_WORDS = 64 * ISA_SPACE_WORDS };
+enum { MAX_TOTAL_WORDS = 64 * ISA_SPACE_WORDS, MAX_PROBE_TIMES = 1 << 16 };
 
 struct profile *profile_new(void) {
   struct profile *profile = g_new0(struct profile, 1);
   profile->objects = g_array_new(false, false, sizeof(struct profile_object));
   profile->sites = g_array_new(false, false, sizeof(struct profile_site));
   profile->alternations = g_array_new(false, false, sizeof(struct profile_alternation));
+  profile->probes = g_array_new(false, false, sizeof(struct profile_probe));
+  profile->source = source_profile_new();
   profile->strings = g_string_chunk_new(1024);
   return profile;
 }
@@ -26,6 +29,8 @@ void profile_free(struct profile *profile) {
   g_array_unref(profile->objects);
   g_array_unref(profile->sites);
   g_array_unref(profile->alternations);
+  g_array_unref(profile->probes);
+  source_profile_free(profile->source);
   g_string_chunk_free(profile->strings);
   g_free(profile);
 }
@@ -42,6 +47,14 @@ void profile_add_object(struct profile *profile, const struct profile_object *ob
   g_array_append_val(profile->objects, copy);
 }
 
+void profile_add_probe(struct profile *profile, const struct profile_probe *probe) {
+  struct profile_probe copy = *probe;
+  copy.function = keep_name(profile, probe->function);
+  copy.counter = keep_name(profile, probe->counter);
+  g_array_append_val(profile->probes, copy);
+  source_profile_count(profile->source, copy.function, copy.counter, 0);
+}
+
 static json_t *format_object(const struct profile_object *object) {
   json_t *json =
       json_pack("{ss ss sI sI sb si}", "name", object->name, "file", object->file, "words",
@@ -51,6 +64,8 @@ static json_t *format_object(const struct profile_object *object) {
     json_object_set_new(json, "loaded_at", json_integer(object->loaded_at));
   if (object->entries)
     json_object_set_new(json, "entries", json_integer((json_int_t)object->entries));
+  if (object->pace > 0)
+    json_object_set_new(json, "pace", json_real(object->pace));
   return json;
 }
 
@@ -62,6 +77,29 @@ static json_t *format_site(const struct profile_site *site) {
 static json_t *format_alternation(const struct profile_alternation *alternation) {
   return json_pack("[iiI]", alternation->entered, alternation->other,
                    (json_int_t)alternation->count);
+}
+
+static json_t *format_probes(const struct profile *profile) {
+  json_t *rows = json_array();
+  for (guint i = 0; i < profile->probes->len; i++) {
+    const struct profile_probe *probe = &g_array_index(profile->probes, struct profile_probe, i);
+    json_array_append_new(rows,
+                          json_pack("[iiissi]", probe->object, (int)probe->offset_words,
+                                    probe->event, probe->function, probe->counter, probe->times));
+  }
+  return rows;
+}
+
+static json_t *format_functions(const struct source_profile *source) {
+  json_t *functions = json_array();
+  FOR_EACH (const struct source_counts, function, source->functions) {
+    json_t *counters = json_object();
+    FOR_EACH (const char, name, function->counter_names)
+      json_object_set_new(counters, name, json_integer((json_int_t)source_count(function, name)));
+    json_array_append_new(functions, json_pack("{ss sb so}", "id", function->id, "interrupt",
+                                               function->serves_interrupt, "counters", counters));
+  }
+  return functions;
 }
 
 char *profile_format(const struct profile *profile) {
@@ -78,6 +116,9 @@ char *profile_format(const struct profile *profile) {
   json_t *root = json_pack("{ss si sI so so so}", "format", FORMAT_NAME, "version", PROFILE_VERSION,
                            "cycles", (json_int_t)profile->cycles, "objects", objects, "sites",
                            sites, "alternations", alternations);
+  json_object_set_new(root, "probes", format_probes(profile));
+  json_object_set_new(root, "work", json_integer((json_int_t)profile->source->work));
+  json_object_set_new(root, "functions", format_functions(profile->source));
   GString *text = g_string_new(NULL);
   json_text_append(text, root, JSON_COMPACT);
   json_decref(root);
@@ -101,12 +142,14 @@ static bool parse_object(struct profile *profile, json_t *json) {
   struct profile_object object = {0};
   json_int_t words, checksum, address, loaded_at = PROFILE_NONE, entries = 0;
   int in_program;
-  if (json_unpack(json, "{ss ss sI sI sb sI s?I s?I}", "name", &object.name, "file", &object.file,
-                  "words", &words, "checksum", &checksum, "program", &in_program, "address",
-                  &address, "loaded_at", &loaded_at, "entries", &entries) != 0)
+  if (json_unpack(json, "{ss ss sI sI sb sI s?I s?I s?F}", "name", &object.name, "file",
+                  &object.file, "words", &words, "checksum", &checksum, "program", &in_program,
+                  "address", &address, "loaded_at", &loaded_at, "entries", &entries, "pace",
+                  &object.pace) != 0)
     return false;
   if (address < 0 || address >= ISA_SPACE_WORDS || words < 0 || words > ISA_SPACE_WORDS - address ||
-      loaded_at < PROFILE_NONE || loaded_at >= ISA_SPACE_WORDS || !is_count(entries))
+      loaded_at < PROFILE_NONE || loaded_at >= ISA_SPACE_WORDS || !is_count(entries) ||
+      object.pace < 0 || object.pace > 1)
     return false;
   object.size_words = words;
   object.checksum = checksum;
@@ -141,10 +184,48 @@ static bool parse_alternation(struct profile *profile, json_t *json) {
   return is_object(profile, entered) && is_object(profile, other) && is_count(count);
 }
 
+static bool parse_probe(struct profile *profile, json_t *json) {
+  struct profile_probe probe;
+  int offset, event, times;
+  if (json_unpack(json, "[iiissi]", &probe.object, &offset, &event, &probe.function, &probe.counter,
+                  &times) != 0 ||
+      !is_object(profile, probe.object) || event < 0 || event > PROFILE_READ || times < 0 ||
+      times > MAX_PROBE_TIMES)
+    return false;
+  probe.offset_words = offset;
+  probe.event = event;
+  probe.times = times;
+  profile_add_probe(profile, &probe);
+  return probe.offset_words <
+         g_array_index(profile->objects, struct profile_object, probe.object).size_words;
+}
+
+static bool parse_function(struct profile *profile, json_t *json) {
+  const char *id, *name;
+  int serves_interrupt;
+  json_t *counters, *count;
+  if (json_unpack(json, "{ss sb so}", "id", &id, "interrupt", &serves_interrupt, "counters",
+                  &counters) != 0 ||
+      !json_is_object(counters))
+    return false;
+  source_profile_add(profile->source, id)->serves_interrupt |= serves_interrupt;
+  json_object_foreach (counters, name, count) {
+    if (!json_is_integer(count) || !is_count(json_integer_value(count)))
+      return false;
+    source_profile_count(profile->source, id, name, (double)json_integer_value(count));
+  }
+  return true;
+}
+
 static const struct list {
   const char *key;
   bool (*parse)(struct profile *profile, json_t *json);
-} lists[] = {{"objects", parse_object}, {"sites", parse_site}, {"alternations", parse_alternation}};
+  int first_version;
+} lists[] = {{"objects", parse_object, 1},
+             {"sites", parse_site, 1},
+             {"alternations", parse_alternation, 1},
+             {"probes", parse_probe, 2},
+             {"functions", parse_function, 2}};
 
 static bool parse_list(struct diagnostics *diag, const char *path, struct profile *profile,
                        json_t *root, const struct list *list) {
@@ -165,8 +246,9 @@ static bool parse_list(struct diagnostics *diag, const char *path, struct profil
 static bool parse_root(struct diagnostics *diag, const char *path, struct profile *profile,
                        json_t *root) {
   const char *format;
-  json_int_t version, cycles = 0;
-  if (json_unpack(root, "{ss sI s?I}", "format", &format, "version", &version, "cycles", &cycles) ||
+  json_int_t version, cycles = 0, work = 0;
+  if (json_unpack(root, "{ss sI s?I s?I}", "format", &format, "version", &version, "cycles",
+                  &cycles, "work", &work) ||
       strcmp(format, FORMAT_NAME) != 0) {
     diag_error(diag, IN_FILE(path), "not a profile; write one with c2xx-sim --profile=FILE");
     return false;
@@ -177,8 +259,10 @@ static bool parse_root(struct diagnostics *diag, const char *path, struct profil
     return false;
   }
   profile->cycles = MAX(cycles, 0);
+  profile->source->work = (double)MAX(work, 0);
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-    if (!parse_list(diag, path, profile, root, &lists[i]))
+    if (MAX(version, 1) >= lists[i].first_version &&
+        !parse_list(diag, path, profile, root, &lists[i]))
       return false;
   uint64_t total_words = 0;
   for (guint i = 0; i < profile->objects->len; i++)
@@ -203,4 +287,9 @@ struct profile *profile_parse(struct diagnostics *diag, const char *path, const 
     g_clear_pointer(&profile, profile_free);
   json_decref(root);
   return profile;
+}
+
+struct profile *profile_load(struct diagnostics *diag, const char *path) {
+  g_autofree char *text = file_read_text(diag, NOWHERE, path);
+  return text ? profile_parse(diag, path, text, strlen(text)) : NULL;
 }

@@ -18,6 +18,7 @@ struct profile_recorder {
   int32_t program_objects[ISA_SPACE_WORDS], data_objects[ISA_SPACE_WORDS];
   bool loads_overlay[ISA_SPACE_WORDS];
   struct chained_site *sites[ISA_SPACE_WORDS];
+  uint64_t program_reads[ISA_SPACE_WORDS];
   int32_t running;
   GArray *recent;          /* entered objects, the latest first */
   uint64_t **alternations; /* [entered][other]; a row is made when first needed */
@@ -141,6 +142,8 @@ void profile_record(struct profile_recorder *recorder, const struct profile_step
   site->executions++;
   site->taken += step->taken;
   site->passes += step->passes;
+  if (step->other_in_program)
+    recorder->program_reads[(uint16_t)step->other_address]++;
 }
 
 static void collect_alternations(const struct profile_recorder *recorder) {
@@ -155,6 +158,39 @@ static void collect_alternations(const struct profile_recorder *recorder) {
     }
 }
 
+static uint64_t count_events(const struct profile_recorder *recorder,
+                             const struct profile_probe *probe) {
+  const struct profile_object *object = object_at(recorder, probe->object);
+  unsigned address = object->address + probe->offset_words;
+  if (probe->event == PROFILE_ENTERED)
+    return object->entries;
+  if (probe->event == PROFILE_READ)
+    return recorder->program_reads[address];
+  uint64_t count = 0;
+  for (const struct chained_site *it = recorder->sites[address]; it; it = it->next)
+    if (it->site.code == probe->object)
+      count +=
+          probe->event == PROFILE_TAKEN ? it->site.taken : it->site.executions - it->site.taken;
+  return count;
+}
+
+/* The probes have then done their job, and stay out of the profile. */
+static void collect_source_counts(const struct profile_recorder *recorder) {
+  struct profile *profile = recorder->profile;
+  for (guint i = 0; i < profile->probes->len; i++) {
+    const struct profile_probe *probe = &g_array_index(profile->probes, struct profile_probe, i);
+    source_profile_count(profile->source, probe->function, probe->counter,
+                         (double)count_events(recorder, probe) * probe->times);
+  }
+  g_array_set_size(profile->probes, 0);
+  profile->source->work = 0;
+  for (guint i = 0; i < profile->sites->len; i++) {
+    const struct profile_site *site = &g_array_index(profile->sites, struct profile_site, i);
+    profile->source->work +=
+        object_at(recorder, site->code)->pace * (double)MAX(site->executions, site->passes);
+  }
+}
+
 bool profile_recorder_write(struct profile_recorder *recorder, struct diagnostics *diag,
                             uint64_t cycles, const char *path) {
   struct profile *profile = recorder->profile;
@@ -164,6 +200,7 @@ bool profile_recorder_write(struct profile_recorder *recorder, struct diagnostic
     for (const struct chained_site *site = recorder->sites[address]; site; site = site->next)
       g_array_append_val(profile->sites, site->site);
   collect_alternations(recorder);
+  collect_source_counts(recorder);
   g_autofree char *text = profile_format(profile);
   return file_write(diag, path, text, strlen(text));
 }

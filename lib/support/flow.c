@@ -1,13 +1,14 @@
-/* Static frequencies, after Wu and Larus (MICRO 1994), but with trip counts for probabilities.
+/* Frequencies after Wu and Larus, "Static Branch Frequency and Program Profile Analysis", 1994.
  *
  * An edge that goes backward in reverse postorder closes a loop. A header runs `trips` times for
- * each entry, and the entries leave by the exits in equal parts. Other branches split evenly,
- * except that the way into a loop is preferred. */
+ * each entry. Where nothing is known, the entries leave by the exits in equal parts, and other
+ * branches split evenly, except that the way into a loop is preferred. Exits with known weights
+ * decide the trips instead: one iteration is followed, to see how much of it leaves. */
 #include "c2xx/flow.h"
 
 enum { LOOP_ENTRY_WEIGHT = 8, MAX_PREHEADER_NODES = 12 };
 
-static const double max_frequency = 1e9;
+static const double max_frequency = 1e9, max_trips = 1e6;
 
 static unsigned length(const GArray *list) {
   return list ? list->len : 0;
@@ -43,8 +44,19 @@ void flow_free(struct flow *flow) {
 }
 
 void flow_add_edge(struct flow *flow, unsigned from, unsigned to) {
-  append(&flow->nodes[from].successors, to);
+  flow_add_weighted_edge(flow, from, to, 0);
+}
+
+void flow_add_weighted_edge(struct flow *flow, unsigned from, unsigned to, double weight) {
+  struct flow_node *node = &flow->nodes[from];
+  if (!node->successors)
+    node->successors = g_array_new(false, false, sizeof(struct flow_edge));
+  g_array_append_vals(node->successors, &(struct flow_edge){to, weight, 0}, 1);
   append(&flow->nodes[to].predecessors, from);
+}
+
+static unsigned successor(const struct flow_node *node, unsigned index) {
+  return flow_edge_at(node, index)->to;
 }
 
 static void find_order(struct flow *flow) {
@@ -57,8 +69,8 @@ static void find_order(struct flow *flow) {
     if (next == length(flow->nodes[node].successors)) {
       append(&finished, node);
       g_array_set_size(path, path->len - 1);
-    } else if (!visits[at(flow->nodes[node].successors, next)]) {
-      append(&path, at(flow->nodes[node].successors, next));
+    } else if (!visits[successor(&flow->nodes[node], next)]) {
+      append(&path, successor(&flow->nodes[node], next));
     }
   }
   for (unsigned i = finished->len; i-- > 0;) {
@@ -98,7 +110,7 @@ bool flow_loop_holds(const struct flow *flow, int header, unsigned node) {
 
 static void count_exits(struct flow *flow, const struct flow_node *node) {
   for (unsigned i = 0; i < length(node->successors); i++)
-    for (int loop = node->loop; !flow_loop_holds(flow, loop, at(node->successors, i));
+    for (int loop = node->loop; !flow_loop_holds(flow, loop, successor(node, i));
          loop = flow->nodes[loop].outer_loop)
       flow->nodes[loop].exit_count++;
 }
@@ -114,45 +126,109 @@ void flow_find_loops(struct flow *flow) {
 }
 
 /* Of an edge that stays in its loop: more if it leads straight into another. */
-static double edge_weight(const struct flow *flow, const struct flow_node *from, unsigned to) {
+static double guess_weight(const struct flow *flow, const struct flow_node *from, unsigned to) {
   for (unsigned step = 0; step < MAX_PREHEADER_NODES; step++) {
     const struct flow_node *node = &flow->nodes[to];
     if (node->loop == (int)to && node->order > from->order)
       return node->exit_count ? LOOP_ENTRY_WEIGHT : 1;
     if (length(node->successors) != 1 || length(node->predecessors) != 1)
       break;
-    to = at(node->successors, 0);
+    to = successor(node, 0);
   }
   return 1;
 }
 
-/* Of an edge that leaves loops: its part of the entries into the outermost of them. */
+static double weight_of(const struct flow *flow, const struct flow_node *from, unsigned index) {
+  const struct flow_edge *edge = flow_edge_at(from, index);
+  return edge->weight > 0 ? edge->weight : guess_weight(flow, from, edge->to);
+}
+
+static bool is_guessed_exit(const struct flow *flow, const struct flow_node *from, unsigned index) {
+  return !from->has_known_weights && !flow_loop_holds(flow, from->loop, successor(from, index));
+}
+
+/* Of an edge that leaves loops: its part of the runs of the outermost of them. */
 static double exit_frequency(const struct flow *flow, int loop, unsigned to) {
   while (!flow_loop_holds(flow, flow->nodes[loop].outer_loop, to))
     loop = flow->nodes[loop].outer_loop;
-  return flow->nodes[loop].entries / flow->nodes[loop].exit_count;
+  return flow->nodes[loop].frequency * flow->nodes[loop].exit_share;
 }
 
-static void pass_on(struct flow *flow, const struct flow_node *node) {
-  double total_weight = 0;
-  for (unsigned i = 0; i < length(node->successors); i++)
-    if (flow_loop_holds(flow, node->loop, at(node->successors, i)))
-      total_weight += edge_weight(flow, node, at(node->successors, i));
+static void divide_among_edges(const struct flow *flow, const struct flow_node *node) {
+  double total_weight = 0, staying = node->frequency;
   for (unsigned i = 0; i < length(node->successors); i++) {
-    unsigned to = at(node->successors, i);
-    if (flow->nodes[to].order > node->order)
-      flow->nodes[to].entries += flow_loop_holds(flow, node->loop, to)
-                                     ? node->frequency * edge_weight(flow, node, to) / total_weight
-                                     : exit_frequency(flow, node->loop, to);
+    struct flow_edge *edge = flow_edge_at(node, i);
+    if (is_guessed_exit(flow, node, i))
+      staying -= edge->frequency = exit_frequency(flow, node->loop, edge->to);
+    else
+      total_weight += weight_of(flow, node, i);
   }
+  staying = MAX(staying, node->frequency / 2);
+  for (unsigned i = 0; i < length(node->successors); i++)
+    if (!is_guessed_exit(flow, node, i))
+      flow_edge_at(node, i)->frequency = staying * weight_of(flow, node, i) / total_weight;
+}
+
+/* What enters a loop in its middle counts as entering at its header. */
+static unsigned entrance(const struct flow *flow, unsigned from, unsigned to) {
+  for (int loop = flow->nodes[to].loop; !flow_loop_holds(flow, loop, from);
+       loop = flow->nodes[loop].outer_loop)
+    to = loop;
+  return to;
+}
+
+/* Returns how much leaves the loop `within`. */
+static double pass_on(struct flow *flow, unsigned number, int within) {
+  const struct flow_node *node = &flow->nodes[number];
+  double leaving = 0;
+  divide_among_edges(flow, node);
+  for (unsigned i = 0; i < length(node->successors); i++) {
+    const struct flow_edge *edge = flow_edge_at(node, i);
+    if (!flow_loop_holds(flow, within, edge->to))
+      leaving += node->has_known_weights ? edge->frequency : flow->nodes[within].exit_share;
+    else if (flow->nodes[edge->to].order > node->order)
+      flow->nodes[entrance(flow, number, edge->to)].entries += edge->frequency;
+  }
+  return leaving;
+}
+
+/* Follows one iteration of a loop, or with FLOW_NO_LOOP one run of the whole graph. */
+static double follow(struct flow *flow, int loop) {
+  unsigned first = loop == FLOW_NO_LOOP ? 0 : flow->nodes[loop].order - 1;
+  double leaving = 0;
+  for (unsigned i = first; i < flow->reached->len; i++)
+    flow->nodes[at(flow->reached, i)].entries = i == first;
+  for (unsigned i = first; i < flow->reached->len; i++) {
+    unsigned number = at(flow->reached, i);
+    struct flow_node *node = &flow->nodes[number];
+    if (!flow_loop_holds(flow, loop, number))
+      continue;
+    bool repeats = node->loop == (int)number && node->loop != loop;
+    node->frequency = MIN(node->entries * (repeats ? node->trips : 1), max_frequency);
+    leaving += pass_on(flow, number, loop);
+  }
+  return leaving;
+}
+
+static void mark_known_exits(const struct flow *flow, const struct flow_node *node, bool *marks) {
+  for (unsigned i = 0; node->has_known_weights && i < length(node->successors); i++)
+    for (int loop = node->loop; !flow_loop_holds(flow, loop, successor(node, i));
+         loop = flow->nodes[loop].outer_loop)
+      marks[loop] = true;
 }
 
 void flow_find_frequencies(struct flow *flow) {
-  flow->nodes[0].entries = 1;
+  g_autofree bool *has_known_exit = g_new0(bool, flow->node_count);
   for (unsigned i = 0; i < flow->reached->len; i++) {
     struct flow_node *node = &flow->nodes[at(flow->reached, i)];
-    bool is_header = node->loop == (int)at(flow->reached, i);
-    node->frequency = MIN(node->entries * (is_header ? node->trips : 1), max_frequency);
-    pass_on(flow, node);
+    node->exit_share = node->exit_count ? 1 / node->trips / node->exit_count : 0;
+    mark_known_exits(flow, node, has_known_exit);
   }
+  for (unsigned i = flow->reached->len; i-- > 0;) {
+    unsigned header = at(flow->reached, i);
+    double leaving = has_known_exit[header] ? follow(flow, (int)header) : 0;
+    if (leaving > 0)
+      flow->nodes[header].trips = CLAMP(1 / leaving, 1, max_trips);
+  }
+  follow(flow, FLOW_NO_LOOP);
 }

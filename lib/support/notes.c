@@ -27,6 +27,13 @@ static const struct {
     [NOTE_CALLS_TYPE] = {"calls.type", "so"},
     [NOTE_ADDRESSES_UP] = {"addresses.up", "n"},
     [NOTE_ADDRESSES_DOWN] = {"addresses.down", "n"},
+    [NOTE_MEASURED] = {"spm.measured", "sc"},
+    [NOTE_SHARE] = {"spm.share", "snc"},
+    [NOTE_SOURCE] = {"profile.source", "son"},
+    [NOTE_PACE] = {"profile.pace", "sc"},
+    [NOTE_TAKEN] = {"profile.taken", "snoc"},
+    [NOTE_NOT_TAKEN] = {"profile.passed", "snoc"},
+    [NOTE_TABLED] = {"profile.tabled", "snoc"},
 };
 
 static const char **name_field(struct note *note, char field) {

@@ -26,8 +26,14 @@ static bool only_returns(const struct block *block) {
   return block->first && block->first->op == ISA_RET;
 }
 
+/* The final branch instruction keeps them, in its own order. */
+static void record_ways(struct function *fn, struct block *block, bool takes_second) {
+  struct way ways[] = {*way_at(block, takes_second), *way_at(block, !takes_second)};
+  block->last->ways = arena_copy(fn->arena, ways, sizeof ways);
+}
+
 /* Turns "if, call, join" into a conditional call. */
-static void make_conditional_call(struct block *block) {
+static void make_conditional_call(struct function *fn, struct block *block) {
   for (unsigned i = 0; block->last && block->last->op == ISA_BCND && i < 2; i++) {
     struct block *arm = successor(block, i), *other = successor(block, 1 - i);
     struct insn *call = arm->first;
@@ -39,6 +45,7 @@ static void make_conditional_call(struct block *block) {
     branch->op = ISA_CC;
     branch->constant = call->constant;
     branch->condition = i ? inverse_condition(branch->condition) : branch->condition;
+    record_ways(fn, block, i);
     edge_remove(block, arm);
   }
 }
@@ -108,11 +115,12 @@ static void emit_jump(struct function *fn, struct block *block, struct block *ta
 }
 
 /* Returns where control goes if the branch is not taken. */
-static struct block *aim_branch(struct block *block, struct block *taken, struct block *other,
-                                const struct block *next) {
+static struct block *aim_branch(struct function *fn, struct block *block, struct block *taken,
+                                struct block *other, const struct block *next) {
   struct insn *branch = block->last;
   bool turns = taken == next ||
                (other != next && (only_returns(other) || other->frequency > taken->frequency));
+  record_ways(fn, block, branch->op == ISA_BCND && turns);
   if (branch->op == ISA_BCND && turns) {
     struct block *was_taken = taken;
     branch->condition = inverse_condition(branch->condition);
@@ -139,7 +147,7 @@ static void write_jumps(struct function *fn, struct block *block, struct block *
   if (!cases && block->successors->len == 2 && taken == target && block->last->op == ISA_BCND)
     insn_remove(block->last);
   else if (!cases && block->successors->len == 2)
-    target = aim_branch(block, taken, target, next);
+    target = aim_branch(fn, block, taken, target, next);
   if (target != next)
     emit_jump(fn, block, target);
 }
@@ -150,7 +158,7 @@ void lay_out_blocks(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks)
     destination(block);
   FOR_EACH (struct block, block, fn->blocks)
-    make_conditional_call(block);
+    make_conditional_call(fn, block);
   cfg_analyze(fn);
   GPtrArray *order = order_blocks(fn);
   FOR_EACH (struct block, block, order)

@@ -8,6 +8,7 @@
 struct writer {
   struct module *module;
   GString *out;
+  GString *notes;      /* for the end of the file */
   GHashTable *sources; /* lines of text by file name */
   const char *debug_file;
   unsigned label_base;     /* of the function at hand */
@@ -22,6 +23,9 @@ void write_quoted(GString *out, const char *text);
 
 /* write_code.c */
 void write_function(struct writer *w, struct function *fn);
+
+/* write_probes.c */
+void write_probes(struct writer *w, const struct function *fn);
 
 /* write_data.c */
 void write_data(struct writer *w, struct symbol *symbol);

@@ -107,5 +107,6 @@ void write_function(struct writer *w, struct function *fn) {
     if (block->last && block->last->cases)
       write_table(w, fn, block->last);
   }
+  write_probes(w, fn);
   w->label_base += fn->block_count;
 }

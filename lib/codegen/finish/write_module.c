@@ -42,10 +42,10 @@ static int in_source_order(gconstpointer a, gconstpointer b) {
 }
 
 void write_module(struct module *module, GString *out) {
-  g_autoptr(GString) body = g_string_new(NULL);
+  g_autoptr(GString) body = g_string_new(NULL), notes = g_string_new(NULL);
   g_autoptr(GHashTable) sources =
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
-  struct writer w = {.module = module, .out = body, .sources = sources};
+  struct writer w = {.module = module, .out = body, .notes = notes, .sources = sources};
   g_ptr_array_sort(module->functions, in_source_order);
   FOR_EACH (struct function, fn, module->functions)
     write_function(&w, fn);
@@ -66,4 +66,5 @@ void write_module(struct module *module, GString *out) {
                              symbol->name);
   }
   g_string_append_len(out, body->str, (gssize)body->len);
+  g_string_append(out, notes->str);
 }

@@ -28,11 +28,12 @@ static void find_callees(struct function *fn) {
 }
 
 static void spread_frequency(struct function *fn) {
-  fn->frequency = CLAMP(fn->frequency, fn->is_handler ? HANDLER_FREQUENCY : 1, MAX_FREQUENCY);
+  if (!fn->is_measured)
+    fn->frequency = CLAMP(fn->frequency, fn->is_handler ? HANDLER_FREQUENCY : 1, MAX_FREQUENCY);
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
       struct function *callee = callee_of(node);
-      if (callee && !(callee->is_recursive && fn->is_recursive))
+      if (callee && !callee->is_measured && !(callee->is_recursive && fn->is_recursive))
         callee->frequency += fn->frequency * block->frequency;
     }
   }

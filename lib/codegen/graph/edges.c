@@ -8,6 +8,7 @@ struct block *cfg_add_block(struct function *fn) {
                           .index = fn->blocks->len,
                           .predecessors = arena_ptr_array(fn->arena),
                           .successors = arena_ptr_array(fn->arena),
+                          .ways = arena_array(fn->arena, sizeof(struct way)),
                           .frequency = 1};
   g_ptr_array_add(fn->blocks, block);
   return block;
@@ -24,8 +25,31 @@ unsigned predecessor_index(const struct block *block, const struct block *from) 
   return index_in(block->predecessors, from);
 }
 
-void edge_add(struct block *from, struct block *to) {
+struct way *way_to(const struct block *from, const struct block *to) {
+  return way_at(from, index_in(from->successors, to));
+}
+
+void way_count(struct arena *arena, struct way *way, const struct tally *tallies, unsigned times) {
+  for (const struct tally *it = tallies; it; it = it->next) {
+    struct tally tally = {it->counter, it->times * times, way->tallies};
+    way->tallies = arena_copy(arena, &tally, sizeof tally);
+  }
+}
+
+bool has_weights(const struct block *block) {
+  for (unsigned i = 0; i < block->ways->len; i++)
+    if (!way_at(block, i)->weight)
+      return false;
+  return block->ways->len > 1;
+}
+
+static void add_successor(struct block *from, struct block *to, struct way way) {
   g_ptr_array_add(from->successors, to);
+  g_array_append_val(from->ways, way);
+}
+
+void edge_add(struct block *from, struct block *to) {
+  add_successor(from, to, (struct way){0});
   g_ptr_array_add(to->predecessors, from);
 }
 
@@ -37,6 +61,7 @@ static void forget_predecessor(struct block *block, const struct block *from) {
 }
 
 void edge_remove(struct block *from, struct block *to) {
+  g_array_remove_index(from->ways, index_in(from->successors, to));
   g_ptr_array_remove(from->successors, to);
   forget_predecessor(to, from);
 }
@@ -62,7 +87,7 @@ struct block *edge_split(struct function *fn, struct block *from, struct block *
   replace_successor(from, to, middle);
   to->predecessors->pdata[predecessor_index(to, from)] = middle;
   g_ptr_array_add(middle->predecessors, from);
-  g_ptr_array_add(middle->successors, to);
+  add_successor(middle, to, (struct way){0});
   if (from->last_node) {
     struct builder b = {fn, middle, NULL, from->last_node->line};
     node_add(&b, OP_JUMP, 0, 0, NULL);
@@ -83,15 +108,19 @@ void swap_successors(struct block *block) {
   struct block *first = successor(block, 0);
   block->successors->pdata[0] = successor(block, 1);
   block->successors->pdata[1] = first;
+  struct way first_way = *way_at(block, 0);
+  *way_at(block, 0) = *way_at(block, 1);
+  *way_at(block, 1) = first_way;
   block->likelihood = block->likelihood ? 1 - block->likelihood : 0;
 }
 
 void edges_transfer(struct block *from, struct block *to) {
   FOR_EACH (struct block, next, from->successors) {
     next->predecessors->pdata[predecessor_index(next, from)] = to;
-    g_ptr_array_add(to->successors, next);
+    add_successor(to, next, *way_at(from, next_index));
   }
   g_ptr_array_set_size(from->successors, 0);
+  g_array_set_size(from->ways, 0);
   to->likelihood = from->likelihood;
   to->is_dead_end = from->is_dead_end;
   from->likelihood = 0;

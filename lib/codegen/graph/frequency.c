@@ -1,27 +1,14 @@
-/* How often each block runs, guessed from the shape of the graph. A loop turns as often as its trip
- * count says, and is left once for each time that it is entered. */
+/* How often each block runs, by the model of c2xx/flow.h. Where opt has given no weights, this adds
+ * what the back end has learned of trip counts and conditions. */
 #include "program.h"
+
+#include "c2xx/flow.h"
 
 static const double USUAL_TRIP_COUNT = 8;
 static const double MAX_TRIP_COUNT = 256; /* so that one long loop does not outweigh all else */
-static const double MAX_FREQUENCY = 1e12;
 static const double DEAD_END_SHARE = 1.0 / 64, LOOP_ENTRY_SHARE = 4;
 /* How likely a block on an edge is to need a jump: out of a loop, and to any other join. */
 static const double EXIT_JUMP_SHARE = 0.3, JOIN_JUMP_SHARE = 0.8;
-
-static double trips(const struct loop *loop) {
-  double known = loop->header->trip_count;
-  return known ? MIN(known, MAX_TRIP_COUNT) : USUAL_TRIP_COUNT;
-}
-
-static bool leaves_loop(const struct block *from, const struct block *to) {
-  return from->loop && !loop_contains(from->loop, to);
-}
-
-static double exit_frequency(const struct block *from) {
-  const struct loop *loop = from->loop;
-  return MIN(loop->header->frequency / trips(loop) / loop->exit_count, from->frequency / 2);
-}
 
 static bool enters_loop(const struct block *from, const struct block *to) {
   const struct block *header =
@@ -37,27 +24,17 @@ bool enters_any_loop(const struct block *from) {
   return false;
 }
 
-static double share(const struct block *from, const struct block *to) {
+static double guess_weight(const struct block *from, const struct block *to) {
   if (from->likelihood && from->successors->len == 2)
     return to == successor(from, 0) ? from->likelihood : 1 - from->likelihood;
   return to->is_dead_end ? DEAD_END_SHARE : enters_loop(from, to) ? LOOP_ENTRY_SHARE : 1;
 }
 
 double edge_frequency(const struct block *from, const struct block *to) {
-  if (to->predecessors->len == 1 && to->frequency >= 0)
+  if (to->predecessors->len == 1)
     return to->frequency;
-  if (from->successors->len == 1)
-    return from->frequency;
-  if (leaves_loop(from, to))
-    return exit_frequency(from);
-  double staying = from->frequency, shares = 0;
-  FOR_EACH (struct block, other, from->successors) {
-    if (leaves_loop(from, other))
-      staying = MAX(staying - exit_frequency(from), staying / 2);
-    else
-      shares += share(from, other);
-  }
-  return staying * share(from, to) / shares;
+  double share = from->successors->len > 1 ? way_to(from, to)->share : 1;
+  return from->frequency * (share ? share : 1.0 / from->successors->len);
 }
 
 /* Of those that come before it. */
@@ -70,18 +47,47 @@ struct block *hottest_predecessor(const struct block *block) {
   return best;
 }
 
+/* Weights are a mean over all copies of a loop, so a count in the code knows better. */
+static bool ends_counted_loop(const struct block *block) {
+  const struct loop *loop = block->loop;
+  bool exits = false;
+  FOR_EACH (struct block, to, block->successors)
+    exits |= loop && !loop_contains(loop, to);
+  return exits && loop->header->trip_count && loop->exit_count == 1;
+}
+
+static void add_edges(struct flow *flow, const struct block *from) {
+  bool is_known = has_weights(from) && !ends_counted_loop(from);
+  flow->nodes[from->index].has_known_weights = is_known;
+  FOR_EACH (struct block, to, from->successors)
+    flow_add_weighted_edge(flow, from->index, to->index,
+                           is_known ? way_at(from, to_index)->weight : guess_weight(from, to));
+}
+
+static double trips(const struct function *fn, const struct block *header) {
+  double known = header->trip_count;
+  return !known ? USUAL_TRIP_COUNT : fn->is_measured ? known : MIN(known, MAX_TRIP_COUNT);
+}
+
+static void take_frequencies(struct block *block, const struct flow_node *node) {
+  block->frequency = node->frequency;
+  for (unsigned i = 0; i < block->ways->len; i++)
+    way_at(block, i)->share =
+        node->frequency > 0 ? MIN(flow_edge_at(node, i)->frequency / node->frequency, 1) : 0;
+}
+
 void frequencies_estimate(struct function *fn) {
-  FOR_EACH (struct block, block, fn->blocks) {
-    double frequency = block == entry_block(fn);
-    block->frequency = -1;
-    FOR_EACH (struct block, from, block->predecessors) {
-      if (from->index < block->index)
-        frequency += edge_frequency(from, block);
-    }
-    if (block->loop && block->loop->header == block)
-      frequency *= trips(block->loop);
-    block->frequency = MIN(frequency, MAX_FREQUENCY);
-  }
+  struct flow *flow = flow_new(fn->blocks->len);
+  FOR_EACH (struct block, block, fn->blocks)
+    add_edges(flow, block);
+  flow_find_loops(flow);
+  FOR_EACH (struct block, block, fn->blocks)
+    if (!fn->is_measured || flow->nodes[block->index].exit_count)
+      flow->nodes[block->index].trips = trips(fn, block);
+  flow_find_frequencies(flow);
+  FOR_EACH (struct block, block, fn->blocks)
+    take_frequencies(block, &flow->nodes[block->index]);
+  flow_free(flow);
 }
 
 double cost_of_jump(const struct function *fn, const struct block *block) {

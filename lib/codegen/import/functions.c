@@ -88,7 +88,7 @@ static void import_switch(struct importer *im, LLVMValueRef source) {
   for (unsigned i = 1; i < LLVMGetNumSuccessors(source); i++) {
     struct value label = import_value(im, ir_switch_case_value(source, i));
     struct switch_case item = {selector.count > 1 ? i : label.parts[0]->value,
-                               block_of(im, LLVMGetSuccessor(source, i))};
+                               block_of(im, LLVMGetSuccessor(source, i)), NULL};
     g_array_append_val(cases, item);
     if (selector.count > 1)
       chosen = build_select(&im->b, integer_compare(&im->b, LLVMIntEQ, selector, label),
@@ -96,19 +96,6 @@ static void import_switch(struct importer *im, LLVMValueRef source) {
   }
   g_array_sort(cases, compare_cases);
   NODE_ADD(&im->b, OP_SWITCH, 0, chosen)->cases = cases;
-}
-
-/* From __builtin_expect. */
-static double likelihood_of(LLVMValueRef branch) {
-  LLVMValueRef node = ir_get_metadata(branch, "prof");
-  LLVMValueRef items[4];
-  unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
-  if (count < 3 || count > G_N_ELEMENTS(items))
-    return 0;
-  LLVMGetMDNodeOperands(node, items);
-  double taken = (double)constant_bits(items[count - 2]) + 1,
-         other = (double)constant_bits(items[count - 1]) + 1;
-  return CLAMP(taken / (taken + other), 0.02, 0.98);
 }
 
 static void import_terminator(struct importer *im, LLVMValueRef source) {
@@ -127,7 +114,6 @@ static void import_terminator(struct importer *im, LLVMValueRef source) {
     node_add(&im->b, block->is_dead_end ? OP_UNREACHABLE : OP_JUMP, 0, 0, NULL);
   } else if (opcode == LLVMBr) {
     NODE_ADD(&im->b, OP_BRANCH, 0, import_value(im, LLVMGetCondition(source)).parts[0]);
-    block->likelihood = likelihood_of(source);
   } else if (opcode == LLVMSwitch) {
     import_switch(im, source);
   } else {
@@ -165,6 +151,7 @@ static GPtrArray *import_graph(struct importer *im, LLVMValueRef function) {
       if (!to->predecessors->len || predecessor(to, to->predecessors->len - 1) != from)
         edge_add(from, to);
     }
+    import_ways(im, terminator, from);
   }
   cfg_analyze(im->b.fn);
   return sources;
@@ -201,6 +188,7 @@ void import_function(struct importer *im, LLVMValueRef source) {
   im->static_words = 0;
   im->b = (struct builder){.fn = fn};
   read_attributes(im, fn, source);
+  import_measurements(im, fn, source);
   g_autoptr(GPtrArray) sources = import_graph(im, source);
 
   im->b.block = entry_block(fn);

@@ -55,6 +55,12 @@ struct source_line line_of(struct importer *im, LLVMValueRef source);
 /* After the function's instructions. */
 void import_debug_variables(struct importer *im, LLVMValueRef source);
 
+/* ways.c */
+void import_measurements(struct importer *im, struct function *fn, LLVMValueRef source);
+/* Once `block` has its successors. */
+void import_ways(struct importer *im, LLVMValueRef terminator, struct block *block);
+struct value import_select(struct importer *im, LLVMValueRef source);
+
 /* frame_objects.c */
 void import_parameters(struct importer *im, LLVMValueRef source);
 LLVMValueRef adopt_parameter(struct importer *im, LLVMValueRef parameter, LLVMBasicBlockRef entry);

@@ -304,8 +304,7 @@ struct value import_operation(struct importer *im, LLVMValueRef source) {
   case LLVMICmp:
     return import_comparison(im, source);
   case LLVMSelect:
-    return value_select(&im->b, operand_of(im, source, 0).parts[0], operand_of(im, source, 1),
-                        operand_of(im, source, 2));
+    return import_select(im, source);
   case LLVMTrunc:
   case LLVMZExt:
   case LLVMSExt:

@@ -119,6 +119,8 @@ static void copy_block(struct unrolling *u, GHashTable *copies, struct block *bl
   u->b.block->likelihood = block->likelihood;
   FOR_EACH (struct block, to, block->successors)
     edge_add(u->b.block, g_hash_table_lookup(copies, to));
+  for (unsigned i = 0; i < block->ways->len; i++)
+    *way_at(u->b.block, i) = *way_at(block, i);
 }
 
 /* Ends in the copy of the latch, which comes last. */
@@ -152,6 +154,12 @@ static void join_state(struct unrolling *u, struct block *block, const GPtrArray
   u->b.block = block;
 }
 
+/* The way of the old latch that stays in the loop, or the one that leaves it. */
+static const struct way *old_way(const struct unrolling *u, bool stays) {
+  const struct loop *loop = u->job->loop;
+  return way_at(loop->latch, (successor(loop->latch, 0) == loop->header) != stays);
+}
+
 static void add_loop(struct unrolling *u, struct node *last_pass, unsigned factor) {
   struct function *fn = u->b.fn;
   struct block *header = cfg_add_block(fn), *after = cfg_add_block(fn);
@@ -163,11 +171,31 @@ static void add_loop(struct unrolling *u, struct node *last_pass, unsigned facto
   end_with_count(&before, &u->b, last_pass);
   edge_add(u->b.block, header);
   edge_add(u->b.block, after);
+  if (last_pass->op != OP_CONST) {
+    double turns =
+        old_way(u, false)->weight ? old_way(u, true)->weight / old_way(u, false)->weight + 1 : 0;
+    way_at(u->b.block, 0)->weight = turns ? MAX(turns / factor - 1, 0.1) : 0;
+    way_at(u->b.block, 1)->weight = turns > 0;
+    for (unsigned i = 0; i < 2; i++)
+      way_count(fn->arena, way_at(u->b.block, i), old_way(u, true)->tallies, factor);
+  }
   FOR_EACH (struct node, phi, phis)
     phi_append_arg(fn, phi, u->state->pdata[phi_index]);
   header->trip_count = last_pass->op == OP_CONST ? last_pass->value + 1 : 0;
   header->is_optimized = true;
   u->b.block = after;
+}
+
+/* A profile still gets the loop's turns and exits, from the test that has just been added. */
+static void count_turns(struct unrolling *u, unsigned turns, bool is_last) {
+  struct arena *arena = u->b.fn->arena;
+  if (turns)
+    way_count(arena, way_at(u->b.block, 0), old_way(u, true)->tallies, turns);
+  for (unsigned i = 0; is_last && i < 2; i++)
+    for (const struct tally *it = old_way(u, false)->tallies; it; it = it->next)
+      if (!old_way(u, true)->tallies ||
+          strcmp(it->counter, old_way(u, true)->tallies->counter) != 0)
+        way_count(arena, way_at(u->b.block, i), &(struct tally){it->counter, 1, NULL}, 1);
 }
 
 /* Adds `turns` turns, or a loop of passes of so many, if `condition` holds. */
@@ -176,6 +204,7 @@ static void add_if(struct unrolling *u, struct node *condition, unsigned turns, 
   struct block *then = cfg_add_block(fn), *join = cfg_add_block(fn);
   g_autoptr(GPtrArray) skipped = g_ptr_array_copy(u->state, NULL, NULL);
   end_with_branch(&u->b, condition, then, join);
+  count_turns(u, loops ? 0 : turns, loops);
   u->b.block = then;
   if (loops)
     add_loop(u, build_k(&u->b, OP_UDIV, build_k(&u->b, OP_SUB, u->job->last, turns - 1), turns),

@@ -8,6 +8,15 @@ static struct node *raw(struct builder *b, enum op op, struct node *x, struct no
   return NODE_ADD(b, op, op_infos[op].words == LIKE_ARGUMENT ? x->words : op_infos[op].words, x, y);
 }
 
+/* The first of two tests is taken to decide half of the cases that go its way. */
+static void divide_way(struct block *first, struct block *second, struct block *decided) {
+  struct way *early = way_to(first, decided), *late = way_to(second, decided);
+  double all = way_at(second, 0)->weight + way_at(second, 1)->weight;
+  late->weight /= 2;
+  *early = *late;
+  way_to(first, second)->weight = all - early->weight;
+}
+
 /* Replaces the branch of `block` by two: if `first` is `decides`, it goes where the branch would
  * have gone for `outcome`; else `second` is tested in a block of its own, which is returned. */
 static struct block *branch_twice(struct function *fn, struct block *block, struct node *first,
@@ -18,6 +27,7 @@ static struct block *branch_twice(struct function *fn, struct block *block, stru
   struct builder b = {fn, block, NULL, branch->line};
   next->dominator = block;
   end_with_branch(&b, first, decides ? decided : next, decides ? next : decided);
+  divide_way(block, next, decided);
   for (struct node *phi = decided->first_node; phi->op == OP_PHI; phi = phi->next)
     phi_append_arg(fn, phi, arg(phi, predecessor_index(decided, next)));
   set_arg(branch, 0, second);

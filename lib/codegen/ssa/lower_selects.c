@@ -80,6 +80,13 @@ static void gather(struct function *fn, struct node *first) {
   }
 }
 
+static void adopt_ways(struct function *fn, struct block *block, const struct way *ways) {
+  for (unsigned i = 0; i < 2; i++) {
+    way_at(block, i)->weight += ways[i].weight;
+    way_count(fn->arena, way_at(block, i), ways[i].tallies, 1);
+  }
+}
+
 static void lower_group(struct function *fn, struct node *first, struct node *last) {
   struct builder test = {fn, first->block, NULL, first->line};
   struct block *join = block_split_before(fn, last->next);
@@ -92,8 +99,11 @@ static void lower_group(struct function *fn, struct node *first, struct node *la
                                                                : 0;
   edge_add(test.block, arms[0]);
   edge_add(test.block, arms[1]);
+  const struct way *ways = NULL;
   for (struct node *select = first, *next; select != branch; select = next) {
     next = select->next;
+    if (select->ways && select->ways != ways)
+      adopt_ways(fn, test.block, ways = select->ways);
     struct node *phi = phi_new(fn, join, select->words);
     phi->facts = select->facts;
     set_arg(phi, 0, arg(select, 1));
@@ -157,6 +167,7 @@ static void shape_extreme(struct function *fn, struct node *select) {
   if (partner) {
     bool is_alike = picks_lesser(partner, x) == picks_lesser(test, x);
     set_arg(select, 0, build2(&b, partner->op, arg(partner, 0), arg(partner, 1)));
+    select->ways = is_alike ? select->ways : NULL;
     set_arg(select, 1, is_alike ? x : y);
     set_arg(select, 2, is_alike ? y : x);
     select->value ^= select->value && !is_alike ? SELECT_USUALLY_TRUE ^ SELECT_USUALLY_FALSE : 0;

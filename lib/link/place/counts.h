@@ -25,7 +25,10 @@ struct transfer {
 /* measured.c, guess.c */
 
 void measured_read(struct placer *placer);
-void measured_store_layout(const struct placer *placer, struct coff_object *image);
+/* Whether any of the code was compiled with a profile. */
+bool measured_steers_code(const struct link *link);
+void measured_store_layout(const struct placer *placer, const struct graph *graph,
+                           struct coff_object *image);
 /* Counts for the code that no profile has measured. */
 void guess_counts(struct placer *placer);
 

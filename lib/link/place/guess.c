@@ -147,7 +147,7 @@ static double find_scale(const struct traced_routine *routine) {
     executed += step->frequency * MAX(step->passes, 1);
     most = MAX(most, step->frequency);
   }
-  if (!routine->item->notes || most <= 1 || routine->is_endless)
+  if (!routine->item->notes || routine->item->notes->is_steered || most <= 1 || routine->is_endless)
     return 1;
   double scale = routine->item->notes->mean_frequency * routine->steps->len / executed;
   return scale > 0.5 && scale < 2 ? 1 : scale;

@@ -6,6 +6,7 @@
 
 struct assessment;
 struct document;
+struct graph;
 struct placer;
 
 /* Call with a complete layout, whether or not placement is on. Leaves a complete layout. */
@@ -16,6 +17,7 @@ const struct assessment *place_assess(struct link *link, bool places, struct are
 
 /* Stores the layout that profiling needs in the image, and writes the reports. Their page goes
  * on with `timing`, which may be NULL. */
-void place_finish(struct placer *placer, struct coff_object *image, const struct document *timing);
+void place_finish(struct placer *placer, const struct graph *graph, struct coff_object *image,
+                  const struct document *timing);
 
 #endif

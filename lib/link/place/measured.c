@@ -1,16 +1,15 @@
 /* Counts from profiles, and the layout that lets the simulator make them.
  *
  * A profile names instructions by section and offset, so it applies to a function only while that
- * has the same words. For one that has changed, only the number of its calls is used. */
+ * has the same words. For one that has changed, only the number of its calls is used; unless the
+ * profile has steered its compilation, and its notes hold the counts. */
 #include "plan.h"
+#include "tracing.h"
 
-#include "c2xx/files.h"
-#include "c2xx/profile.h"
+#include "probes.h"
 #include "sections.h"
 
 #define UNALLOCATED_NAME "(unallocated)"
-
-enum { MAX_NAMES_SHOWN = 3 };
 
 /* FNV-1a. */
 static uint32_t checksum(const struct place_item *item) {
@@ -31,7 +30,7 @@ static struct profile_object describe(const struct place_item *item) {
 }
 
 /* `section` is the item's own or a copy of it, and `stub` loads it if it is overlaid. */
-static void add_to_layout(struct profile *layout, const struct place_item *item,
+static void add_to_layout(struct probing *probing, const struct place_item *item,
                           const struct input_section *section, const struct input_section *stub) {
   struct profile_object object = describe(item);
   object.address = section_run_address(section).word;
@@ -40,7 +39,7 @@ static void add_to_layout(struct profile *layout, const struct place_item *item,
   object.size_words = MIN(object.size_words, (unsigned)ISA_SPACE_WORDS - object.address);
   if (stub)
     object.loaded_at = (int32_t)section_run_address(stub).word;
-  profile_add_object(layout, &object);
+  probing_add_object(probing, item->section, &object);
 }
 
 /* Shows up a program that uses memory which it has not asked for. */
@@ -61,23 +60,40 @@ static bool is_boot_data(const struct link *link, const struct input_section *se
   return section == link->boot_table || section == link->cinit;
 }
 
-void measured_store_layout(const struct placer *placer, struct coff_object *image) {
+void measured_store_layout(const struct placer *placer, const struct graph *graph,
+                           struct coff_object *image) {
   struct profile *layout = profile_new();
+  struct probing *probing = probing_new(graph, layout);
   add_unallocated(placer, layout);
   FOR_EACH (struct place_item, item, placer->items)
     if (item->section->segment && !is_boot_data(placer->link, item->section) &&
         !item->section->output->is_overlaid)
-      add_to_layout(layout, item, item->section, NULL);
+      add_to_layout(probing, item, item->section, NULL);
   if (placer->plan)
     FOR_EACH (struct berth, berth, placer->plan->berths) {
       guint number;
       if (g_ptr_array_find(placer->plan->phases, berth->phase, &number))
-        add_to_layout(layout, berth->item, berth->copy ? berth->copy : berth->item->section,
+        add_to_layout(probing, berth->item, berth->copy ? berth->copy : berth->item->section,
                       placer->plan->stubs[number]);
     }
+  probing_finish(probing);
   g_autofree char *text = profile_format(layout);
   coff_put_blob(image, PROFILE_LAYOUT_SECTION, PROFILE_VERSION, text, strlen(text));
   profile_free(layout);
+}
+
+static bool is_steered_object(const struct object *object) {
+  FOR_EACH (const struct note, note, object->notes)
+    if (note->kind == NOTE_MEASURED)
+      return true;
+  return false;
+}
+
+bool measured_steers_code(const struct link *link) {
+  FOR_EACH (const struct object, object, link->objects)
+    if (is_steered_object(object))
+      return true;
+  return false;
 }
 
 /* A profile's object as it is now. */
@@ -92,6 +108,7 @@ struct reading {
   GHashTable *items_by_name; /* of GPtrArray */
   struct match *matches;
   double weight;
+  bool has_steered_code;
 };
 
 static const struct profile_object *object_at(const struct reading *reading, unsigned index) {
@@ -162,13 +179,25 @@ static void add_alternation(const struct reading *reading, const struct profile_
     count_transfer(reading->placer, reading->placer->alternations, transfer);
 }
 
+static bool is_steered(const struct place_item *item) {
+  return item->notes && item->notes->is_steered;
+}
+
+/* The same code runs more or less often once its callers inline it otherwise. */
+static bool is_called_alike(const struct place_item *item, const struct profile_object *object) {
+  double before = (double)object->entries + 1, now = item->notes->entries + 1;
+  return now < 2 * before && before < 2 * now;
+}
+
 static void add_profile(struct reading *reading) {
   const struct profile *profile = reading->profile;
   for (unsigned i = 0; i < profile->objects->len; i++) {
     struct match match = reading->matches[i] = find_match(reading, object_at(reading, i));
     if (!match.item)
       continue;
-    match.item->is_measured |= match.is_unchanged;
+    if (is_steered(match.item) && reading->weight == 1)
+      reading->matches[i].is_unchanged &= is_called_alike(match.item, object_at(reading, i));
+    match.item->is_measured |= reading->matches[i].is_unchanged;
     match.item->has_entries = true;
     match.item->entries += reading->weight * (double)object_at(reading, i)->entries;
   }
@@ -178,27 +207,27 @@ static void add_profile(struct reading *reading) {
     add_alternation(reading, &g_array_index(profile->alternations, struct profile_alternation, i));
 }
 
+/* Steered code may call helpers and outlined fragments that the profiled code did not. */
+static bool follows_profile(const struct reading *reading, const struct place_item *item) {
+  return reading->has_steered_code && (code_is_runtime((struct position){item->section, 0}) ||
+                                       is_steered_object(item->section->object));
+}
+
 static void warn_if_stale(const struct reading *reading, const char *path) {
   struct placer *placer = reading->placer;
   g_autofree bool *is_covered = g_new0(bool, placer->items->len);
   for (unsigned i = 0; i < reading->profile->objects->len; i++)
     if (reading->matches[i].is_unchanged)
       is_covered[reading->matches[i].item->index] = true;
-  g_autoptr(GString) names = g_string_new(NULL);
-  unsigned count = 0;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
   FOR_EACH (struct place_item, item, placer->items) {
-    if (item->kind != ITEM_CODE || is_covered[item->index])
+    if (item->kind != ITEM_CODE || is_covered[item->index] || follows_profile(reading, item))
       continue;
-    if (count++ < MAX_NAMES_SHOWN)
-      g_string_append_printf(names, "%s%s", names->len ? ", " : "", item->name);
+    g_ptr_array_add(names, (char *)item->name);
     if (!g_ptr_array_find(placer->stale_items, item, NULL))
       g_ptr_array_add(placer->stale_items, item);
   }
-  if (count > MAX_NAMES_SHOWN)
-    g_string_append_printf(names, " and %u more", count - MAX_NAMES_SHOWN);
-  if (count)
-    diag_warning(placer->link->diag, IN_FILE(path),
-                 "the profile is stale: it has no counts for the present code of %s", names->str);
+  source_profile_warn_stale(placer->link->diag, IN_FILE(path), names);
 }
 
 static GHashTable *index_items(struct placer *placer) {
@@ -212,25 +241,28 @@ static GHashTable *index_items(struct placer *placer) {
   return table;
 }
 
-static struct profile *load_profile(struct diagnostics *diag, const char *path) {
-  g_autofree char *text = file_read_text(diag, NOWHERE, path);
-  return text ? profile_parse(diag, path, text, strlen(text)) : NULL;
-}
-
 /* Several profiles are runs of equal standing, and the counts are those of their mean. */
 void measured_read(struct placer *placer) {
   const GPtrArray *paths = placer->options->profiles;
   GHashTable *items_by_name = index_items(placer);
+  bool has_steered_code = measured_steers_code(placer->link);
   placer->stale_items = arena_ptr_array(placer->arena);
   for (unsigned i = 0; paths && i < paths->len; i++) {
-    struct profile *profile = load_profile(placer->link->diag, paths->pdata[i]);
+    struct profile *profile = profile_load(placer->link->diag, paths->pdata[i]);
     if (!profile)
       continue;
     g_autofree struct match *matches = g_new0(struct match, profile->objects->len);
-    struct reading reading = {placer, profile, items_by_name, matches, 1.0 / paths->len};
+    struct reading reading = {placer,  profile,          items_by_name,
+                              matches, 1.0 / paths->len, has_steered_code};
     add_profile(&reading);
     warn_if_stale(&reading, paths->pdata[i]);
     placer->profile_count++;
     profile_free(profile);
+  }
+  FOR_EACH (struct place_item, item, placer->items) {
+    if (is_steered(item) && !item->is_measured) {
+      item->has_entries = true;
+      item->entries = item->notes->entries;
+    }
   }
 }

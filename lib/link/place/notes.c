@@ -3,6 +3,7 @@
  * A note that makes no sense is passed over: its function is then judged by its machine code. */
 #include "tracing.h"
 
+#include "probes.h"
 #include "sections.h"
 #include "symbols.h"
 
@@ -64,10 +65,27 @@ static void keep(struct arena *arena, GPtrArray *list, const void *note, size_t 
 static struct function_notes *notes_of(struct arena *arena, struct place_item *function) {
   if (!function->notes) {
     function->notes = ARENA_NEW(arena, struct function_notes);
-    *function->notes = (struct function_notes){0, arena_ptr_array(arena), arena_ptr_array(arena),
-                                               arena_ptr_array(arena)};
+    *function->notes = (struct function_notes){.uses = arena_ptr_array(arena),
+                                               .calls = arena_ptr_array(arena),
+                                               .passes = arena_ptr_array(arena),
+                                               .taken_shares = arena_table(arena, NULL, NULL)};
   }
   return function->notes;
+}
+
+static void read_measured_note(struct arena *arena, struct place_item *function,
+                               const struct note *note) {
+  struct function_notes *notes = notes_of(arena, function);
+  if (note->kind == NOTE_MEASURED) {
+    notes->is_steered = true;
+    notes->entries = note->count;
+  } else if (note->kind == NOTE_SOURCE) {
+    notes->branches = find_conditional_branches(arena, function->section, note->number);
+  } else if (notes->branches && note->number < notes->branches->len) {
+    g_hash_table_insert(notes->taken_shares,
+                        GUINT_TO_POINTER(g_array_index(notes->branches, unsigned, note->number)),
+                        arena_copy(arena, &(double){MIN(note->count, 1)}, sizeof(double)));
+  }
 }
 
 static void read_note(const struct reader *reader, const struct note *note) {
@@ -87,6 +105,8 @@ static void read_note(const struct reader *reader, const struct note *note) {
     keep(arena, notes_of(arena, function)->calls, &call, sizeof call);
   else if (note->kind == NOTE_PASS)
     keep(arena, notes_of(arena, function)->passes, &call, sizeof call);
+  else if (note->kind == NOTE_MEASURED || note->kind == NOTE_SOURCE || note->kind == NOTE_SHARE)
+    read_measured_note(arena, function, note);
   else if (note->kind == NOTE_TIMED)
     item_hold_unless_pinned(function, "it has a delay, which would get shorter");
 }

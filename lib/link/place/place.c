@@ -209,15 +209,17 @@ struct placer *place_link(struct link *link) {
     place_analyse(placer);
   if (is_on(options) && !link_failed(link))
     choose_plan(placer);
-  else if (options && !is_on(options) && (options->profiles || options->pins))
+  else if (options && !is_on(options) &&
+           ((options->profiles && !measured_steers_code(link)) || options->pins))
     diag_warning(link->diag, NOWHERE, "%s moves nothing while placement is off; add --spm=static",
-                 options->profiles ? "--profile-use" : "--spm-pin");
+                 options->pins ? "--spm-pin" : "--profile-use");
   return placer;
 }
 
-void place_finish(struct placer *placer, struct coff_object *image, const struct document *timing) {
+void place_finish(struct placer *placer, const struct graph *graph, struct coff_object *image,
+                  const struct document *timing) {
   const struct place_options *options = placer->options;
-  measured_store_layout(placer, image);
+  measured_store_layout(placer, graph, image);
   if (!options || !(options->reports || options->model_path))
     return;
   /* With placement off, the reports show what there is to gain. */

@@ -80,10 +80,31 @@ static bool is_error_edge(const struct traced_routine *routine, const struct edg
          other->to->at.offset_words > edge->from->at.offset_words;
 }
 
+/* How often the branch is taken, by the profile that has steered the compiler; or NULL. */
+static const double *noted_share(const struct traced *step) {
+  const struct function_notes *notes = step->item->notes;
+  return notes ? g_hash_table_lookup(notes->taken_shares, GUINT_TO_POINTER(step->offset_words))
+               : NULL;
+}
+
+static void add_edges(const struct traced_routine *routine, struct flow *flow,
+                      const struct step_of_code *step) {
+  const double *share = noted_share(step_at(routine, step->index));
+  unsigned end = flow->node_count - 1; /* where a conditional return goes */
+  flow->nodes[step->index].has_known_weights = share;
+  for (const struct edge *edge = step->edges; edge; edge = edge->next) {
+    if (share)
+      flow_add_weighted_edge(flow, step->index, edge->to ? edge->to->index : end,
+                             MAX(edge->is_taken ? *share : 1 - *share, G_MINFLOAT));
+    else if (edge->to && !is_error_edge(routine, edge))
+      flow_add_edge(flow, step->index, edge->to->index);
+  }
+}
+
 static void trace_routine(struct placer *placer, const struct context *context) {
   const GPtrArray *steps = context->routine->steps;
   struct traced_routine *routine = traced_of(placer, context->routine);
-  struct flow *flow = flow_new(steps->len);
+  struct flow *flow = flow_new(steps->len + 1);
   bool has_unknown_count = false;
   FOR_EACH (struct step_of_code, step, steps) {
     struct traced traced = trace_step(placer, step, &context->steps[step->index]);
@@ -91,10 +112,9 @@ static void trace_routine(struct placer *placer, const struct context *context) 
     has_unknown_count = traced.op == ISA_RPT;
     traced.item = traced.item ? traced.item : routine->item;
     traced.item->kind = traced.item->in_program ? ITEM_CODE : traced.item->kind;
+    traced.taken_share = noted_share(&traced) ? *noted_share(&traced) : traced.taken_share;
     g_array_append_val(routine->steps, traced);
-    for (const struct edge *edge = step->edges; edge; edge = edge->next)
-      if (edge->to && !is_error_edge(routine, edge))
-        flow_add_edge(flow, step->index, edge->to->index);
+    add_edges(routine, flow, step);
   }
   flow_find_loops(flow);
   FOR_EACH (struct step_of_code, step, steps)
@@ -102,7 +122,7 @@ static void trace_routine(struct placer *placer, const struct context *context) 
       if (edge->to && flow->nodes[step->index].order && flow->nodes[edge->to->index].order)
         find_trips(routine, flow, edge, &context->steps[step->index]);
   flow_find_frequencies(flow);
-  for (unsigned i = 0; i < flow->node_count; i++) {
+  for (unsigned i = 0; i < steps->len; i++) {
     const struct flow_node *node = &flow->nodes[i];
     step_at(routine, i)->is_on_error_path = !node->order;
     step_at(routine, i)->frequency = node->order ? node->frequency : error_frequency;

@@ -31,6 +31,10 @@ struct call_note {
 struct function_notes {
   double mean_frequency;
   GPtrArray *uses, *calls, *passes;
+  bool is_steered; /* by a profile, which the counts then come from */
+  double entries;
+  const GArray *branches;   /* the offsets of its conditional branches, if they can be told */
+  GHashTable *taken_shares; /* by offset: double */
 };
 
 void notes_read(struct placer *placer);

@@ -1,0 +1,199 @@
+/* A profile's counts become branch weights, and a number of calls for each function.
+ *
+ * From there on, estimate_blocks.c and heat.c give measured figures to whoever asks, and guess only
+ * at the branches that the profile has missed. */
+#include "branch_sites.h"
+#include "heat.h"
+#include "passes.h"
+
+#include "c2xx/source_profile.h"
+
+/* Each way of a branch counts as taken this often besides, since another run may take it. */
+static const double UNSEEN_COUNT = 0.02;
+/* And where a handler leads, in this share of the runs, which is too much to count as cold. */
+static const double UNSEEN_INTERRUPT_SHARE = 1.0 / 32;
+
+struct profile_use {
+  struct arena *arena;
+  const struct source_profile *profile;
+  struct diagnostics *diag;
+  GHashTable *calls; /* by function: double */
+};
+
+struct profile_use *profile_use_new(struct arena *arena, const struct opt_profile *profile) {
+  if (!profile || !profile->counts)
+    return NULL;
+  struct profile_use use = {arena, profile->counts, profile->diag, arena_table(arena, NULL, NULL)};
+  return arena_copy(arena, &use, sizeof use);
+}
+
+static const struct source_counts *counts_of(const struct profile_use *use, LLVMValueRef function) {
+  g_autofree char *id = source_id_of(function);
+  return id ? source_profile_find(use->profile, id) : NULL;
+}
+
+/* By id, which outlives a function that a pass replaces. Negative if nothing is known. */
+static double *calls_of(const struct profile_use *use, LLVMValueRef function) {
+  const char *id = g_intern_string(arena_own(use->arena, source_id_of(function), g_free));
+  if (!g_hash_table_contains(use->calls, id))
+    g_hash_table_insert(use->calls, (void *)id,
+                        arena_copy(use->arena, &(double){SOURCE_NOT_COUNTED}, sizeof(double)));
+  return g_hash_table_lookup(use->calls, id);
+}
+
+static void raise_calls(const struct profile_use *use, LLVMValueRef function, double calls) {
+  double *known = calls_of(use, function);
+  *known = MAX(*known, calls);
+}
+
+static void *target_of(LLVMValueRef branch, unsigned way) {
+  return LLVMIsASwitchInst(branch) ? (void *)LLVMGetSuccessor(branch, way)
+                                   : GUINT_TO_POINTER(way + 1);
+}
+
+static bool is_impossible(LLVMValueRef branch, unsigned way) {
+  return LLVMIsASwitchInst(branch) &&
+         LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, way)));
+}
+
+/* Fills in the count of each way, and returns whether all are known. The cases of a switch that
+ * lead to one place were counted as one, and get equal parts. */
+static bool read_counts(const struct source_counts *function, LLVMValueRef branch, double *counts) {
+  struct target {
+    double count;
+    unsigned ways;
+    bool is_counted;
+  };
+  g_autoptr(GHashTable) targets = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  for (unsigned way = 0; way < ir_way_count(branch); way++) {
+    g_autofree char *counter = counter_of(branch, way);
+    double count = counter ? source_count(function, counter) : SOURCE_NOT_COUNTED;
+    if (!g_hash_table_contains(targets, target_of(branch, way)))
+      g_hash_table_insert(targets, target_of(branch, way), g_new0(struct target, 1));
+    struct target *target = g_hash_table_lookup(targets, target_of(branch, way));
+    *target = (struct target){target->count + MAX(count, 0), target->ways + 1,
+                              target->is_counted || count >= 0 || is_impossible(branch, way)};
+  }
+  for (unsigned way = 0; way < ir_way_count(branch); way++) {
+    const struct target *target = g_hash_table_lookup(targets, target_of(branch, way));
+    if (!target->is_counted)
+      return false;
+    counts[way] = target->count / target->ways;
+  }
+  return true;
+}
+
+/* Returns how often the branch ran, or a negative number if that is not known. */
+static double weigh_branch(const struct source_counts *function, const struct loops *loops,
+                           LLVMValueRef branch) {
+  unsigned ways = ir_way_count(branch);
+  g_autofree double *counts = g_new(double, ways);
+  if (!read_counts(function, branch, counts))
+    return SOURCE_NOT_COUNTED;
+  double runs = 0;
+  for (unsigned way = 0; way < ways; way++)
+    runs += counts[way];
+  const struct loop *loop = loop_around(loops, branch);
+  bool may_exit = loop && LLVMIsATerminatorInst(branch) &&
+                  loop_exits_at(loop, LLVMGetInstructionParent(branch));
+  bool is_guarded = function->serves_interrupt && !may_exit;
+  for (unsigned way = 0; way < ways; way++)
+    counts[way] += MAX(UNSEEN_COUNT, is_guarded ? runs * UNSEEN_INTERRUPT_SHARE / (ways - 1) : 0);
+  if (runs > 0)
+    ir_set_shares(branch, counts);
+  return runs;
+}
+
+/* Calls that were inlined have not been counted, but the branches in them have. */
+void weigh_branches(const struct profile_use *use, LLVMValueRef function) {
+  const struct source_counts *counts = counts_of(use, function);
+  if (!counts)
+    return;
+  struct arena *arena = arena_new();
+  const struct loops *loops = find_loops(arena, function);
+  GArray *runs = arena_array(arena, sizeof(double));
+  bool keeps_guesses = has_delay(function);
+  IR_FOR_CODE (branch, function)
+    if (ir_way_count(branch) > 1 && !keeps_guesses)
+      g_array_append_vals(runs, &(double){weigh_branch(counts, loops, branch)}, 1);
+  struct block_estimate blocks = estimate_blocks(function);
+  const double *next = (const double *)runs->data;
+  IR_FOR_CODE (branch, function) {
+    double count = ir_way_count(branch) > 1 && !keeps_guesses ? *next++ : SOURCE_NOT_COUNTED;
+    if (count >= 0 && estimate_frequency(&blocks, branch) > 0)
+      raise_calls(use, function, count / estimate_frequency(&blocks, branch));
+  }
+  estimate_blocks_clear(&blocks);
+  arena_free(arena);
+}
+
+static bool has_branches(LLVMValueRef function) {
+  IR_FOR_CODE (branch, function)
+    if (ir_way_count(branch) > 1)
+      return true;
+  return false;
+}
+
+/* What the profile has of an earlier version. A static function without branches may have left no
+ * trace, and have a namesake in another file. */
+static const struct source_counts *stale_counts_of(const struct profile_use *use,
+                                                   LLVMValueRef function) {
+  g_autofree char *id = source_id_of(function);
+  if (!id || counts_of(use, function) || (is_local(function) && !has_branches(function)))
+    return NULL;
+  return source_profile_find_namesake(use->profile, id);
+}
+
+void warn_of_stale_counts(const struct profile_use *use, LLVMModuleRef module) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  IR_FOR_FUNCTIONS (function, module)
+    if (!LLVMIsDeclaration(function) && stale_counts_of(use, function))
+      g_ptr_array_add(names, (char *)ir_name(function) + (*ir_name(function) == '_'));
+  source_profile_warn_stale(use->diag, NOWHERE, names);
+}
+
+/* The function that makes all calls of `callee`, or NULL. */
+static LLVMValueRef sole_caller(LLVMValueRef callee) {
+  LLVMValueRef caller = NULL;
+  if (!is_local(callee) || is_address_taken(callee))
+    return NULL;
+  IR_FOR_USES (use, callee) {
+    LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+    if (!call || (caller && caller != function_of(call)))
+      return NULL;
+    caller = function_of(call);
+  }
+  return caller != callee ? caller : NULL;
+}
+
+/* A caller whose loop was not counted must not seem colder than what it calls. */
+static void raise_caller(const struct profile_use *use, LLVMValueRef callee) {
+  LLVMValueRef caller = sole_caller(callee);
+  if (!caller || *calls_of(use, callee) <= 0)
+    return;
+  struct block_estimate blocks = estimate_blocks(caller);
+  double frequency = 0;
+  IR_FOR_USES (call, callee)
+    frequency += estimate_frequency(&blocks, LLVMGetUser(call));
+  if (frequency > 0)
+    raise_calls(use, caller, *calls_of(use, callee) / frequency);
+  estimate_blocks_clear(&blocks);
+}
+
+static void state_function(const struct profile_use *use, LLVMValueRef function) {
+  const struct source_counts *counts = counts_of(use, function);
+  counts = counts ? counts : stale_counts_of(use, function);
+  if (counts)
+    raise_calls(use, function, source_count(counts, SOURCE_CALLS));
+  raise_caller(use, function);
+  heat_set_measured(function, (struct measured){*calls_of(use, function), use->profile->work,
+                                                counts && counts->serves_interrupt});
+}
+
+void state_calls(const struct profile_use *use, LLVMModuleRef module) {
+  const GPtrArray *components = find_call_components(use->arena, module);
+  FOR_EACH (const struct component, component, components)
+    FOR_EACH (struct LLVMOpaqueValue, function, component->members)
+      state_function(use, function);
+  heat_deduct_seen_calls(module);
+}
