@@ -129,16 +129,20 @@ static bool can_be_one_unit(const struct plan *plan, const GPtrArray *sources) {
   return plan->whole_program || plan->settings->level >= LEVEL_ONE_UNIT;
 }
 
-static void warn_of_shared_products(struct plan *plan, const GPtrArray *sources) {
+static bool check_products(struct plan *plan, const GPtrArray *sources) {
   g_autoptr(GHashTable) makers = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH (struct input, source, sources) {
     const char *product = default_product(plan, source);
     const struct input *earlier = g_hash_table_lookup(makers, product);
-    if (earlier)
-      diag_warning(&plan->diag, IN_FILE(source->name), "its output '%s' replaces that of '%s'",
-                   product, earlier->name);
+    if (earlier && strcmp(earlier->name, source->name) != 0) {
+      diag_error(&plan->diag, IN_FILE(source->name),
+                 "its output '%s' would replace that of '%s'; compile it alone, with -o", product,
+                 earlier->name);
+      return false;
+    }
     g_hash_table_insert(makers, (char *)product, source);
   }
+  return true;
 }
 
 static void build_sources(struct plan *plan, const GPtrArray *sources) {
@@ -152,7 +156,8 @@ static void build_sources(struct plan *plan, const GPtrArray *sources) {
                  sources->len);
     return;
   }
-  warn_of_shared_products(plan, sources);
+  if (!check_products(plan, sources))
+    return;
   for (unsigned i = 0; i < sources->len; i++) {
     g_ptr_array_set_size(plan->files_read, 0);
     plan_begin_step(plan, each[i]->settings);
