@@ -69,7 +69,7 @@ static int compare_values(gconstpointer left, gconstpointer right) {
   const struct coff_symbol *a = *(struct coff_symbol *const *)left,
                            *b = *(struct coff_symbol *const *)right;
   return a->section != b->section ? (int)a->section->index - (int)b->section->index
-                                  : a->value - b->value;
+                                  : (a->value > b->value) - (a->value < b->value);
 }
 
 /* A variable reaches to the next symbol, or to the end of its section. */
