@@ -132,6 +132,10 @@ struct coff_line {
 /* The function that holds the lines of a section assembled with -g. */
 #define COFF_ASSEMBLY_FUNCTION "$ASM$"
 
+/* In an image, the label FUNCTION+0xOFFSET starts a later fragment of a function that placement has
+ * split. It has that fragment's lines. Such labels come in order, right before their function. */
+#define COFF_FRAGMENT_MARK "+0x"
+
 /* Debug symbols nest by their order: a tag, its members, .eos; and a function, .bf, its arguments,
  * locals and .bb ... .eb blocks, .ef. Whoever drops a function drops all of these with it. */
 struct coff_symbol {

@@ -30,6 +30,7 @@ struct place_options {
   enum place_mode mode;
   enum place_goal goal;
   enum place_method method;
+  bool keeps_functions_whole;
   bool has_size_limit;
   unsigned size_limit_words;
   GPtrArray *profiles, *reports, *pins, *excludes;

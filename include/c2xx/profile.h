@@ -36,6 +36,14 @@ struct profile_object {
   double pace;      /* the work that one of its instructions stands for; 0 if it only waits */
 };
 
+/* In a layout: words of a split function, and where they lie. They override the object's place. */
+struct profile_fragment {
+  int32_t object;
+  uint32_t offset_words, size_words;
+  uint16_t address;
+  int32_t loaded_at;
+};
+
 /* One instruction with one combination of operand objects. */
 struct profile_site {
   int32_t code;
@@ -65,7 +73,7 @@ struct profile_probe {
 struct profile {
   uint64_t cycles;
   GArray *objects, *sites, *alternations;
-  GArray *probes; /* of a layout */
+  GArray *probes, *fragments; /* of a layout */
   struct source_profile *source;
   GStringChunk *strings;
 };

@@ -98,6 +98,22 @@ struct spm_solution spm_solve(const struct spm_problem *problem, enum spm_method
 /* The model in lp_solve's LP format. The caller frees it. */
 char *spm_format_model(const struct spm_problem *problem);
 
+/* One of a row of things, of which any runs may be taken. */
+struct spm_link {
+  unsigned size_words;
+  double gain;
+  unsigned exit_words;          /* added if it is taken and the next is not */
+  double exit_loss, entry_loss; /* in that case, and in the opposite one */
+  bool is_taken;                /* the result */
+};
+
+/* The best choices of links for all capacities up to the one given. It keeps the array. */
+struct spm_chain *spm_chain_solve(GArray *links, unsigned capacity_words);
+void spm_chain_free(struct spm_chain *chain);
+double spm_chain_gain(const struct spm_chain *chain, unsigned words);
+/* Marks the links of the best choice within `words`, and returns how many of those it leaves. */
+unsigned spm_chain_take(struct spm_chain *chain, unsigned words);
+
 /* Something to be given an address. */
 struct spm_piece {
   unsigned size_words;

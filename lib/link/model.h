@@ -89,6 +89,15 @@ struct input_section {
 
   struct segment *segment; /* in the latest layout */
   unsigned offset_words;   /* in the segment */
+
+  struct split *split; /* NULL unless it is a fragment of a function */
+  unsigned offset_in_whole;
+};
+
+/* Overlays share addresses, so code is known by its section. With no section, it is nowhere. */
+struct position {
+  const struct input_section *section;
+  unsigned offset_words;
 };
 
 /* A rule of SECTIONS with the inputs that it took. */

@@ -33,6 +33,12 @@ struct input_section *section_new(struct link *link, const char *name) {
   return section;
 }
 
+void section_discard(struct input_section *section) {
+  section->output = section->home = NULL;
+  section->segment = NULL;
+  section->is_kept = false;
+}
+
 bool link_has_vectors(const struct link *link) {
   FOR_EACH (struct input_section, section, link->sections) {
     if (section_is_vectors(section))

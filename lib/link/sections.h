@@ -8,6 +8,8 @@
 struct input_section *section_add(struct link *link, struct object *object, const char *name);
 /* A new, empty and kept input section of the linker's own object, in no output section yet. */
 struct input_section *section_new(struct link *link, const char *name);
+/* Takes a section that the linker has made out of the link again. */
+void section_discard(struct input_section *section);
 
 /* Whether its name is `base`, or BASE:anything. */
 static inline bool section_is(const struct input_section *section, const char *base) {

@@ -19,6 +19,7 @@ struct profile *profile_new(void) {
   profile->alternations = g_array_new(false, false, sizeof(struct profile_alternation));
   profile->probes = g_array_new(false, false, sizeof(struct profile_probe));
   profile->source = source_profile_new();
+  profile->fragments = g_array_new(false, false, sizeof(struct profile_fragment));
   profile->strings = g_string_chunk_new(1024);
   return profile;
 }
@@ -31,6 +32,7 @@ void profile_free(struct profile *profile) {
   g_array_unref(profile->alternations);
   g_array_unref(profile->probes);
   source_profile_free(profile->source);
+  g_array_unref(profile->fragments);
   g_string_chunk_free(profile->strings);
   g_free(profile);
 }
@@ -102,6 +104,16 @@ static json_t *format_functions(const struct source_profile *source) {
   return functions;
 }
 
+static void add_fragments(json_t *root, const GArray *fragments) {
+  json_t *rows = json_array();
+  for (guint i = 0; i < fragments->len; i++) {
+    const struct profile_fragment *row = &g_array_index(fragments, struct profile_fragment, i);
+    json_array_append_new(rows, json_pack("[iiiii]", row->object, (int)row->offset_words,
+                                          (int)row->size_words, row->address, row->loaded_at));
+  }
+  json_object_set_new(root, "fragments", rows);
+}
+
 char *profile_format(const struct profile *profile) {
   json_t *objects = json_array(), *sites = json_array(), *alternations = json_array();
   for (guint i = 0; i < profile->objects->len; i++)
@@ -119,6 +131,8 @@ char *profile_format(const struct profile *profile) {
   json_object_set_new(root, "probes", format_probes(profile));
   json_object_set_new(root, "work", json_integer((json_int_t)profile->source->work));
   json_object_set_new(root, "functions", format_functions(profile->source));
+  if (profile->fragments->len)
+    add_fragments(root, profile->fragments);
   GString *text = g_string_new(NULL);
   json_text_append(text, root, JSON_COMPACT);
   json_decref(root);
@@ -217,20 +231,32 @@ static bool parse_function(struct profile *profile, json_t *json) {
   return true;
 }
 
+static bool parse_fragment(struct profile *profile, json_t *json) {
+  int object, offset, words, address, loaded_at;
+  if (json_unpack(json, "[iiiii]", &object, &offset, &words, &address, &loaded_at) != 0)
+    return false;
+  struct profile_fragment fragment = {object, offset, words, address, loaded_at};
+  g_array_append_val(profile->fragments, fragment);
+  return is_object(profile, object) && offset >= 0 && words >= 0 && address >= 0 &&
+         words <= ISA_SPACE_WORDS - address && loaded_at >= PROFILE_NONE &&
+         loaded_at < ISA_SPACE_WORDS && profile->fragments->len < ISA_SPACE_WORDS &&
+         (uint32_t)offset + words <=
+             g_array_index(profile->objects, struct profile_object, object).size_words;
+}
+
 static const struct list {
   const char *key;
   bool (*parse)(struct profile *profile, json_t *json);
   int first_version;
-} lists[] = {{"objects", parse_object, 1},
-             {"sites", parse_site, 1},
-             {"alternations", parse_alternation, 1},
-             {"probes", parse_probe, 2},
-             {"functions", parse_function, 2}};
+  bool is_optional;
+} lists[] = {{"objects", parse_object, 1, false},           {"sites", parse_site, 1, false},
+             {"alternations", parse_alternation, 1, false}, {"probes", parse_probe, 2, false},
+             {"functions", parse_function, 2, false},       {"fragments", parse_fragment, 2, true}};
 
 static bool parse_list(struct diagnostics *diag, const char *path, struct profile *profile,
                        json_t *root, const struct list *list) {
   json_t *array = json_object_get(root, list->key), *element;
-  if (!json_is_array(array)) {
+  if (!json_is_array(array) && (array || !list->is_optional)) {
     diag_error(diag, IN_FILE(path), "the profile is damaged: it has no list '%s'", list->key);
     return false;
   }

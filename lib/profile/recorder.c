@@ -16,6 +16,9 @@ struct chained_site {
 struct profile_recorder {
   struct profile *profile;
   int32_t program_objects[ISA_SPACE_WORDS], data_objects[ISA_SPACE_WORDS];
+  uint16_t program_offsets[ISA_SPACE_WORDS]; /* in the object */
+  GArray *fragments;                         /* an object that is not split is one */
+  guint split_count;                         /* the fragments of the others come first */
   bool loads_overlay[ISA_SPACE_WORDS];
   struct chained_site *sites[ISA_SPACE_WORDS];
   uint64_t program_reads[ISA_SPACE_WORDS];
@@ -28,16 +31,43 @@ static struct profile_object *object_at(const struct profile_recorder *recorder,
   return &g_array_index(recorder->profile->objects, struct profile_object, index);
 }
 
+static const struct profile_fragment *fragment_at(const struct profile_recorder *recorder,
+                                                  guint index) {
+  return &g_array_index(recorder->fragments, struct profile_fragment, index);
+}
+
 /* Enters into the maps the objects that arrive when the instruction at `loaded_at` runs. */
 static void map_objects(struct profile_recorder *recorder, int32_t loaded_at) {
-  for (guint i = 0; i < recorder->profile->objects->len; i++) {
-    const struct profile_object *object = object_at(recorder, i);
-    if (object->loaded_at != loaded_at)
+  for (guint i = 0; i < recorder->fragments->len; i++) {
+    const struct profile_fragment *fragment = fragment_at(recorder, i);
+    if (fragment->loaded_at != loaded_at)
       continue;
-    int32_t *map = object->in_program ? recorder->program_objects : recorder->data_objects;
-    for (uint32_t word = 0; word < object->size_words; word++)
-      map[object->address + word] = (int32_t)i;
+    bool in_program = object_at(recorder, fragment->object)->in_program;
+    int32_t *map = in_program ? recorder->program_objects : recorder->data_objects;
+    for (uint32_t word = 0; word < fragment->size_words; word++) {
+      map[fragment->address + word] = fragment->object;
+      if (in_program)
+        recorder->program_offsets[fragment->address + word] = fragment->offset_words + word;
+    }
   }
+}
+
+/* Takes the fragments out of the layout, as a profile does not depend on them. */
+static GArray *list_fragments(struct profile *profile) {
+  GArray *fragments = g_array_copy(profile->fragments);
+  g_autofree bool *is_split = g_new0(bool, profile->objects->len);
+  for (guint i = 0; i < fragments->len; i++)
+    is_split[g_array_index(fragments, struct profile_fragment, i).object] = true;
+  g_array_set_size(profile->fragments, 0);
+  for (guint i = 0; i < profile->objects->len; i++) {
+    const struct profile_object *object =
+        &g_array_index(profile->objects, struct profile_object, i);
+    struct profile_fragment all = {(int32_t)i, 0, object->size_words, object->address,
+                                   object->loaded_at};
+    if (!is_split[i])
+      g_array_append_val(fragments, all);
+  }
+  return fragments;
 }
 
 static struct profile *whole_spaces(void) {
@@ -59,15 +89,17 @@ struct profile_recorder *profile_recorder_new(struct diagnostics *diag, const ch
     return NULL;
   struct profile_recorder *recorder = g_new0(struct profile_recorder, 1);
   recorder->profile = profile;
+  recorder->split_count = profile->fragments->len;
+  recorder->fragments = list_fragments(profile);
   recorder->running = PROFILE_NONE;
   recorder->recent = g_array_new(false, false, sizeof(int32_t));
   recorder->alternations = g_new0(uint64_t *, profile->objects->len);
   for (unsigned address = 0; address < ISA_SPACE_WORDS; address++)
     recorder->program_objects[address] = recorder->data_objects[address] = PROFILE_NONE;
   map_objects(recorder, PROFILE_NONE);
-  for (guint i = 0; i < profile->objects->len; i++)
-    if (object_at(recorder, i)->loaded_at != PROFILE_NONE)
-      recorder->loads_overlay[object_at(recorder, i)->loaded_at] = true;
+  for (guint i = 0; i < recorder->fragments->len; i++)
+    if (fragment_at(recorder, i)->loaded_at != PROFILE_NONE)
+      recorder->loads_overlay[fragment_at(recorder, i)->loaded_at] = true;
   return recorder;
 }
 
@@ -83,6 +115,7 @@ void profile_recorder_free(struct profile_recorder *recorder) {
     g_free(recorder->alternations[i]);
   g_free((void *)recorder->alternations);
   g_array_unref(recorder->recent);
+  g_array_unref(recorder->fragments);
   profile_free(recorder->profile);
   g_free(recorder);
 }
@@ -116,16 +149,15 @@ static struct profile_site *find_site(struct profile_recorder *recorder,
                                       const struct profile_step *step, int32_t code) {
   int32_t data = operand_object(recorder, step->data_address, false);
   int32_t other = operand_object(recorder, step->other_address, step->other_in_program);
+  uint32_t offset_words = recorder->program_offsets[step->pc];
   struct chained_site **link = &recorder->sites[step->pc];
   for (; *link; link = &(*link)->next)
-    if ((*link)->site.code == code && (*link)->site.data == data && (*link)->site.other == other)
+    if ((*link)->site.code == code && (*link)->site.data == data && (*link)->site.other == other &&
+        (*link)->site.offset_words == offset_words)
       return &(*link)->site;
   *link = g_new0(struct chained_site, 1);
-  (*link)->site =
-      (struct profile_site){.code = code,
-                            .offset_words = step->pc - object_at(recorder, code)->address,
-                            .data = data,
-                            .other = other};
+  (*link)->site = (struct profile_site){
+      .code = code, .offset_words = offset_words, .data = data, .other = other};
   return &(*link)->site;
 }
 
@@ -136,7 +168,7 @@ void profile_record(struct profile_recorder *recorder, const struct profile_step
   recorder->running = code;
   if (code == PROFILE_NONE)
     return;
-  if (code != before && step->pc == object_at(recorder, code)->address)
+  if (code != before && !recorder->program_offsets[step->pc])
     record_entry(recorder, code);
   struct profile_site *site = find_site(recorder, step, code);
   site->executions++;
@@ -158,17 +190,28 @@ static void collect_alternations(const struct profile_recorder *recorder) {
     }
 }
 
+static uint16_t address_of(const struct profile_recorder *recorder,
+                           const struct profile_probe *probe) {
+  for (guint i = 0; i < recorder->split_count; i++) {
+    const struct profile_fragment *fragment = fragment_at(recorder, i);
+    if (fragment->object == probe->object &&
+        probe->offset_words - fragment->offset_words < fragment->size_words)
+      return fragment->address + probe->offset_words - fragment->offset_words;
+  }
+  return object_at(recorder, probe->object)->address + probe->offset_words;
+}
+
 static uint64_t count_events(const struct profile_recorder *recorder,
                              const struct profile_probe *probe) {
   const struct profile_object *object = object_at(recorder, probe->object);
-  unsigned address = object->address + probe->offset_words;
+  unsigned address = address_of(recorder, probe);
   if (probe->event == PROFILE_ENTERED)
     return object->entries;
   if (probe->event == PROFILE_READ)
     return recorder->program_reads[address];
   uint64_t count = 0;
   for (const struct chained_site *it = recorder->sites[address]; it; it = it->next)
-    if (it->site.code == probe->object)
+    if (it->site.code == probe->object && it->site.offset_words == probe->offset_words)
       count +=
           probe->event == PROFILE_TAKEN ? it->site.taken : it->site.executions - it->site.taken;
   return count;

@@ -81,12 +81,12 @@ struct function_marks marks_of_function(const struct coff_object *image,
   return marks;
 }
 
-unsigned marks_inlined_at(const struct function_marks *marks, uint16_t address,
+unsigned marks_inlined_at(const struct function_marks *marks, unsigned offset_words,
                           const struct mark *calls[MAX_INLINED_DEPTH]) {
   unsigned depth = 0;
   for (unsigned i = 0; marks->inlined && i < marks->inlined->len; i++) {
     const struct mark *mark = &g_array_index(marks->inlined, struct mark, i);
-    if (mark->symbol->value > address)
+    if (mark->offset_words > offset_words)
       break;
     if (mark->numbers[0] > MIN(depth + 1, MAX_INLINED_DEPTH))
       continue;

@@ -27,7 +27,8 @@ struct mark {
   enum mark_kind kind;
   const struct coff_symbol *symbol;
   unsigned numbers[2];
-  const char *file; /* of an inlined call */
+  const char *file;      /* of an inlined call */
+  unsigned offset_words; /* in its function, from which on that holds */
   bool is_kept, is_parameter;
 };
 
@@ -37,7 +38,7 @@ enum { MAX_INLINED_DEPTH = 64 };
 struct function_marks {
   bool is_optimized, hides_result;
   GArray *kept;    /* the parameters whose value on entry holds throughout */
-  GArray *inlined; /* by address */
+  GArray *inlined; /* by offset */
 };
 
 struct mark mark_of(const struct coff_symbol *symbol);
@@ -51,8 +52,8 @@ const struct coff_symbol *symbol_after(const struct coff_object *image,
 struct function_marks marks_of_function(const struct coff_object *image,
                                         const struct coff_symbol *function);
 
-/* The inlined calls that hold an address, the outermost first. Returns how many they are. */
-unsigned marks_inlined_at(const struct function_marks *marks, uint16_t address,
+/* The inlined calls that hold an offset, the outermost first. Returns how many they are. */
+unsigned marks_inlined_at(const struct function_marks *marks, unsigned offset_words,
                           const struct mark *calls[MAX_INLINED_DEPTH]);
 
 /* A text that is the same for all pieces of code of one inlined call. The caller frees it. */

@@ -26,7 +26,13 @@ static bool is_code(const struct coff_section *section) {
   return section->run_page == COFF_PAGE_PROGRAM && section->words;
 }
 
+static bool labels_fragment(const struct coff_symbol *symbol) {
+  return symbol->storage_class == COFF_CLASS_LABEL && strstr(symbol->name, COFF_FRAGMENT_MARK);
+}
+
 static enum rank rank_of(const struct coff_symbol *symbol) {
+  if (labels_fragment(symbol))
+    return RANK_DESCRIBED;
   if (symbol->names_section)
     return RANK_SECTION;
   if (g_str_has_prefix(symbol->name, "C$$") || symbol->name[0] == '.' || symbol->name[0] == '$')
@@ -106,14 +112,53 @@ static void add_extent(GArray *extents, const struct start *start) {
     g_array_append_val(extents, extent);
 }
 
-void program_show_function(struct program *program, const struct extent *function) {
-  for (unsigned i = 0; i < function->size_words; i++) {
-    uint16_t *shown = &program->function_at[function->address + i];
-    if (*shown && *shown != function->index) {
-      g_array_index(program->functions, struct extent, *shown).overlaid = true;
-      g_array_index(program->functions, struct extent, function->index).overlaid = true;
-    }
-    *shown = function->index;
+void program_show(struct program *program, struct fragment *fragment) {
+  fragment->shown_at = ++program->showings;
+  for (unsigned address = fragment->address; address - fragment->address < fragment->size_words;
+       address++) {
+    struct fragment *shown = program->fragment_at[address];
+    if (shown && shown->section && shown != fragment)
+      shown->overlaid = fragment->overlaid = true;
+    program->fragment_at[address] = fragment;
+    program->function_at[address] = fragment->function;
+  }
+}
+
+static void add_fragment(struct program *program, struct extent *function, struct extent part) {
+  struct fragment *fragment = extent_add_fragment(program->image->arena, function, &part);
+  g_ptr_array_add(program->fragments, fragment);
+  program_show(program, fragment);
+}
+
+/* `parts` has the extents of code by their symbols. */
+static void add_function(struct program *program, struct extent function, GHashTable *parts) {
+  const GPtrArray *symbols = program->image->symbols;
+  unsigned end = function.symbol ? function.symbol->index : 0, first = end;
+  while (first && labels_fragment(symbols->pdata[first - 1]))
+    first--;
+  function.index = program->functions->len;
+  add_fragment(program, &function, function);
+  for (unsigned i = first; i < end; i++) {
+    const struct extent *part = g_hash_table_lookup(parts, symbols->pdata[i]);
+    if (part)
+      add_fragment(program, &function, *part);
+  }
+  extent_read_marks(program->image, &function);
+  g_array_append_val(program->functions, function);
+}
+
+static void add_functions(struct program *program, const GArray *code) {
+  g_autoptr(GHashTable) parts = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < code->len; i++) {
+    struct extent *part = &g_array_index(code, struct extent, i);
+    g_hash_table_insert(parts, (void *)part->symbol, part);
+  }
+  add_function(program, (struct extent){.name = "??", .size_words = ISA_SPACE_WORDS}, parts);
+  g_array_index(program->functions, struct extent, 0).size_words = 0;
+  for (unsigned i = 0; i < code->len && program->functions->len <= UINT16_MAX; i++) {
+    struct extent part = g_array_index(code, struct extent, i);
+    if (!part.symbol || !labels_fragment(part.symbol))
+      add_function(program, part, parts);
   }
 }
 
@@ -140,21 +185,18 @@ struct program *program_new(struct coff_object *image) {
   index_symbols(program);
   program->functions = arena_array(image->arena, sizeof(struct extent));
   program->variables = arena_array(image->arena, sizeof(struct extent));
-  g_array_append_val(program->functions, ((struct extent){.name = "??"}));
+  program->fragments = arena_ptr_array(image->arena);
 
+  g_autoptr(GArray) code = g_array_new(false, false, sizeof(struct extent));
   g_autoptr(GArray) starts = sorted_starts(program);
   for (unsigned i = 0; i < starts->len; i++) {
     const struct start *start = &g_array_index(starts, struct start, i);
     if (is_code(start->extent.section))
-      add_extent(program->functions, start);
+      add_extent(code, start);
     else if (start->extent.section->run_page == COFF_PAGE_DATA)
       add_extent(program->variables, start);
   }
-  for (unsigned i = 1; i < program->functions->len; i++) {
-    struct extent *function = &g_array_index(program->functions, struct extent, i);
-    function->marks = marks_of_function(image, function->symbol);
-    program_show_function(program, function);
-  }
+  add_functions(program, code);
 
   const struct coff_section *stack = coff_find_section(image, ".stack");
   program->stack = stack && stack->size_words ? stack : NULL;
@@ -232,14 +274,7 @@ char *program_find_source(const struct program *program, const char *file) {
 }
 
 struct source_line program_line_in(const struct extent *function, uint16_t address) {
-  const GArray *lines = function->symbol ? function->symbol->lines : NULL;
-  if (!lines || !lines->len)
-    return (struct source_line){0};
-  const struct coff_line *line = &g_array_index(lines, struct coff_line, 0);
-  for (unsigned i = 1; i < lines->len && line[1].address <= address; i++)
-    line++;
-  return (struct source_line){line->file ? line->file : function->file, line->line,
-                              line->address == address};
+  return extent_line(function, extent_offset(function, address));
 }
 
 struct source_line program_function_start(const struct program *program,
@@ -250,7 +285,7 @@ struct source_line program_function_start(const struct program *program,
                                         : NULL;
   if (begin && begin->storage_class == COFF_CLASS_FUNCTION && begin->line > 1)
     return (struct source_line){function->file, begin->line, true};
-  return program_line_in(function, function->address);
+  return extent_line(function, 0);
 }
 
 struct source_line program_line_at(const struct program *program, uint16_t address) {
@@ -263,9 +298,9 @@ char *program_describe(const struct program *program, enum space space, uint16_t
                                                        : NULL;
   if (!extent || !extent->section)
     return g_strdup_printf("0x%04x", address);
-  if (address == extent->address)
-    return g_strdup_printf("0x%04x <%s>", address, extent->name);
-  return g_strdup_printf("0x%04x <%s+%u>", address, extent->name, address - extent->address);
+  unsigned offset_words =
+      extent->fragments ? extent_offset(extent, address) : address - extent->address;
+  return extent_describe(extent, address, offset_words);
 }
 
 struct namer {

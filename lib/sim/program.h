@@ -2,27 +2,9 @@
 #ifndef SIM_PROGRAM_H
 #define SIM_PROGRAM_H
 
-#include "places.h"
+#include "extent.h"
 
 #include "c2xx/device.h"
-
-/* A function, or a variable. It reaches to the next one, or to the end of its section. */
-struct extent {
-  const char *name;                 /* as C spells it, without the underscore */
-  const struct coff_symbol *symbol; /* NULL for a section that starts without one */
-  const struct coff_section *section;
-  const char *file; /* of its source, or NULL */
-  unsigned index;   /* in the program's list */
-  unsigned address, size_words;
-  bool overlaid; /* another function runs at some of the same addresses */
-  struct function_marks marks;
-};
-
-struct source_line {
-  const char *file; /* NULL: there is no line information */
-  unsigned line;
-  bool starts_here; /* the address is the first of a line */
-};
 
 static inline struct source_line mark_call_site(const struct mark *inlined) {
   return (struct source_line){inlined->file, inlined->numbers[1], true};
@@ -30,11 +12,15 @@ static inline struct source_line mark_call_site(const struct mark *inlined) {
 
 struct program {
   struct coff_object *image;
-  GArray *functions, *variables;         /* of struct extent; function 0 stands for unknown code */
-  uint16_t function_at[ISA_SPACE_WORDS]; /* of overlaid functions, the one last entered */
-  const struct coff_section *stack;      /* NULL if there is no .stack, or it is empty */
-  const char **files;                    /* by symbol */
-  GHashTable *namesakes;                 /* by C name: the symbols, in their order */
+  GArray *functions, *variables; /* of struct extent; function 0 stands for unknown code */
+  GPtrArray *fragments;          /* of all functions */
+  /* Of overlaid code, what was last entered. */
+  struct fragment *fragment_at[ISA_SPACE_WORDS];
+  uint16_t function_at[ISA_SPACE_WORDS];
+  uint64_t showings;
+  const struct coff_section *stack; /* NULL if there is no .stack, or it is empty */
+  const char **files;               /* by symbol */
+  GHashTable *namesakes;            /* by C name: the symbols, in their order */
 };
 
 /* Takes over `image`. */
@@ -50,8 +36,8 @@ static inline const struct extent *program_function_at(const struct program *pro
   return program_function(program, program->function_at[address]);
 }
 
-/* Makes `function` the one that its addresses belong to. */
-void program_show_function(struct program *program, const struct extent *function);
+/* Makes `fragment` the one that its addresses belong to. */
+void program_show(struct program *program, struct fragment *fragment);
 
 /* Each returns NULL if there is none. Names are found with or without C's underscore. */
 const struct extent *program_variable_at(const struct program *program, uint16_t address);

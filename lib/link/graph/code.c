@@ -3,6 +3,7 @@
 #include "graph.h"
 
 #include "sections.h"
+#include "split.h"
 
 #include <string.h>
 
@@ -105,7 +106,8 @@ GArray *code_table_entries(const struct graph *graph, struct position table,
   return targets;
 }
 
-struct position code_switch_tables(const struct input_section *section) {
+struct position code_switch_tables(const struct input_section *code) {
+  const struct input_section *section = section_unsplit(code);
   for (guint i = 0; i < section->relocations->len; i++) {
     const struct input_section *target = relocation_at(section, i)->section;
     if (target && g_str_has_prefix(target->name, ".switch:"))
@@ -119,7 +121,7 @@ bool code_starts_function(const struct graph *graph, struct position at) {
   const char *name = label              ? label->name
                      : !at.offset_words ? coff_section_subject(at.section->name)
                                         : NULL;
-  return name && !g_str_has_prefix(name, "C$$") &&
+  return name && !at.section->offset_in_whole && !g_str_has_prefix(name, "C$$") &&
          (name[0] == '_' || (label && coff_symbol_is_global(label)));
 }
 

@@ -12,12 +12,6 @@
 #include "c2xx/isa.h"
 #include "model.h"
 
-/* Overlays share addresses, so code is known by its section. With no section, it is nowhere. */
-struct position {
-  const struct input_section *section;
-  unsigned offset_words;
-};
-
 enum stack_kind { SOFTWARE, HARDWARE, STACK_KINDS };
 enum { UNBOUNDED = INT_MAX / 2, VARIES = INT_MIN, TRAP_VECTOR = 17, NMI_VECTOR = 18 };
 
@@ -207,7 +201,7 @@ GArray *code_table_words(const struct graph *graph, struct position table);
 /* The entries of a table of code, such as a row of branches, that lie `stride_words` apart. */
 GArray *code_table_entries(const struct graph *graph, struct position table, unsigned stride_words);
 /* The jump tables that our compiler has made for the section, or nowhere. */
-struct position code_switch_tables(const struct input_section *section);
+struct position code_switch_tables(const struct input_section *code);
 /* Whether a function starts there, as opposed to a label within one. */
 bool code_starts_function(const struct graph *graph, struct position at);
 const char *code_name(const struct graph *graph, struct position at);

@@ -1,6 +1,8 @@
 /* The source lines of code that was compiled or assembled with -g. */
 #include "graph.h"
 
+#include "split.h"
+
 struct source_line {
   unsigned offset_words;
   struct location where;
@@ -38,6 +40,7 @@ static GArray *lines_of(struct graph *graph, const struct input_section *section
 }
 
 struct location code_location(struct graph *graph, struct position at) {
+  at = unsplit_position(at);
   const GArray *lines = lines_of(graph, at.section);
   unsigned low = 0;
   for (unsigned high = lines ? lines->len : 0; low < high;) {

@@ -6,11 +6,12 @@
 #include "graph.h"
 
 #include "c2xx/components.h"
+#include "split.h"
 
 static bool is_about(const struct graph *graph, const struct note *note, enum note_kind kind,
                      const struct input_section *section) {
-  return note->kind == kind &&
-         g_str_equal(note->subject, code_name(graph, (struct position){section, 0}));
+  struct position start = {unsplit_position((struct position){section, 0}).section, 0};
+  return note->kind == kind && g_str_equal(note->subject, code_name(graph, start));
 }
 
 static const char *type_of(const struct graph *graph, const struct routine *routine) {

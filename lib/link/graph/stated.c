@@ -5,6 +5,7 @@
 
 #include "c2xx/files.h"
 #include "c2xx/number.h"
+#include "split.h"
 #include "symbols.h"
 
 #include <string.h>
@@ -28,8 +29,8 @@ void stated_read(struct graph *graph) {
       if (symbol->storage_class == COFF_CLASS_LOOP_BOUND && symbol->section &&
           number_parse(symbol->name, 0, INT32_MAX, &count))
         state(graph,
-              (struct position){object->sections->pdata[symbol->section->index],
-                                symbol->value - symbol->section->run_address},
+              split_position((struct position){object->sections->pdata[symbol->section->index],
+                                               symbol->value - symbol->section->run_address}),
               count);
     }
 }
@@ -100,7 +101,7 @@ static bool parse_place(const struct graph *graph, char *text, struct place *pla
     *mark = '\0';
   if (mark && !number_parse(mark + 1, 0, UINT16_MAX, &offset_words))
     return false;
-  place->at = position_after(position_of_name(graph, text), offset_words);
+  place->at = split_position(position_after(position_of_name(graph, text), offset_words));
   return true;
 }
 

@@ -2,6 +2,7 @@
  * symbols their meaning, less those of what was dropped; then the linker's own. */
 #include "output.h"
 
+#include "split.h"
 #include "symbols.h"
 
 #include <string.h>
@@ -24,11 +25,50 @@ static bool is_hidden(const struct link *link, const struct symbol *symbol) {
                                            NULL);
 }
 
+static struct position position_of(const struct object *object, const struct coff_symbol *coff) {
+  return split_position((struct position){object->sections->pdata[coff->section->index],
+                                          coff->value - coff->section->run_address});
+}
+
 static const struct destination *destination_of(const struct copier *copier,
                                                 const struct object *object,
                                                 const struct coff_symbol *coff) {
-  const struct input_section *input = object->sections->pdata[coff->section->index];
-  return &copier->destinations[input->index];
+  return &copier->destinations[position_of(object, coff).section->index];
+}
+
+/* The lines of a function that a fragment of it has, beginning with the one in effect at its start.
+ */
+static GArray *lines_in(const struct copier *copier, const struct coff_symbol *function,
+                        const struct fragment *fragment) {
+  GArray *lines = arena_array(copier->image->arena, sizeof(struct coff_line));
+  for (guint i = 0; i < function->lines->len; i++) {
+    struct coff_line line = g_array_index(function->lines, struct coff_line, i);
+    int offset_words =
+        (int)(line.address - function->section->run_address - fragment->offset_words);
+    if (offset_words <= 0)
+      g_array_set_size(lines, 0);
+    line.address = copier->destinations[fragment->section->index].run_word + MAX(offset_words, 0);
+    if (offset_words < (int)fragment->size_words)
+      g_array_append_val(lines, line);
+  }
+  return lines;
+}
+
+/* Each later fragment of a split function gets a label, FUNCTION+OFFSET, which has its lines. The
+ * labels stand just before the function's own symbol. */
+static void label_fragments(struct copier *copier, const struct coff_symbol *function,
+                            const struct split *split) {
+  for (guint i = 1; i < split->fragments->len; i++) {
+    const struct fragment *fragment = split_fragment(split, i);
+    const struct destination *destination = &copier->destinations[fragment->section->index];
+    g_autofree char *name =
+        g_strdup_printf("%s" COFF_FRAGMENT_MARK "%X", function->name, fragment->offset_words);
+    struct coff_symbol *label = coff_add_symbol(copier->image, name, COFF_CLASS_LABEL);
+    label->place = COFF_IN_SECTION;
+    label->section = destination->section;
+    label->value = (int32_t)destination->run_word;
+    label->lines = function->lines ? lines_in(copier, function, fragment) : NULL;
+  }
 }
 
 static bool is_dropped(const struct copier *copier, const struct object *object,
@@ -44,15 +84,24 @@ static struct coff_symbol *copy_symbol(struct copier *copier, const struct objec
                                        const struct coff_symbol *coff) {
   struct destination destination = {0};
   int32_t moved_words = 0;
+  const struct split *split = NULL;
   if (coff->place == COFF_IN_SECTION) {
+    const struct input_section *section = position_of(object, coff).section;
+    split = section->split;
     destination = *destination_of(copier, object, coff);
     bool is_load_label = coff->storage_class == COFF_CLASS_LOAD_LABEL ||
                          coff->storage_class == COFF_CLASS_EXTERNAL_LOAD_LABEL;
     moved_words = (int32_t)((is_load_label ? destination.load_word : destination.run_word) -
-                            coff->section->run_address);
+                            coff->section->run_address - section->offset_in_whole);
   }
+  if (split && coff_symbol_is_address(coff))
+    label_fragments(copier, coff, split);
   struct coff_symbol *copy =
       coff_copy_symbol(copier->image, coff, destination.section, moved_words);
+  if (split && copy->size_words)
+    copy->size_words = split_fragment(split, 0)->section->size_words;
+  if (split && copy->lines)
+    copy->lines = lines_in(copier, coff, split_fragment(split, 0));
   struct symbol *global = object->symbols[coff->index];
   if (global && (global->object != object || is_hidden(copier->link, global)))
     copy->storage_class = COFF_CLASS_STATIC;

@@ -84,7 +84,7 @@ struct cost cost_of_berth(const struct placer *placer, const struct berth *berth
   struct cost cost = {0};
   add_copy(placer, &cost, item->in_program ? ISA_BLPD : ISA_BLDD_FROM, spots,
            copies * item->size_words, run_words);
-  if (phase->is_written[item->index])
+  if (phase->is_written[item->whole->index])
     add_copy(placer, &cost, ISA_BLDD_TO, spots, copies * item->size_words, run_words);
   return cost;
 }
@@ -107,12 +107,18 @@ struct cost cost_of_stub(const struct placer *placer, const struct phase *phase)
   return cost;
 }
 
+struct cost cost_of_branch(const struct placer *placer, struct spot spot, double count) {
+  return cost_of_use(placer, &(struct use){.op = ISA_B, .taken = true, .count = count},
+                     (struct spot[PARTY_COUNT]){spot});
+}
+
 double berth_share(const struct berth *berth, const struct place_item *code) {
   const struct phase *phase = berth->phase;
   if (!phase)
     return 1;
-  double share = phase->shares[code->index];
-  return share > 0 && !phase->is_used_outside[berth->item->index] ? 1 : share;
+  double share =
+      phase_holds(phase, code->whole, code->offset_words) ? 1 : phase->shares[code->whole->index];
+  return share > 0 && !phase->is_used_outside[berth->item->whole->index] ? 1 : share;
 }
 
 static void find_homes(const struct use *use, struct spot spots[PARTY_COUNT]) {
@@ -173,6 +179,23 @@ static const struct berth **index_berths(const struct placer *placer, const GPtr
   return index;
 }
 
+/* Takes off what the branches between fragments cost. */
+static void charge_branches(const struct placer *placer, const GPtrArray *berths,
+                            struct cost *saved, struct cost *by_item) {
+  g_autofree const struct berth **berth_of = g_new0(const struct berth *, placer->items->len);
+  FOR_EACH (struct berth, berth, berths)
+    berth_of[berth->item->index] = berth;
+  FOR_EACH (struct place_item, item, placer->items) {
+    const struct berth *berth = berth_of[item->index];
+    if (!item->next || berths_are_alike(berth, berth_of[item->next->index]))
+      continue;
+    struct cost cost = cost_of_branch(placer, berth ? berth->area->spot : item->home, item->falls);
+    cost_add(saved, cost, -1);
+    if (by_item)
+      cost_add(&by_item[(berth ? item : item->next)->index], cost, -1);
+  }
+}
+
 struct cost cost_saved(const struct placer *placer, const GPtrArray *berths, struct cost *by_item) {
   g_autoptr(GPtrArray) phases = g_ptr_array_new();
   g_autofree const struct berth **index = index_berths(placer, berths, phases);
@@ -195,6 +218,7 @@ struct cost cost_saved(const struct placer *placer, const GPtrArray *berths, str
     if (by_item)
       cost_add(&by_item[berth->item->index], copying, -1);
   }
+  charge_branches(placer, berths, &saved, by_item);
   for (unsigned i = 1; i < phases->len; i++)
     cost_add(&saved, cost_of_stub(placer, phases->pdata[i]), -1);
   return saved;

@@ -28,9 +28,13 @@ static gboolean equal_transfers(gconstpointer left, gconstpointer right) {
   return a->from == b->from && a->to == b->to;
 }
 
-void counts_start(struct placer *placer) {
+void counts_start_uses(struct placer *placer) {
   placer->uses = arena_ptr_array(placer->arena);
   placer->use_table = arena_table(placer->arena, hash_use, equal_uses);
+}
+
+void counts_start(struct placer *placer) {
+  counts_start_uses(placer);
   placer->calls = arena_table(placer->arena, hash_transfer, equal_transfers);
   placer->alternations = arena_table(placer->arena, hash_transfer, equal_transfers);
 }
@@ -47,20 +51,27 @@ static enum isa_op representative(enum isa_op op) {
   return first;
 }
 
-void count_use(struct placer *placer, struct use use, double passes) {
-  if (!(use.count > 0))
-    return;
+void counts_add(struct placer *placer, struct use use) {
   use.op = representative(use.op);
-  use.passes = (unsigned)MIN(passes, ISA_SPACE_WORDS);
   struct use *entry = g_hash_table_lookup(placer->use_table, &use);
   if (!entry) {
     entry = arena_copy(placer->arena, &use, sizeof use);
-    entry->count = 0;
+    entry->count = entry->extra_passes = 0;
     g_hash_table_add(placer->use_table, entry);
     g_ptr_array_add(placer->uses, entry);
   }
   entry->count += use.count;
-  entry->extra_passes += use.count * (passes - use.passes);
+  entry->extra_passes += use.extra_passes;
+}
+
+void count_use(struct placer *placer, struct use use, double passes) {
+  if (!(use.count > 0))
+    return;
+  use.passes = (unsigned)MIN(passes, ISA_SPACE_WORDS);
+  use.extra_passes = use.count * (passes - use.passes);
+  counts_add(placer, use);
+  if (use.code->sites)
+    g_array_append_val(use.code->sites, use);
   use.code->accesses += use.count * isa_forms[use.op].words;
   if (use.data)
     use.data->accesses += use.count * MAX(passes, 1);

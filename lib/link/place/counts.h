@@ -14,6 +14,7 @@ struct use {
   bool taken;
   unsigned passes; /* under RPT, the mean rounded down; else 0 */
   double count, extra_passes;
+  unsigned offset_words; /* of the instruction in `code`; it means nothing in the table of uses */
 };
 
 /* How often control goes from one item to another, or one is entered after the other. */
@@ -41,6 +42,9 @@ void count_direct_access(const struct placer *placer, const struct place_item *c
 void count_transfer(struct placer *placer, GHashTable *set, struct transfer transfer);
 double counted_transfers(GHashTable *set, struct place_item *from, struct place_item *to);
 void counts_start(struct placer *placer);
+/* Begins a new table of uses, and adds to it without counting accesses. */
+void counts_start_uses(struct placer *placer);
+void counts_add(struct placer *placer, struct use use);
 /* Adds the work of start-up on variables and constants. */
 void counts_finish(struct placer *placer);
 

@@ -176,7 +176,8 @@ static void spread_use(struct placer *placer, struct use use, const struct mix *
 
 static void count_step(struct placer *placer, const struct traced *step, double count,
                        const struct mix *mix) {
-  struct use use = {step->item, step->data, step->other, step->op, .taken = true};
+  struct use use = {step->item, step->data,    step->other,
+                    step->op,   .taken = true, .offset_words = step->offset_words};
   use.count = count * step->taken_share;
   count_use(placer, use, 0);
   use.taken = false;

@@ -86,6 +86,7 @@ static struct place_item *add_item(struct placer *placer, struct input_section *
                               .in_program = section->segment->run.page == SPACE_PROGRAM,
                               .home = spot_at(placer, section_run_address(section))};
   item->kind = kind_of(item);
+  item->whole = item;
   g_ptr_array_add(item->sections, section);
   g_ptr_array_add(placer->items, item);
   placer->item_of[section->index] = item;

@@ -8,14 +8,16 @@
 
 #include "probes.h"
 #include "sections.h"
+#include "split.h"
 
 #define UNALLOCATED_NAME "(unallocated)"
 
 /* FNV-1a. */
 static uint32_t checksum(const struct place_item *item) {
   uint32_t sum = 2166136261U;
-  for (unsigned i = 0; item->in_program && item->section->words && i < item->size_words; i++)
-    sum = (sum ^ item->section->words[i]) * 16777619U;
+  const uint16_t *words = section_unsplit(item->section)->words;
+  for (unsigned i = 0; item->in_program && words && i < item->size_words; i++)
+    sum = (sum ^ words[i]) * 16777619U;
   return sum;
 }
 
@@ -33,13 +35,33 @@ static struct profile_object describe(const struct place_item *item) {
 static void add_to_layout(struct probing *probing, const struct place_item *item,
                           const struct input_section *section, const struct input_section *stub) {
   struct profile_object object = describe(item);
-  object.address = section_run_address(section).word;
+  object.address = section->split ? 0 : section_run_address(section).word;
   if (item->kind == ITEM_STACK)
     object.size_words = section->segment->size_words;
   object.size_words = MIN(object.size_words, (unsigned)ISA_SPACE_WORDS - object.address);
   if (stub)
     object.loaded_at = (int32_t)section_run_address(stub).word;
   probing_add_object(probing, item->section, &object);
+}
+
+static const struct input_section *stub_of(const struct plan *plan, const struct berth *berth) {
+  guint number;
+  return berth && g_ptr_array_find(plan->phases, berth->phase, &number) ? plan->stubs[number]
+                                                                        : NULL;
+}
+
+/* Of the object that was added last. The branches that were added to them belong to no object. */
+static void add_fragments(struct profile *layout, const struct plan *plan,
+                          const struct place_item *item) {
+  for (unsigned i = 0; item; item = item->next, i++) {
+    const struct input_section *stub = stub_of(plan, plan_berth(plan, item));
+    struct profile_fragment fragment = {(int32_t)layout->objects->len - 1, item->offset_words,
+                                        split_fragment(item->section->split, i)->size_words,
+                                        section_run_address(item->section).word,
+                                        stub ? (int32_t)section_run_address(stub).word
+                                             : PROFILE_NONE};
+    g_array_append_val(layout->fragments, fragment);
+  }
 }
 
 /* Shows up a program that uses memory which it has not asked for. */
@@ -65,17 +87,19 @@ void measured_store_layout(const struct placer *placer, const struct graph *grap
   struct profile *layout = profile_new();
   struct probing *probing = probing_new(graph, layout);
   add_unallocated(placer, layout);
-  FOR_EACH (struct place_item, item, placer->items)
-    if (item->section->segment && !is_boot_data(placer->link, item->section) &&
-        !item->section->output->is_overlaid)
-      add_to_layout(probing, item, item->section, NULL);
+  FOR_EACH (struct place_item, item, placer->items) {
+    const struct input_section *section = item->section;
+    if (section->segment && !is_boot_data(placer->link, section) &&
+        (section->split || !section->output->is_overlaid))
+      add_to_layout(probing, item, section, NULL);
+    if (section->split)
+      add_fragments(layout, placer->plan, placer->plan->items->pdata[item->index]);
+  }
   if (placer->plan)
-    FOR_EACH (struct berth, berth, placer->plan->berths) {
-      guint number;
-      if (g_ptr_array_find(placer->plan->phases, berth->phase, &number))
+    FOR_EACH (struct berth, berth, placer->plan->berths)
+      if (berth->phase && !berth->item->section->split)
         add_to_layout(probing, berth->item, berth->copy ? berth->copy : berth->item->section,
-                      placer->plan->stubs[number]);
-    }
+                      stub_of(placer->plan, berth));
   probing_finish(probing);
   g_autofree char *text = profile_format(layout);
   coff_put_blob(image, PROFILE_LAYOUT_SECTION, PROFILE_VERSION, text, strlen(text));
@@ -155,7 +179,8 @@ static void add_site(const struct reading *reading, const struct profile_site *s
   struct use use = {.code = code.item,
                     .data = operand(reading, site->data),
                     .other = operand(reading, site->other),
-                    .op = instruction.op};
+                    .op = instruction.op,
+                    .offset_words = site->offset_words};
   reserve_if_written(reading, site, use.op);
   double passes = (double)site->passes / (double)site->executions;
   use.count = reading->weight * (double)(site->executions - site->taken);

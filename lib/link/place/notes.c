@@ -3,6 +3,7 @@
  * A note that makes no sense is passed over: its function is then judged by its machine code. */
 #include "tracing.h"
 
+#include "counts.h"
 #include "probes.h"
 #include "sections.h"
 #include "symbols.h"
@@ -64,6 +65,7 @@ static void keep(struct arena *arena, GPtrArray *list, const void *note, size_t 
 
 static struct function_notes *notes_of(struct arena *arena, struct place_item *function) {
   if (!function->notes) {
+    function->sites = arena_array(arena, sizeof(struct use));
     function->notes = ARENA_NEW(arena, struct function_notes);
     *function->notes = (struct function_notes){.uses = arena_ptr_array(arena),
                                                .calls = arena_ptr_array(arena),

@@ -10,6 +10,7 @@ const char place_options_help[] =
     "  --profile-use=FILE        take counts from c2xx-sim --profile=FILE; several add up\n"
     "  --spm-goal=cycles|energy|wcet  what to save (cycles); wcet lowers worst-case bounds\n"
     "  --spm-size=WORDS          use at most this much fast RAM\n"
+    "  --spm-split=on|off        let the hot parts of a function move without the rest (on)\n"
     "  --spm-pin=NAME[@MEMORY],...  put these objects in fast RAM\n"
     "  --spm-exclude=NAME,...    leave these objects where they are; * and ? match\n"
     "  --spm-report=FILE         explain the placement: FILE.json, FILE.html, or else text\n"
@@ -84,6 +85,8 @@ static bool take_value(struct place_options *options, struct diagnostics *diag, 
     options->goal = parse_choice(diag, name, value, "cycles|energy|wcet");
   else if (g_str_equal(name, "--spm-method"))
     options->method = parse_choice(diag, name, value, "ilp|greedy|first-fit");
+  else if (g_str_equal(name, "--spm-split"))
+    options->keeps_functions_whole = parse_choice(diag, name, value, "on|off");
   else if (g_str_equal(name, "--spm-size"))
     parse_size(options, diag, value);
   else if (g_str_equal(name, "--spm-pin"))

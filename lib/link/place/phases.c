@@ -6,11 +6,12 @@
  * Code is inside a phase if main reaches it through the phase's entry alone. Data has a home and a
  * copy, of which the code inside sees the copy and all other code the home. That is sound only if
  * no address of either outlives a call or crosses the entry, which the compiler's notes must show.
+ * They say nothing of single loops, so a loop's phase has no data.
  */
 #include "tracing.h"
 
+#include "fragments.h"
 #include "layout/layout.h"
-#include "plan.h"
 #include "sections.h"
 #include "symbols.h"
 
@@ -42,11 +43,15 @@ static bool *reach(const struct placer *placer, const struct place_item *from,
   return is_reached;
 }
 
-bool phases_reach(struct phase_finder *finder, const struct place_item *from,
-                  const struct place_item *to) {
+static const bool *reached_from(struct phase_finder *finder, const struct place_item *from) {
   if (!finder->reached_from[from->index])
     finder->reached_from[from->index] = reach(finder->placer, from, NULL);
-  return finder->reached_from[from->index][to->index];
+  return finder->reached_from[from->index];
+}
+
+static bool phases_reach(struct phase_finder *finder, const struct place_item *from,
+                         const struct place_item *to) {
+  return reached_from(finder, from)[to->index];
 }
 
 static bool refers_to(const struct place_item *from, const struct place_item *to,
@@ -178,10 +183,10 @@ static bool may_jump(struct phase_finder *finder, const struct place_item *entry
   return false;
 }
 
-static bool may_be_entry(struct phase_finder *finder, const struct place_item *item) {
-  return item->notes && item->routines->len == 1 && item != finder->placer->main &&
-         !finder->is_foreign[item->index] && !is_recursive(finder, item) &&
-         !may_jump(finder, item) && g_str_equal(item->section->home->rule->name, ".text");
+static bool may_hold_phases(struct phase_finder *finder, const struct place_item *item) {
+  return item->notes && item->routines->len == 1 && !finder->is_foreign[item->index] &&
+         !is_recursive(finder, item) && !may_jump(finder, item) &&
+         g_str_equal(item->section->home->rule->name, ".text");
 }
 
 /* As gprof does: a function's work is shared out by who calls it. A few rounds are enough. */
@@ -231,17 +236,23 @@ static void judge_data(struct phase_finder *finder, struct phase *phase,
   }
 }
 
-static struct phase *make_phase(struct phase_finder *finder, struct place_item *entry) {
-  struct placer *placer = finder->placer;
+static struct phase *new_phase(const struct placer *placer, struct place_item *entry) {
   struct phase *phase = ARENA_NEW(placer->arena, struct phase);
-  *phase = (struct phase){.entry = entry,
-                          .calls = entry->entries,
-                          .loads = entry->entries,
+  *phase = (struct phase){.name = entry->name,
+                          .entry = entry,
                           .shares = ARENA_ARRAY(placer->arena, double, placer->items->len),
                           .is_inside = new_marks(placer),
                           .may_overlay = new_marks(placer),
                           .is_written = new_marks(placer),
                           .is_used_outside = new_marks(placer)};
+  return phase;
+}
+
+static struct phase *make_phase(struct phase_finder *finder, struct place_item *entry) {
+  struct placer *placer = finder->placer;
+  struct phase *phase = new_phase(placer, entry);
+  phase->calls = entry->entries;
+  phase->reaches = reached_from(finder, entry);
   const bool *is_outside = reach(placer, placer->main, entry);
   FOR_EACH (struct place_item, item, placer->items) {
     unsigned i = item->index;
@@ -263,8 +274,94 @@ static struct phase *make_phase(struct phase_finder *finder, struct place_item *
 }
 
 struct phase *phase_of(struct phase_finder *finder, struct place_item *entry) {
-  if (!finder->is_judged[entry->index] && may_be_entry(finder, entry))
+  if (!finder->is_judged[entry->index] && entry != finder->placer->main &&
+      may_hold_phases(finder, entry))
     finder->phases[entry->index] = make_phase(finder, entry);
   finder->is_judged[entry->index] = true;
   return finder->phases[entry->index];
+}
+
+/* Loops */
+
+/* Whether the loop is entered at its start alone, and by branches that can be led to a stub. */
+static bool has_one_entrance(const struct routine *routine, const struct loop *loop) {
+  const struct step_of_code *start = loop_start(routine, loop);
+  FOR_EACH (struct edge, edge, routine->edges) {
+    bool enters = loop_holds(loop, edge->to) && !loop_holds(loop, edge->from);
+    if (edge->from->at.section != routine->entry.section || (enters && edge->to != start) ||
+        (edge->to == start && edge->from->instruction.op == ISA_BACC))
+      return false;
+  }
+  return !routine->trouble && start->at.offset_words;
+}
+
+/* NULL if the function cannot be cut around the loop. */
+static bool *words_of_loop(const struct placer *placer, const struct place_item *function,
+                           const struct routine *routine, const struct loop *loop) {
+  bool *holds = ARENA_ARRAY(placer->arena, bool, function->size_words);
+  FOR_EACH (struct step_of_code, step, routine->steps)
+    memset(&holds[step->at.offset_words], loop_holds(loop, step),
+           isa_forms[step->instruction.op].words);
+  unsigned start = loop_start(routine, loop)->at.offset_words;
+  for (unsigned offset = 1; offset < function->size_words; offset++)
+    if ((holds[offset] != holds[offset - 1] || offset == start) && !function->code[offset].may_cut)
+      return NULL;
+  return holds;
+}
+
+/* Marks what the function refers to within the loop or outside it, and all that that leads to. */
+static bool *spread_from(const struct placer *placer, const struct phase *phase, bool is_within,
+                         bool *is_reached) {
+  for (unsigned offset = 0; offset < phase->entry->size_words; offset++) {
+    const struct place_item *target = item_target(placer, phase->entry, offset);
+    if (target && phase->holds[offset] == is_within)
+      is_reached[target->index] = true;
+  }
+  is_reached[phase->entry->index] = false;
+  items_spread(placer, is_reached, phase->entry);
+  return is_reached;
+}
+
+static double count_entries(const struct phase *phase) {
+  const struct place_item *function = phase->entry;
+  unsigned start = phase->start_words;
+  double count = phase->holds[start - 1] ? 0 : function->code[start].falls;
+  for (guint i = 0; i < function->sites->len; i++) {
+    const struct use *site = &g_array_index(function->sites, struct use, i);
+    const struct relocation *target = function->code[site->offset_words].is_branch
+                                          ? function->relocation_at[site->offset_words + 1]
+                                          : NULL;
+    if (site->taken && !phase->holds[site->offset_words] && target &&
+        target->section == function->section && target->addend == (int32_t)start)
+      count += site->count;
+  }
+  return count;
+}
+
+struct phase *phase_of_loop(struct phase_finder *finder, struct place_item *function,
+                            const struct loop *loop) {
+  const struct placer *placer = finder->placer;
+  if (!function->code || !may_hold_phases(finder, function))
+    return NULL;
+  const struct routine *routine = ((struct traced_routine *)function->routines->pdata[0])->routine;
+  struct phase *phase = new_phase(placer, function);
+  phase->holds =
+      has_one_entrance(routine, loop) ? words_of_loop(placer, function, routine, loop) : NULL;
+  if (!phase->holds)
+    return NULL;
+  phase->start_words = loop_start(routine, loop)->at.offset_words;
+  phase->arp = loop_start(routine, loop)->arp;
+  phase->name = arena_printf(placer->arena, "%s@0x%X", function->name, phase->start_words);
+  phase->calls = count_entries(phase);
+  phase->reaches = spread_from(placer, phase, true, new_marks(placer));
+  const bool *is_outside = spread_from(
+      placer, phase, false,
+      function == placer->main ? new_marks(placer) : reach(placer, placer->main, function));
+  FOR_EACH (struct place_item, item, placer->items) {
+    unsigned i = item->index;
+    phase->is_inside[i] =
+        item->kind == ITEM_CODE && phase->reaches[i] && !is_outside[i] && !finder->is_foreign[i];
+    phase->may_overlay[i] = phase->is_inside[i] && item->section->is_discardable;
+  }
+  return phase;
 }

@@ -5,8 +5,8 @@
 #include "tracing.h"
 
 #include "c2xx/files.h"
+#include "fragments.h"
 #include "place/report/report.h"
-#include "plan.h"
 #include "symbols.h"
 #include "timing/hooks.h"
 
@@ -31,33 +31,28 @@ void place_analyse(struct placer *placer) {
   guess_counts(placer);
   counts_finish(placer);
   rules_apply(placer);
+  anatomy_find(placer);
   placer->boot_at_home = cost_of_boot(placer);
 }
 
+static void add_plan(GPtrArray *plans, struct plan *plan) {
+  if (plan)
+    g_ptr_array_add(plans, plan);
+}
+
 /* One plan for each setting of CNF. */
-static void add_plans(struct placer *placer, GPtrArray *plans, bool has_phases) {
+static void add_plans(struct placer *placer, GPtrArray *plans) {
   enum spm_method method = methods[placer->options->method];
   bool tries_cnf = method == SPM_EXACT && placer->items->len <= MAX_ITEMS_FOR_CNF;
   for (int with_cnf = 0; with_cnf <= tries_cnf; with_cnf++) {
     GPtrArray *areas = areas_find(placer, with_cnf);
-    struct plan *plan = !areas       ? NULL
-                        : has_phases ? overlay_plan(placer, areas)
-                                     : plan_make(placer, areas, NULL, method);
-    if (plan)
-      g_ptr_array_add(plans, plan);
+    add_plan(plans, areas ? plan_make(placer, areas, NULL, method) : NULL);
   }
-}
-
-static bool is_in(const struct plan *plan, const struct place_item *item) {
-  FOR_EACH (struct berth, berth, plan->berths)
-    if (berth->item == item)
-      return true;
-  return false;
 }
 
 static bool keeps_pins(const struct placer *placer, const struct plan *plan) {
   FOR_EACH (struct place_item, item, placer->items)
-    if (item->is_pinned && !is_in(plan, item))
+    if (item->is_pinned && !plan_berth(plan, item))
       return false;
   return true;
 }
@@ -69,7 +64,7 @@ static bool drop_a_pin(struct placer *placer, const GPtrArray *plans) {
     if (keeps_pins(placer, plan))
       return false;
   FOR_EACH (struct place_item, item, placer->items)
-    if (item->is_pinned && !(plans->len && is_in(plans->pdata[0], item)) &&
+    if (item->is_pinned && !(plans->len && plan_berth(plans->pdata[0], item)) &&
         (!largest || item->size_words > largest->size_words))
       largest = item;
   if (!largest)
@@ -93,15 +88,26 @@ static void add_greedy_rival(struct placer *placer, GPtrArray *plans) {
   }
 }
 
+/* Starting from a static plan of whole items. */
+static void add_finer_plans(struct placer *placer, GPtrArray *plans, const struct plan *whole) {
+  const struct place_options *options = placer->options;
+  bool splits = !options->keeps_functions_whole && options->method == PLACE_METHOD_ILP;
+  struct plan *split = splits ? fragments_improve(placer, whole) : NULL;
+  add_plan(plans, split);
+  if (options->mode == PLACE_OVERLAY)
+    add_plan(plans, overlay_plan(placer, split ? split : whole, splits));
+}
+
 static GPtrArray *make_plans(struct placer *placer) {
   GPtrArray *plans = arena_ptr_array(placer->arena);
   do {
     g_ptr_array_set_size(plans, 0);
-    add_plans(placer, plans, false);
+    add_plans(placer, plans);
   } while (drop_a_pin(placer, plans));
+  guint whole_count = plans->len;
   add_greedy_rival(placer, plans);
-  if (placer->options->mode == PLACE_OVERLAY)
-    add_plans(placer, plans, true);
+  for (guint i = 0; i < whole_count; i++)
+    add_finer_plans(placer, plans, plans->pdata[i]);
   return plans;
 }
 
@@ -153,7 +159,7 @@ static struct plan *best_of(struct placer *placer, const GPtrArray *plans) {
 
 struct plan *place_best_static(struct placer *placer) {
   GPtrArray *plans = arena_ptr_array(placer->arena);
-  add_plans(placer, plans, false);
+  add_plans(placer, plans);
   return best_of(placer, plans);
 }
 
@@ -163,14 +169,14 @@ static void hold_all_but_variables(struct placer *placer) {
     if (item->section->words) {
       item_hold(item, "program memory has no room for its copying");
       item->is_pinned = false;
+      item->code = NULL;
     }
 }
 
 /* So that maps, profilers and debuggers do not take a stub for part of the function before it. */
 static void name_stubs(struct placer *placer) {
   FOR_EACH (struct phase, phase, placer->plan->phases) {
-    const char *name =
-        arena_printf(placer->arena, "LOAD$$%u$%s", phase_index + 1, phase->entry->name);
+    const char *name = arena_printf(placer->arena, "LOAD$$%u$%s", phase_index + 1, phase->name);
     symbol_define(placer->link, &(struct symbol){.name = name,
                                                  .strength = DEFINED_WEAKLY,
                                                  .section = placer->plan->stubs[phase_index]});

@@ -32,7 +32,7 @@ struct part {
   double direct_accesses;
 };
 
-/* What can be placed: one input section, or the whole of the stack or the heap. */
+/* What can be placed: an input section, a fragment of one, or the whole stack or heap. */
 struct place_item {
   unsigned index;
   const char *name;
@@ -62,6 +62,15 @@ struct place_item {
   bool has_entries; /* a profile has seen code of its name */
   bool is_on_worst_path;
   double entries, accesses;
+
+  GArray *sites;          /* of a compiled function: struct use, for each instruction apart */
+  struct code_word *code; /* by offset, if it may be split */
+
+  struct place_item *whole; /* itself, unless it is a fragment */
+  /* Of a fragment: */
+  unsigned offset_words;
+  struct place_item *next; /* or NULL */
+  double falls;            /* how often control falls through to `next` */
 };
 
 struct placer {

@@ -4,7 +4,19 @@
  * overfills an area, the excess is set aside and the problem is solved again. */
 #include "plan.h"
 
-GPtrArray *plan_berths(const struct placer *placer, const struct plan *plan, const uint8_t *picks) {
+const struct berth *plan_berth(const struct plan *plan, const struct place_item *item) {
+  FOR_EACH (struct berth, berth, plan->berths)
+    if (berth->item == item)
+      return berth;
+  return NULL;
+}
+
+bool berths_are_alike(const struct berth *a, const struct berth *b) {
+  return a && b ? a->area == b->area && a->phase == b->phase : a == b;
+}
+
+static GPtrArray *plan_berths(const struct placer *placer, const struct plan *plan,
+                              const uint8_t *picks) {
   GPtrArray *berths = arena_ptr_array(placer->arena);
   const struct place_item *resident = NULL;
   FOR_EACH (struct candidate, candidate, plan->candidates) {
@@ -60,6 +72,13 @@ static unsigned pack_area(const struct plan *plan, const struct area *area) {
     words = MAX(words, end);
   }
   return words;
+}
+
+bool plan_pack(const struct plan *plan) {
+  bool fits = true;
+  FOR_EACH (struct area, area, plan->areas)
+    fits &= pack_area(plan, area) <= area->size_words;
+  return fits;
 }
 
 static unsigned words_wanted(const struct plan *plan, const struct area *area) {

@@ -15,17 +15,36 @@ struct area {
   unsigned size_words;
 };
 
-/* A function with all that it calls. While it runs, it has the shared words to itself. */
+/* A function, or a loop of one, with all that it calls. While it runs, it has the shared words to
+ * itself. A loop overlays only code. */
 struct phase {
-  struct place_item *entry;
+  const char *name;
+  struct place_item *entry; /* the function */
+  unsigned start_words;     /* where it is entered */
+  const bool *holds;        /* of a loop: which words of `entry` it has; else NULL */
+  int arp;                  /* of a loop: at its start, or VARIES */
   double calls, loads;
-  /* By item: */
-  double *shares;  /* of code: the part of its work that it does in the phase */
-  bool *is_inside; /* code that runs in the phase alone */
+  /* By whole item: */
+  const bool *reaches; /* what it refers to, however indirectly */
+  double *shares;      /* of code: the part of its work that it does in the phase */
+  bool *is_inside;     /* code that runs in the phase alone */
   bool *may_overlay;
   bool *is_written; /* data that the phase may change */
   bool *is_used_outside;
 };
+
+/* Whether that word of a whole item runs in the phase alone. */
+static inline bool phase_holds(const struct phase *phase, const struct place_item *item,
+                               unsigned offset_words) {
+  return phase->holds && item == phase->entry ? phase->holds[offset_words]
+                                              : phase->is_inside[item->index];
+}
+
+static inline bool phase_may_overlay(const struct phase *phase, const struct place_item *item,
+                                     unsigned offset_words) {
+  return phase->holds && item == phase->entry ? phase->holds[offset_words]
+                                              : phase->may_overlay[item->index];
+}
 
 /* An item in an area, all the time or during a phase. */
 struct berth {
@@ -43,6 +62,7 @@ struct candidate {
 };
 
 struct plan {
+  GPtrArray *items, *uses; /* the placer's, but with fragments in place of what is split */
   GPtrArray *areas, *phases, *candidates; /* numbered as in the problem, but phases from 0 */
   struct spm_problem *problem;
   struct spm_solution solution;
@@ -55,6 +75,14 @@ struct plan {
   GPtrArray *made_sections, *changed_relocations;
 };
 
+/* The placer as the plan sees it. */
+static inline struct placer plan_placer(const struct placer *placer, const struct plan *plan) {
+  struct placer divided = *placer;
+  divided.items = plan->items;
+  divided.uses = plan->uses;
+  return divided;
+}
+
 /* cost.c */
 
 struct cost cost_of_use(const struct placer *placer, const struct use *use,
@@ -64,6 +92,8 @@ struct cost cost_of_berth(const struct placer *placer, const struct berth *berth
 /* What the berths save after start-up. If `by_item` is given, each one's part is added to it. */
 struct cost cost_saved(const struct placer *placer, const GPtrArray *berths, struct cost *by_item);
 struct cost cost_of_stub(const struct placer *placer, const struct phase *phase);
+/* Of the branch that is added to a fragment. */
+struct cost cost_of_branch(const struct placer *placer, struct spot spot, double count);
 struct cost cost_at_home(const struct placer *placer);
 double cost_in_goal(const struct placer *placer, struct cost cost);
 /* The part of the item's use by `code` that happens in the berth. */
@@ -92,8 +122,12 @@ void problem_build(const struct placer *placer, struct plan *plan);
 
 struct plan *plan_make(struct placer *placer, GPtrArray *areas, GPtrArray *phases,
                        enum spm_method method);
-/* Of struct berth, without offsets. */
-GPtrArray *plan_berths(const struct placer *placer, const struct plan *plan, const uint8_t *picks);
+/* Gives the berths their offsets. Returns whether they fit. */
+bool plan_pack(const struct plan *plan);
+/* The item's first berth, or NULL. */
+const struct berth *plan_berth(const struct plan *plan, const struct place_item *item);
+/* Whether both are in one area at the same times. NULL stands for home. */
+bool berths_are_alike(const struct berth *a, const struct berth *b);
 
 /* phases.c, overlay.c, stubs.c */
 
@@ -101,11 +135,12 @@ struct phase_finder;
 struct phase_finder *phases_start(struct placer *placer);
 /* NULL if calls of the function cannot safely go through a stub. */
 struct phase *phase_of(struct phase_finder *finder, struct place_item *entry);
-bool phases_reach(struct phase_finder *finder, const struct place_item *from,
-                  const struct place_item *to);
+/* Likewise for the way into a loop of the function. */
+struct phase *phase_of_loop(struct phase_finder *finder, struct place_item *function,
+                            const struct loop *loop);
 
-/* The best plan with phases, or NULL. */
-struct plan *overlay_plan(struct placer *placer, GPtrArray *areas);
+/* The best plan with phases, for the areas of a static one; or NULL. */
+struct plan *overlay_plan(struct placer *placer, const struct plan *reference, bool splits);
 
 /* The most words that a stub copies with interrupts held off. */
 unsigned stub_run_words(const struct placer *placer);

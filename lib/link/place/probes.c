@@ -6,6 +6,7 @@
 
 #include "c2xx/notes.h"
 #include "sections.h"
+#include "split.h"
 
 struct probing {
   const struct graph *graph;
@@ -46,7 +47,7 @@ static GHashTable *find_interrupt_sections(const struct graph *graph) {
     if (!g_hash_table_add(seen, routine))
       continue;
     FOR_EACH (struct step_of_code, step, routine->steps) {
-      g_hash_table_add(sections, (void *)step->at.section);
+      g_hash_table_add(sections, (void *)unsplit_position(step->at).section);
       if (step->callees)
         g_ptr_array_extend(pending, step->callees, NULL, NULL);
     }
@@ -84,7 +85,9 @@ void probing_add_object(struct probing *probing, const struct input_section *sec
 static void add_probe(const struct probing *probing, const struct probed *function,
                       const struct input_section *section, struct profile_probe probe) {
   const GArray *copies = g_hash_table_lookup(probing->copies, section);
-  for (unsigned i = 0; copies && probe.offset_words < section->size_words && i < copies->len; i++) {
+  for (unsigned i = 0;
+       copies && probe.offset_words < section_unsplit(section)->size_words && i < copies->len;
+       i++) {
     probe.object = g_array_index(copies, int, i);
     profile_add_probe(probing->layout, &probe);
     source_profile_add(probing->layout->source, probe.function)->serves_interrupt |=
@@ -111,8 +114,8 @@ static void add_branch_probe(const struct probing *probing, const struct probed 
 
 static void start_function(const struct probing *probing, struct probed *function,
                            const struct note *note) {
-  function->branches =
-      find_conditional_branches(probing->graph->link->arena, function->section, note->number);
+  function->branches = find_conditional_branches(probing->graph->link->arena,
+                                                 section_unsplit(function->section), note->number);
   set_pace(probing, function->section, 1);
   add_probe(probing, function, function->section,
             (struct profile_probe){0, 0, PROFILE_ENTERED, note->object, SOURCE_CALLS, 1});

@@ -5,6 +5,7 @@
  * an instruction and its operand that are both external compete for the bus, which moving either
  * one ends, and in one SARAM block they compete anew. So for each two candidates that meet in an
  * instruction there is a table of corrections, by where each goes, and that is cut into conflicts.
+ * Two neighbouring fragments meet likewise, in the branch that they need unless they stay together.
  */
 #include "plan.h"
 
@@ -79,11 +80,11 @@ static void add_entry(struct builder *builder, struct place_item *item, const st
 static void add_entries(struct builder *builder) {
   FOR_EACH (struct place_item, item, builder->placer->items) {
     builder->entries_of[item->index] = arena_ptr_array(builder->arena);
-    if (item->stays || !(item->accesses > 0 || item->is_on_worst_path || item->is_pinned))
+    if (item->stays || !(item->whole->accesses > 0 || item->is_on_worst_path || item->is_pinned))
       continue;
     add_entry(builder, item, NULL);
     FOR_EACH (struct phase, phase, builder->plan->phases)
-      if (phase->may_overlay[item->index] && !item->is_pinned)
+      if (phase_may_overlay(phase, item->whole, item->offset_words) && !item->is_pinned)
         add_entry(builder, item, phase);
   }
 }
@@ -157,6 +158,39 @@ static void add_use(struct builder *builder, const struct use *use) {
       if (a->candidate.item->index < b->candidate.item->index)
         add_corrections(builder, use, a, b);
   }
+}
+
+static double branch_cost(const struct builder *builder, const struct place_item *from,
+                          unsigned option) {
+  const struct area *area = option ? builder->plan->areas->pdata[option - 1] : NULL;
+  return cost_in_goal(builder->placer,
+                      cost_of_branch(builder->placer, area ? area->spot : from->home, from->falls));
+}
+
+/* Each was charged for the branch as if the other stayed at home. */
+static void refund_branch(struct builder *builder, struct entry *a, struct entry *b) {
+  const struct place_item *from = a->candidate.item;
+  struct meeting *meeting = meeting_of(builder, a, b);
+  for (unsigned i = 1; i < builder->option_count; i++)
+    for (unsigned j = 1; has_option(a, i) && j < builder->option_count; j++) {
+      bool are_together = i == j && a->candidate.phase == b->candidate.phase;
+      if (has_option(b, j))
+        meeting->corrections[i][j] +=
+            branch_cost(builder, from, 0) + (are_together ? branch_cost(builder, from, i) : 0);
+    }
+}
+
+static void add_branch(struct builder *builder, const struct place_item *from) {
+  const GPtrArray *nexts = builder->entries_of[from->next->index];
+  for (unsigned option = 1; option < builder->option_count; option++) {
+    FOR_EACH (struct entry, a, builder->entries_of[from->index])
+      a->gains[option] -= branch_cost(builder, from, option);
+    FOR_EACH (struct entry, b, nexts)
+      b->gains[option] -= branch_cost(builder, from, 0);
+  }
+  FOR_EACH (struct entry, a, builder->entries_of[from->index])
+    FOR_EACH (struct entry, b, nexts)
+      refund_branch(builder, a, b);
 }
 
 static void add_hopes(const struct builder *builder, const struct meeting *meeting) {
@@ -282,6 +316,8 @@ void problem_build(const struct placer *placer, struct plan *plan) {
                             .meeting_of = arena_table(arena, NULL, NULL)};
   double total = cost_in_goal(placer, cost_at_home(placer));
   plan->unit = MIN(1, max_total_gain / MAX(total, 1));
+  plan->items = placer->items;
+  plan->uses = placer->uses;
   plan->candidates = arena_ptr_array(placer->arena);
   plan->problem = arena_own(placer->arena, spm_problem_new(), (GDestroyNotify)spm_problem_free);
   if (placer->options->has_size_limit)
@@ -289,6 +325,9 @@ void problem_build(const struct placer *placer, struct plan *plan) {
   add_entries(&builder);
   FOR_EACH (struct use, use, placer->uses)
     add_use(&builder, use);
+  FOR_EACH (struct place_item, item, placer->items)
+    if (item->falls > 0)
+      add_branch(&builder, item);
   fill_problem(&builder);
   arena_free(arena);
 }

@@ -1,4 +1,4 @@
-/* The stub through which a phase is called.
+/* The stub through which a phase is entered.
  *
  *         save AR2 and ST1 on the stack
  *         unless the phase is still loaded: copy its code and constants in
@@ -12,6 +12,7 @@
 
 #include "emitter.h"
 #include "sections.h"
+#include "split.h"
 
 /* In a program with interrupts, which RPT holds off. */
 enum { SHORT_REPEAT = 32 };
@@ -57,7 +58,7 @@ enum pass { LOAD_CONSTANTS, LOAD_VARIABLES, STORE_VARIABLES };
 static bool takes_part(const struct berth *berth, const struct phase *phase, enum pass pass) {
   bool is_variable = berth->item->kind == ITEM_VARIABLE;
   return berth->phase == phase && is_variable == (pass != LOAD_CONSTANTS) &&
-         (pass != STORE_VARIABLES || phase->is_written[berth->item->index]);
+         (pass != STORE_VARIABLES || phase->is_written[berth->item->whole->index]);
 }
 
 static void emit_pass(struct emitter *emitter, const struct plan *plan, const struct phase *phase,
@@ -117,8 +118,10 @@ void stub_write(const struct placer *placer, const struct plan *plan, unsigned p
   emit_load(&emitter, plan, phase_number);
   emit_pass(&emitter, plan, phase, LOAD_VARIABLES);
   emit_restore(&emitter);
-  emitter_indirect(&emitter, writes_back ? ISA_CALL : ISA_B, ISA_UPDATE_NONE, KEEP_ARP, 0);
-  emitter_reference(&emitter, phase->entry->section, 0);
+  /* ARP is right already. Naming it is for those who read the code, as the flow graph does. */
+  int arp = phase->holds && phase->arp != VARIES ? phase->arp : KEEP_ARP;
+  emitter_indirect(&emitter, writes_back ? ISA_CALL : ISA_B, ISA_UPDATE_NONE, arp, 0);
+  split_relocation(emitter_reference(&emitter, phase->entry->section, phase->start_words));
   if (writes_back)
     emit_return(&emitter, plan, phase, state);
   emitter_finish(&emitter, placer->arena);

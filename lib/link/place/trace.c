@@ -138,6 +138,7 @@ static void add_routine(struct placer *placer, const struct routine *routine) {
     return;
   struct traced_routine *traced = ARENA_NEW(placer->arena, struct traced_routine);
   *traced = (struct traced_routine){.index = placer->routines->len,
+                                    .routine = routine,
                                     .item = item,
                                     .offset_words = routine->entry.offset_words,
                                     .steps = arena_array(placer->arena, sizeof(struct traced)),

@@ -56,6 +56,7 @@ struct traced {
 /* A routine of the flow graph, with its steps in the same order. */
 struct traced_routine {
   unsigned index;
+  const struct routine *routine;
   struct place_item *item;
   unsigned offset_words;
   GArray *steps; /* of struct traced */

@@ -60,7 +60,8 @@ static void count_step(struct placer *placer, const struct step_of_code *step,
   struct use use = {.code = item_of(placer, step->at.section),
                     .other = item_of(placer, facts->other.sections[0]),
                     .op = step->instruction.op,
-                    .taken = is_taken};
+                    .taken = is_taken,
+                    .offset_words = step->at.offset_words};
   struct place_item *items[] = {item_of(placer, data->sections[0]),
                                 item_of(placer, data->sections[1]),
                                 data->is_on_stack ? placer->stack : NULL};
@@ -143,24 +144,29 @@ static void add_path(struct improver *improver, struct timing *timing, const str
   }
 }
 
-/* Overlays change the code, so their values are found anew. */
+static bool changes_code(const struct placer *placer, const struct plan *plan) {
+  return plan->phases->len || plan->items->len > placer->items->len;
+}
+
+/* Overlays and splits change the code, so their values are found anew. */
 static struct merit judge(struct improver *improver, struct plan *plan) {
   struct placer *placer = improver->placer;
   struct merit merit = {.saving = cost_in_goal(placer, plan->saving)};
   apply_plan(placer, plan);
-  struct timing *timing =
-      timing_new(plan->phases->len ? timing_values(graph_recover(placer->link)) : improver->values);
+  struct timing *timing = timing_new(
+      changes_code(placer, plan) ? timing_values(graph_recover(placer->link)) : improver->values);
   for (guint i = 0; i < improver->aims->len; i++) {
     struct aim aim = g_array_index(improver->aims, struct aim, i);
     const struct context *worst;
     struct bound bound = named_bound(timing, aim.name, &worst);
+    merit.lateness += bound.verdict == NOT_BOUNDED && aim.deadline_cycles;
     if (bound.verdict != BOUNDED)
       continue;
     double share = (double)bound.cycles / (double)MAX(aim.deadline_cycles, 1);
     bool is_late = aim.deadline_cycles && bound.cycles > aim.deadline_cycles;
     merit.lateness += is_late ? share - 1 : 0;
     merit.bounds += is_goal(placer) ? share : 0;
-    if (!plan->phases->len && (is_late || is_goal(placer)))
+    if (!changes_code(placer, plan) && (is_late || is_goal(placer)))
       add_path(improver, timing, worst,
                (is_late && is_goal(placer) ? 2 : 1) / (double)MAX(aim.deadline_cycles, 1));
   }
@@ -172,6 +178,17 @@ static bool is_better(struct merit a, struct merit b) {
   return a.lateness != b.lateness ? a.lateness < b.lateness
          : a.bounds != b.bounds   ? a.bounds < b.bounds
                                   : a.saving > b.saving;
+}
+
+/* `plan` may be NULL. */
+static bool keep_better(struct improver *improver, struct plan *plan, struct plan **best,
+                        struct merit *best_merit) {
+  struct merit merit = plan ? judge(improver, plan) : *best_merit;
+  if (!is_better(merit, *best_merit))
+    return false;
+  *best = plan;
+  *best_merit = merit;
+  return true;
 }
 
 /* The plan for the ordinary counts and the worst paths together, valued by the first alone. */
@@ -205,9 +222,8 @@ struct plan *worst_improve(struct placer *placer, struct plan *ordinary) {
                               .ordinary_uses = placer->uses};
   struct plan *best = ordinary;
   struct merit best_merit = judge(&improver, best);
-  if (best->phases->len && (is_goal(placer) || best_merit.lateness > 0) &&
-      place_best_static(placer))
-    judge(&improver, place_best_static(placer));
+  if (changes_code(placer, best) && (is_goal(placer) || best_merit.lateness > 0))
+    keep_better(&improver, place_best_static(placer), &best, &best_merit);
   if (!improver.worst_uses && is_goal(placer))
     diag_warning(placer->link->diag, NOWHERE,
                  "--spm-goal=wcet: %s has no bound, so placement saves cycles; "
@@ -219,12 +235,8 @@ struct plan *worst_improve(struct placer *placer, struct plan *ordinary) {
     struct plan *plan = plan_with_emphasis(&improver, emphasis);
     if (!plan)
       break;
-    struct merit merit = judge(&improver, plan);
-    idle = is_better(merit, best_merit) || emphasis < most_emphasis ? 0 : idle + 1;
-    if (is_better(merit, best_merit)) {
-      best = plan;
-      best_merit = merit;
-    }
+    bool improves = keep_better(&improver, plan, &best, &best_merit);
+    idle = improves || emphasis < most_emphasis ? 0 : idle + 1;
     if (!is_goal(placer) && best_merit.lateness == 0)
       break;
     emphasis = MIN(4 * emphasis, most_emphasis);

@@ -3,6 +3,7 @@
 #include "timing.h"
 
 #include "c2xx/files.h"
+#include "split.h"
 
 static void mark_live(struct timing *timing) {
   g_autoptr(GPtrArray) live = g_ptr_array_new();
@@ -106,13 +107,14 @@ struct bound named_bound(struct timing *timing, const char *name, const struct c
 }
 
 const char *position_title(struct graph *graph, struct position at) {
+  struct location where = code_location(graph, at);
+  at = unsplit_position(at);
   struct position start = at;
   while (start.offset_words && !code_starts_function(graph, start))
     start.offset_words--;
   const char *name = code_name(graph, start);
   if (at.offset_words > start.offset_words)
     name = arena_printf(graph->arena, "%s+0x%X", name, at.offset_words - start.offset_words);
-  struct location where = code_location(graph, at);
   return where.line ? arena_printf(graph->arena, "%s (%s:%u)", name, file_base_name(where.file),
                                    where.line)
                     : name;

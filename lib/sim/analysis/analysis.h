@@ -72,7 +72,7 @@ static inline struct frame *task_frame(const struct task *task, unsigned depth) 
 static inline bool frame_is_local_call(const struct frame *frame) {
   const struct extent *function = frame->function;
   return frame->kind == FRAME_CALL && frame->to != function->address &&
-         frame->from - function->address < function->size_words;
+         extent_holds(function, frame->from);
 }
 
 /* costs.c: cycles, instructions and energy */

@@ -33,9 +33,10 @@ static void append_figures(GString *out, struct cost cost) {
                          cost.instructions, cost.energy_fj / 1000);
 }
 
-/* Returns the line of an address, after changing to its file. */
-static unsigned go_to_line(struct writer *writer, const struct extent *function, uint16_t address) {
-  struct source_line line = program_line_in(function, address);
+/* Returns the line of a place in a function, after changing to its file. */
+static unsigned go_to_line(struct writer *writer, const struct extent *function,
+                           unsigned offset_words) {
+  struct source_line line = extent_line(function, offset_words);
   if (line.file && g_strcmp0(line.file, writer->file) != 0) {
     append_name(writer->out, "fi", writer->files, line.file);
     writer->file = line.file;
@@ -44,12 +45,11 @@ static unsigned go_to_line(struct writer *writer, const struct extent *function,
 }
 
 static void append_arc(struct writer *writer, const struct arc *arc) {
-  unsigned line = go_to_line(writer, arc->caller, arc->from);
+  unsigned line = go_to_line(writer, arc->caller, extent_offset(arc->caller, arc->from));
   append_name(writer->out, "cfi", writer->files, arc->callee->file);
   append_name(writer->out, "cfn", writer->functions, arc->callee->name);
   g_string_append_printf(writer->out, "calls=%" PRIu64 " 0x%04x %u\n0x%04x %u", arc->calls,
-                         arc->callee->address,
-                         program_line_in(arc->callee, arc->callee->address).line, arc->from, line);
+                         arc->callee->address, extent_line(arc->callee, 0).line, arc->from, line);
   append_figures(writer->out, arc->inclusive);
 }
 
@@ -61,8 +61,8 @@ static void append_function(struct writer *writer, const struct extent *function
   writer->file = function->file;
   for (unsigned i = 0; i < (function->section ? function->size_words : ISA_SPACE_WORDS); i++)
     if (costs[i].cycles || costs[i].instructions) {
-      unsigned line = go_to_line(writer, function, function->address + i);
-      g_string_append_printf(writer->out, "0x%04x %u", function->address + i, line);
+      unsigned line = go_to_line(writer, function, i);
+      g_string_append_printf(writer->out, "0x%04x %u", extent_address(function, i), line);
       append_figures(writer->out, costs[i]);
     }
 }

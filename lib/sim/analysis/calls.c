@@ -21,28 +21,24 @@ static const struct call_listener *listener_at(const struct calls *calls, unsign
   return &g_array_index(calls->listeners, struct call_listener, index);
 }
 
-static bool holds_code_of(const struct machine *m, const struct extent *function) {
+static bool show_if_loaded(struct machine *m, struct fragment *fragment) {
   const uint16_t *words =
-      function->section->words + (function->address - function->section->run_address);
-  for (unsigned i = 0; i < function->size_words; i++)
-    if (*bus_cell(&m->bus, SPACE_PROGRAM, function->address + i) != words[i])
+      fragment->section->words + (fragment->address - fragment->section->run_address);
+  for (unsigned i = 0; i < fragment->size_words; i++)
+    if (*bus_cell(&m->bus, SPACE_PROGRAM, fragment->address + i) != words[i])
       return false;
+  program_show(m->program, fragment);
   return true;
 }
 
-/* Of overlaid functions, that is the one whose code is in memory. */
-static const struct extent *function_at_pc(struct machine *m) {
-  const struct extent *shown = program_function_at(m->program, m->cpu.pc);
-  if (!shown->overlaid || holds_code_of(m, shown))
-    return shown;
-  for (unsigned i = 1; i < m->program->functions->len; i++) {
-    const struct extent *function = program_function(m->program, i);
-    if (m->cpu.pc - function->address < function->size_words && holds_code_of(m, function)) {
-      program_show_function(m->program, function);
-      return function;
-    }
-  }
-  return shown;
+/* Of overlaid code, shows that at the PC which is in memory. */
+static void look_at_pc(struct machine *m) {
+  struct fragment *shown = m->program->fragment_at[m->cpu.pc];
+  if (shown->overlaid && !show_if_loaded(m, shown))
+    FOR_EACH (struct fragment, fragment, m->program->fragments)
+      if (fragment->overlaid && m->cpu.pc - fragment->address < fragment->size_words &&
+          show_if_loaded(m, fragment))
+        return;
 }
 
 static void enter(struct calls *calls, enum frame_kind kind, const struct step *step) {
@@ -52,7 +48,7 @@ static void enter(struct calls *calls, enum frame_kind kind, const struct step *
     g_array_remove_range(task->frames, 1, MAX_FRAMES / 2);
   struct frame frame = {
       .kind = kind,
-      .function = function_at_pc(m),
+      .function = program_function_at(m->program, m->cpu.pc),
       .from = step->pc,
       .to = m->cpu.pc,
       .return_address = m->cpu.stack[0],
@@ -121,14 +117,25 @@ static unsigned returning_depth(const struct task *task) {
   return depth;
 }
 
+/* A jump into the middle of a function ends those that it has jumped to, such as a loop's stub. */
+static void come_back(struct calls *calls, const struct extent *function) {
+  for (unsigned depth = 1; task_frame(calls->task, depth - 1)->kind == FRAME_JUMP; depth++)
+    if (task_frame(calls->task, depth)->function == function) {
+      while (depth--)
+        leave(calls, calls->task, true);
+      return;
+    }
+}
+
 static void jump(struct calls *calls, const struct step *step) {
   struct machine *m = calls->machine;
   const struct extent *target = program_function_at(m->program, m->cpu.pc);
   if (target == program_function_at(m->program, step->pc))
     return;
-  target = function_at_pc(m);
-  if (target->address != m->cpu.pc)
+  if (extent_offset(target, m->cpu.pc)) {
+    come_back(calls, target);
     return;
+  }
   for (unsigned depth = 0; task_frame(calls->task, depth)->kind == FRAME_JUMP; depth++)
     if (task_frame(calls->task, depth)->function == target) { /* a cycle of jumps */
       abandon_frames(calls, calls->task, depth + 1);
@@ -205,12 +212,12 @@ static void follow_return(struct calls *calls, const struct step *step) {
     start_task(calls, step);
     lose_track(calls);
   }
-  if (target->overlaid)
-    function_at_pc(m);
 }
 
 static void follow_transfer(struct calls *calls, const struct step *step) {
-  const struct machine *m = calls->machine;
+  struct machine *m = calls->machine;
+  if (m->program->fragment_at[step->pc] != m->program->fragment_at[m->cpu.pc])
+    look_at_pc(m);
   if (step->kind == STEP_INTERRUPT) {
     enter(calls, FRAME_INTERRUPT, step);
     return;
@@ -254,6 +261,7 @@ void calls_attach(struct calls *calls) {
 }
 
 void calls_start(struct calls *calls) {
+  look_at_pc(calls->machine);
   start_task(calls, &(struct step){.kind = STEP_RESET});
 }
 

@@ -25,7 +25,7 @@ static void charge_address(struct costs *costs, uint16_t address, struct cost co
   if (!*row)
     *row = ARENA_ARRAY(costs->arena, struct cost,
                        function->section ? function->size_words : ISA_SPACE_WORDS);
-  add_cost(&(*row)[address - function->address], cost);
+  add_cost(&(*row)[extent_offset(function, address)], cost);
 }
 
 /* Charges all that the machine has done up to `cycle`, and that nothing was yet charged for. */

@@ -26,8 +26,9 @@ static void observe(void *context, const struct step *step) {
   const struct extent *function = program_function_at(coverage->machine->program, step->pc);
   struct count *counts = coverage->by_function[function->index];
   if (counts) {
-    counts[step->pc - function->address].ran++;
-    counts[step->pc - function->address].taken += step->taken;
+    struct count *count = &counts[extent_offset(function, step->pc)];
+    count->ran++;
+    count->taken += step->taken;
   }
 }
 
@@ -47,7 +48,7 @@ struct coverage *coverage_new(struct arena *arena, struct calls *calls) {
   bool has_lines = false;
   for (unsigned i = 1; i < program->functions->len; i++) {
     const struct extent *function = program_function(program, i);
-    if (program_line_in(function, function->address).file) {
+    if (extent_line(function, 0).file) {
       coverage->by_function[i] = ARENA_ARRAY(arena, struct count, function->size_words);
       has_lines = true;
     }
@@ -142,12 +143,12 @@ static void add_to_line(struct report *report, const struct extent *function,
 
 /* `seen` says of each chain of inlined calls whether it has been counted. */
 static void add_inlined_calls(struct report *report, const struct extent *function,
-                              uint16_t address, uint64_t ran, GHashTable *seen) {
+                              unsigned offset_words, uint64_t ran, GHashTable *seen) {
   const struct mark *calls[MAX_INLINED_DEPTH];
-  unsigned depth = marks_inlined_at(&function->marks, address, calls);
+  unsigned depth = marks_inlined_at(&function->marks, offset_words, calls);
   for (unsigned i = 0; i < depth; i++) {
     struct source_line where =
-        i + 1 < depth ? mark_call_site(calls[i + 1]) : program_line_in(function, address);
+        i + 1 < depth ? mark_call_site(calls[i + 1]) : extent_line(function, offset_words);
     struct source_function *callee =
         function_named(report, where, program_c_name(calls[i]->symbol->name));
     if (ran && g_hash_table_add(seen, marks_chain_name(calls, i + 1)))
@@ -163,20 +164,19 @@ static bool is_conditional(const struct isa_instruction *instruction) {
 /* A table of jumps may follow the code that the function's symbol covers. */
 static void add_function(struct report *report, const struct extent *function) {
   const struct count *counts = report->coverage->by_function[function->index];
-  const uint16_t *words =
-      function->section->words + (function->address - function->section->run_address);
-  unsigned size_words = MIN(function->size_words,
-                            function->symbol->size_words ? function->symbol->size_words : UINT_MAX);
+  bool has_size = function->symbol->size_words && function->fragments->len == 1;
+  unsigned size_words =
+      MIN(function->size_words, has_size ? function->symbol->size_words : UINT_MAX);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct source_line start = program_function_start(report->coverage->machine->program, function);
   function_named(report, start, function->name)->calls += report->coverage->calls[function->index];
   for (unsigned offset = 0; offset < size_words;) {
     struct isa_instruction instruction;
-    unsigned length = isa_decode(words[offset], 0, &instruction);
-    struct source_line where = program_line_in(function, function->address + offset);
+    unsigned length = isa_decode(extent_word(function, offset), 0, &instruction);
+    struct source_line where = extent_line(function, offset);
     if (where.file && where.line) {
       add_to_line(report, function, where, counts[offset], length && is_conditional(&instruction));
-      add_inlined_calls(report, function, function->address + offset, counts[offset].ran, seen);
+      add_inlined_calls(report, function, offset, counts[offset].ran, seen);
     }
     offset += length > 1 && offset + 1 < size_words && !counts[offset + 1].ran ? length : 1;
   }

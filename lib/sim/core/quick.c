@@ -14,12 +14,12 @@
 static bool is_landmark(const struct machine *m, const struct slot *slot) {
   const struct decoded *instruction = &slot->instruction;
   const struct isa_form *form = &isa_forms[instruction->op];
-  const uint16_t *function_at = m->program->function_at;
+  struct fragment *const *fragment_at = m->program->fragment_at;
   uint16_t pc = slot->pc;
-  bool runs_out = instruction->op != ISA_B && function_at[slot->next_pc] != function_at[pc];
+  bool runs_out = instruction->op != ISA_B && fragment_at[slot->next_pc] != fragment_at[pc];
   return instruction->stack_effect || form->writes & ISA_RES_INTM ||
          form->timing == ISA_TIMING_JUMP || runs_out ||
-         (form->timing == ISA_TIMING_BRANCH && function_at[slot->constant] != function_at[pc]) ||
+         (form->timing == ISA_TIMING_BRANCH && fragment_at[slot->constant] != fragment_at[pc]) ||
          (form->writes & ISA_RES_NAMED_AR && instruction->ar == AR_STACK);
 }
 

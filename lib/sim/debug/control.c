@@ -23,7 +23,8 @@ static bool frame_exists(struct frame_mark mark) {
 
 static unsigned inlined_depth(const struct machine *m) {
   const struct mark *calls[MAX_INLINED_DEPTH];
-  return marks_inlined_at(&program_function_at(m->program, m->cpu.pc)->marks, m->cpu.pc, calls);
+  const struct extent *function = program_function_at(m->program, m->cpu.pc);
+  return marks_inlined_at(&function->marks, extent_offset(function, m->cpu.pc), calls);
 }
 
 static void aim(struct debugger *d, enum goal goal, unsigned depth) {
@@ -50,7 +51,7 @@ static bool reaches_line(struct debugger *d) {
   }
   if (d->goal_frame.height < d->goal_frame.task->frames->len)
     return d->goal == GOAL_LINE && line.file && !is_interrupted_above(d->goal_frame) &&
-           m->cpu.pc == source_body_address(program_function_at(m->program, m->cpu.pc));
+           m->cpu.pc == source_body(program_function_at(m->program, m->cpu.pc)).address;
   if (d->goal == GOAL_LINE_OVER && inlined_depth(m) > d->goal_inlined_depth)
     return false;
   bool is_new =

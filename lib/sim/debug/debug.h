@@ -36,7 +36,8 @@ struct frame_mark {
 struct place {
   const struct extent *function; /* NULL: whichever is there */
   uint16_t address;
-  bool is_entry; /* a loop may come back to it, which is no new call */
+  unsigned offset_words; /* in the function */
+  bool is_entry;         /* a loop may come back to it, which is no new call */
 };
 
 enum goal {
@@ -166,8 +167,10 @@ command_function do_backtrace, do_frame, do_up, do_down, do_thread, info_threads
 
 /* source.c */
 
+/* As program_describe() does, but also of an overlay that is not loaded. */
+char *source_describe(const struct debugger *debugger, struct place place);
 /* Where the code of a function's first statement is. */
-uint16_t source_body_address(const struct extent *function);
+struct place source_body(const struct extent *function);
 /* FUNCTION, LINE, FILE:LINE or *ADDRESS, as an array of struct place; empty after a failure. */
 GArray *source_find_places(struct debugger *debugger, const char *text);
 struct source_line source_line_of(const struct debugger *debugger, struct place place);

@@ -41,7 +41,7 @@ void frames_note_entry(struct debugger *debugger, const struct frame *frame) {
 static void add_view(struct debugger *d, struct view view, const uint16_t *ar) {
   struct machine *m = debugger_machine(d);
   const struct frame *frame = task_frame(d->task, view.frame_depth);
-  bool is_in_frame = view.pc - frame->function->address < frame->function->size_words;
+  bool is_in_frame = extent_holds(frame->function, view.pc);
   view.function = is_in_frame ? frame->function : program_function_at(m->program, view.pc);
   memcpy(view.ar, ar, sizeof view.ar);
   view.was_entered = is_in_frame && frame->to == frame->function->address;
@@ -53,7 +53,8 @@ static void add_view(struct debugger *d, struct view view, const uint16_t *ar) {
   find_frame_pointer(m, &view, frame);
   view.line = program_line_in(view.function, view.pc);
   const struct mark *calls[MAX_INLINED_DEPTH];
-  unsigned depth = marks_inlined_at(&view.function->marks, view.pc, calls);
+  unsigned depth =
+      marks_inlined_at(&view.function->marks, extent_offset(view.function, view.pc), calls);
   if (view.is_at_entry && depth) { /* the call has yet to begin */
     view.line = mark_call_site(calls[0]);
     depth = 0;

@@ -102,7 +102,8 @@ static bool is_here(const struct debugger *d, const struct point *point) {
   for (unsigned i = 0; d->reached_breakpoint && i < point->places->len; i++) {
     const struct place *place = &g_array_index(point->places, struct place, i);
     if (place->address == m->cpu.pc && (!place->is_entry || d->scope.view->is_at_entry) &&
-        (!place->function || place->function == program_function_at(m->program, m->cpu.pc)))
+        (!place->function || (place->function == program_function_at(m->program, m->cpu.pc) &&
+                              place->offset_words == extent_offset(place->function, m->cpu.pc))))
       return true;
   }
   return false;
@@ -205,10 +206,8 @@ static struct point *new_point(struct debugger *d, enum point_kind kind, const c
 }
 
 static void print_place(const struct debugger *d, const struct place *place) {
-  const struct program *program = d->setup->program;
-  struct source_line line = place->function ? program_line_in(place->function, place->address)
-                                            : program_line_at(program, place->address);
-  g_autofree char *address = program_describe(program, SPACE_PROGRAM, place->address);
+  struct source_line line = source_line_of(d, *place);
+  g_autofree char *address = source_describe(d, *place);
   printf("at %s", address);
   if (line.file)
     printf(": file %s, line %u", line.file, line.line);

@@ -8,18 +8,19 @@
 
 enum { LISTED_LINES = 10 };
 
-static const GArray *lines_of(const struct extent *function) {
-  return function->symbol ? function->symbol->lines : NULL;
+static struct place place_in(const struct extent *function, unsigned offset_words) {
+  return (struct place){function, extent_address(function, offset_words), offset_words, false};
 }
 
-uint16_t source_body_address(const struct extent *function) {
-  const GArray *lines = lines_of(function);
-  bool is_c = lines && coff_outer_derivation(function->symbol->type) == COFF_FUNCTION_OF &&
+struct place source_body(const struct extent *function) {
+  const GArray *lines = function->lines;
+  bool is_c = lines->len && function->symbol &&
+              coff_outer_derivation(function->symbol->type) == COFF_FUNCTION_OF &&
               function->symbol->name[0] == '_' && !function->marks.is_optimized;
   for (unsigned i = 0; is_c && i < lines->len; i++)
-    if (g_array_index(lines, struct coff_line, i).address > function->address)
-      return g_array_index(lines, struct coff_line, i).address;
-  return function->address;
+    if ((int32_t)g_array_index(lines, struct coff_line, i).address > 0)
+      return place_in(function, g_array_index(lines, struct coff_line, i).address);
+  return place_in(function, 0);
 }
 
 /* Places */
@@ -37,15 +38,14 @@ static bool is_file(const char *path, const char *wanted) {
 /* The lowest line from `number` on that has code, or 0; `place` gets its first address. */
 static unsigned first_line_from(const struct extent *function, const char *file, unsigned number,
                                 struct place *place) {
-  const GArray *lines = lines_of(function);
+  const GArray *lines = function->lines;
   unsigned best = 0;
-  for (unsigned i = 0; lines && i < lines->len; i++) {
+  for (unsigned i = 0; i < lines->len; i++) {
     const struct coff_line *line = &g_array_index(lines, struct coff_line, i);
     if (line->line >= number && (!best || line->line < best) &&
         is_file(line->file ? line->file : function->file, file)) {
       best = line->line;
-      *place = (struct place){.function = function,
-                              .address = MAX(line->address, source_body_address(function))};
+      *place = place_in(function, MAX(line->address, source_body(function).offset_words));
     }
   }
   return best;
@@ -78,14 +78,13 @@ static void find_inlined(GArray *places, const struct extent *function, const ch
       marks ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
   for (unsigned i = 0; marks && i < marks->len; i++) {
     const struct mark *mark = &g_array_index(marks, struct mark, i), *calls[MAX_INLINED_DEPTH];
-    uint16_t address = mark->symbol->value;
     unsigned depth = mark->numbers[0];
     if (!depth || !g_str_equal(program_c_name(mark->symbol->name), name) ||
-        marks_inlined_at(&function->marks, address, calls) < depth ||
-        (file && !is_file(program_line_in(function, address).file, file)))
+        marks_inlined_at(&function->marks, mark->offset_words, calls) < depth ||
+        (file && !is_file(extent_line(function, mark->offset_words).file, file)))
       continue;
     if (g_hash_table_add(seen, marks_chain_name(calls, depth)))
-      g_array_append_val(places, ((struct place){.function = function, .address = address}));
+      g_array_append_vals(places, (struct place[]){place_in(function, mark->offset_words)}, 1);
   }
 }
 
@@ -94,8 +93,9 @@ static void find_name(struct debugger *d, GArray *places, const char *file, cons
   for (unsigned i = 1; i < program->functions->len; i++) {
     const struct extent *function = program_function(program, i);
     if (g_str_equal(function->name, name) && (!file || is_file(function->file, file))) {
-      g_array_append_val(places, ((struct place){function, source_body_address(function),
-                                                 function->marks.is_optimized}));
+      struct place body = source_body(function);
+      body.is_entry = function->marks.is_optimized;
+      g_array_append_val(places, body);
     }
     find_inlined(places, function, file, name);
   }
@@ -113,8 +113,7 @@ static void find_name(struct debugger *d, GArray *places, const char *file, cons
 static struct source_line current_line(const struct debugger *d) {
   struct source_line line = d->scope.view->line;
   const struct extent *main_function = program_find_function(d->setup->program, "main");
-  return line.file || !main_function ? line
-                                     : program_line_in(main_function, main_function->address);
+  return line.file || !main_function ? line : extent_line(main_function, 0);
 }
 
 /* A function may be called `each`, which also reads as hexadecimal. */
@@ -141,10 +140,13 @@ GArray *source_find_places(struct debugger *debugger, const char *text) {
 }
 
 struct source_line source_line_of(const struct debugger *debugger, struct place place) {
-  return program_line_in(place.function
-                             ? place.function
-                             : program_function_at(debugger->setup->program, place.address),
-                         place.address);
+  return place.function ? extent_line(place.function, place.offset_words)
+                        : program_line_at(debugger->setup->program, place.address);
+}
+
+char *source_describe(const struct debugger *debugger, struct place place) {
+  return place.function ? extent_describe(place.function, place.address, place.offset_words)
+                        : program_describe(debugger->setup->program, SPACE_PROGRAM, place.address);
 }
 
 void info_line(struct debugger *debugger, const char *arguments) {
@@ -152,8 +154,7 @@ void info_line(struct debugger *debugger, const char *arguments) {
   for (unsigned i = 0; i < places->len && !debugger->scope.error; i++) {
     struct place place = g_array_index(places, struct place, i);
     struct source_line line = source_line_of(debugger, place);
-    g_autofree char *address =
-        program_describe(debugger->setup->program, SPACE_PROGRAM, place.address);
+    g_autofree char *address = source_describe(debugger, place);
     if (line.file)
       printf("Line %u of \"%s\" is at address %s.\n", line.line, line.file, address);
     else
@@ -247,20 +248,23 @@ unsigned source_print_instruction(struct debugger *debugger, uint16_t address) {
   return words;
 }
 
+static void print_instructions(struct debugger *debugger, unsigned first, int64_t end) {
+  for (unsigned address = first; address < MIN(end, ISA_SPACE_WORDS) && !debugger->scope.error;)
+    address += source_print_instruction(debugger, address);
+}
+
 void do_disassemble(struct debugger *debugger, const char *arguments) {
   g_auto(GStrv) bounds = g_strsplit(arguments, ",", 2);
   uint16_t first = debugger_integer(debugger, bounds[0] ? bounds[0] : "", debugger->scope.view->pc);
   const struct extent *function = program_function_at(debugger->setup->program, first);
-  int64_t end = function->address + function->size_words;
   if (bounds[0] && bounds[1]) {
     bool is_length = *g_strstrip(bounds[1]) == '+';
-    end = (int32_t)debugger_integer(debugger, bounds[1] + is_length, 0) +
-          (is_length ? (int64_t)first : 0);
+    int64_t end = (int32_t)debugger_integer(debugger, bounds[1] + is_length, 0);
+    print_instructions(debugger, first, end + (is_length ? first : 0));
   } else if (function->section) {
-    first = function->address;
+    FOR_EACH (const struct fragment, fragment, function->fragments)
+      print_instructions(debugger, fragment->address, fragment->address + fragment->size_words);
   } else {
     scope_fail(&debugger->scope, "no function holds address 0x%04x; give START,END", first);
   }
-  for (unsigned address = first; address < MIN(end, ISA_SPACE_WORDS) && !debugger->scope.error;)
-    address += source_print_instruction(debugger, address);
 }

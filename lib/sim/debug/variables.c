@@ -34,14 +34,15 @@ static bool is_local(const struct coff_symbol *symbol) {
 }
 
 struct block {
-  unsigned first_variable, address;
+  unsigned first_variable, offset_words;
 };
 
 static void close_block(GArray *blocks, GPtrArray *found, const struct coff_symbol *end,
-                        uint16_t pc) {
+                        const struct view *view) {
+  unsigned offset_words = extent_offset(view->function, view->pc);
   struct block block = g_array_index(blocks, struct block, blocks->len - 1);
   g_array_set_size(blocks, blocks->len - 1);
-  if (pc < block.address || pc >= end->value)
+  if (offset_words < block.offset_words || offset_words >= extent_offset_of(view->function, end))
     g_ptr_array_set_size(found, (int)block.first_variable);
 }
 
@@ -61,9 +62,10 @@ GPtrArray *variables_in(struct scope *scope, bool arguments) {
     const struct coff_symbol *last = found->len ? found->pdata[found->len - 1] : NULL;
     struct mark mark = mark_of(it);
     if (g_str_equal(it->name, ".bb"))
-      g_array_append_val(blocks, ((struct block){found->len, it->value}));
+      g_array_append_val(blocks,
+                         ((struct block){found->len, extent_offset_of(view->function, it)}));
     else if (g_str_equal(it->name, ".eb") && blocks->len)
-      close_block(blocks, found, it, view->pc);
+      close_block(blocks, found, it, view);
     else if (mark.kind == MARK_LINES && last && last->index + 1 == it->index &&
              (view->line.line < mark.numbers[0] || view->line.line > mark.numbers[1]))
       g_ptr_array_set_size(found, (int)found->len - 1);

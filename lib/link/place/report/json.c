@@ -28,18 +28,11 @@ static json_t *memory_name(struct spot spot) {
   return json_text(spot.memory ? spot.memory->name : "none");
 }
 
-static const struct berth *first_berth(const struct plan *plan, const struct place_item *item) {
-  FOR_EACH (struct berth, berth, plan->berths)
-    if (berth->item == item)
-      return berth;
-  return NULL;
-}
-
 static json_t *phase_names(const struct plan *plan, const struct place_item *item) {
   json_t *names = json_array();
   FOR_EACH (struct berth, berth, plan->berths)
     if (berth->item == item && berth->phase)
-      json_array_append_new(names, json_text(berth->phase->entry->name));
+      json_array_append_new(names, json_text(berth->phase->name));
   return names;
 }
 
@@ -56,7 +49,7 @@ static double part_share(const struct place_item *item, const struct part *part)
 
 static json_t *describe_part(const struct reporter *reporter, const struct place_item *item,
                              const struct part *part) {
-  const struct berth *berth = first_berth(reporter->plan, item);
+  const struct berth *berth = plan_berth(reporter->plan, item);
   struct address address = berth ? berth_address(berth) : section_run_address(item->section);
   struct cost saving = reporter->savings[item->index];
   double share = part_share(item, part);
@@ -80,6 +73,10 @@ static json_t *describe_part(const struct reporter *reporter, const struct place
   json_object_set_new(json, "energy_saved_nj", count(share * saving.energy_nj));
   json_object_set_new(json, "section", json_text(item->section->name));
   json_object_set_new(json, "file", json_text(item->section->object->file_name));
+  if (item != item->whole) {
+    json_object_set_new(json, "function", json_text(item->whole->name));
+    json_object_set_new(json, "offset", json_integer(item->offset_words));
+  }
   if (item->stays)
     json_object_set_new(json, "stays_because", json_text(item->stays));
   return json;
@@ -128,7 +125,7 @@ static json_t *describe_area(const struct reporter *reporter, const struct area 
                           json_pack("{so ss si si so*}", "name", block_name(berth->item), "kind",
                                     kind_names[berth->item->kind], "offset", berth->offset_words,
                                     "words", berth->item->size_words, "phase",
-                                    berth->phase ? json_text(berth->phase->entry->name) : NULL));
+                                    berth->phase ? json_text(berth->phase->name) : NULL));
   }
   json_t *json = json_pack("{so si si so}", "name", json_text(area->name), "free_words",
                            area->size_words, "used_words", used_words, "contents", contents);
@@ -149,9 +146,8 @@ static json_t *describe_areas(const struct reporter *reporter) {
 static json_t *describe_phases(const struct plan *plan) {
   json_t *phases = json_array();
   FOR_EACH (struct phase, phase, plan->phases)
-    json_array_append_new(phases,
-                          json_pack("{so so so}", "name", json_text(phase->entry->name), "calls",
-                                    count(phase->calls), "loads", count(phase->loads)));
+    json_array_append_new(phases, json_pack("{so so so}", "name", json_text(phase->name), "calls",
+                                            count(phase->calls), "loads", count(phase->loads)));
   return phases;
 }
 
@@ -194,7 +190,7 @@ static json_t *describe_misses(const struct reporter *reporter) {
   g_autoptr(GArray) misses = g_array_new(false, false, sizeof(struct miss));
   FOR_EACH (struct place_item, item, reporter->placer->items) {
     struct miss miss = {.item = item, .merit = item->accesses / item->size_words};
-    if (!item->stays && item->accesses > 0 && !first_berth(reporter->plan, item))
+    if (!item->stays && item->accesses > 0 && !plan_berth(reporter->plan, item))
       g_array_append_val(misses, miss);
   }
   g_array_sort(misses, by_miss);
@@ -274,8 +270,9 @@ static json_t *describe_request(const struct placer *placer) {
   return json;
 }
 
-json_t *report_make(struct placer *placer) {
-  const struct plan *plan = placer->plan;
+json_t *report_make(const struct placer *undivided) {
+  const struct plan *plan = undivided->plan;
+  struct placer divided = plan_placer(undivided, plan), *placer = &divided;
   struct reporter reporter = {placer, plan,
                               ARENA_ARRAY(placer->arena, struct cost, placer->items->len)};
   cost_saved(placer, plan->berths, reporter.savings);

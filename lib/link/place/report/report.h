@@ -5,7 +5,7 @@
 #include "c2xx/document.h"
 #include "place/placer.h"
 
-json_t *report_make(struct placer *placer);
+json_t *report_make(const struct placer *undivided);
 struct document *report_document(struct arena *arena, const json_t *report);
 
 /* Each appends markup. */
