@@ -28,6 +28,8 @@ struct codegen_options {
   /* memcpy, memset, I$$SAVE and I$$REST, unless the module defines them, are the runtime's, and so
    * may be expanded in line. */
   bool has_standard_runtime;
+  /* No code of the module runs before start-up has initialized its variables. */
+  bool may_pool_constants;
   /* A pass after which each function is printed to standard error, "all", or NULL. */
   const char *print_after;
   /* For --verify, a JSON array, which gains the result for each function; else NULL. */

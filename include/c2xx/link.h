@@ -87,6 +87,8 @@ struct link_survey {
   unsigned daram_words;
   /* Nothing but the runtime defines memcpy, memset, I$$SAVE or I$$REST. */
   bool has_standard_runtime;
+  /* The program is entered through the runtime's start-up code alone, and that applies .cinit. */
+  bool initializes_before_main;
 };
 
 /* Reads the inputs as link_run would, reporting errors but no warnings. The result lives in

@@ -10,6 +10,9 @@
 
 #include <stdbool.h>
 
+/* What the name of a pool starts with: initialized words of RAM that the code only reads. */
+#define POOL_PREFIX "constants$"
+
 enum note_kind {
   NOTE_PRODUCER,   /* the object was compiled by `subject` */
   NOTE_ZERO,       /* start-up zeroes the section `subject` */

@@ -81,6 +81,9 @@ struct insn {
   uint8_t popped_words;       /* by a helper */
   uint8_t argument_registers; /* of a call */
 
+  struct insn *stored_by; /* the SPLK that is the only store to the word that it reads */
+  unsigned reader_count;  /* of such an SPLK */
+
   struct block *target;   /* of a branch within the function, once blocks are laid out */
   GArray *cases;          /* of BACC */
   const struct way *ways; /* of a conditional one, by then: if it is taken, and if not */

@@ -49,6 +49,9 @@ void lay_out_pages(struct module *module);
 void combine_instructions(struct function *fn);
 void place_steps(struct function *fn);
 void place_modes(struct function *fn);
+void find_stored_constants(struct function *fn);
+void pool_constants(struct module *module);
+void use_known_accumulator(struct function *fn);
 void place_register_pointer(struct function *fn);
 
 /* finish/ */
@@ -64,10 +67,17 @@ static inline unsigned max_repeat(const struct function *fn) {
   return fn->module->options->max_repeat;
 }
 
-/* As code_cost(), with the jump that a block on an edge needs once it is not empty. */
+static inline bool only_returns(const struct block *block) {
+  return block->first && block->first->op == ISA_RET;
+}
+
+/* As code_cost(), with the jump that a block needs once it is not empty, or more than a return. */
 static inline double cost_of_adding(const struct function *fn, const struct block *block,
                                     double words, double cycles) {
-  return code_cost(fn, block, words, cycles) + (block->first ? 0 : cost_of_jump(fn, block));
+  bool is_bare_return = only_returns(block) && block->predecessors->len &&
+                        (block->predecessors->len > 1 || predecessor(block, 0)->successors->len > 1);
+  return code_cost(fn, block, words + 2 * is_bare_return, cycles + 2 * is_bare_return) +
+         (block->first ? 0 : cost_of_jump(fn, block));
 }
 
 /* shape/calls.c */

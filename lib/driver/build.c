@@ -58,7 +58,7 @@ static void finish_unit(struct plan *plan, const struct input *first, LLVMModule
   if (plan->whole_program) {
     translation.level = LEVEL_WHOLE_PROGRAM;
     translation.outside_names = string_list(string_list_new(plan));
-    translation.has_standard_runtime = true;
+    translation.has_standard_runtime = translation.initializes_before_main = true;
   }
   if (plan->stage == STAGE_OBJECT) {
     write_object(plan, first, translate_to_object(plan, module, &translation));

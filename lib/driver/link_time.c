@@ -89,6 +89,7 @@ struct translation link_time_translation(struct plan *plan, const struct link_su
     translation.unmaskable_names = names_of(plan, survey->unmaskable_names);
     translation.daram_words = survey->daram_words;
     translation.has_standard_runtime = survey->has_standard_runtime;
+    translation.initializes_before_main = survey->initializes_before_main;
   }
   return translation;
 }

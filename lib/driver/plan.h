@@ -191,7 +191,7 @@ struct translation {
   const char *const *outside_names; /* not NULL if the module is the whole program */
   const char *const *unmaskable_names;
   unsigned daram_words;
-  bool has_standard_runtime;
+  bool has_standard_runtime, initializes_before_main;
 };
 /* What the front end alone gives at the plan's stage: preprocessed text, nothing, or the tree. */
 const char *translate_to_text(struct plan *plan, const struct input *source);

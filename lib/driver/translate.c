@@ -167,6 +167,7 @@ const char *translate_to_assembly(struct plan *plan, LLVMModuleRef module,
       .daram_words = translation->daram_words,
       .is_whole_program = translation->outside_names != NULL,
       .has_standard_runtime = translation->has_standard_runtime,
+      .may_pool_constants = translation->initializes_before_main,
       .print_after = settings->print_after,
       .verified = verify_results(plan),
   };

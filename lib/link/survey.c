@@ -132,6 +132,19 @@ static bool has_standard_runtime(const struct link *link) {
          !is_replaced(link, "I$$SAVE") && !is_replaced(link, "I$$REST");
 }
 
+/* Old projects may branch to main by themselves, or count on a loader. */
+static bool initializes_before_main(const struct link *link) {
+  FOR_EACH (struct object, object, link->objects) {
+    FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
+      if (symbol->place == COFF_UNDEFINED && g_str_equal(symbol->name, "_main") &&
+          !object_is_runtime(object))
+        return false;
+    }
+  }
+  return link->entry && g_str_equal(link->entry->name, "_c_int0") &&
+         !is_replaced(link, "_c_int0") && !link->settings.loader_initializes;
+}
+
 const struct link_survey *link_survey(const struct link_request *request, struct diagnostics *diag,
                                       struct arena *arena) {
   struct diagnostics errors_only = *diag;
@@ -142,6 +155,7 @@ const struct link_survey *link_survey(const struct link_request *request, struct
     replaced_check(link);
     survey_objects(link, survey);
     survey->has_standard_runtime = has_standard_runtime(link);
+    survey->initializes_before_main = initializes_before_main(link);
     defaults_add_commands(link);
     survey->daram_words = spare_daram_words(link);
   }

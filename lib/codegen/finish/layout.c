@@ -22,10 +22,6 @@ static struct block *destination(struct block *block) {
   return block;
 }
 
-static bool only_returns(const struct block *block) {
-  return block->first && block->first->op == ISA_RET;
-}
-
 /* The final branch instruction keeps them, in its own order. */
 static void record_ways(struct function *fn, struct block *block, bool takes_second) {
   struct way ways[] = {*way_at(block, takes_second), *way_at(block, !takes_second)};

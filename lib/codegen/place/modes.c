@@ -130,3 +130,29 @@ void place_modes(struct function *fn) {
   if (saturates(fn)) /* else OVM is never touched, whatever asm() may have made of it */
     place_mode(fn, MODE_OVM);
 }
+
+int64_t page_after(const struct insn *insn, int64_t page) {
+  if (insn->op == ISA_LDP_IMM)
+    return page_of(&(struct operand){.symbol = insn->constant.symbol, .offset = insn->constant.value});
+  return effect_of(insn, MODE_DP) == MODE_KEPT ? page : effect_of(insn, MODE_DP);
+}
+
+int64_t *find_known_pages(const struct function *fn) {
+  int64_t *pages = g_new(int64_t, fn->blocks->len);
+  FOR_EACH (struct block, block, fn->blocks)
+    pages[block->index] = block->index ? MODE_KEPT : fn->entry_modes[MODE_DP];
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH (struct block, block, fn->blocks) {
+      int64_t page = pages[block->index];
+      FOR_LIST (struct insn, insn, block->first)
+        page = page_after(insn, page);
+      FOR_EACH (struct block, next, block->successors) {
+        int64_t *known = &pages[next->index], old = *known;
+        *known = old == MODE_KEPT || old == page ? page : MODE_UNKNOWN;
+        changed |= *known != old;
+      }
+    }
+  }
+  return pages;
+}

@@ -52,7 +52,7 @@ struct survey {
   unsigned *accesses; /* by symbol */
 };
 
-static bool may_share(const struct module *module, const struct symbol *symbol) {
+bool may_share_block(const struct module *module, const struct symbol *symbol) {
   return symbol->kind == SYMBOL_VARIABLE && symbol->block && !symbol->section && !symbol->is_weak &&
          !symbol->is_alone && symbol->alignment_words <= 1 && !module->options->split_sections;
 }
@@ -102,7 +102,7 @@ static void survey_function(struct survey *s, struct function *fn) {
                                   : NULL;
       if (symbol)
         count_access(s, symbol);
-      if (!symbol || !may_share(s->module, symbol))
+      if (!symbol || !may_share_block(s->module, symbol))
         continue;
       add_tie(s, *last, symbol, weight_of(fn, block));
       firsts[block->index] = *last ? firsts[block->index] : symbol;

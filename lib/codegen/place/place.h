@@ -34,5 +34,11 @@ struct labels *find_labels(const struct function *fn, const struct demand *deman
 /* pages.c: a number that two direct operands share only if they are sure to share a page. */
 int64_t page_of(const struct operand *direct);
 struct constant page_address(const struct module *module, int64_t page);
+/* Whether other variables may join the page block of this one. */
+bool may_share_block(const struct module *module, const struct symbol *symbol);
+
+/* modes.c, once it has run: DP at the start of each block, or MODE_UNKNOWN. The caller frees it. */
+int64_t *find_known_pages(const struct function *fn);
+int64_t page_after(const struct insn *insn, int64_t page);
 
 #endif

@@ -32,6 +32,7 @@ void check_start(struct check *c) {
                           .effects = g_array_new(FALSE, FALSE, sizeof(struct effect)),
                           .scope = c->terms.scope,
                           .given = bits_number(1),
+                          .tested = bits_number(1),
                           .is_real = true};
   state->carried = ARENA_ARRAY(arena, struct bits, state->block->carried->len);
   connect_chip(c);
@@ -122,12 +123,20 @@ bool are_same(struct check *c, struct bits a, struct bits b, unsigned bits) {
   return true;
 }
 
+/* Samples take no heed of either. */
+bool are_same_here(struct check *c, struct bits a, struct bits b, unsigned bits) {
+  if (terms_identical(a, b) || are_same(c, a, b, bits))
+    return true;
+  struct bits difference = gap(c, a, b, bits), given = c->state->given, tested = c->state->tested;
+  return difference.node &&
+         (term_proves_zero(&c->terms, difference, bits, given) ||
+          (tested.node &&
+           term_proves_zero(&c->terms, difference, bits, term_product(&c->terms, given, tested))));
+}
+
 void expect(struct check *c, struct bits found, struct bits wanted, unsigned bits,
             const char *what) {
-  if (is_poison(c, wanted) || terms_identical(found, wanted) || are_same(c, found, wanted, bits))
-    return;
-  /* Samples take no heed of what is assumed. */
-  struct bits difference = gap(c, found, wanted, bits);
-  if (!difference.node || !term_proves_zero(&c->terms, difference, bits, c->state->given))
-    note_doubt(c, difference.node ? MAY_DIFFER : DIFFERS, "%s is not as it should be", what);
+  if (!is_poison(c, wanted) && !are_same_here(c, found, wanted, bits))
+    note_doubt(c, gap(c, found, wanted, bits).node ? MAY_DIFFER : DIFFERS,
+               "%s is not as it should be", what);
 }

@@ -47,6 +47,7 @@ struct state {
   unsigned first_pending, first_ordered, end_of_done;
   struct scope *scope;
   struct bits given; /* the outcome of branches that only one side has made so far */
+  struct bits tested; /* that of the last branch that both have made */
   unsigned lone_branches;
   bool is_real; /* as far as is known, some input takes this path */
   bool is_joined, has_looped, has_saved_context;
@@ -128,6 +129,8 @@ void note_doubt(struct check *c, enum doubt doubt, const char *format, ...) G_GN
 bool are_same(struct check *c, struct bits a, struct bits b, unsigned bits);
 /* Whether they are, even if samples alone are otherwise enough. */
 bool are_surely_same(struct check *c, struct bits a, struct bits b, unsigned bits);
+/* Whether they are, at least by what is assumed or has just been tested. */
+bool are_same_here(struct check *c, struct bits a, struct bits b, unsigned bits);
 void expect(struct check *c, struct bits found, struct bits wanted, unsigned bits,
             const char *what);
 

@@ -156,7 +156,8 @@ static bool is_accessed(const struct state *s, struct bits address, bool as_vola
   return false;
 }
 
-/* The code has stored what the word held, and the first pending write may mean just that. */
+/* The code has stored what the word held, or used it as the free word at AR1, and the first pending
+ * write may mean just that. */
 static bool may_be_done(const struct state *s) {
   const struct effect *pending = effect_at(s, s->first_pending);
   return pending->is_used && !pending->order;
@@ -275,15 +276,15 @@ void code_writes(struct check *c, struct bits address, struct bits word) {
     return write_cell(c, key, word);
   forget_cells(c, address, 1);
   struct effect *write = find_write(c, address);
-  bool fits = write && (is_poison(c, write->value) || are_same(c, word, write->value, WORD_BITS));
+  bool fits = write && (is_poison(c, write->value) || are_same_here(c, word, write->value, WORD_BITS));
   if (fits && is_due(c->state, write - effect_at(c->state, 0)))
     return complete_effect(c, write);
   const struct effect *contents = find_contents(c, address, false);
-  if (contents && are_same(c, contents->value, word, WORD_BITS)) {
-    if (write)
-      write->is_used = true;
+  bool is_idle = contents && are_same(c, contents->value, word, WORD_BITS);
+  if (write && (is_idle || is_top))
+    write->is_used = true;
+  if (is_idle)
     return;
-  }
   if (is_top && !fits)
     return write_cell(c, key, word);
   if (!write)
@@ -304,7 +305,7 @@ const struct effect *take_event(struct check *c, enum op op, const char *deed) {
   if (effect)
     complete_effect(c, effect);
   else if (has_pending_effects(c->state))
-    STOP(c, DIFFERS, "the code %s where the source has %s", deed, describe_pending(c));
+    STOP(c, may_be_done(c->state) ? MAY_DIFFER : DIFFERS, "the code %s where the source has %s", deed, describe_pending(c));
   else
     STOP(c, MAY_DIFFER, "the code %s where the source does not", deed);
   return c->is_stopped ? NULL : effect;

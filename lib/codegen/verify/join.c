@@ -377,6 +377,8 @@ bool join_state(struct check *c, struct junction *junction) {
   struct scope *common = scope_common(junction->scope, new->scope);
   j.has_changed |= common != junction->scope || (new->is_real && !old->is_real);
   junction->scope = common;
+  j.has_changed |= old->tested.node != NULL;
+  old->tested = bits_number(1);
   scope_activate(&c->terms, old->scope = scope_below(&c->terms, common));
   FOR_EACH (struct sum, variable, junction->variables)
     variable->mark = j.mark;

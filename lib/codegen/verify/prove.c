@@ -193,10 +193,12 @@ static void branch(struct proof *p, struct state *state, struct bits truth) {
       continue;
     struct state *next = holds || known != UNDECIDED ? state : copy_path(state);
     check_use(c, next);
-    if (is_paired)
+    if (is_paired) {
       take_branch(c, next, holds == is_taken);
-    else if (known == UNDECIDED)
+      next->tested = !truth.node ? bits_number(1) : holds ? truth : negated(c, truth);
+    } else if (known == UNDECIDED) {
       take_as_given(c, next, truth, holds);
+    }
     cross(p, next, successors->pdata[!holds], is_paired);
   }
 }

@@ -28,6 +28,10 @@ static const struct effect *use_port(struct check *c, enum op op, struct bits po
 
 static struct bits chip_reads(struct chip *chip, enum chip_space space, struct bits address) {
   struct check *c = (struct check *)chip;
+  struct constant direct = current_line(c)->direct;
+  if (space == CHIP_DATA && direct.symbol && direct.symbol->is_pool &&
+      terms_identical(address, address_of(c, direct)))
+    return term_word(&c->terms, address_of(c, initial_word(direct.symbol, direct.value)));
   if (space != CHIP_IO)
     return space == CHIP_DATA ? code_reads(c, address) : read_program(c, address);
   const struct effect *event = use_port(c, OP_IN, address);

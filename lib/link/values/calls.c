@@ -353,7 +353,7 @@ struct values *values_find(struct graph *graph, enum effort effort) {
   g_autoptr(GHashTable) contexts_by_key =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   struct executor x = {.m = {values, graph->link, effort, sharing_find(graph),
-                             sharing_find_volatile(graph), FIRST_SYMBOL,
+                             sharing_find_volatile(graph), pools_find(graph), FIRST_SYMBOL,
                              .spare_states = spare_states},
                        .arena = arena,
                        .routines = ARENA_ARRAY(arena, struct routine_facts, graph->routines->len),

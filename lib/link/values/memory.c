@@ -215,6 +215,9 @@ struct value memory_read(struct machine *m, struct state *state, struct value ad
   if (is_constant_section(words.section))
     return read_constants(m, words.section, words.keys);
   bool is_one = words.keys.end == words.keys.start + 1;
+  const struct value *pooled = g_hash_table_lookup(m->pooled, GUINT_TO_POINTER(words.keys.start));
+  if (is_one && pooled)
+    return *pooled;
   struct cell *cell = is_one ? memory_cell(state, words.keys.start) : NULL;
   if (!cell && is_one && keeps &&
       (words.keys.start >= ON_STACK || !m->is_volatile[words.keys.start]))

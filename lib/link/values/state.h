@@ -70,6 +70,7 @@ struct machine {
   enum effort effort;
   struct section_use *uses;
   const bool *is_volatile;
+  GHashTable *pooled; /* by data address: the struct value of a constant in a pool */
   uint32_t next_symbol;
   uint64_t steps;
   GPtrArray *spare_states;
@@ -144,6 +145,10 @@ void memory_leave_frame(struct state *state, uint32_t time);
 struct section_use *sharing_find(struct graph *graph);
 /* By data address. */
 bool *sharing_find_volatile(struct graph *graph);
+
+/* pools.c */
+
+GHashTable *pools_find(struct graph *graph);
 
 /* step.c */
 
