@@ -149,6 +149,48 @@ static void step_from_difference(struct function *fn, struct block *block, struc
   node_replace(step, word);
 }
 
+/* The first operand of `test` less the second, or the other way round. */
+static bool subtracts(struct node *node, struct node *test) {
+  return node->op == OP_SUB && node->uses && !node->is_pointer &&
+         ((arg(node, 0) == arg(test, 0) && arg(node, 1) == arg(test, 1)) ||
+          (arg(node, 0) == arg(test, 1) && arg(node, 1) == arg(test, 0)));
+}
+
+/* Such a difference in the block of `test`, or among the first values of one after it. */
+static struct node *own_difference(const struct block *block, struct node *test) {
+  FOR_LIST (struct node, node, block->first_node) {
+    if (subtracts(node, test))
+      return node;
+  }
+  FOR_EACH (struct block, next, block->successors) {
+    struct node *node = next->predecessors->len == 1 ? next->first_node : NULL;
+    while (node && !node_is_pinned(node) && (!node->uses || is_operand(node)))
+      node = node->next;
+    if (node && subtracts(node, test))
+      return node;
+  }
+  return NULL;
+}
+
+/* As in `if (x >= y) x -= y`. */
+static bool share_difference(struct function *fn, struct block *block, struct node *test) {
+  struct node *wanted = own_difference(block, test);
+  if (!wanted)
+    return false;
+  struct node *x = arg(wanted, 0), *y = arg(wanted, 1), *first = wanted->block == block ? wanted : test;
+  for (struct node *node = test; node; node = node->next)
+    first = node == wanted ? test : first;
+  struct builder b = builder_at(fn, first);
+  bool is_signed = is_signed_order(test);
+  struct node *difference = raw(&b, OP_SUB, extended(&b, is_signed, x), extended(&b, is_signed, y));
+  retest(fn, test, arg(test, 0) != x, difference, constant_node(fn, 2, 0));
+  b = builder_at(fn, wanted);
+  struct node *word = NODE_ADD(&b, OP_LO, 1, difference);
+  word->facts = (struct facts){wanted->facts.min, wanted->facts.max, wanted->facts.zeros, 0};
+  node_replace(wanted, word);
+  return true;
+}
+
 static void start_word_chain(struct function *fn, struct block *block, struct node *test) {
   unsigned side = !arg(test, 0)->block, other_side;
   struct node *x = arg(test, side), *y = arg(test, !side);
@@ -165,7 +207,8 @@ static void start_word_chain(struct function *fn, struct block *block, struct no
     chain_words(fn, block, x, y, difference, is_signed);
     return;
   }
-  step_from_difference(fn, block, test, side);
+  if (!share_difference(fn, block, test))
+    step_from_difference(fn, block, test, side);
 }
 
 /* Longs */

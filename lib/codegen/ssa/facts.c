@@ -242,7 +242,7 @@ struct facts facts_of(struct node *node) {
 /* A bound that keeps moving jumps to the next that is of any use. */
 static struct facts widen(struct node *phi, struct facts old, struct facts new) {
   static const int32_t floors[] = {0, INT16_MIN, INT32_MIN};
-  static const int32_t ceilings[] = {1, INT16_MAX, UINT16_MAX, INT32_MAX};
+  static const int32_t ceilings[] = {1, INT16_MAX / 2, INT16_MAX, UINT16_MAX, INT32_MAX};
   struct range range = {old.min, old.max}, full = full_range(bits_of(phi));
   for (unsigned i = 0; new.min < range.min; i++)
     range.min = MAX(floors[i], full.min);

@@ -98,20 +98,54 @@ static bool split_branch(struct function *fn, struct block *block) {
   return true;
 }
 
+/* Whether the sum can come from the test, or else is not needed at all. A recurrence is left as it
+ * is, for an address register to step. */
+static bool may_widen(struct node *sum, const struct node *test) {
+  return is_offset(sum) && (sum->uses == 1 || (sum->block == test->block && !sum->is_pointer &&
+                                               arg(sum, 0)->op != OP_PHI));
+}
+
+/* The word x + k as a long that does not wrap. Other users of the word get its low half. */
+static struct node *widen_sum(struct builder *b, struct node *sum, enum op extension, int32_t k) {
+  struct builder at = sum->uses > 1 ? builder_at(b->fn, sum) : *b;
+  struct node *wide =
+      raw(&at, OP_ADD, build1(&at, extension, arg(sum, 0)), constant_node(b->fn, 2, k));
+  if (sum->uses > 1) {
+    struct node *word = NODE_ADD(&at, OP_LO, 1, wide);
+    word->facts = (struct facts){sum->facts.min, sum->facts.max, sum->facts.zeros, 0};
+    node_replace(sum, word);
+  }
+  return wide;
+}
+
+static bool is_exact(const struct node *sum) {
+  return sum->uses > 1 && sum->facts.wrap & NO_UNSIGNED_WRAP;
+}
+
 /* x + k < n, unsigned, needs no wrapping to a word if x is extended the right way. */
 static struct node *widen_range_check(struct builder *b, struct node *test) {
   bool constant_first = arg(test, 0)->op == OP_CONST;
   struct node *sum = arg(test, constant_first), *limit = arg(test, !constant_first);
-  if (sum->op != OP_ADD || sum->uses > 1 || arg(sum, 1)->op != OP_CONST || limit->op != OP_CONST)
+  if (!may_widen(sum, test) || is_exact(sum) || limit->op != OP_CONST)
     return NULL;
   int32_t first = (uint16_t)-arg(sum, 1)->value;
   bool is_signed = first + limit->value > UINT16_MAX;
   if (is_signed && (int16_t)first + (int32_t)limit->value > INT16_MAX)
     return NULL;
-  sum = raw(b, OP_ADD, build1(b, is_signed ? OP_SEXT : OP_ZEXT, arg(sum, 0)),
-            constant_node(b->fn, 2, is_signed ? -(int16_t)first : -first));
+  sum = widen_sum(b, sum, is_signed ? OP_SEXT : OP_ZEXT, is_signed ? -(int16_t)first : -first);
   limit = constant_node(b->fn, 2, limit->value);
   return raw(b, test->op, constant_first ? limit : sum, constant_first ? sum : limit);
+}
+
+/* Nor does x + k == n, as in `if (--n == 0)`. */
+static struct node *widen_equality(struct builder *b, struct node *test) {
+  struct node *sum = arg(test, 0), *n = arg(test, 1);
+  if (!may_widen(sum, test) || sum->uses == 1 || sum->facts.wrap || n->op != OP_CONST)
+    return NULL;
+  int32_t k = signed_value(arg(sum, 1)), wanted = (uint16_t)(n->value - k) + k;
+  if (wanted > INT16_MAX)
+    return NULL;
+  return raw(b, test->op, widen_sum(b, sum, OP_ZEXT, k), constant_node(b->fn, 2, wanted));
 }
 
 static bool is_long_sum(const struct node *node) {
@@ -122,7 +156,9 @@ static struct node *as_difference(struct builder *b, struct node *test) {
   struct node *x = arg(test, 0), *y = arg(test, 1), *zero = constant_node(b->fn, 2, 0);
   enum op op = test->op;
   if (x->words == 1)
-    return op == OP_ULT || op == OP_UGE ? widen_range_check(b, test) : NULL;
+    return uninverted(op) == OP_ULT  ? widen_range_check(b, test)
+           : uninverted(op) == OP_EQ ? widen_equality(b, test)
+                                     : NULL;
   if (x == zero || y == zero)
     return NULL;
   if ((op == OP_ULT || op == OP_UGE) && is_nonnegative(x) && is_nonnegative(y))

@@ -133,7 +133,7 @@ static struct node *partner_test(struct node *select) {
       struct node *test = node->op == OP_SELECT ? arg(node, 0) : NULL;
       if (test && is_order_of(test, arg(select, 1), arg(select, 2)) &&
           uninverted(test->op) == uninverted(own->op) &&
-          !is_order_of(test, arg(node, 1), arg(node, 2)))
+          (!forwards || !is_order_of(test, arg(node, 1), arg(node, 2))))
         return test;
     }
   }
