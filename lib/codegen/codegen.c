@@ -55,6 +55,7 @@ static const struct pass {
     {"arp", place_register_pointer, .needs = HAS_STEPS | HAS_MODES, .ensures = HAS_ARP},
     {"tails", merge_tails, .needs = IS_ADDRESSED},
     {"outline", .on_module = outline, .needs = IS_ADDRESSED},
+    {"short-loops", repeat_short_loops, .needs = IS_ADDRESSED},
     {"layout", lay_out_blocks, .needs = IS_ADDRESSED, .ensures = IS_LAID_OUT},
     {"jumps", shorten_jumps, .needs = IS_LAID_OUT},
     {"handlers", .on_module = lighten_handlers, .needs = IS_LAID_OUT},

@@ -56,6 +56,7 @@ void place_register_pointer(struct function *fn);
 
 /* finish/ */
 void merge_tails(struct function *fn);
+void repeat_short_loops(struct function *fn);
 void lay_out_blocks(struct function *fn);
 void shorten_jumps(struct function *fn);
 void lighten_handlers(struct module *module);

@@ -106,10 +106,12 @@ void visit_loops(LLVMModuleRef module, bool (*is_wanted)(LLVMValueRef function),
 }
 
 bool loop_has_slow_part(const struct loop *loop) {
-  for (unsigned i = 0; i < loop->blocks->len; i++)
-    IR_FOR_INSTRUCTIONS (instruction, loop->blocks->pdata[i])
-      if (costs_a_call(instruction) || is_barrier(instruction) ||
-          calls_name(instruction, IR_TIMER_MARK) || LLVMIsAMemIntrinsic(instruction))
+  FOR_EACH (struct LLVMOpaqueBasicBlock, block, loop->blocks) {
+    bool always_runs = block == loop->header || loop_exits_at(loop, block);
+    IR_FOR_INSTRUCTIONS (instruction, block)
+      if (is_barrier(instruction) || calls_name(instruction, IR_TIMER_MARK) ||
+          (always_runs && (costs_a_call(instruction) || LLVMIsAMemIntrinsic(instruction))))
         return true;
+  }
   return false;
 }

@@ -174,10 +174,18 @@ static const struct loop *loop_of(struct chooser *chooser, LLVMValueRef instruct
   return loop_around(g_hash_table_lookup(chooser->loops, function), instruction);
 }
 
+/* MAC takes the other factor from consecutive words too. */
+static bool walks_all_loads(const struct loop *loop) {
+  IR_FOR_INSTRUCTIONS (load, loop->header)
+    if (LLVMIsALoadInst(load) && !is_walked(loop, accessed_address(load)))
+      return false;
+  return true;
+}
+
 static bool is_slower_in_place(struct chooser *chooser, LLVMValueRef reader) {
   const struct loop *loop = LLVMIsALoadInst(reader) ? loop_of(chooser, reader) : NULL;
   return loop && is_walked(loop, accessed_address(reader)) &&
-         !is_multiply_accumulate_operand(loop, reader);
+         !(is_multiply_accumulate_operand(loop, reader) && walks_all_loads(loop));
 }
 
 static bool pays_to_move(struct chooser *chooser, const struct table *table) {

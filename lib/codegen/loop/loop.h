@@ -82,6 +82,9 @@ void test_next_value(struct loop_job *job);
 /* idioms.c: returns whether the loop is gone. */
 bool replace_idiom(struct loop_job *job);
 
+/* rings.c: returns whether it has done so; the loop is then to be optimized again. */
+bool split_at_ring_end(struct loop_job *job);
+
 /* runs.c */
 /* In the `value` of a FILL or REDUCE, until it is split: one RPT may not be enough. */
 enum { RUN_OF_ANY_LENGTH = 2 * REDUCE_DOWNWARDS };

@@ -70,7 +70,7 @@ static void optimize_loop(struct function *fn, struct loop *loop, GArray *escape
   restore_two_turn_counters(&job);
   find_last_turn(&job);
   bool is_one_block = job.last && loop->blocks->len == 1 && !loop->header->most_runs;
-  if (is_one_block && replace_idiom(&job))
+  if (is_one_block && (replace_idiom(&job) || split_at_ring_end(&job)))
     return;
   if (job.last && job.last->op == OP_CONST)
     loop->header->trip_count = job.last->value + 1;
