@@ -75,8 +75,9 @@ static inline bool only_returns(const struct block *block) {
 /* As code_cost(), with the jump that a block needs once it is not empty, or more than a return. */
 static inline double cost_of_adding(const struct function *fn, const struct block *block,
                                     double words, double cycles) {
-  bool is_bare_return = only_returns(block) && block->predecessors->len &&
-                        (block->predecessors->len > 1 || predecessor(block, 0)->successors->len > 1);
+  bool is_bare_return =
+      only_returns(block) && block->predecessors->len &&
+      (block->predecessors->len > 1 || predecessor(block, 0)->successors->len > 1);
   return code_cost(fn, block, words + 2 * is_bare_return, cycles + 2 * is_bare_return) +
          (block->first ? 0 : cost_of_jump(fn, block));
 }

@@ -63,7 +63,7 @@ struct symbol {
   bool is_kept;       /* by the linker, though nothing refers to it */
   bool is_referenced; /* by what has been written out */
   bool is_scalar, is_alone, is_never_zeroed, needs_daram, has_spare_word, holds_frames;
-  bool is_pool; /* of constants: nothing writes it */
+  bool is_pool;        /* of constants: nothing writes it */
   const char *section; /* named by the user, or NULL */
   unsigned size_words, alignment_words;
   GArray *image;              /* of struct constant, up to the last word that is not zero */

@@ -42,7 +42,8 @@ static unsigned choose_copies(const struct function *fn, const struct loop *loop
 }
 
 /* Returns the copy of the latch, which leads to the first header. */
-static struct block *copy_body(struct function *fn, const struct loop *loop, struct block **header) {
+static struct block *copy_body(struct function *fn, const struct loop *loop,
+                               struct block **header) {
   g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
   FOR_EACH (struct block, block, loop->blocks)
     g_hash_table_insert(copies, block, cfg_add_block(fn));

@@ -25,7 +25,8 @@ static bool is_part_of(struct node *address, const struct node *index, unsigned 
 
 static bool is_index(const struct loop *loop, const struct node *node) {
   FOR_LIST (struct node, access, loop->header->first_node) {
-    bool is_access = access->op == OP_LOAD || access->op == OP_STORE || access->op == OP_LOAD_PROGRAM;
+    bool is_access =
+        access->op == OP_LOAD || access->op == OP_STORE || access->op == OP_LOAD_PROGRAM;
     if (is_access && is_part_of(arg(access, 0), node, 3))
       return true;
   }
@@ -75,7 +76,8 @@ static void carry_around(struct loop_job *job, struct block *head, struct builde
 static void split(struct loop_job *job, const struct ring *ring) {
   struct function *fn = job->fn;
   struct block *header = job->loop->header, *latch = job->loop->latch;
-  struct node *start = build_k(&job->before, OP_AND, affine_start(job, &ring->position), ring->mask);
+  struct node *start =
+      build_k(&job->before, OP_AND, affine_start(job, &ring->position), ring->mask);
   if (successor(latch, 0) != header)
     swap_successors(latch);
   struct block *head = edge_split(fn, job->loop->preheader, header);

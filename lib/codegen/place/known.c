@@ -125,8 +125,7 @@ static bool improve(struct insn *insn, struct known acc) {
   }
   if (insn->op != ISA_LACL_IMM)
     return false;
-  bool is_there = acc.min == acc.max && acc.min == insn->constant.value &&
-                  !reaches_join(insn);
+  bool is_there = acc.min == acc.max && acc.min == insn->constant.value && !reaches_join(insn);
   if (!is_there && (store == ISA_NOP || !is_only_stored(insn)))
     return false;
   if (!is_there)

@@ -133,7 +133,8 @@ void place_modes(struct function *fn) {
 
 int64_t page_after(const struct insn *insn, int64_t page) {
   if (insn->op == ISA_LDP_IMM)
-    return page_of(&(struct operand){.symbol = insn->constant.symbol, .offset = insn->constant.value});
+    return page_of(
+        &(struct operand){.symbol = insn->constant.symbol, .offset = insn->constant.value});
   return effect_of(insn, MODE_DP) == MODE_KEPT ? page : effect_of(insn, MODE_DP);
 }
 

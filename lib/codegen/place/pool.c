@@ -120,8 +120,8 @@ static void survey_function(struct survey *s, struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     int64_t page = pages[block->index];
     FOR_LIST (struct insn, insn, block->first) {
-      if (memory_form(insn) != ISA_NOP && !insn->is_fixed &&
-          may_pool(word_of(insn)) && open_page(s->module, page))
+      if (memory_form(insn) != ISA_NOP && !insn->is_fixed && may_pool(word_of(insn)) &&
+          open_page(s->module, page))
         add_user(s, fn, insn, open_page(s->module, page));
       page = page_after(insn, page);
     }

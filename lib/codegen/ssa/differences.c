@@ -177,7 +177,8 @@ static bool share_difference(struct function *fn, struct block *block, struct no
   struct node *wanted = own_difference(block, test);
   if (!wanted)
     return false;
-  struct node *x = arg(wanted, 0), *y = arg(wanted, 1), *first = wanted->block == block ? wanted : test;
+  struct node *x = arg(wanted, 0), *y = arg(wanted, 1),
+              *first = wanted->block == block ? wanted : test;
   for (struct node *node = test; node; node = node->next)
     first = node == wanted ? test : first;
   struct builder b = builder_at(fn, first);

@@ -92,7 +92,10 @@ static struct node *fold_add(struct builder *b, struct node *x, struct node *y) 
     return build_k(b, OP_SHL, x, 1);
   if (y->op == OP_CONST && is_address(x))
     return displaced(fn, x, y->value);
-  if (!y->block && (adds_number(x) || (y->op == OP_CONST && adds_leaf(x) && is_single_use(fn, x))))
+  /* A long that is needed anyway is in ACC, and its operand is not. */
+  bool is_at_hand = x->words == 2 && x->uses > 1;
+  if (!y->block && !is_at_hand &&
+      (adds_number(x) || (y->op == OP_CONST && adds_leaf(x) && is_single_use(fn, x))))
     return build2(b, OP_ADD, arg(x, 0), build2(b, OP_ADD, arg(x, 1), y));
   /* A constant moves outwards, where an access absorbs it. */
   if (y->block && x->words == 1 && adds_number(x) && is_single_use(fn, x))

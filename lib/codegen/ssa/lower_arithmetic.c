@@ -180,8 +180,9 @@ static struct node *clamp_scaled(struct builder *b, struct node *x, int32_t leas
   struct node *word = build_high(b, build_k(b, OP_SHL, whole, WORD_BITS - count));
   struct node *value = NODE_ADD(b, OP_COPY, 1, word),
               *sign = NODE_ADD(b, OP_COPY, 1, build_high(b, whole));
-  struct node *fits = build_k(b, OP_ULT, build_k(b, OP_SUB, whole, (uint32_t)least << count),
-                              (uint32_t)(most - least + 1) << count);
+  struct node *above =
+      NODE_ADD(b, OP_ADD, 2, whole, constant_node(b->fn, 2, -((uint32_t)least << count)));
+  struct node *fits = build_k(b, OP_ULT, above, (uint32_t)(most - least + 1) << count);
   struct node *limit = build_select(b, build_k(b, OP_LT, sign, 0), constant_node(b->fn, 1, least),
                                     constant_node(b->fn, 1, most));
   return build1(b, OP_SEXT, build_usually(b, fits, value, limit));

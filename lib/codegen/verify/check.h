@@ -46,7 +46,7 @@ struct state {
   /* Indexes of effects: all before these are done, and none from the last on. */
   unsigned first_pending, first_ordered, end_of_done;
   struct scope *scope;
-  struct bits given; /* the outcome of branches that only one side has made so far */
+  struct bits given;  /* the outcome of branches that only one side has made so far */
   struct bits tested; /* that of the last branch that both have made */
   unsigned lone_branches;
   bool is_real; /* as far as is known, some input takes this path */

@@ -276,7 +276,8 @@ void code_writes(struct check *c, struct bits address, struct bits word) {
     return write_cell(c, key, word);
   forget_cells(c, address, 1);
   struct effect *write = find_write(c, address);
-  bool fits = write && (is_poison(c, write->value) || are_same_here(c, word, write->value, WORD_BITS));
+  bool fits =
+      write && (is_poison(c, write->value) || are_same_here(c, word, write->value, WORD_BITS));
   if (fits && is_due(c->state, write - effect_at(c->state, 0)))
     return complete_effect(c, write);
   const struct effect *contents = find_contents(c, address, false);
@@ -305,7 +306,8 @@ const struct effect *take_event(struct check *c, enum op op, const char *deed) {
   if (effect)
     complete_effect(c, effect);
   else if (has_pending_effects(c->state))
-    STOP(c, may_be_done(c->state) ? MAY_DIFFER : DIFFERS, "the code %s where the source has %s", deed, describe_pending(c));
+    STOP(c, may_be_done(c->state) ? MAY_DIFFER : DIFFERS, "the code %s where the source has %s",
+         deed, describe_pending(c));
   else
     STOP(c, MAY_DIFFER, "the code %s where the source does not", deed);
   return c->is_stopped ? NULL : effect;
