@@ -154,6 +154,7 @@ bool node_is_pinned(const struct node *node);
 bool node_is_pure(const struct node *node);
 /* Whether any of the blocks makes a call, or has asm() that may do what a call does. */
 bool runs_unseen_code(const GPtrArray *blocks);
+bool is_in_delay_loop(const struct block *block);
 guint node_hash(gconstpointer key);
 gboolean node_equal(gconstpointer a, gconstpointer b);
 

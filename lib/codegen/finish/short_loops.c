@@ -9,7 +9,7 @@
 
 enum { MAX_LOOP_WORDS = 10, MAX_COPIED_WORDS = 12, MAX_COPIES = 4 };
 
-/* A loop that waits, or only takes time, gains nothing. */
+/* A loop that waits gains nothing. */
 static bool does_work(const struct loop *loop) {
   bool has_work = false;
   FOR_EACH (struct block, block, loop->blocks) {
@@ -20,7 +20,7 @@ static bool does_work(const struct loop *loop) {
       has_work |= insn->operand.update || insn->op == ISA_LAR;
     }
   }
-  return has_work && !loop->header->only_counts;
+  return has_work;
 }
 
 static bool closes_with_condition(const struct loop *loop) {

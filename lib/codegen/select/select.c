@@ -97,11 +97,10 @@ static void absorb_successor(struct function *fn, struct block *block) {
 /* The nodes go, and with them the cuts in long blocks. A jump is now only an edge, until blocks are
  * laid out. */
 static void drop_nodes(struct function *fn) {
-  FOR_EACH (struct block, block, fn->blocks) {
-    FOR_LIST (struct node, node, block->loop ? block->first_node : NULL)
-      block->loop->header->only_counts |= node->op == OP_KEEP;
+  FOR_EACH (struct loop, loop, fn->loops)
+    loop->header->stays_rolled |= is_in_delay_loop(loop->header);
+  FOR_EACH (struct block, block, fn->blocks)
     block->first_node = block->last_node = NULL;
-  }
   FOR_EACH (struct block, block, fn->blocks) {
     while (block->successors->len == 1 && successor(block, 0)->is_cut_off)
       absorb_successor(fn, block);

@@ -99,10 +99,11 @@ static bool split_branch(struct function *fn, struct block *block) {
 }
 
 /* Whether the sum can come from the test, or else is not needed at all. A recurrence is left as it
- * is, for an address register to step. */
+ * is, for an address register to step; and so is the counter of a delay loop. */
 static bool may_widen(struct node *sum, const struct node *test) {
-  return is_offset(sum) && (sum->uses == 1 || (sum->block == test->block && !sum->is_pointer &&
-                                               arg(sum, 0)->op != OP_PHI));
+  return is_offset(sum) &&
+         (sum->uses == 1 || (sum->block == test->block && !sum->is_pointer &&
+                             arg(sum, 0)->op != OP_PHI && !is_in_delay_loop(sum->block)));
 }
 
 /* The word x + k as a long that does not wrap. Other users of the word get its low half. */
@@ -133,8 +134,8 @@ static struct node *widen_range_check(struct builder *b, struct node *test) {
   if (is_signed && (int16_t)first + (int32_t)limit->value > INT16_MAX)
     return NULL;
   sum = widen_sum(b, sum, is_signed ? OP_SEXT : OP_ZEXT, is_signed ? -(int16_t)first : -first);
-  limit = constant_node(b->fn, 2, limit->value);
-  return raw(b, test->op, constant_first ? limit : sum, constant_first ? sum : limit);
+  return raw(b, constant_first ? inverse_comparison(test->op) : test->op, sum,
+             constant_node(b->fn, 2, limit->value + constant_first));
 }
 
 /* Nor does x + k == n, as in `if (--n == 0)`. */

@@ -32,6 +32,14 @@ bool runs_unseen_code(const GPtrArray *blocks) {
   return false;
 }
 
+bool is_in_delay_loop(const struct block *block) {
+  FOR_LIST (const struct node, node, block->loop ? block->loop->header->first_node : NULL) {
+    if (node->op == OP_KEEP)
+      return true;
+  }
+  return false;
+}
+
 static bool holds_arguments(const struct node *node) {
   return node->block && (node->uses || node->op == OP_PHI || node_is_pinned(node));
 }
