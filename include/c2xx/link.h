@@ -87,7 +87,8 @@ struct link_survey {
   unsigned daram_words;
   /* Nothing but the runtime defines memcpy, memset, I$$SAVE or I$$REST. */
   bool has_standard_runtime;
-  /* The program is entered through the runtime's start-up code alone, and that applies .cinit. */
+  /* The program is entered through the runtime's start-up code alone, that applies .cinit, and
+   * the program cannot know the bounds of .bss to clear it afterwards. */
   bool initializes_before_main;
 };
 

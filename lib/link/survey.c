@@ -132,15 +132,42 @@ static bool has_standard_runtime(const struct link *link) {
          !is_replaced(link, "I$$SAVE") && !is_replaced(link, "I$$REST");
 }
 
-/* Old projects may branch to main by themselves, or count on a loader. */
-static bool initializes_before_main(const struct link *link) {
+static bool is_named(const struct link *link, const char *name) {
   FOR_EACH (struct object, object, link->objects) {
     FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
-      if (symbol->place == COFF_UNDEFINED && g_str_equal(symbol->name, "_main") &&
+      if (symbol->place == COFF_UNDEFINED && g_str_equal(symbol->name, name) &&
           !object_is_runtime(object))
-        return false;
+        return true;
     }
   }
+  FOR_EACH (struct expression, use, link->script->symbol_uses) {
+    if (g_str_equal(use->name, name))
+      return true;
+  }
+  return false;
+}
+
+static bool measures_variables(const GPtrArray *rules, bool is_measured) {
+  FOR_EACH (const struct rule, rule, rules) {
+    bool has_symbols = is_measured || rule->symbols->len;
+    if (rule->kind != RULE_SECTION) {
+      if (measures_variables(rule->members, has_symbols))
+        return true;
+    } else if (coff_section_name_matches(rule->name, ".bss")) {
+      FOR_EACH (const struct step, step, rule->steps)
+        has_symbols |= step->assignment && step->assignment->name;
+      if (has_symbols)
+        return true;
+    }
+  }
+  return false;
+}
+
+/* Old projects may branch to main by themselves, count on a loader, or clear .bss once more. */
+static bool initializes_before_main(const struct link *link) {
+  if (is_named(link, "_main") || is_named(link, ".bss") || is_named(link, "end") ||
+      measures_variables(link->script->rules, false))
+    return false;
   return link->entry && g_str_equal(link->entry->name, "_c_int0") &&
          !is_replaced(link, "_c_int0") && !link->settings.loader_initializes;
 }

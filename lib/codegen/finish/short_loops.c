@@ -55,6 +55,7 @@ static struct block *copy_body(struct function *fn, const struct loop *loop,
     FOR_EACH (struct block, next, block->successors) {
       struct block *copy = g_hash_table_lookup(copies, next);
       edge_add(end.block, copy && next != loop->header ? copy : next);
+      *way_at(end.block, next_index) = *way_at(block, next_index);
     }
   }
   *header = g_hash_table_lookup(copies, loop->header);

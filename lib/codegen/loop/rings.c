@@ -83,6 +83,8 @@ static void split(struct loop_job *job, const struct ring *ring) {
   struct block *head = edge_split(fn, job->loop->preheader, header);
   struct block *tail = edge_split(fn, latch, successor(latch, 1));
   edge_add(tail, head);
+  way_at(tail, 0)->tallies = g_steal_pointer(&way_at(latch, 1)->tallies);
+  way_at(tail, 1)->tallies = way_at(latch, 0)->tallies;
   struct node *left = outer_phi(fn, head, job->last), *first = outer_phi(fn, head, start);
   set_arg(first, 1, constant_node(fn, 1, ring->descends ? ring->mask : 0));
 
