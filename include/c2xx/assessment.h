@@ -20,7 +20,7 @@ struct assessed_work {
   double cycles;
   /* What the workload takes more if this section alone stays at home. */
   double penalty_cycles;
-  GArray *calls; /* of struct assessed_call */
+  GPtrArray *calls; /* of struct assessed_call */
 };
 
 struct assessed_section {
@@ -36,6 +36,7 @@ struct assessed_section {
 
 struct assessment {
   GPtrArray *sections;
+  unsigned workload_count;
   bool *is_bounded;                     /* by workload */
   unsigned fast_words, fast_code_words; /* that placement may fill: in all, and with code */
   bool has_profile;

@@ -2,11 +2,12 @@
 #ifndef C2XX_FIT_MODEL_H
 #define C2XX_FIT_MODEL_H
 
-#include "c2xx/assessment.h"
-#include "c2xx/variants.h"
+#include "accounts.h"
 
 /* What an option takes. The cycles of workload N are in ROW_CYCLES + N. */
 enum row { ROW_WORDS, ROW_FAST_WORDS, ROW_FAST_CODE_WORDS, ROW_CYCLES };
+
+enum { MAX_OPTIONS = 2 * VARIANT_COUNT };
 
 struct option {
   enum variant variant;
@@ -33,15 +34,6 @@ struct model {
 struct model *fit_model_new(struct arena *arena, const GPtrArray *functions,
                             const struct assessment *const assessments[VARIANT_COUNT],
                             const GPtrArray *deadlines);
-
-/* Those of `functions` that have code of their own in the build, in the same order. */
-GPtrArray *functions_present(struct arena *arena, const GPtrArray *functions,
-                             const struct assessment *assessment);
-/* Maps symbols to the members of `functions`. */
-GHashTable *functions_index(struct arena *arena, const GPtrArray *functions);
-/* The function in `index` that the section is, or is a copy of; or NULL. */
-const struct source_function *function_of_section(GHashTable *index,
-                                                  const struct assessed_section *section);
 
 struct solution {
   const struct option **picks; /* by unit */

@@ -37,7 +37,7 @@ static void add_section(struct assessor *assessor, const struct place_item *item
       .work = ARENA_ARRAY(arena, struct assessed_work, assessor->workload_count),
   };
   for (unsigned i = 0; i < assessor->workload_count; i++)
-    section->work[i].calls = arena_array(arena, sizeof(struct assessed_call));
+    section->work[i].calls = arena_ptr_array(arena);
   section->work[WORKLOAD_RUN].entries = item->entries;
   g_ptr_array_add(assessor->assessment->sections, section);
 }
@@ -112,8 +112,9 @@ static void add_workload(const struct assessor *assessor, unsigned workload) {
     struct assessed_section *callee = assessed(assessor, transfer->to);
     if (transfer->from == transfer->to || !(transfer->count > 0))
       continue;
-    g_array_append_vals(assessed(assessor, transfer->from)->work[workload].calls,
-                        &(struct assessed_call){callee, transfer->count}, 1);
+    struct assessed_call call = {callee, transfer->count};
+    g_ptr_array_add(assessed(assessor, transfer->from)->work[workload].calls,
+                    arena_copy(assessor->arena, &call, sizeof call));
     if (workload != WORKLOAD_RUN)
       callee->work[workload].entries += transfer->count;
   }
@@ -150,6 +151,7 @@ const struct assessment *place_assess(struct link *link, bool places, struct are
                               ARENA_ARRAY(link->arena, struct spot, placer->items->len)};
   *assessor.assessment =
       (struct assessment){.sections = arena_ptr_array(arena),
+                          .workload_count = assessor.workload_count,
                           .is_bounded = ARENA_ARRAY(arena, bool, assessor.workload_count),
                           .has_profile = placer->profile_count > 0};
   FOR_EACH (const struct place_item, item, placer->items)
