@@ -42,8 +42,9 @@ struct assessment {
   bool has_profile;
 };
 
-/* Links without a word and without an output; the program need not fit. Only with `places` is the
- * placement carried out. The result lives in `arena`, and is NULL if the inputs have errors. */
+/* Links without a word and without an output; the program need not fit. With `places`, the
+ * placement is carried out, and only the sections' sizes and memories are found. The result lives
+ * in `arena`, and is NULL if the inputs have errors. */
 const struct assessment *link_assess(const struct link_request *request, bool places,
                                      struct arena *arena);
 

@@ -5,22 +5,32 @@
 #include "c2xx/compare.h"
 #include "c2xx/files.h"
 
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { DEFAULT_MAX_CYCLES = 400000000, DEFAULT_FUNCTIONS = 20 };
+enum {
+  DEFAULT_MAX_CYCLES = 400000000,
+  DEFAULT_FUNCTIONS = 20,
+  DEFAULT_FITS = 3,
+  MAX_FITS = 32,
+  NOT_GIVEN = INT_MIN
+};
 
 struct options {
   char **settings, **simulator_arguments;
   char *json_path, *html_path;
   gint64 max_cycles;
-  int max_functions;
-  gboolean all_levels, wants_help, wants_version;
+  int max_functions, fit_count;
+  gboolean all_levels, shows_progress, wants_help, wants_version;
 };
 
 static const char summary[] =
     "Builds a program at several settings, runs each in the simulator, and shows words, cycles\n"
     "and energy side by side. By default it compares -Otime with -Ospace: at the level given, or\n"
-    "else at -O2 and -O4. Any other option, and the files, go to c2xx-cc.";
+    "else at -O2 and -O4. With -O4 it also tries --fit, for sizes in between. Any other option, "
+    "and\n"
+    "the files, go to c2xx-cc.";
 
 static const char examples[] =
     "Examples:\n"
@@ -48,8 +58,12 @@ static const char *const *choose_settings(const struct options *options, char **
   return options->all_levels ? all : names_level(arguments) ? goals : usual;
 }
 
-static const char *valid_text(struct arena *arena, const char *text) {
-  return arena_own(arena, g_utf8_make_valid(text, -1), g_free);
+static unsigned choose_fit_count(const struct options *options, char **arguments) {
+  if (options->fit_count != NOT_GIVEN)
+    return options->fit_count;
+  bool has_whole_program = options->all_levels || !names_level(arguments) ||
+                           g_strv_contains((const char *const *)arguments, "-O4");
+  return has_whole_program && !options->settings ? DEFAULT_FITS : 0;
 }
 
 static int measure_all(struct comparison *comparison, struct diagnostics *diag,
@@ -60,18 +74,14 @@ static int measure_all(struct comparison *comparison, struct diagnostics *diag,
   if (options->simulator_arguments)
     g_strv_builder_addv(builder, (const char **)options->simulator_arguments);
   g_auto(GStrv) simulator_arguments = g_strv_builder_end(builder);
-  struct recipe recipe = {(const char *const *)arguments, (const char *const *)simulator_arguments,
-                          .wants_assembly = options->html_path};
-
-  const char *const *settings = choose_settings(options, arguments);
-  comparison->run_count = g_strv_length((char **)settings);
-  comparison->runs = ARENA_ARRAY(comparison->arena, struct run, comparison->run_count);
-  int status = 0;
-  for (unsigned i = 0; i < comparison->run_count && !status; i++) {
-    comparison->runs[i].setting = valid_text(comparison->arena, settings[i]);
-    status = measure_run(comparison->arena, diag, &recipe, i == 0, &comparison->runs[i]);
-  }
-  return status;
+  struct series series = {
+      .recipe = {(const char *const *)arguments, (const char *const *)simulator_arguments,
+                 .wants_assembly = options->html_path},
+      .settings = choose_settings(options, arguments),
+      .fit_count = choose_fit_count(options, arguments),
+      .shows_progress = options->shows_progress || isatty(STDERR_FILENO),
+  };
+  return series_measure(&series, comparison, diag);
 }
 
 static void write_report(const struct comparison *comparison, struct diagnostics *diag,
@@ -106,13 +116,15 @@ static int compare(struct diagnostics *diag, const struct options *options, char
     diag_error(diag, NOWHERE, "no input files (--help shows how to call it)");
   if (options->max_cycles <= 0 || options->max_functions < 0)
     diag_error(diag, NOWHERE, "--max-cycles must be above 0, and --functions at least 0");
+  if (options->fit_count != NOT_GIVEN && (options->fit_count < 0 || options->fit_count > MAX_FITS))
+    diag_error(diag, NOWHERE, "--fits takes a number up to %d", MAX_FITS);
   check_report(diag, options->json_path, arguments);
   check_report(diag, options->html_path, arguments);
   if (diag->errors)
     return EXIT_BAD_INPUT;
   struct comparison comparison = {.arena = arena_new()};
   g_autofree char *title = g_strjoinv(" ", arguments);
-  comparison.title = valid_text(comparison.arena, title);
+  comparison.title = arena_own(comparison.arena, g_utf8_make_valid(title, -1), g_free);
   int status = measure_all(&comparison, diag, options, arguments);
   if (!status)
     present(&comparison, diag, options);
@@ -125,6 +137,10 @@ static GOptionContext *describe_options(struct options *options) {
       {"setting", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings,
        "Options of c2xx-cc that make one column; give it for each", "OPTIONS"},
       {"all-levels", 0, 0, G_OPTION_ARG_NONE, &options->all_levels, "Compare -O0 to -O4", NULL},
+      {"fits", 0, 0, G_OPTION_ARG_INT, &options->fit_count,
+       "How many sizes to try --fit for (default: 3 with -O4, else 0)", "N"},
+      {"progress", 0, 0, G_OPTION_ARG_NONE, &options->shows_progress,
+       "Name each build on standard error, as is done on a terminal", NULL},
       {"json", 0, 0, G_OPTION_ARG_FILENAME, &options->json_path,
        "Write the figures as JSON; - is standard output", "FILE"},
       {"html", 0, 0, G_OPTION_ARG_FILENAME, &options->html_path,
@@ -151,7 +167,8 @@ static GOptionContext *describe_options(struct options *options) {
 
 int compare_command(int argc, char **argv) {
   struct diagnostics diag = {0};
-  struct options options = {.max_cycles = DEFAULT_MAX_CYCLES, .max_functions = DEFAULT_FUNCTIONS};
+  struct options options = {
+      .max_cycles = DEFAULT_MAX_CYCLES, .max_functions = DEFAULT_FUNCTIONS, .fit_count = NOT_GIVEN};
   g_autoptr(GOptionContext) context = describe_options(&options);
   g_autoptr(GError) error = NULL;
   int status = 0;

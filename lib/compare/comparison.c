@@ -10,6 +10,7 @@ const struct metric_name metric_names[METRIC_COUNT] = {
     [METRIC_ENERGY] = {"energy_nj", "energy (nJ, model)"},
     [METRIC_BUSY_CYCLES] = {"busy_cycles", "cycles not idle"},
     [METRIC_INSTRUCTIONS] = {"instructions", "instructions run"},
+    [METRIC_STATIC_WORDS] = {"static_data_words", "static data words"},
     [METRIC_DATA_WORDS] = {"data_words", "data words"},
 };
 
@@ -22,7 +23,7 @@ static double most_cycles(const struct comparison *comparison, const char *name)
   for (unsigned i = 0; i < comparison->run_count; i++) {
     const struct function *function = run_function(&comparison->runs[i], name);
     if (function)
-      most = MAX(most, function->figures[METRIC_CYCLES]);
+      most = MAX(most, function->figures[comparison->speed]);
   }
   return most;
 }
@@ -59,39 +60,90 @@ static const char *remark_on(const struct comparison *comparison, const struct r
   return NULL;
 }
 
-static bool holds_for_all(const struct comparison *comparison, const char *remark) {
-  for (unsigned i = 0; i < comparison->run_count; i++)
-    if (g_strcmp0(remark_on(comparison, &comparison->runs[i]), remark) != 0)
-      return false;
-  return comparison->run_count > 1;
+/* "A", "A and B" or "A, B and C". */
+static const char *list_of(const struct comparison *comparison, const GPtrArray *settings) {
+  g_autoptr(GString) list = g_string_new(NULL);
+  FOR_EACH (const char, setting, settings)
+    g_string_append_printf(list, "%s%s",
+                           !setting_index                      ? ""
+                           : setting_index + 1 < settings->len ? ", "
+                                                               : " and ",
+                           setting);
+  return arena_strdup(comparison->arena, list->str);
 }
 
-static void add_remark(struct comparison *comparison, const char *setting, const char *remark) {
-  if (remark)
+/* Each remark stands once, with all the settings that it holds for. */
+static void add_remarks(struct comparison *comparison, const GPtrArray *runs) {
+  GHashTable *settings_of = arena_table(comparison->arena, g_str_hash, g_str_equal);
+  GPtrArray *remarks = arena_ptr_array(comparison->arena);
+  FOR_EACH (const struct run, run, runs) {
+    char *remark = (char *)remark_on(comparison, run);
+    if (remark && !g_hash_table_contains(settings_of, remark)) {
+      g_hash_table_insert(settings_of, remark, arena_ptr_array(comparison->arena));
+      g_ptr_array_add(remarks, remark);
+    }
+    if (remark)
+      g_ptr_array_add(g_hash_table_lookup(settings_of, remark), (char *)run->setting);
+  }
+  FOR_EACH (const char, remark, remarks) {
+    const GPtrArray *settings = g_hash_table_lookup(settings_of, remark);
+    bool holds_for_all = settings->len == comparison->points->len && settings->len > 1;
     g_ptr_array_add(comparison->remarks,
-                    arena_printf(comparison->arena, "At %s, %s.", setting, remark));
+                    arena_printf(comparison->arena, "At %s, %s.",
+                                 holds_for_all ? "every setting" : list_of(comparison, settings),
+                                 remark));
+  }
+}
+
+static int compare_sizes(const void *a, const void *b) {
+  double first = (*(struct run *const *)a)->figures[METRIC_WORDS];
+  double second = (*(struct run *const *)b)->figures[METRIC_WORDS];
+  return (first > second) - (first < second);
+}
+
+static enum metric speed_of(const struct comparison *comparison) {
+  for (unsigned i = 0; i < comparison->run_count; i++)
+    if (comparison->runs[i].figures[METRIC_BUSY_CYCLES] <
+        comparison->runs[i].figures[METRIC_CYCLES])
+      return METRIC_BUSY_CYCLES;
+  return METRIC_CYCLES;
 }
 
 void comparison_summarize(struct comparison *comparison) {
+  comparison->speed = speed_of(comparison);
   list_functions(comparison);
-  comparison->remarks = arena_ptr_array(comparison->arena);
-  const char *first = remark_on(comparison, comparison->runs);
-  if (holds_for_all(comparison, first)) {
-    add_remark(comparison, "every setting", first);
-    return;
-  }
+  comparison->points = arena_ptr_array(comparison->arena);
   for (unsigned i = 0; i < comparison->run_count; i++)
-    add_remark(comparison, comparison->runs[i].setting,
-               remark_on(comparison, &comparison->runs[i]));
+    g_ptr_array_add(comparison->points, &comparison->runs[i]);
+  g_ptr_array_extend(comparison->points, comparison->fits, NULL, NULL);
+  comparison->remarks = arena_ptr_array(comparison->arena);
+  FOR_EACH (const struct run, run, comparison->misfits)
+    g_ptr_array_add(comparison->remarks,
+                    arena_printf(comparison->arena, "At %s, there is no image: %s.", run->setting,
+                                 run->misfit));
+  add_remarks(comparison, comparison->points);
+  g_ptr_array_sort(comparison->points, compare_sizes);
 }
 
-bool comparison_shows(const struct comparison *comparison, enum metric metric) {
-  bool idles = false;
-  for (unsigned i = 0; i < comparison->run_count; i++) {
-    const double *figures = comparison->runs[i].figures;
-    idles |= figures[METRIC_BUSY_CYCLES] < figures[METRIC_CYCLES];
+bool is_on_front(const struct comparison *comparison, const struct run *point) {
+  double words = point->figures[METRIC_WORDS], cycles = point->figures[comparison->speed];
+  FOR_EACH (const struct run, other, comparison->points) {
+    double other_words = other->figures[METRIC_WORDS],
+           other_cycles = other->figures[comparison->speed];
+    if (other_words <= words && other_cycles <= cycles &&
+        other_words + other_cycles < words + cycles)
+      return false;
   }
-  return metric != METRIC_BUSY_CYCLES || idles;
+  return true;
+}
+
+enum metric function_metric(const struct comparison *comparison, unsigned column) {
+  return (enum metric[FUNCTION_COLUMNS]){METRIC_WORDS, comparison->speed, METRIC_ENERGY}[column];
+}
+
+/* The default stack takes what room there is, so that all data words say little. */
+bool comparison_shows(const struct comparison *comparison, enum metric metric) {
+  return metric == METRIC_BUSY_CYCLES ? metric == comparison->speed : metric != METRIC_DATA_WORDS;
 }
 
 const char *format_figure(const struct comparison *comparison, double figure) {

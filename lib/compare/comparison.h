@@ -13,10 +13,11 @@ enum metric {
   METRIC_ENERGY,
   METRIC_BUSY_CYCLES,
   METRIC_INSTRUCTIONS,
+  METRIC_STATIC_WORDS,
   METRIC_DATA_WORDS,
   METRIC_COUNT,
 };
-enum { FUNCTION_METRIC_COUNT = METRIC_ENERGY + 1 };
+enum { FUNCTION_METRIC_COUNT = METRIC_BUSY_CYCLES + 1, FUNCTION_COLUMNS = 3 };
 
 struct metric_name {
   const char *key, *title;
@@ -36,13 +37,19 @@ struct run {
   bool reached_limit;
   const char *output_checksum;
   GHashTable *functions; /* by name; one that was inlined or removed is missing */
+  const char
+      *misfit; /* the compiler's message, if the program does not fit; then all else is unset */
 };
 
 struct comparison {
   struct arena *arena;
   const char *title;
-  struct run *runs;
+  struct run *runs; /* the columns */
   unsigned run_count;
+  /* Of struct run: the builds with --fit, and the settings at which the program does not fit. */
+  GPtrArray *fits, *misfits;
+  GPtrArray *points; /* the runs and the fits, by size */
+  enum metric speed; /* what is ranked: the cycles, or those not idle if the program ever idles */
   GPtrArray *function_names; /* of all runs, those with the most cycles first */
   GPtrArray *remarks;        /* what a reader must know to trust the figures */
 };
@@ -52,14 +59,30 @@ struct recipe {
   const char *const *compiler_arguments, *const *simulator_arguments;
   bool wants_assembly;
 };
-/* Fills in `run` from its setting. Returns 0, or the exit status for a failure that it reported. */
+/* Fills in `run` from its setting. Returns 0, also for a misfit, or the exit status for a failure
+ * that it reported. */
 int measure_run(struct arena *arena, struct diagnostics *diag, const struct recipe *recipe,
                 bool shows_warnings, struct run *run);
+
+/* series.c */
+struct series {
+  struct recipe recipe;
+  const char *const *settings;
+  unsigned fit_count;
+  bool shows_progress;
+};
+/* Fills in the comparison's runs, fits and misfits. Returns as measure_run does. */
+int series_measure(const struct series *series, struct comparison *comparison,
+                   struct diagnostics *diag);
 
 /* comparison.c */
 void comparison_summarize(struct comparison *comparison);
 const struct function *run_function(const struct run *run, const char *name);
-/* Busy cycles are worth a row only if the program ever idles. */
+/* Whether no other point beats it in both size and speed. */
+bool is_on_front(const struct comparison *comparison, const struct run *point);
+/* What the tables show of each function, for a column up to FUNCTION_COLUMNS. */
+enum metric function_metric(const struct comparison *comparison, unsigned column);
+/* Whether it gets a row among the totals. */
 bool comparison_shows(const struct comparison *comparison, enum metric metric);
 /* "12,345"; these live in the comparison. */
 const char *format_figure(const struct comparison *comparison, double figure);

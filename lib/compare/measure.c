@@ -4,6 +4,7 @@
 
 #include "c2xx/command.h"
 #include "c2xx/files.h"
+#include "c2xx/outlined.h"
 #include "c2xx/text.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <jansson.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 struct measurement {
   struct arena *arena;
@@ -28,38 +30,63 @@ static GStrvBuilder *new_command(const char *name) {
   return command;
 }
 
-/* Waits for the command, whose standard output goes to `path`. */
-static bool spawn_into(char **arguments, const char *path, int *wait_status, GError **error) {
+static void redirect_output(void *file) {
+  dup2(*(int *)file, STDOUT_FILENO);
+}
+
+/* Waits for the command, whose standard output goes to `path`. With `messages`, its standard error
+ * goes there, and else to ours. */
+static bool spawn_into(char **arguments, const char *path, char **messages, int *wait_status,
+                       GError **error) {
   int file = g_creat(path, S_IRUSR | S_IWUSR);
   if (file < 0) {
     g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, g_strerror(errno));
     return false;
   }
-  GPid child;
-  bool has_started = g_spawn_async_with_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                            NULL, &child, -1, file, -1, error);
+  bool has_run = g_spawn_sync(NULL, arguments, NULL, G_SPAWN_DEFAULT, redirect_output, &file, NULL,
+                              messages, wait_status, error);
   g_close(file, NULL);
-  if (has_started)
-    waitpid(child, wait_status, 0);
-  return has_started;
+  return has_run;
 }
 
-/* Returns the exit status. The command's messages go to our standard error. Its output passes
+/* Returns the exit status. The command's output passes
  * through a file, since it may hold NULs, and is not set if the command could not be run. */
 static int run_command(const struct measurement *measurement, GStrvBuilder *command,
-                       GString **output) {
+                       GString **output, char **messages) {
   g_auto(GStrv) arguments = g_strv_builder_end(command);
   g_autoptr(GError) error = NULL;
   g_autofree char *path = g_build_filename(measurement->folder, "output", NULL), *bytes = NULL;
   gsize size_bytes;
   int status = 0;
-  if (!spawn_into(arguments, path, &status, &error) ||
+  if (!spawn_into(arguments, path, messages, &status, &error) ||
       !g_file_get_contents(path, &bytes, &size_bytes, &error)) {
     diag_error(measurement->diag, NOWHERE, "cannot run '%s': %s", arguments[0], error->message);
     return EXIT_BAD_INPUT;
   }
   *output = g_string_new_len(bytes, (gssize)size_bytes);
   return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_INTERNAL_ERROR;
+}
+
+/* The first of the compiler's errors that says so, or NULL. */
+static const char *find_misfit(struct arena *arena, const char *messages) {
+  g_autoptr(GRegex) pattern = g_regex_new("error: (.* does not fit in .*)", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(pattern, messages, 0, &match))
+    return NULL;
+  g_autofree char *message = g_match_info_fetch(match, 1);
+  return arena_own(arena, g_utf8_make_valid(message, -1), g_free);
+}
+
+/* They come after any report. */
+static bool read_sizes(const GString *output, double *figures) {
+  const char *totals = g_strrstr(output->str, "program: ");
+  double stack_words, heap_words;
+  if (!totals ||
+      sscanf(totals, "program: %lf words data: %lf words, of which stack %lf and heap %lf",
+             &figures[METRIC_WORDS], &figures[METRIC_DATA_WORDS], &stack_words, &heap_words) != 4)
+    return false;
+  figures[METRIC_STATIC_WORDS] = figures[METRIC_DATA_WORDS] - stack_words - heap_words;
+  return true;
 }
 
 static int build(const struct measurement *measurement, bool shows_warnings) {
@@ -79,11 +106,15 @@ static int build(const struct measurement *measurement, bool shows_warnings) {
     g_strv_builder_add_many(command, "--keep-asm", "--interleave", "--asm-folder",
                             measurement->folder, NULL);
   g_autoptr(GString) sizes = NULL;
-  int status = run_command(measurement, command, &sizes);
-  const char *totals = sizes ? g_strrstr(sizes->str, "program: ") : NULL; /* after any report */
-  if (!status && totals &&
-      sscanf(totals, "program: %lf words data: %lf", &run->figures[METRIC_WORDS],
-             &run->figures[METRIC_DATA_WORDS]) == 2)
+  g_autofree char *messages = NULL;
+  int status = run_command(measurement, command, &sizes, &messages);
+  if (!sizes)
+    return status;
+  run->misfit = status == EXIT_BAD_INPUT ? find_misfit(measurement->arena, messages) : NULL;
+  if (run->misfit)
+    return 0;
+  fputs(messages, stderr);
+  if (!status && read_sizes(sizes, run->figures))
     return 0;
   diag_error(measurement->diag, NOWHERE, "no image was built at %s", run->setting);
   return status ? status : EXIT_BAD_INPUT;
@@ -103,6 +134,20 @@ static double number_at(const json_t *object, const char *key) {
   return json_number_value(json_object_get(object, key));
 }
 
+/* Outlined code keeps its words, all under one name, and its callers get the rest. */
+static void read_function(const struct measurement *measurement, const json_t *entry) {
+  const char *name = json_string_value(json_object_get(entry, "name"));
+  bool is_outlined = g_str_has_prefix(name, OUTLINED_PREFIX);
+  double *figures = function_named(measurement, is_outlined ? "(outlined code)" : name)->figures;
+  figures[METRIC_WORDS] += number_at(entry, "words");
+  if (is_outlined)
+    return;
+  double cycles = number_at(entry, "cycles") + number_at(entry, "outlined_cycles");
+  figures[METRIC_CYCLES] += cycles;
+  figures[METRIC_BUSY_CYCLES] += cycles - number_at(entry, "idle_cycles");
+  figures[METRIC_ENERGY] += number_at(entry, "energy_nj") + number_at(entry, "outlined_energy_nj");
+}
+
 static void read_stats(const struct measurement *measurement, const json_t *stats) {
   double *figures = measurement->run->figures;
   figures[METRIC_CYCLES] = number_at(stats, "cycles");
@@ -111,12 +156,8 @@ static void read_stats(const struct measurement *measurement, const json_t *stat
   figures[METRIC_BUSY_CYCLES] = figures[METRIC_CYCLES] - number_at(stats, "idle_cycles");
   size_t i;
   const json_t *entry;
-  json_array_foreach (json_object_get(stats, "functions"), i, entry) {
-    struct function *function =
-        function_named(measurement, json_string_value(json_object_get(entry, "name")));
-    for (enum metric metric = 0; metric < (enum metric)FUNCTION_METRIC_COUNT; metric++)
-      function->figures[metric] += number_at(entry, metric_names[metric].key);
-  }
+  json_array_foreach (json_object_get(stats, "functions"), i, entry)
+    read_function(measurement, entry);
 }
 
 static int simulate(const struct measurement *measurement) {
@@ -126,7 +167,7 @@ static int simulate(const struct measurement *measurement) {
   g_strv_builder_addv(command, (const char **)measurement->recipe->simulator_arguments);
   g_strv_builder_add_many(command, "--stats", measurement->stats, measurement->image, NULL);
   g_autoptr(GString) output = NULL;
-  run->exit_status = run_command(measurement, command, &output);
+  run->exit_status = run_command(measurement, command, &output, NULL);
   json_t *stats = json_load_file(measurement->stats, 0, NULL);
   const char *ending = json_string_value(json_object_get(stats, "ended_by"));
   run->reached_limit = !g_strcmp0(ending, "max-cycles");
@@ -189,7 +230,7 @@ int measure_run(struct arena *arena, struct diagnostics *diag, const struct reci
   };
   run->functions = arena_table(arena, g_str_hash, g_str_equal);
   int status = build(&measurement, shows_warnings);
-  if (!status)
+  if (!status && !run->misfit)
     status = simulate(&measurement);
 
   const GPtrArray *paths = list_files(&measurement);

@@ -15,11 +15,14 @@ static const char style[] =
     "th[colspan] { text-align: center; } .first { border-left: 1px solid var(--line); }\n"
     "tbody tr:hover { background: var(--soft); } .best { font-weight: bold; }\n"
     ".remark { border-left: 4px solid #d9822b; padding-left: .7em; }\n"
-    "svg { width: 100%; max-width: 900px; font-size: 13px; } svg text { fill: currentColor; }\n"
-    "svg line { stroke: var(--line); } circle.front { fill: var(--mark); }\n"
-    "circle { stroke: var(--mark); stroke-width: 2; fill: none; }\n"
-    ".setting line { stroke: var(--mark); stroke-dasharray: 2 3; }\n"
-    ".setting:hover { font-weight: bold; } .setting:hover line { stroke-dasharray: none; }\n"
+    "svg { width: 100%; max-width: 900px; font-size: 13px; overflow: visible; } svg text { fill: "
+    "currentColor; }\n"
+    "svg line { stroke: var(--line); } .fit { --mark: #c2571a; }\n"
+    "circle { stroke: var(--mark); stroke-width: 2; fill: Canvas; }\n"
+    "circle.front { fill: var(--mark); } polyline { stroke: #888; stroke-width: 2; fill: none; }\n"
+    ".beside { display: flex; flex-wrap: wrap; gap: 1em 2em; align-items: start; }\n"
+    ".setting line { stroke: var(--mark); }\n"
+    ".setting:hover { font-weight: bold; }\n"
     "summary { cursor: pointer; font-weight: bold; padding: .3em 0; }\n"
     ".sides { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(22em, 1fr);"
     " gap: .6em; overflow-x: auto; }\n"
@@ -30,7 +33,10 @@ static const char style[] =
 /* The assembly of this many functions is unfolded at first. */
 enum { OPEN_FUNCTIONS = 3 };
 
+/* The cycles of a program that idles are mostly those of its clock. */
 static bool is_best(const struct comparison *comparison, unsigned run, enum metric metric) {
+  if (metric == METRIC_CYCLES && metric != comparison->speed)
+    return false;
   for (unsigned other = 0; other < comparison->run_count; other++)
     if (comparison->runs[other].figures[metric] < comparison->runs[run].figures[metric])
       return false;
@@ -57,6 +63,23 @@ static void append_totals(GString *out, const struct comparison *comparison) {
                        "assumed figures. The least of each row is bold.</p>\n");
 }
 
+static void append_front(GString *out, const struct comparison *comparison) {
+  g_string_append(out, "<h2>Size against speed</h2>\n<div class=beside>");
+  comparison_append_plot(out, comparison);
+  text_append_markup(out,
+                     "<div class=scroll><table>\n<thead><tr><th>Options<th>words<th>%s\n<tbody>\n",
+                     metric_names[comparison->speed].title);
+  FOR_EACH (const struct run, point, comparison->points)
+    text_append_markup(out, "<tr><th><code>%s</code><td class='%s'>%s<td class='%s'>%s\n",
+                       point->setting, is_on_front(comparison, point) ? "best" : "",
+                       format_figure(comparison, point->figures[METRIC_WORDS]),
+                       is_on_front(comparison, point) ? "best" : "",
+                       format_figure(comparison, point->figures[comparison->speed]));
+  g_string_append(out, "</table></div></div>\n<p class=note>Lower left is better. The line joins "
+                       "the front: the filled points and bold rows, "
+                       "which no other beats in both. The axes need not start at zero.</p>\n");
+}
+
 static bool has_assembly(const struct comparison *comparison, const char *name) {
   for (unsigned run = 0; run < comparison->run_count; run++) {
     const struct function *function = run_function(&comparison->runs[run], name);
@@ -74,9 +97,11 @@ static void append_function_row(GString *out, const struct comparison *compariso
     text_append_markup(out, "<tr><th>%s", name);
   for (unsigned run = 0; run < comparison->run_count; run++) {
     const struct function *function = run_function(&comparison->runs[run], name);
-    for (unsigned metric = 0; metric < FUNCTION_METRIC_COUNT; metric++)
-      text_append_markup(out, "<td%s>%s", metric ? "" : " class=first",
+    for (unsigned column = 0; column < FUNCTION_COLUMNS; column++) {
+      enum metric metric = function_metric(comparison, column);
+      text_append_markup(out, "<td%s>%s", column ? "" : " class=first",
                          function ? format_figure(comparison, function->figures[metric]) : "-");
+    }
   }
   g_string_append_c(out, '\n');
 }
@@ -84,7 +109,7 @@ static void append_function_row(GString *out, const struct comparison *compariso
 static void append_functions(GString *out, const struct comparison *comparison) {
   g_string_append(out, "<h2>Functions</h2>\n<div class=scroll><table>\n<thead><tr><th>");
   for (unsigned run = 0; run < comparison->run_count; run++)
-    text_append_markup(out, "<th colspan=%d class=first>%s", FUNCTION_METRIC_COUNT,
+    text_append_markup(out, "<th colspan=%d class=first>%s", FUNCTION_COLUMNS,
                        comparison->runs[run].setting);
   g_string_append(out, "\n<tr><th>Function");
   for (unsigned run = 0; run < comparison->run_count; run++)
@@ -92,8 +117,9 @@ static void append_functions(GString *out, const struct comparison *comparison) 
   g_string_append(out, "\n<tbody>\n");
   for (unsigned i = 0; i < comparison->function_names->len; i++)
     append_function_row(out, comparison, i);
-  g_string_append(out, "</table></div>\n<p class=note>A function's cycles leave out those of the "
-                       "functions that it calls. A dash: inlined or removed.</p>\n");
+  g_string_append(
+      out, "</table></div>\n<p class=note>A function's cycles leave out idle time and the "
+           "functions that it calls, but not its outlined code. A dash: inlined or removed.</p>\n");
 }
 
 /* Comment lines, which hold the C source, are set off. */
@@ -113,7 +139,7 @@ static void append_side(GString *out, const struct comparison *comparison, const
   if (function)
     text_append_markup(out, "<small>%s words, %s cycles</small>",
                        format_figure(comparison, function->figures[METRIC_WORDS]),
-                       format_figure(comparison, function->figures[METRIC_CYCLES]));
+                       format_figure(comparison, function->figures[comparison->speed]));
   else
     g_string_append(out, "<small>inlined or removed</small>");
   if (function && function->assembly)
@@ -147,8 +173,7 @@ void comparison_append_page(GString *out, const struct comparison *comparison) {
     text_append_markup(out, "<p class=remark>%s</p>\n",
                        (const char *)comparison->remarks->pdata[i]);
   append_totals(out, comparison);
-  g_string_append(out, "<h2>Size against speed</h2>\n");
-  comparison_append_plot(out, comparison);
+  append_front(out, comparison);
   append_functions(out, comparison);
   append_assembly(out, comparison);
   g_string_append(out, "</html>\n");

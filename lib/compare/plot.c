@@ -4,8 +4,8 @@
 #include <math.h>
 
 /* In pixels. */
-enum { WIDTH = 900, HEIGHT = 400, LEFT = 100, RIGHT = 650, LABELS = 690, TOP = 15, BOTTOM = 350 };
-enum { RADIUS = 5, GAP = 9, LINE_HEIGHT = 14, TICKS = 5 };
+enum { WIDTH = 900, HEIGHT = 400, LEFT = 100, RIGHT = 750, TOP = 15, BOTTOM = 350 };
+enum { RADIUS = 5, GAP = 9, LINE_HEIGHT = 14, CHARACTER_WIDTH = 8, TICKS = 5 };
 
 struct axis {
   enum metric metric;
@@ -26,9 +26,9 @@ static double round_step(double least) {
 static struct axis axis_for(const struct comparison *comparison, enum metric metric,
                             double low_pixel, double high_pixel) {
   double low = INFINITY, high = 0;
-  for (unsigned run = 0; run < comparison->run_count; run++) {
-    low = MIN(low, comparison->runs[run].figures[metric]);
-    high = MAX(high, comparison->runs[run].figures[metric]);
+  FOR_EACH (const struct run, run, comparison->points) {
+    low = MIN(low, run->figures[metric]);
+    high = MAX(high, run->figures[metric]);
   }
   double step = round_step(MAX(1, MAX(high - low, high / 100) / TICKS));
   return (struct axis){metric,
@@ -69,52 +69,73 @@ static void append_grid(GString *out, const struct comparison *comparison, const
   }
 }
 
-static bool is_beaten(const struct comparison *comparison, const double *figures,
-                      enum metric speed) {
-  for (unsigned run = 0; run < comparison->run_count; run++) {
-    const double *other = comparison->runs[run].figures;
-    if (other[METRIC_WORDS] <= figures[METRIC_WORDS] && other[speed] <= figures[speed] &&
-        other[METRIC_WORDS] + other[speed] < figures[METRIC_WORDS] + figures[speed])
-      return true;
-  }
-  return false;
+static struct point point_of(const struct run *run, const struct axis *size,
+                             const struct axis *speed) {
+  return (struct point){pixel_of(size, run->figures[size->metric]),
+                        pixel_of(speed, run->figures[speed->metric])};
 }
 
-/* Labels stand in a column, in the order of their points' heights, so that none covers another. */
-static struct point label_of(const struct comparison *comparison, unsigned run, enum metric speed) {
-  double own = comparison->runs[run].figures[speed];
-  unsigned above = 0;
-  for (unsigned i = 0; i < comparison->run_count; i++) {
-    double other = comparison->runs[i].figures[speed];
-    above += other > own || (other == own && i < run);
+static void append_front(GString *out, const struct comparison *comparison, const struct axis *size,
+                         const struct axis *speed) {
+  g_string_append(out, "<polyline points='");
+  FOR_EACH (const struct run, run, comparison->points)
+    if (is_on_front(comparison, run))
+      text_append_markup(out, "%.0f,%.0f ", point_of(run, size, speed).x,
+                         point_of(run, size, speed).y);
+  g_string_append(out, "'/>\n");
+}
+
+/* A line of text, or a point. */
+struct box {
+  double left, right, y;
+};
+
+static bool is_free(const GArray *taken, struct box box) {
+  for (guint i = 0; i < taken->len; i++) {
+    struct box other = g_array_index(taken, struct box, i);
+    if (box.left < other.right && other.left < box.right && fabs(box.y - other.y) < LINE_HEIGHT)
+      return false;
   }
-  return (struct point){LABELS, TOP + (above + 0.5) * (BOTTOM - TOP) / comparison->run_count};
+  return box.y >= TOP && box.y < BOTTOM;
+}
+
+/* To the right of the point, and as little above or below it as keeps it clear of all else. */
+static struct point place_label(GArray *taken, struct point point, const char *text) {
+  double left = point.x + 2 * GAP, right = left + CHARACTER_WIDTH * (double)g_utf8_strlen(text, -1);
+  struct box box = {left, right, point.y - GAP};
+  for (int step = 1; step < 2 * (BOTTOM - TOP) / GAP && !is_free(taken, box); step++)
+    box.y += (step % 2 ? -GAP : GAP) * step;
+  g_array_append_val(taken, box);
+  return (struct point){left, box.y};
 }
 
 static void append_points(GString *out, const struct comparison *comparison,
                           const struct axis *size, const struct axis *speed) {
-  for (unsigned i = 0; i < comparison->run_count; i++) {
-    const struct run *run = &comparison->runs[i];
-    double words = run->figures[size->metric], cycles = run->figures[speed->metric];
-    struct point point = {pixel_of(size, words), pixel_of(speed, cycles)};
-    struct point label = label_of(comparison, i, speed->metric);
-    g_string_append(out, "<g class=setting>");
+  g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(struct box));
+  FOR_EACH (const struct run, run, comparison->points) {
+    struct point point = point_of(run, size, speed);
+    g_array_append_vals(taken, &(struct box){point.x - RADIUS, point.x + RADIUS, point.y}, 1);
+  }
+  FOR_EACH (const struct run, run, comparison->points) {
+    struct point point = point_of(run, size, speed),
+                 label = place_label(taken, point, run->setting);
+    text_append_markup(out, "<g class='setting%s'>",
+                       g_ptr_array_find(comparison->fits, run, NULL) ? " fit" : "");
     append_line(out, point, (struct point){label.x - RADIUS, label.y});
-    text_append_markup(
-        out,
-        "<circle cx='%.0f' cy='%.0f' r='%d' class='%s'>"
-        "<title>%s: %s words, %s cycles</title></circle>",
-        point.x, point.y, RADIUS, is_beaten(comparison, run->figures, speed->metric) ? "" : "front",
-        run->setting, format_figure(comparison, words), format_figure(comparison, cycles));
+    text_append_markup(out,
+                       "<circle cx='%.0f' cy='%.0f' r='%d' class='%s'>"
+                       "<title>%s: %s words, %s cycles</title></circle>",
+                       point.x, point.y, RADIUS, is_on_front(comparison, run) ? "front" : "",
+                       run->setting, format_figure(comparison, run->figures[size->metric]),
+                       format_figure(comparison, run->figures[speed->metric]));
     append_text(out, label, "start", run->setting);
     g_string_append(out, "</g>");
   }
 }
 
 void comparison_append_plot(GString *out, const struct comparison *comparison) {
-  bool idles = comparison_shows(comparison, METRIC_BUSY_CYCLES);
   struct axis size = axis_for(comparison, METRIC_WORDS, LEFT, RIGHT);
-  struct axis speed = axis_for(comparison, idles ? METRIC_BUSY_CYCLES : METRIC_CYCLES, BOTTOM, TOP);
+  struct axis speed = axis_for(comparison, comparison->speed, BOTTOM, TOP);
   text_append_markup(out, "<svg viewBox='0 0 %d %d' role=img aria-label='Size against speed'>\n",
                      WIDTH, HEIGHT);
   append_grid(out, comparison, &size, true);
@@ -125,7 +146,7 @@ void comparison_append_plot(GString *out, const struct comparison *comparison) {
   append_text(out, (struct point){-(TOP + BOTTOM) / 2.0, GAP}, "middle",
               metric_names[speed.metric].title);
   g_string_append(out, "</g>\n");
+  append_front(out, comparison, &size, &speed);
   append_points(out, comparison, &size, &speed);
-  g_string_append(out, "</svg>\n<p class=note>Lower left is better. A filled point is one that no "
-                       "other setting beats in both. The axes need not start at zero.</p>\n");
+  g_string_append(out, "</svg>\n");
 }

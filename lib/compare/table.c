@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { NAME_COLUMNS = 22, FIGURE_COLUMNS = 11, CHANGE_COLUMNS = 8 };
+enum { NAME_COLUMNS = 22, FIGURE_COLUMNS = 11, CHANGE_COLUMNS = 8, SPEED_COLUMNS = 16 };
 
 static void append_cell(GString *out, const struct comparison *comparison, unsigned run,
                         const char *figure, const char *change) {
@@ -47,16 +47,31 @@ static void append_function(GString *out, const struct comparison *comparison, c
   end_line(out);
 }
 
+static void append_front(GString *out, const struct comparison *comparison) {
+  g_string_append_printf(out, "\n%-*s %*s %*s  options\n", NAME_COLUMNS, "size against speed",
+                         FIGURE_COLUMNS, "words", SPEED_COLUMNS,
+                         metric_names[comparison->speed].title);
+  FOR_EACH (const struct run, point, comparison->points)
+    g_string_append_printf(out, "%-*s %*s %*s  %s\n", NAME_COLUMNS,
+                           is_on_front(comparison, point) ? "  on the front" : "", FIGURE_COLUMNS,
+                           format_figure(comparison, point->figures[METRIC_WORDS]), SPEED_COLUMNS,
+                           format_figure(comparison, point->figures[comparison->speed]),
+                           point->setting);
+}
+
 void comparison_append_table(GString *out, const struct comparison *comparison,
                              unsigned max_functions) {
   append_heading(out, comparison, "in total");
   for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
     if (comparison_shows(comparison, metric))
       append_total(out, comparison, metric);
+  if (comparison->fits->len)
+    append_front(out, comparison);
 
   const GPtrArray *names = comparison->function_names;
   unsigned shown = MIN(names->len, max_functions);
-  for (unsigned metric = 0; shown && metric < FUNCTION_METRIC_COUNT; metric++) {
+  for (unsigned column = 0; shown && column < FUNCTION_COLUMNS; column++) {
+    enum metric metric = function_metric(comparison, column);
     g_string_append_c(out, '\n');
     append_heading(out, comparison, metric_names[metric].title);
     for (unsigned i = 0; i < shown; i++)

@@ -40,6 +40,11 @@ void builds_make(const struct fitter *fitter, struct build *const *builds, unsig
 const struct assessment *build_assess(const struct fitter *fitter, const struct build *build,
                                       bool places);
 
+/* proposals.c */
+
+/* Adds the landmarks and the ladder. */
+void proposals_make(struct fitter *fitter);
+
 /* report.c */
 
 enum { MORE_WORDS = 100 };

@@ -110,15 +110,13 @@ static void credit_spent_words(const struct unit *unit, struct option *option) {
   }
 }
 
-/* Any other variant takes a word more than the small one, as it may keep a call from being
- * inlined. */
+/* Any variant but the small one takes a word more, as it may keep a call from being inlined. */
 static void add_variant(const struct modeller *modeller, struct unit *unit, unsigned function,
                         enum variant variant) {
   double words = modeller->ledgers[variant].accounts[function].words;
-  double small_words = modeller->ledgers[VARIANT_SMALL].accounts[function].words;
   for (enum place place = HOME; place < PLACE_COUNT; place++) {
     struct option *option = option_new(modeller->model, variant, place, words, true);
-    option->amounts[ROW_WORDS] = variant == VARIANT_SMALL ? words : MAX(words, small_words + 1);
+    option->amounts[ROW_WORDS] = words + (variant != VARIANT_SMALL);
     for (unsigned workload = 0; workload < modeller->workload_count; workload++)
       option->amounts[ROW_CYCLES + workload] =
           cycles_of(&(struct pricing){modeller, variant, workload, place}, function);

@@ -5,7 +5,7 @@
 #include "accounts.h"
 
 /* What an option takes. The cycles of workload N are in ROW_CYCLES + N. */
-enum row { ROW_WORDS, ROW_FAST_WORDS, ROW_FAST_CODE_WORDS, ROW_CYCLES };
+enum row { ROW_WORDS, ROW_FAST_WORDS, ROW_FAST_CODE_WORDS, ROW_CYCLES, ROW_DEADLINES };
 
 enum { MAX_OPTIONS = 2 * VARIANT_COUNT };
 
@@ -43,8 +43,8 @@ struct solution {
 struct query {
   unsigned objective;   /* the row to minimize */
   const double *limits; /* by row */
-  /* If set, each function has that variant, or the last before it that is among its options. */
-  const enum variant *variant;
+  /* If set, each function has its variant there, or the last before that among its options. */
+  const struct variant_choice *choice;
 };
 
 /* NULL if none was found. The same query always gives the same solution. */

@@ -83,17 +83,25 @@ static json_t *changes_json(const struct model *model, const struct solution *fr
   return list;
 }
 
-static void add_points(GPtrArray *rows, const GPtrArray *builds) {
+static const char *kind_of(const struct fitter *fitter, const struct build *build) {
+  return build == fitter->all_small      ? "all small"
+         : build == fitter->all_fast     ? "all fast"
+         : build->result.drops_placement ? "unplaced"
+                                         : "mixed";
+}
+
+static void add_points(const struct fitter *fitter, GPtrArray *rows, const GPtrArray *builds) {
   FOR_EACH (const struct build, build, builds)
     if (build->is_linked)
-      g_ptr_array_add(rows, json_pack("{si so}", "words", build->trial.program_words, "cycles",
-                                      whole(build_cycles(build))));
+      g_ptr_array_add(rows,
+                      json_pack("{ss si so}", "kind", kind_of(fitter, build), "words",
+                                build->trial.program_words, "cycles", whole(build_cycles(build))));
 }
 
 static json_t *builds_json(const struct fitter *fitter) {
   GPtrArray *rows = arena_ptr_array(fitter->arena);
-  add_points(rows, fitter->landmarks);
-  add_points(rows, fitter->ladder);
+  add_points(fitter, rows, fitter->landmarks);
+  add_points(fitter, rows, fitter->ladder);
   return most_cycles_first(rows);
 }
 
@@ -162,7 +170,8 @@ void report_write(const struct fitter *fitter, const struct findings *findings,
                    NULL},
       changes = {"What the further words would change", "changes", "lll",
                  "function=name,from=from,to=to", NULL},
-      builds = {"The builds that were tried", "builds", "rr", "words=words,cycles=cycles", NULL};
+      builds = {"The builds that were tried", "builds", "lrr",
+                "kind=kind,words=words,cycles=cycles", NULL};
   json_auto_t *report = report_json(fitter, findings);
   const json_t *more = json_object_get(report, "with_100_more_words");
   struct document *document = document_new(fitter->arena, "The fastest image that fits");

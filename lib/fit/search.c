@@ -10,13 +10,8 @@
  * a larger budget is never slower in the model, even where a higher rung is the smaller. */
 #include "fitter.h"
 
+#include <float.h>
 #include <limits.h>
-#include <math.h>
-
-/* Each round of two builds leaves a third of the rungs. A large program gets a round less. */
-enum { RUNGS = 80, RUNGS_IF_LARGE = 26, LARGE_WORDS = 12000, MAX_DEADLINE_ROUNDS = 4 };
-
-/* The model */
 
 static struct build *survey_of(const struct fitter *fitter, const GPtrArray *kept,
                                enum variant variant) {
@@ -46,131 +41,6 @@ static struct model *make_model(const struct fitter *fitter) {
              : NULL;
 }
 
-static double *copy_limits(const struct model *model) {
-  return arena_copy(model->arena, model->limits, model->row_count * sizeof(double));
-}
-
-static double *without_deadlines(const struct model *model) {
-  double *limits = copy_limits(model);
-  for (unsigned row = ROW_CYCLES; row < model->row_count; row++)
-    limits[row] = HUGE_VAL;
-  return limits;
-}
-
-static void add_uniform_landmark(struct fitter *fitter, struct build *build) {
-  double *limits = without_deadlines(fitter->model);
-  if (build->result.drops_placement)
-    limits[ROW_FAST_WORDS] = 0;
-  build->solution = fit_model_solve(
-      fitter->model, (struct query){ROW_CYCLES, limits, &build->result.choice.least});
-  g_ptr_array_add(fitter->landmarks, build);
-}
-
-static void add_landmarks(struct fitter *fitter) {
-  add_uniform_landmark(fitter, fitter->all_small);
-  add_uniform_landmark(fitter, fitter->all_fast);
-  if (!fitter->request->may_drop_placement)
-    return;
-  struct build *unplaced = build_new(fitter, VARIANT_SMALL);
-  unplaced->result = fitter->all_small->result;
-  unplaced->result.drops_placement = true;
-  builds_make(fitter, &unplaced, 1);
-  add_uniform_landmark(fitter, unplaced);
-}
-
-static struct build *build_of(const struct fitter *fitter, const struct solution *solution) {
-  struct build *build = build_new(fitter, VARIANT_SMALL);
-  build->solution = solution;
-  FOR_EACH (const struct unit, unit, fitter->model->units)
-    if (unit->function && !unit->function->has_own_goal)
-      variant_choice_list(&build->result.choice, unit->function->symbol,
-                          solution->picks[unit_index]->variant);
-  return build;
-}
-
-static const struct solution *fastest_in(const struct model *model, double words) {
-  double *limits = copy_limits(model);
-  limits[ROW_WORDS] = words;
-  return fit_model_solve(model, (struct query){ROW_CYCLES, limits, NULL});
-}
-
-/* Deadlines */
-
-static unsigned deadline_row(unsigned index) {
-  return ROW_CYCLES + 1 + index;
-}
-
-/* The model is never asked for more than it has: the real build may still be in time. */
-static void set_limit(struct model *model, unsigned row, double cycles) {
-  const struct solution *best =
-      fit_model_solve(model, (struct query){row, without_deadlines(model), NULL});
-  model->limits[row] = MAX(cycles, best->totals[row]);
-}
-
-/* Lowers the limits by as much as the build is late. Returns false if it is not. */
-static bool tighten(const struct fitter *fitter, const struct build *build) {
-  bool is_late = false;
-  FOR_EACH (const struct timing_limit, deadline, fitter->deadlines) {
-    uint64_t bound = build->trial.bound_cycles[deadline_index];
-    unsigned row = deadline_row(deadline_index);
-    if (bound > deadline->cycles)
-      set_limit(fitter->model, row,
-                build->solution->totals[row] * (double)deadline->cycles / (double)bound);
-    is_late |= bound > deadline->cycles;
-  }
-  return is_late;
-}
-
-/* Looks for the smallest build that meets the deadlines, and leaves the limits that led to it. */
-static const struct solution *meet_deadlines(struct fitter *fitter) {
-  struct model *model = fitter->model;
-  const struct solution *solution = fitter->all_small->solution;
-  for (unsigned i = 0; i < fitter->deadlines->len; i++)
-    set_limit(model, deadline_row(i), model->limits[deadline_row(i)]);
-  for (unsigned round = 0; round < MAX_DEADLINE_ROUNDS; round++) {
-    const struct solution *least =
-        fit_model_solve(model, (struct query){ROW_WORDS, model->limits, NULL});
-    if (!least) {
-      model->limits = without_deadlines(model);
-      break;
-    }
-    const struct solution *tuned = fastest_in(model, least->totals[ROW_WORDS]);
-    struct build *build = build_of(fitter, solution = tuned ? tuned : least);
-    builds_make(fitter, &build, 1);
-    g_ptr_array_add(fitter->landmarks, build);
-    if (!tighten(fitter, build))
-      break;
-  }
-  return solution;
-}
-
-/* The ladder */
-
-static bool have_same_variants(const struct model *model, const struct solution *a,
-                               const struct solution *b) {
-  for (unsigned i = 0; i < model->function_count; i++)
-    if (a->picks[i]->variant != b->picks[i]->variant)
-      return false;
-  return true;
-}
-
-/* The first words buy the most, so the rungs are closest at the bottom. */
-static void make_ladder(struct fitter *fitter, const struct solution *bottom) {
-  const struct model *model = fitter->model;
-  const struct solution *top = fastest_in(model, HUGE_VAL), *last = bottom;
-  unsigned count = fitter->all_small->trial.program_words > LARGE_WORDS ? RUNGS_IF_LARGE : RUNGS;
-  for (unsigned rung = 1; top && rung <= count; rung++) {
-    double span = top->totals[ROW_WORDS] - bottom->totals[ROW_WORDS];
-    double words = bottom->totals[ROW_WORDS] + span * pow((double)rung / count, 2);
-    const struct solution *next = rung == count ? top : fastest_in(model, words);
-    if (!next || next->totals[ROW_CYCLES] >= last->totals[ROW_CYCLES] ||
-        have_same_variants(model, next, last))
-      continue;
-    g_ptr_array_add(fitter->ladder, build_of(fitter, next));
-    last = next;
-  }
-}
-
 struct budget {
   unsigned words;
   bool ignores_memory; /* to ask what more of it would buy */
@@ -186,6 +56,16 @@ static bool has_room_for(const struct build *build, struct budget budget) {
          (budget.ignores_memory || !build->trial.overflows);
 }
 
+/* Of the landmarks; NULL if none fits. */
+static const struct build *smallest_within(const struct fitter *fitter, struct budget budget) {
+  const struct build *smallest = NULL;
+  FOR_EACH (const struct build, build, fitter->landmarks)
+    if (fits(build, budget) &&
+        (!smallest || build->trial.program_words < smallest->trial.program_words))
+      smallest = build;
+  return smallest;
+}
+
 /* The highest rung that is found to fit, or NULL. */
 static struct build *climb(const struct fitter *fitter, struct budget budget) {
   struct build **rungs = (struct build **)fitter->ladder->pdata;
@@ -194,7 +74,7 @@ static struct build *climb(const struct fitter *fitter, struct budget budget) {
     builds_make(fitter, &rungs[high - 1], 1);
     low = fits(rungs[high - 1], budget) ? high : low;
   }
-  while (low < high && has_room_for(fitter->all_small, budget)) {
+  while (low < high) {
     unsigned lower = low + (high - low) / 3, upper = low + 2 * (high - low) / 3;
     builds_make(fitter, (struct build *[]){rungs[lower], rungs[upper]}, lower < upper ? 2 : 1);
     if (fits(rungs[upper], budget)) {
@@ -210,23 +90,32 @@ static struct build *climb(const struct fitter *fitter, struct budget budget) {
 }
 
 static const struct build *choose(const struct fitter *fitter, struct budget budget) {
-  const struct build *best = climb(fitter, budget);
+  bool is_hopeless = true;
+  FOR_EACH (const struct build, build, fitter->landmarks)
+    is_hopeless &= !has_room_for(build, budget);
+  const struct build *best = is_hopeless ? NULL : climb(fitter, budget);
   FOR_EACH (const struct build, build, fitter->landmarks)
     if (fits(build, budget) && (!best || build_cycles(build) < build_cycles(best)))
       best = build;
   return best;
 }
 
-/* The outcome */
-
-/* NULL if there is none. */
-static const struct build *smallest_within(const struct fitter *fitter, struct budget budget) {
-  const struct build *smallest = NULL;
-  FOR_EACH (const struct build, build, fitter->landmarks)
-    if (fits(build, budget) &&
-        (!smallest || build->trial.program_words < smallest->trial.program_words))
-      smallest = build;
-  return smallest;
+/* The build that is the least late for the deadlines, among those that have room. */
+static const struct build *least_late(const struct fitter *fitter) {
+  const struct build *best = fitter->all_small;
+  double least = DBL_MAX;
+  FOR_EACH (const struct build, build, fitter->landmarks) {
+    double lateness = 0;
+    FOR_EACH (const struct timing_limit, deadline, fitter->deadlines) {
+      uint64_t bound = build->trial.bound_cycles[deadline_index];
+      lateness += bound ? MAX((double)bound / (double)deadline->cycles, 1) : UINT_MAX;
+    }
+    if (build->is_compiled && !build->trial.overflows && lateness < least) {
+      best = build;
+      least = lateness;
+    }
+  }
+  return best;
 }
 
 static const struct fit_result *explain_failure(const struct fitter *fitter,
@@ -243,10 +132,8 @@ static const struct fit_result *explain_failure(const struct fitter *fitter,
         words - budget_words);
     return NULL;
   }
-  if (!fitter->all_small->trial.overflows)
-    return &((struct build *)
-                 fitter->landmarks->pdata[fitter->deadlines->len ? fitter->landmarks->len - 1 : 0])
-                ->result;
+  if (!least_late(fitter)->trial.overflows)
+    return &least_late(fitter)->result;
   diag->last_was_dropped = false;
   diag_note(diag, NOWHERE, "--fit: the smallest build takes %u words of program memory",
             smallest->trial.program_words);
@@ -255,13 +142,13 @@ static const struct fit_result *explain_failure(const struct fitter *fitter,
 
 static void report(const struct fitter *fitter, const struct build *chosen,
                    struct diagnostics *diag) {
-  unsigned budget_words = fitter->request->budget_words;
-  unsigned words = budget_words ? budget_words : chosen->trial.program_words;
-  const struct build *richer = choose(fitter, (struct budget){words + MORE_WORDS, true});
+  unsigned budget_words = fitter->request->budget_words, words = chosen->trial.program_words;
+  const struct build *richer =
+      choose(fitter, (struct budget){MAX(budget_words, words) + MORE_WORDS, true});
+  const struct build *smallest = smallest_within(fitter, (struct budget){words, false});
   struct findings findings = {
       chosen, richer && build_cycles(richer) < build_cycles(chosen) ? richer : chosen,
-      smallest_within(fitter, (struct budget){UINT_MAX, false})};
-  findings.smallest = findings.smallest ? findings.smallest : chosen;
+      smallest ? smallest : chosen};
   report_write(fitter, &findings, diag);
 }
 
@@ -276,10 +163,7 @@ const struct fit_result *fit_choose(const struct fit_request *request, struct di
   fitter.model = make_model(&fitter);
   if (!fitter.model)
     return &fitter.all_small->result;
-  add_landmarks(&fitter);
-  bool may_be_late =
-      deadlines && !fitter.all_small->is_linked && !fitter.all_small->trial.overflows;
-  make_ladder(&fitter, may_be_late ? meet_deadlines(&fitter) : fitter.all_small->solution);
+  proposals_make(&fitter);
   const struct build *chosen = choose(
       &fitter, (struct budget){request->budget_words ? request->budget_words : UINT_MAX, false});
   if (!chosen)

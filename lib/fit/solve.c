@@ -95,13 +95,19 @@ static unsigned end_of_unit(const struct program *program, unsigned first) {
   return end;
 }
 
+static bool is_chosen(const struct variant_choice *choice, const struct unit *unit,
+                      const struct option *option) {
+  enum variant wanted = choice->least;
+  variant_choice_find(choice, unit->function->symbol, &wanted);
+  FOR_EACH (const struct option, other, unit->options)
+    if (other->variant > option->variant && other->variant <= wanted)
+      return false;
+  return option->variant <= wanted;
+}
+
 static bool is_allowed(const struct query *query, const struct unit *unit,
                        const struct option *option) {
-  const enum variant *wanted = query->variant;
-  FOR_EACH (const struct option, other, unit->options)
-    if (wanted && other->variant > option->variant && other->variant <= *wanted)
-      return false;
-  return (!wanted || option->variant <= *wanted) &&
+  return (!query->choice || !unit->function || is_chosen(query->choice, unit, option)) &&
          option->amounts[ROW_FAST_WORDS] <= query->limits[ROW_FAST_WORDS] &&
          option->amounts[ROW_FAST_CODE_WORDS] <= query->limits[ROW_FAST_CODE_WORDS];
 }

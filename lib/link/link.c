@@ -202,9 +202,9 @@ const struct assessment *link_assess(const struct link_request *request, bool pl
     gather(link);
   const struct assessment *assessment = NULL;
   if (!link_failed(link)) {
-    bool fits = lay_out(link);
-    link->earlier_errors = link->diag->errors;
-    assessment = place_assess(link, places && fits, arena);
+    lay_out(link);
+    link->earlier_errors = link->diag->errors; /* an overflow is no obstacle */
+    assessment = place_assess(link, places, arena);
   }
   arena_free(link_arena);
   return assessment;

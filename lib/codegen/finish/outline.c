@@ -3,6 +3,8 @@
  * the intervals of a suffix array, and the most profitable go first. */
 #include "passes.h"
 
+#include "c2xx/outlined.h"
+
 #include <string.h>
 
 enum { MAX_RUN = 48, CALL_WORDS = 2, RETURN_WORDS = 1, MAX_ROUNDS = 3 };
@@ -137,8 +139,9 @@ static GArray *places_of(const struct text *text, const GArray *suffixes,
 
 static void make_fragment(struct module *module, struct text *text, const GArray *places,
                           unsigned length) {
-  struct symbol *symbol = module_add_symbol(
-      module, SYMBOL_FUNCTION, arena_printf(module->arena, "outlined$%u", module->functions->len));
+  struct symbol *symbol =
+      module_add_symbol(module, SYMBOL_FUNCTION,
+                        arena_printf(module->arena, OUTLINED_PREFIX "%u", module->functions->len));
   struct function *fn = module_add_function(module, symbol);
   struct cursor end = {.fn = fn, .block = cfg_add_block(fn)};
   for (unsigned i = 0; i < length; i++)

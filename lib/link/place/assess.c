@@ -145,7 +145,7 @@ static struct placer *analysed(struct link *link, bool places) {
 
 const struct assessment *place_assess(struct link *link, bool places, struct arena *arena) {
   struct placer *placer = analysed(link, places);
-  const GPtrArray *deadlines = places ? NULL : placer->options->deadlines;
+  const GPtrArray *deadlines = placer->options->deadlines;
   struct assessor assessor = {placer, arena, ARENA_NEW(arena, struct assessment),
                               1 + (deadlines ? deadlines->len : 0),
                               ARENA_ARRAY(link->arena, struct spot, placer->items->len)};
@@ -156,6 +156,8 @@ const struct assessment *place_assess(struct link *link, bool places, struct are
                           .has_profile = placer->profile_count > 0};
   FOR_EACH (const struct place_item, item, placer->items)
     add_section(&assessor, item);
+  if (places)
+    return assessor.assessment;
   FOR_EACH (const struct place_item, item, placer->items)
     add_references(&assessor, item);
   find_room(&assessor);

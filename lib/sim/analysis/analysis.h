@@ -79,8 +79,9 @@ static inline bool frame_is_local_call(const struct frame *frame) {
 
 struct function_cost {
   struct cost self, inclusive;
-  uint64_t calls, longest_call_cycles;
-  bool is_idle;
+  struct cost outlined; /* of the outlined code that it ran, which is no part of `self` */
+  uint64_t calls, longest_call_cycles, idle_cycles;
+  bool is_idle, is_outlined;
 };
 
 /* Calls from one instruction to one function. */

@@ -6,6 +6,8 @@
  * its figure for each word that is fetched, read or written. */
 #include "analysis/analysis.h"
 
+#include "c2xx/outlined.h"
+
 #include <math.h>
 
 static void add_cost(struct cost *sum, struct cost cost) {
@@ -28,6 +30,16 @@ static void charge_address(struct costs *costs, uint16_t address, struct cost co
   add_cost(&(*row)[extent_offset(function, address)], cost);
 }
 
+static void credit_outlined(struct costs *costs, const struct task *task, struct cost cost) {
+  for (unsigned depth = 0; depth < task->frames->len; depth++) {
+    struct function_cost *caller = &costs->functions[task_frame(task, depth)->function->index];
+    if (!caller->is_outlined) {
+      add_cost(&caller->outlined, cost);
+      return;
+    }
+  }
+}
+
 /* Charges all that the machine has done up to `cycle`, and that nothing was yet charged for. */
 static void charge(struct costs *costs, uint16_t address, uint64_t cycle, bool asleep) {
   const struct machine *m = costs->machine;
@@ -36,10 +48,15 @@ static void charge(struct costs *costs, uint16_t address, uint64_t cycle, bool a
   struct cost cost = cost_between(costs->charged, counters);
   costs->charged = counters;
   cost.energy_fj += cost.cycles * (asleep ? costs->idle_cycle_fj : costs->cycle_fj);
-  add_cost(&costs->functions[m->program->function_at[address]].self, cost);
+  struct function_cost *function = &costs->functions[m->program->function_at[address]];
+  add_cost(&function->self, cost);
+  if (function->is_outlined)
+    credit_outlined(costs, task, cost);
   add_cost(&task->spent, cost);
-  if ((asleep || task_frame(task, 0)->is_idle) && m->in_main)
+  if ((asleep || task_frame(task, 0)->is_idle) && m->in_main) {
     costs->idle_cycles += cost.cycles;
+    function->idle_cycles += cost.cycles;
+  }
   if (costs->by_address)
     charge_address(costs, address, cost);
 }
@@ -155,6 +172,9 @@ struct costs *costs_new(struct arena *arena, struct calls *calls, bool by_addres
   costs->arena = arena;
   costs->first_unmasked_cycle = costs->masked_since = NEVER;
   costs->functions = ARENA_ARRAY(arena, struct function_cost, function_count);
+  for (unsigned i = 0; i < function_count; i++)
+    costs->functions[i].is_outlined =
+        g_str_has_prefix(program_function(m->program, i)->name, OUTLINED_PREFIX);
   if (by_address) {
     costs->by_address = ARENA_ARRAY(arena, struct cost *, function_count);
     costs->arcs = arena_table(arena, hash_arc, arcs_are_equal);

@@ -36,6 +36,9 @@ static json_t *function_entry(const struct extent *function, const struct functi
   put(entry, "cycles", count(cost->self.cycles));
   put(entry, "instructions", count(cost->self.instructions));
   put(entry, "energy_nj", energy(cost->self.energy_fj));
+  put(entry, "idle_cycles", count(cost->idle_cycles));
+  put(entry, "outlined_cycles", count(cost->outlined.cycles));
+  put(entry, "outlined_energy_nj", energy(cost->outlined.energy_fj));
   put(entry, "inclusive_cycles", count(inclusive->cycles));
   put(entry, "inclusive_energy_nj", energy(inclusive->energy_fj));
   put(entry, "longest_call_cycles", count(cost->longest_call_cycles));
