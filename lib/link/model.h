@@ -191,9 +191,8 @@ struct link {
   struct elastic stack, heap;
 
   /* Of struct span, or NULL: the data that the linker keeps free, as the program reaches it by
-   * number; and how far an index is taken to go. */
+   * number. */
   const GArray *numbered;
-  unsigned index_words;
 
   /* The latest layout. */
   GPtrArray *segments;

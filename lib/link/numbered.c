@@ -9,18 +9,28 @@
 struct finder {
   const struct link *link;
   GArray *spans;
-  unsigned index_words;
 };
 
+static const struct device_window *window_at(const struct finder *finder, unsigned address) {
+  return address < ISA_SPACE_WORDS
+             ? memory_window_at(finder->link, (struct address){SPACE_DATA, (uint16_t)address})
+             : NULL;
+}
+
+/* Adjacent memories of one kind, such as B0 and B1, count as one. */
 static void add_indexed(const struct finder *finder, unsigned address, bool goes_down) {
-  const struct device_window *window =
-      memory_window_at(finder->link, (struct address){SPACE_DATA, (uint16_t)address});
-  if (!window || window->memory->kind == MEMORY_REGISTERS)
+  const struct device_window *first = window_at(finder, address);
+  if (!first || first->memory->kind == MEMORY_REGISTERS)
     return;
-  struct span span = {address,
-                      MIN(address + finder->index_words, window->origin + window->size_words)};
-  if (goes_down)
-    span = (struct span){address - MIN(finder->index_words, address - window->origin), address + 1};
+  struct span span = {address, address + 1};
+  for (const struct device_window *window = first;
+       window && window->memory->kind == first->memory->kind;
+       window = window_at(finder, goes_down ? span.start - 1 : span.end)) {
+    if (goes_down)
+      span.start = window->origin;
+    else
+      span.end = window->origin + window->size_words;
+  }
   g_array_append_val(finder->spans, span);
 }
 
@@ -34,9 +44,9 @@ static void add_operand(const struct finder *finder, const struct step_of_code *
                     (update == ISA_UPDATE_DECREMENT || update == ISA_UPDATE_SUB_AR0));
 }
 
-GArray *numbered_spans(const struct values *values, unsigned index_words) {
+GArray *numbered_spans(const struct values *values) {
   const struct link *link = values->graph->link;
-  struct finder finder = {link, arena_array(link->arena, sizeof(struct span)), index_words};
+  struct finder finder = {link, arena_array(link->arena, sizeof(struct span))};
   g_array_append_vals(finder.spans, values->numbered->data, values->numbered->len);
   FOR_EACH (struct context, context, values->contexts)
     FOR_EACH (struct step_of_code, step, context->routine->steps)
@@ -64,15 +74,8 @@ static unsigned first_in_ranges(const struct link *link) {
 
 void numbered_keep_clear(struct graph *graph) {
   struct link *link = graph->link;
-  if (!link->has_default_memory)
-    return;
-  const struct values *values = values_find(graph, EFFORT_GLANCE);
-  for (unsigned words = ISA_SPACE_WORDS; words >= ISA_PAGE_WORDS; words /= 2) {
-    link->numbered = numbered_spans(values, words);
-    link->index_words = words;
-    if (!first_in_ranges(link) || link_layout(link, false))
-      return;
-  }
+  if (link->has_default_memory)
+    link->numbered = numbered_spans(values_find(graph, EFFORT_GLANCE));
 }
 
 void numbered_explain(const struct link *link) {
@@ -82,9 +85,4 @@ void numbered_explain(const struct link *link) {
               "RAM that the program reaches by number, as at 0x%04X, is kept free; a command file "
               "with MEMORY can put sections there",
               first);
-  else if (first && link->index_words < ISA_SPACE_WORDS)
-    diag_warning(link->diag, NOWHERE,
-                 "the program indexes RAM by number, as from 0x%04X, and only %u words from each "
-                 "such address could be kept free; give that RAM a section",
-                 first, link->index_words);
 }

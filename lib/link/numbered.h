@@ -4,12 +4,12 @@
 
 #include "values/values.h"
 
-/* Of struct span, in no order. An index from a number is taken to reach at most `index_words`. */
-GArray *numbered_spans(const struct values *values, unsigned index_words);
+/* Of struct span, in no order. */
+GArray *numbered_spans(const struct values *values);
 
-/* Lays out a default link so that it keeps clear of them, if it can. */
+/* Has a default link keep clear of them. */
 void numbered_keep_clear(struct graph *graph);
-/* Says why, if the layout has failed or is in doubt because of them. */
+/* Says so, if the layout has failed. */
 void numbered_explain(const struct link *link);
 
 #endif

@@ -106,7 +106,7 @@ static void hold_timed(struct placer *placer, const struct context *context) {
 }
 
 static void reserve_numbered(struct placer *placer) {
-  const GArray *spans = numbered_spans(placer->values, ISA_SPACE_WORDS);
+  const GArray *spans = numbered_spans(placer->values);
   for (guint i = 0; i < spans->len; i++) {
     struct span span = g_array_index(spans, struct span, i);
     for (unsigned word = span.start; word < span.end; word = (word | (ISA_WORD_BITS - 1)) + 1)
