@@ -34,6 +34,8 @@ const struct format_function *format_function_named(const char *name);
 /* The groups that a format may use if nothing is known of it. Those for printing floats are left
  * out, since passing a float shows whether they are needed. */
 unsigned format_groups_of_unknown(const struct format_function *function);
+/* The same with those, for code that does not show what it passes. */
+unsigned format_groups_of_assembly(const struct format_function *function);
 unsigned format_groups_of(const struct format_function *function, const char *format);
 
 /* Takes one group out of a set that is not empty, and returns the name that asks for it. */

@@ -80,7 +80,7 @@ void request_conversions(LLVMModuleRef module) {
   g_autoptr(GList) names = g_hash_table_get_keys(in_assembly);
   for (const GList *name = names; name; name = name->next)
     if (format_function_named(name->data))
-      groups |= format_groups_of_unknown(format_function_named(name->data));
+      groups |= format_groups_of_assembly(format_function_named(name->data));
   if (has_formats)
     request(module, FORMATS_LISTED);
   while (groups)

@@ -22,6 +22,10 @@ unsigned format_groups_of_unknown(const struct format_function *function) {
   return function->scans ? FORMAT_SCANNED_FLOATS : FORMAT_DETAILS | FORMAT_STRINGS | FORMAT_COUNTS;
 }
 
+unsigned format_groups_of_assembly(const struct format_function *function) {
+  return format_groups_of_unknown(function) | (function->scans ? 0 : FORMAT_FLOATS);
+}
+
 /* The runtime takes letters in either case, and prints an integer for one that it does not know. */
 static unsigned group_of_printed(char letter) {
   switch (g_ascii_tolower(letter)) {

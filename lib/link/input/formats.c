@@ -16,7 +16,8 @@ void formats_request_unlisted(struct link *link, const struct object *object) {
       return;
     const struct format_function *function = format_function_named(symbol->name);
     if (function)
-      groups |= format_groups_of_unknown(function);
+      groups |= object->is_compiled ? format_groups_of_unknown(function)
+                                    : format_groups_of_assembly(function);
   }
   while (groups)
     symbol_intern(link, format_take_request(&groups))->is_wanted = true;
