@@ -8,7 +8,7 @@ static LLVMValueRef pointer_to_index(struct generator *gen, LLVMValueRef pointer
   return LLVMBuildPtrToInt(gen->builder, pointer, gen->index, "");
 }
 
-static LLVMValueRef pointer_to_word(struct generator *gen, LLVMValueRef pointer) {
+LLVMValueRef pointer_to_word(struct generator *gen, LLVMValueRef pointer) {
   LLVMValueRef address =
       LLVMBuildLShr(gen->builder, pointer_to_index(gen, pointer), index_constant(gen, 1), "");
   return LLVMBuildTrunc(gen->builder, address, gen->word, "");

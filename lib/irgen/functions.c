@@ -14,10 +14,14 @@ static bool reads_frame(const struct stmt *stmt, G_GNUC_UNUSED void *data) {
   return stmt->kind == STMT_ASM && inline_asm_summarize(stmt->text).reaches_variables;
 }
 
+bool function_reads_frame(const struct function *function) {
+  return stmt_search(function->body, &(struct search){.on_stmt = reads_frame});
+}
+
 /* Whether the code relies on each variable being in its slot of TI's frame. */
 static bool needs_plain_frame(const struct function *function) {
-  return stmt_search(function->body,
-                     &(struct search){.on_stmt = reads_frame, .on_expr = calls_setjmp});
+  return function_reads_frame(function) ||
+         stmt_search(function->body, &(struct search){.on_expr = calls_setjmp});
 }
 
 static bool is_delay_function(struct generator *gen, const struct function *function) {
@@ -103,9 +107,12 @@ static void give_some_value(struct generator *gen, LLVMValueRef slot) {
 
 static LLVMValueRef allocate_local(struct generator *gen, const struct symbol *local) {
   unsigned size_words = MAX(local->size_words, gen->options->legacy ? local->reach_words : 0);
+  size_words += local_slack_words(local);
   LLVMTypeRef type = size_words > type_size_words(local->type) ? words_type(gen, size_words)
                                                                : memory_type(gen, local->type);
   LLVMValueRef slot = build_alloca(gen, type, local->name ? local->name : "");
+  if (local_slack_words(local))
+    return slot; /* the debugger could not tell where in it the variable lies */
   debug_describe(gen, local, slot);
   if (type_is_arithmetic(local->type) && !local->is_parameter && !local->initializer &&
       !local->is_address_taken)

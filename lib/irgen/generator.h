@@ -94,6 +94,8 @@ struct place {
 };
 
 struct place emit_place(struct generator *gen, const struct expr *expr);
+/* The words by which a local's slot is larger, so that it has an aligned address somewhere. */
+unsigned local_slack_words(const struct symbol *local);
 struct place local_place(struct generator *gen, const struct symbol *local);
 struct place temporary_place(struct generator *gen, const struct type *type);
 struct place place_within(struct generator *gen, struct place whole, const struct type *type,
@@ -124,6 +126,7 @@ LLVMValueRef build_conversion(struct generator *gen, LLVMValueRef value, const s
 /* Arithmetic, or a pointer moved by an integer, in `type`. */
 LLVMValueRef build_arithmetic(struct generator *gen, enum expr_kind operation,
                               const struct type *type, LLVMValueRef left, LLVMValueRef right);
+LLVMValueRef pointer_to_word(struct generator *gen, LLVMValueRef pointer);
 LLVMValueRef build_pointer_difference(struct generator *gen, const struct type *type,
                                       LLVMValueRef left, LLVMValueRef right);
 /* These two give an i1. */
@@ -185,6 +188,8 @@ void emit_statements(struct generator *gen, const struct stmt *first);
 /* functions.c */
 
 void emit_function(struct generator *gen, const struct function *function);
+/* Whether its asm() reaches variables or arguments by their offsets. */
+bool function_reads_frame(const struct function *function);
 LLVMValueRef build_alloca(struct generator *gen, LLVMTypeRef type, const char *name);
 
 /* pruning.c */

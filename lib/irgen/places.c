@@ -32,9 +32,25 @@ static enum access access_to(struct generator *gen, const struct expr *lvalue) {
   return object->storage == STORAGE_AUTOMATIC || is_constant ? ACCESS_PLAIN : ACCESS_LEGACY;
 }
 
+unsigned local_slack_words(const struct symbol *local) {
+  return local->is_parameter ? 0 : MAX(local->align_words, type_align_words(local->type)) - 1;
+}
+
+/* Worked out at each use, so that no value has to outlive a longjmp. */
+static LLVMValueRef local_address(struct generator *gen, const struct symbol *local) {
+  LLVMValueRef slot = gen->frame.locals[local->index];
+  unsigned slack_words = local_slack_words(local);
+  if (!slack_words)
+    return slot;
+  LLVMValueRef skipped = LLVMBuildNeg(gen->builder, pointer_to_word(gen, slot), "");
+  skipped = LLVMBuildAnd(gen->builder, skipped, word_constant(gen, slack_words), "");
+  skipped = LLVMBuildZExt(gen->builder, skipped, gen->index, "");
+  return LLVMBuildInBoundsGEP2(gen->builder, gen->word, slot, &skipped, 1, "");
+}
+
 struct place local_place(struct generator *gen, const struct symbol *local) {
   return (struct place){.type = local->type,
-                        .address = gen->frame.locals[local->index],
+                        .address = local_address(gen, local),
                         .access = declared_access(local->type)};
 }
 
@@ -56,7 +72,7 @@ static struct place symbol_place(struct generator *gen, const struct expr *expr)
   const struct symbol *symbol = expr->symbol;
   struct place place = {.type = expr->type, .access = access_to(gen, expr)};
   if (symbol->storage == STORAGE_AUTOMATIC)
-    place.address = gen->frame.locals[symbol->index];
+    place.address = local_address(gen, symbol);
   else if (symbol->storage == STORAGE_STATIC)
     place.address = symbol_address(gen, symbol);
   else

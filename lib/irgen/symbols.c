@@ -159,18 +159,26 @@ static void define_symbol(struct generator *gen, const struct symbol *symbol) {
   debug_describe(gen, symbol, value);
 }
 
+/* Whether it must stay a function of TI's convention, although all its callers may be in sight. */
+static bool has_unseen_interface(const struct symbol *symbol) {
+  const struct function *function = symbol->function;
+  return symbol->attributes & (ATTRIBUTE_INTERRUPT | ATTRIBUTE_RESET) ||
+         (function && function->parameter_count && function->inline_model != INLINE_ONLY &&
+          function_reads_frame(function));
+}
+
 static void keep_roots(struct generator *gen) {
-  GPtrArray *used = arena_ptr_array(gen->arena), *handlers = arena_ptr_array(gen->arena);
+  GPtrArray *used = arena_ptr_array(gen->arena), *pinned = arena_ptr_array(gen->arena);
   FOR_EACH (const struct symbol, symbol, gen->unit->symbols) {
     if (definition_kind(symbol) == DEFINES_NOTHING)
       continue;
     if (symbol->attributes & ATTRIBUTE_USED)
       g_ptr_array_add(used, symbol_address(gen, symbol));
-    else if (symbol->attributes & (ATTRIBUTE_INTERRUPT | ATTRIBUTE_RESET))
-      g_ptr_array_add(handlers, symbol_address(gen, symbol));
+    else if (has_unseen_interface(symbol))
+      g_ptr_array_add(pinned, symbol_address(gen, symbol));
   }
   ir_keep(gen->module, IR_USED, used);
-  ir_keep(gen->module, IR_COMPILER_USED, handlers);
+  ir_keep(gen->module, IR_COMPILER_USED, pinned);
 }
 
 /* Asks whoever defines an array to pad it for this file's constant indexes. */

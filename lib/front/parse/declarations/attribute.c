@@ -202,9 +202,6 @@ static void check_applicable(struct parser *p, const struct symbol *symbol,
     return;
   if (attributes->section || attributes->alias || attributes->flags & ATTRIBUTE_NOINIT)
     ERROR(p, at, "'%s' is on the stack, so it cannot have this attribute", symbol->name);
-  if (attributes->align_words > 1)
-    WARN(p, WARN_ATTRIBUTES, at, "'%s' is on the stack, so it is not aligned; make it static",
-         symbol->name);
 }
 
 void attributes_apply(struct parser *p, struct symbol *symbol,
