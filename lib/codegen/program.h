@@ -147,6 +147,7 @@ struct block {
   bool is_dead_end;   /* control never leaves it */
   bool is_optimized;  /* the loop that it heads */
   bool stays_rolled;  /* likewise */
+  bool is_delay;      /* likewise; set by selection */
   bool is_cut_off;    /* from the block before it, for selection */
   bool is_passage;    /* empty, and left out of the final code */
   bool is_target;     /* of a branch in the final code */

@@ -8,7 +8,8 @@
  *   br i1 %c, %a, %b, !c2xx.site {"_f:90c1/5e2a", ...}
  *     =>  br i1 %not_c, %b, %a, !c2xx.counters {"0 _f:90c1/5e2a.no", "1 _f:90c1/5e2a.yes"}
  *
- * A branch that a pass has rebuilt is not counted. A wrong count costs only speed. */
+ * The comparison has the name too, and hands it on if a pass has rebuilt the branch or made selects
+ * of it. If both are gone, nothing is counted. A wrong count costs only speed. */
 #include "branch_sites.h"
 
 #include "passes.h"
@@ -113,15 +114,15 @@ static struct site describe(const struct loops *loops, LLVMValueRef branch) {
                        .is_top_test = exit_way != NO_EXIT && !closes_loop(loops, branch, exit_way)};
 }
 
-static void write_site(LLVMValueRef branch, struct site site) {
+static void write_site(LLVMValueRef holder, struct site site) {
   g_autofree char *facts =
       g_strdup_printf("%d %d %d %d", site.predicate, site.bound, site.exit_way, site.is_top_test);
-  ir_set_metadata(branch, METADATA_SITE, (const char *[]){site.name, facts, NULL});
+  ir_set_metadata(holder, METADATA_SITE, (const char *[]){site.name, facts, NULL});
 }
 
 /* The caller frees the name, which is NULL if the instruction has none. */
-static struct site read_site(LLVMValueRef branch) {
-  LLVMValueRef node = ir_way_count(branch) > 1 ? ir_get_metadata(branch, METADATA_SITE) : NULL;
+static struct site read_site(LLVMValueRef holder) {
+  LLVMValueRef node = ir_get_metadata(holder, METADATA_SITE);
   g_auto(GStrv) strings = node ? ir_node_strings(node) : NULL;
   struct site site = {0};
   if (!strings || g_strv_length(strings) != 2)
@@ -149,6 +150,8 @@ void name_branches(LLVMValueRef function, bool is_raw) {
     struct site site = describe(loops, branch);
     site.name = arena_printf(arena, "%s/%x", id, mix(hash, namesakes));
     write_site(branch, site);
+    if (LLVMIsACmpInst(condition_of(branch)) && sole_user(condition_of(branch)))
+      write_site(condition_of(branch), site);
   }
   arena_free(arena);
 }
@@ -217,18 +220,34 @@ static void label_counters(const struct loops *loops, GHashTable *guarded, LLVMV
   g_free(was.name);
 }
 
+static void inherit_sites(struct arena *arena, LLVMValueRef function) {
+  GHashTable *counted = arena_table(arena, NULL, NULL); /* the set of conditions */
+  IR_FOR_CODE (branch, function)
+    if (ir_way_count(branch) > 1 && ir_get_metadata(branch, METADATA_SITE))
+      g_hash_table_add(counted, condition_of(branch));
+  IR_FOR_CODE (branch, function) {
+    LLVMValueRef test = ir_way_count(branch) == 2 ? LLVMIsACmpInst(condition_of(branch)) : NULL;
+    struct site site = test && g_hash_table_add(counted, test) ? read_site(test) : (struct site){0};
+    if (site.name)
+      write_site(branch, site);
+    g_free(site.name);
+  }
+}
+
 static void label_function(LLVMValueRef function) {
   struct arena *arena = arena_new();
+  inherit_sites(arena, function);
   const struct loops *loops = find_loops(arena, function);
   GHashTable *guarded = arena_table(arena, g_str_hash, g_str_equal);
   IR_FOR_CODE (branch, function) {
-    char *name = read_site(branch).name;
+    char *name = ir_way_count(branch) > 1 ? read_site(branch).name : NULL;
     if (name && exit_way_of(loops, branch) == NO_EXIT)
       g_hash_table_add(guarded, arena_strdup(arena, name));
     g_free(name);
   }
   IR_FOR_CODE (branch, function)
-    label_counters(loops, guarded, branch);
+    if (ir_way_count(branch) > 1)
+      label_counters(loops, guarded, branch);
   arena_free(arena);
 }
 

@@ -51,19 +51,15 @@ static void *target_of(LLVMValueRef branch, unsigned way) {
                                    : GUINT_TO_POINTER(way + 1);
 }
 
-static bool is_impossible(LLVMValueRef branch, unsigned way) {
-  return LLVMIsASwitchInst(branch) &&
-         LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, way)));
-}
-
-/* Fills in the count of each way, and returns whether all are known. The cases of a switch that
- * lead to one place were counted as one, and get equal parts. */
+/* Fills in the count of each way, and returns whether they are known. The cases of a switch that
+ * lead to one place were counted as one, and get equal parts. A case without a counter is one that
+ * the profiled build had found to be impossible. */
 static bool read_counts(const struct source_counts *function, LLVMValueRef branch, double *counts) {
   struct target {
     double count;
     unsigned ways;
-    bool is_counted;
   };
+  unsigned counted_ways = 0;
   g_autoptr(GHashTable) targets = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   for (unsigned way = 0; way < ir_way_count(branch); way++) {
     g_autofree char *counter = counter_of(branch, way);
@@ -71,16 +67,14 @@ static bool read_counts(const struct source_counts *function, LLVMValueRef branc
     if (!g_hash_table_contains(targets, target_of(branch, way)))
       g_hash_table_insert(targets, target_of(branch, way), g_new0(struct target, 1));
     struct target *target = g_hash_table_lookup(targets, target_of(branch, way));
-    *target = (struct target){target->count + MAX(count, 0), target->ways + 1,
-                              target->is_counted || count >= 0 || is_impossible(branch, way)};
+    *target = (struct target){target->count + MAX(count, 0), target->ways + 1};
+    counted_ways += count >= 0;
   }
   for (unsigned way = 0; way < ir_way_count(branch); way++) {
     const struct target *target = g_hash_table_lookup(targets, target_of(branch, way));
-    if (!target->is_counted)
-      return false;
     counts[way] = target->count / target->ways;
   }
-  return true;
+  return counted_ways >= 2;
 }
 
 /* Returns how often the branch ran, or a negative number if that is not known. */

@@ -35,8 +35,9 @@ static unsigned choose_copies(const struct function *fn, const struct loop *loop
   unsigned words = 0;
   FOR_EACH (struct block, block, loop->blocks)
     words += block_words(block);
-  if (!loop->is_innermost || header->stays_rolled || header->most_runs || words > MAX_LOOP_WORDS ||
-      !closes_with_condition(loop) || !does_work(loop) || code_cost(fn, header, 2 * words, -1) >= 0)
+  if (!loop->is_innermost || header->stays_rolled || header->is_delay || header->most_runs ||
+      words > MAX_LOOP_WORDS || !closes_with_condition(loop) || !does_work(loop) ||
+      code_cost(fn, header, 2 * words, -1) >= 0)
     return 1;
   return MIN(MAX_COPIES, 1 + MAX_COPIED_WORDS / words);
 }

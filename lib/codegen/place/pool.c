@@ -118,6 +118,9 @@ static void add_user(struct survey *s, const struct function *fn, struct insn *i
 static void survey_function(struct survey *s, struct function *fn) {
   g_autofree int64_t *pages = find_known_pages(fn);
   FOR_EACH (struct block, block, fn->blocks) {
+    if (block->loop &&
+        block->loop->header->is_delay) /* its time must not hang on what else is hot */
+      continue;
     int64_t page = pages[block->index];
     FOR_LIST (struct insn, insn, block->first) {
       if (memory_form(insn) != ISA_NOP && !insn->is_fixed && may_pool(word_of(insn)) &&

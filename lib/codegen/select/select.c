@@ -98,7 +98,7 @@ static void absorb_successor(struct function *fn, struct block *block) {
  * laid out. */
 static void drop_nodes(struct function *fn) {
   FOR_EACH (struct loop, loop, fn->loops)
-    loop->header->stays_rolled |= is_in_delay_loop(loop->header);
+    loop->header->is_delay = is_in_delay_loop(loop->header);
   FOR_EACH (struct block, block, fn->blocks)
     block->first_node = block->last_node = NULL;
   FOR_EACH (struct block, block, fn->blocks) {
