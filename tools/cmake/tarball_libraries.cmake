@@ -7,6 +7,10 @@ set(tree ${CPACK_TEMPORARY_DIRECTORY})
 set(terms ${tree}/share/doc/c2xx/libraries)
 file(MAKE_DIRECTORY ${tree}/lib/c2xx ${terms})
 
+# Where it will be unpacked is not known, and the staging folder means nothing there.
+set(prefix /opt/c2xx)
+configure_file("@clangd_template@" ${tree}/share/c2xx/starter/.clangd @ONLY)
+
 file(GLOB commands ${tree}/bin/*)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${commands} RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|gcc_s|stdc[+][+])[.]so")
