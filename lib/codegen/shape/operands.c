@@ -48,16 +48,8 @@ static bool is_costly_constant(const struct function *fn, const struct node *use
   /* On the stack, a word of its own costs the steps to reach it. */
   if (k->op != OP_CONST || (fn->prefers_size && !fn->static_frame))
     return false;
-  if (is_word_product(user) || user->op == OP_DIVREM)
-    return user->op != OP_MULS || !fits_signed(k, MAX_MULTIPLIER_BITS);
-  /* A static frame gives a word in one cycle, where a long constant takes two. */
-  bool is_logic = user->op == OP_AND || user->op == OP_OR || user->op == OP_XOR;
-  bool is_plain = is_logic ? user->words == 1 && k->value != WORD_MASK &&
-                                 !(user->op == OP_AND && is_power_of_two(k->value))
-                           : user->op == OP_ADD && user->words == 2 && k->value > UINT8_MAX &&
-                                 k->value <= WORD_MASK;
-  return is_plain && fn->static_frame && !fn->prefers_size && user->block->loop->is_innermost &&
-         user->block->frequency > 4 * user->block->loop->preheader->frequency;
+  return user->op == OP_MULS ? !fits_signed(k, MAX_MULTIPLIER_BITS)
+                             : user->op == OP_MULU || user->op == OP_DIVREM;
 }
 
 /* The multiplier takes a large constant, and SUBC any, only from memory. In a loop it is put there

@@ -51,7 +51,7 @@ static void retest(struct function *fn, struct node *test, unsigned side, struct
 }
 
 static struct node *minus(struct builder *b, struct node *x, struct node *y) {
-  if (y->op == OP_CONST && x->op == OP_ADD && arg(x, 1)->op == OP_CONST)
+  if (y->op == OP_CONST && x->op == OP_ADD && arg(x, 1)->op == OP_CONST && x->block == b->block)
     return minus(b, arg(x, 0), constant_node(b->fn, 2, y->value - arg(x, 1)->value));
   if (y->op == OP_CONST)
     return y->value ? raw(b, OP_ADD, x, constant_node(b->fn, 2, -y->value)) : x;
