@@ -2,7 +2,7 @@
  * a difference that cannot overflow. No simplify() may follow: it would undo the differences. */
 #include "passes.h"
 
-static const double OTHER_SIGN_SHARE = 0.1, RARE_SHARE = 0.35;
+static const double OTHER_SIGN_SHARE = 0.1, RARE_SHARE = 0.35, WITHIN_LIMIT_SHARE = 0.8;
 
 static struct node *raw(struct builder *b, enum op op, struct node *x, struct node *y) {
   return NODE_ADD(b, op, op_infos[op].words == LIKE_ARGUMENT ? x->words : op_infos[op].words, x, y);
@@ -181,10 +181,39 @@ static double guess_likelihood(struct node *test) {
   return !is_rare ? 0 : is_inverted(test->op) ? 1 - RARE_SHARE : RARE_SHARE;
 }
 
+/* The successor for which `x` is on the low side of what the block compares it with, or -1. */
+static int low_way(const struct block *block, const struct node *x) {
+  struct node *test = block->last_node->op == OP_BRANCH ? arg(block->last_node, 0) : NULL;
+  if (!test || !is_order(test) || (arg(test, 0) != x && arg(test, 1) != x))
+    return -1;
+  return (arg(test, 1) == x) != is_inverted(test->op);
+}
+
+/* A value that is tested against one limit and then the other is seldom beyond either. */
+static void guess_limits(struct block *block, const struct node *x) {
+  int low = low_way(block, x);
+  for (int way = 0; way < 2 && low >= 0 && x->block; way++) {
+    struct block *next = successor(block, way);
+    int next_low = low_way(next, x);
+    if (next_low < 0 || next->predecessors->len > 1 || next->likelihood ||
+        low_way(successor(block, !way), x) >= 0)
+      continue;
+    int next_way = way == low ? !next_low : next_low;
+    if (low_way(successor(next, 0), x) >= 0 || low_way(successor(next, 1), x) >= 0)
+      continue;
+    block->likelihood = way ? 1 - WITHIN_LIMIT_SHARE : WITHIN_LIMIT_SHARE;
+    next->likelihood = next_way ? 1 - WITHIN_LIMIT_SHARE : WITHIN_LIMIT_SHARE;
+  }
+}
+
 void lower_conditions(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
     while (block->last_node->op == OP_BRANCH && split_branch(fn, block))
       continue;
+  }
+  FOR_EACH (struct block, block, fn->blocks) {
+    for (unsigned i = 0; i < 2 && block->last_node->op == OP_BRANCH && !block->likelihood; i++)
+      guess_limits(block, arg(arg(block->last_node, 0), i));
     if (block->last_node->op == OP_BRANCH && !block->likelihood && !enters_any_loop(block))
       block->likelihood = guess_likelihood(arg(block->last_node, 0));
   }
