@@ -96,6 +96,11 @@ void ir_remove_flag(LLVMValueRef function, const char *name);
 void ir_add_tag(LLVMValueRef holder, const char *name, const char *value);
 bool ir_has_tag(LLVMValueRef function, const char *name);
 void ir_remove_tag(LLVMValueRef function, const char *name);
+LLVMAttributeIndex ir_parameter_slot(LLVMValueRef parameter);
+bool ir_parameter_has_flag(LLVMValueRef parameter, const char *name);
+void ir_add_parameter_tag(LLVMValueRef parameter, const char *name, const char *value);
+/* Its value or NULL. The caller frees it. */
+char *ir_get_parameter_tag(LLVMValueRef parameter, const char *name);
 
 /* Metadata of a global, a function or an instruction, as nodes of strings. */
 

@@ -51,6 +51,7 @@ struct operand {
   struct symbol *symbol;
   struct variable *variable;
   struct symbol *object; /* that an indirect operand is known to lie in */
+  const GPtrArray *pointees; /* or else the symbols of which it lies in one; or NULL */
   int8_t reg;
   enum isa_update update;
   unsigned volatile_order; /* nonzero if volatile: rises with the order of the source */

@@ -73,6 +73,7 @@ struct node {
   const struct way *ways; /* of a SELECT: for true and for false; or NULL */
   struct facts facts;
   const struct facts *bounds; /* of a counter, from its loop; of a load or parameter, from opt */
+  const GPtrArray *pointees;  /* of a PARAMETER: all symbols that it can point into; or NULL */
   struct source_line line;
   struct node *origin; /* of a SYMBOL or FRAME: the same without `value` */
   struct node *replacement;
@@ -292,6 +293,8 @@ struct facts facts_in(const struct block *block, struct node *x);
 bool may_clobber(struct node *writer, struct node *address, unsigned words);
 /* The SYMBOL or FRAME leaf of the object that `address` points into, or NULL. */
 struct node *object_of(struct node *address);
+/* Those of the parameter that it is derived from, or NULL. */
+const GPtrArray *pointees_of(struct node *address);
 /* Says that `address` serves as a number, as in a difference of pointers. A sum that its object
  * takes part in may then point anywhere. */
 void mark_measured(struct node *address);

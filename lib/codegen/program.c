@@ -92,14 +92,23 @@ unsigned preserved_registers(const struct function *fn) {
   return is_known ? 1u << FRAME_POINTER | fn->module->reserved_registers : CALLEE_SAVED;
 }
 
-bool claim_daram_for(struct module *module, struct symbol *symbol) {
-  if (symbol->needs_daram)
-    return true;
-  if (symbol->kind != SYMBOL_VARIABLE || !symbol->is_defined || symbol->is_weak ||
-      symbol->section || symbol->parent || symbol->size_words > module->daram_words)
+bool claim_daram_for(struct module *module, struct symbol *object, const GPtrArray *pointees) {
+  const GPtrArray *symbols = object ? &(GPtrArray){(void **)&object, 1} : pointees;
+  unsigned words = 0;
+  if (!symbols)
     return false;
-  module->daram_words -= symbol->size_words;
-  return symbol->needs_daram = true;
+  FOR_EACH (const struct symbol, symbol, symbols) {
+    if (symbol->kind != SYMBOL_VARIABLE || !symbol->is_defined || symbol->is_weak ||
+        symbol->section || symbol->parent)
+      return false;
+    words += symbol->needs_daram ? 0 : symbol->size_words;
+  }
+  if (words > module->daram_words)
+    return false;
+  module->daram_words -= words;
+  FOR_EACH (struct symbol, symbol, symbols)
+    symbol->needs_daram = true;
+  return true;
 }
 
 /* In cycles of one call. */

@@ -262,8 +262,9 @@ struct function *known_function(const struct symbol *symbol);
 struct call_effects effects_of_call(const struct symbol *callee);
 /* The address registers that the callers of `fn` count on finding unchanged. */
 unsigned preserved_registers(const struct function *fn);
-/* Asks for a variable to be in DARAM, where alone DMOV is sure to work. Returns whether it will. */
-bool claim_daram_for(struct module *module, struct symbol *symbol);
+/* Asks for a variable, or else for all `pointees`, to be in DARAM, where alone DMOV is sure to
+ * work. Returns whether they will. */
+bool claim_daram_for(struct module *module, struct symbol *object, const GPtrArray *pointees);
 /* The price of code in `block`. -Otime and -Ospace differ in these weights. */
 double code_cost(const struct function *fn, const struct block *block, double words, double cycles);
 

@@ -48,6 +48,32 @@ void ir_remove_tag(LLVMValueRef function, const char *name) {
   LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
 }
 
+LLVMAttributeIndex ir_parameter_slot(LLVMValueRef parameter) {
+  LLVMAttributeIndex slot = 1;
+  while ((parameter = LLVMGetPreviousParam(parameter)))
+    slot++;
+  return slot;
+}
+
+bool ir_parameter_has_flag(LLVMValueRef parameter, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(parameter), ir_parameter_slot(parameter),
+                                     flag_kind(name));
+}
+
+void ir_add_parameter_tag(LLVMValueRef parameter, const char *name, const char *value) {
+  ir_add_attribute(
+      LLVMGetParamParent(parameter), ir_parameter_slot(parameter),
+      LLVMCreateStringAttribute(ir_context(parameter), name, strlen(name), value, strlen(value)));
+}
+
+char *ir_get_parameter_tag(LLVMValueRef parameter, const char *name) {
+  LLVMAttributeRef tag = LLVMGetStringAttributeAtIndex(
+      LLVMGetParamParent(parameter), ir_parameter_slot(parameter), name, strlen(name));
+  unsigned length = 0;
+  const char *text = tag ? LLVMGetStringAttributeValue(tag, &length) : NULL;
+  return g_strndup(text, length);
+}
+
 static LLVMMetadataRef string(LLVMContextRef context, const char *text) {
   return LLVMMDStringInContext2(context, text, strlen(text));
 }

@@ -6,13 +6,6 @@
 
 #define RANGE "range"
 
-static unsigned parameter_slot(LLVMValueRef parameter) {
-  unsigned slot = 1;
-  while ((parameter = LLVMGetPreviousParam(parameter)))
-    slot++;
-  return slot;
-}
-
 void ir_set_range(LLVMValueRef value, int64_t min, int64_t max) {
   LLVMContextRef context = ir_context(value);
   LLVMValueRef ends[] = {LLVMConstInt(LLVMTypeOf(value), min, true),
@@ -23,14 +16,12 @@ void ir_set_range(LLVMValueRef value, int64_t min, int64_t max) {
     return;
   }
   uint64_t low = LLVMConstIntGetZExtValue(ends[0]), high = LLVMConstIntGetZExtValue(ends[1]);
-  LLVMAddAttributeAtIndex(LLVMGetParamParent(value), parameter_slot(value),
+  LLVMAddAttributeAtIndex(LLVMGetParamParent(value), ir_parameter_slot(value),
                           LLVMCreateConstantRangeAttribute(
                               context, LLVMGetEnumAttributeKindForName(RANGE, strlen(RANGE)),
                               LLVMGetIntTypeWidth(LLVMTypeOf(value)), &low, &high));
   g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, min, max);
-  LLVMAddAttributeAtIndex(
-      LLVMGetParamParent(value), parameter_slot(value),
-      LLVMCreateStringAttribute(context, IR_ATTR_RANGE, strlen(IR_ATTR_RANGE), text, strlen(text)));
+  ir_add_parameter_tag(value, IR_ATTR_RANGE, text);
 }
 
 void ir_clear_range(LLVMValueRef load) {
@@ -39,14 +30,9 @@ void ir_clear_range(LLVMValueRef load) {
 
 /* The C API cannot read LLVM's attribute, hence a second one beside it. */
 static bool get_parameter_range(LLVMValueRef parameter, int64_t *min, int64_t *max) {
-  LLVMAttributeRef attribute =
-      LLVMGetStringAttributeAtIndex(LLVMGetParamParent(parameter), parameter_slot(parameter),
-                                    IR_ATTR_RANGE, strlen(IR_ATTR_RANGE));
-  if (!attribute)
+  g_autofree char *text = ir_get_parameter_tag(parameter, IR_ATTR_RANGE);
+  if (!text)
     return false;
-  unsigned length = 0;
-  const char *start = LLVMGetStringAttributeValue(attribute, &length);
-  g_autofree char *text = g_strndup(start, length);
   char *rest = NULL;
   *min = g_ascii_strtoll(text, &rest, 10);
   *max = g_ascii_strtoll(rest, NULL, 10);

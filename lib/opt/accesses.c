@@ -96,12 +96,6 @@ static bool analyze(struct analysis *analysis, LLVMValueRef instruction) {
   return !loop_computes(analysis->loop, address) && !LLVMGetVolatile(instruction);
 }
 
-/* Intrinsics that only compute are `speculatable`. */
-static bool is_opaque_call(LLVMValueRef instruction) {
-  LLVMValueRef callee = callee_of(instruction);
-  return LLVMIsACallInst(instruction) && !(callee && ir_has_flag(callee, "speculatable"));
-}
-
 GArray *find_accesses(struct arena *arena, const struct loop *loop,
                       const LLVMValueRef counters[MAX_NEST_DEPTH]) {
   struct analysis analysis = {
@@ -119,15 +113,8 @@ GArray *find_accesses(struct arena *arena, const struct loop *loop,
   return accesses;
 }
 
-static bool is_restricted(LLVMValueRef value) {
-  static const char name[] = "noalias";
-  return LLVMIsAArgument(value) &&
-         LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(value), parameter_index(value) + 1,
-                                     LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
 static bool is_object(LLVMValueRef base) {
-  return LLVMIsAGlobalVariable(base) || LLVMIsAAllocaInst(base) || is_restricted(base);
+  return LLVMIsAGlobalVariable(base) || LLVMIsAAllocaInst(base) || (LLVMIsAArgument(base) && ir_parameter_has_flag(base, "noalias"));
 }
 
 /* Whether `other`, which is not `base`, cannot point into it. */

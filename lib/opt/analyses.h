@@ -20,6 +20,8 @@ LLVMValueRef callee_of(LLVMValueRef value);
 bool calls_name(LLVMValueRef value, const char *prefix);
 /* A call that takes a CALL instruction: of no intrinsic or inline assembly. */
 bool is_real_call(LLVMValueRef value);
+/* A call of anything but an intrinsic that only computes. */
+bool is_opaque_call(LLVMValueRef value);
 /* A fence or an empty asm(): no code, but no access to memory moves across it. */
 bool is_barrier(LLVMValueRef value);
 /* Also an operation that the back end leaves to the runtime. */

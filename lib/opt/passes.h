@@ -91,6 +91,8 @@ void plan_inlining(LLVMModuleRef module, unsigned level);
 void shrink_cold_functions(LLVMModuleRef module, unsigned level);
 void specialize_functions(LLVMModuleRef module, unsigned level);
 void name_sole_targets(LLVMModuleRef module);
+void restrict_parameters(LLVMModuleRef module);
+void state_pointees(LLVMModuleRef module);
 void propagate_ranges(LLVMModuleRef module);
 void narrow_wide_arithmetic(LLVMModuleRef module);
 void narrow_long_counters(LLVMModuleRef module);

@@ -95,6 +95,7 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
   unmask_addresses(module, false);
   mark_device_accesses(module);
   propagate_ranges(module);
+  restrict_parameters(module);
 }
 
 /* Before invariants are hoisted, while a nest of loops still has all its work in the innermost. */
@@ -221,6 +222,7 @@ void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundin
   optimize(module, LEVEL_WHOLE_PROGRAM, use);
   move_constant_tables(module);
   finish(module, LEVEL_WHOLE_PROGRAM);
+  state_pointees(module);
   grant_static_frames(module);
   grant_private_calls(module);
   arena_free(arena);

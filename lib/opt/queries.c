@@ -45,6 +45,11 @@ bool is_real_call(LLVMValueRef value) {
   return LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value) && !ir_asm_text(value);
 }
 
+bool is_opaque_call(LLVMValueRef value) {
+  LLVMValueRef callee = callee_of(value);
+  return LLVMIsACallInst(value) && !(callee && ir_has_flag(callee, "speculatable"));
+}
+
 bool is_barrier(LLVMValueRef value) {
   const char *text = ir_asm_text(value);
   return text && (!*text || strcmp(text, IR_OP_FENCE) == 0);

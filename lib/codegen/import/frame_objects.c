@@ -38,6 +38,18 @@ static struct value import_scalar_parameter(struct importer *im, struct value va
   return value;
 }
 
+static void import_pointees(struct importer *im, LLVMValueRef parameter) {
+  g_autofree char *text = ir_get_parameter_tag(parameter, IR_ATTR_POINTEES);
+  if (!text)
+    return;
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetParamParent(parameter));
+  g_auto(GStrv) names = g_strsplit(text, " ", -1);
+  GPtrArray *symbols = arena_ptr_array(im->module->arena);
+  for (char **name = names; *name; name++)
+    g_ptr_array_add(symbols, symbol_of(im, ir_find_symbol(module, *name)));
+  import_value(im, parameter).parts[0]->pointees = symbols;
+}
+
 void import_parameters(struct importer *im, LLVMValueRef source) {
   struct function *fn = im->b.fn;
   fn->is_private &= !has_struct_parameter(source);
@@ -50,6 +62,7 @@ void import_parameters(struct importer *im, LLVMValueRef source) {
       bind_value(im, parameter,
                  with_range(im, parameter,
                             import_scalar_parameter(im, zero_of(im, LLVMTypeOf(parameter)))));
+      import_pointees(im, parameter);
       continue;
     }
     fn->argument_words += size_words_of(im, type);

@@ -5,8 +5,8 @@
 enum { MAX_SCAN = 16 };
 
 bool claim_daram(struct function *fn, struct node *address) {
-  struct node *object = object_of(address);
-  return object && object->symbol && claim_daram_for(fn->module, object->symbol);
+  const struct node *object = object_of(address);
+  return claim_daram_for(fn->module, object ? object->symbol : NULL, pointees_of(address));
 }
 
 struct node *reversed_table(struct function *fn, struct node *table, unsigned words) {

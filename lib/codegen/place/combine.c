@@ -69,7 +69,7 @@ static void combine_delay(struct function *fn, struct insn *push) {
     return;
   struct symbol *object =
       push->operand.kind == OPERAND_DIRECT ? push->operand.symbol : push->operand.object;
-  if (object && claim_daram_for(fn->module, object)) {
+  if (claim_daram_for(fn->module, object, push->operand.pointees)) {
     push->op = ISA_DMOV;
     insn_remove(pop);
   }

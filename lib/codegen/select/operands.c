@@ -169,6 +169,7 @@ struct operand operand_at(struct search *s, struct item *address) {
   struct operand operand = point_at(s, address);
   const struct node *object = s->out ? object_of(address->node) : NULL;
   operand.object = object ? object->symbol : NULL;
+  operand.pointees = s->out ? pointees_of(address->node) : NULL;
   return operand;
 }
 

@@ -14,6 +14,7 @@ void mark_measured(struct node *address) {
   FOR_EACH (struct node, node, sources) {
     if (is_address(node))
       node->origin->is_measured = true;
+    node->pointees = NULL;
     if (has_trait(node, IS_BARRIER) || !g_hash_table_add(seen, node))
       continue;
     for (unsigned i = 0; i < node->argument_count; i++)
@@ -24,12 +25,15 @@ void mark_measured(struct node *address) {
 /* The linker's symbols are numbers, which a program declares as scalars. */
 static bool may_be_a_number(const struct node *object) {
   const struct symbol *symbol = object->symbol;
-  return object->origin->is_measured || (symbol && !symbol->is_defined && symbol->is_scalar);
+  return is_address(object) &&
+         (object->origin->is_measured || (symbol && !symbol->is_defined && symbol->is_scalar));
 }
 
 static struct node *search_object(struct node *address, unsigned depth) {
   if (is_address(address))
     return is_weak_alias(address->symbol) ? NULL : address;
+  if (address->pointees)
+    return address;
   if (!depth--)
     return NULL;
   if (address->op == OP_PHI)
@@ -56,7 +60,13 @@ static struct node *object_of_phi(struct node *phi, unsigned depth) {
 }
 
 struct node *object_of(struct node *address) {
-  return search_object(address, MAX_SEARCH_DEPTH);
+  struct node *object = search_object(address, MAX_SEARCH_DEPTH);
+  return object && is_address(object) ? object : NULL;
+}
+
+const GPtrArray *pointees_of(struct node *address) {
+  const struct node *object = search_object(address, MAX_SEARCH_DEPTH);
+  return object ? object->pointees : NULL;
 }
 
 bool are_distinct_objects(struct node *a, struct node *b) {
