@@ -8,7 +8,7 @@
  * writes these variables in whatever order suits it, and saves an old value if it must. */
 #include "webs.h"
 
-enum { MAX_HOME_BORDERS = 64 };
+enum { MAX_HOME_BORDERS = 64, MAX_HOME_BLOCKS = 4 };
 static const double FETCHED_SHARE = 0.55;
 
 static struct border *new_border(struct selector *s) {
@@ -150,10 +150,12 @@ static bool stays_at(const struct selector *s, struct node *value, struct node *
   const struct web *pointer = base->block ? s->web_of[base->id] : NULL;
   if (access->is_volatile || web->borders->len > MAX_HOME_BORDERS || base == value ||
       (base->block && (!pointer || common_borders(web, pointer) < web->borders->len)) ||
-      is_written_from(access->next, access, value->words))
+      is_written_from(value->op == OP_PHI ? value : access->next, access, value->words))
     return false;
   for (unsigned i = 0; i < web->borders->len; i++) {
     const struct border *border = s->borders->pdata[g_array_index(web->borders, unsigned, i)];
+    if (value->op == OP_PHI && border == s->entry[value->block->index])
+      continue;
     FOR_EACH (struct block, block, border->before) {
       if (block != value->block && is_written_from(block->first_node, access, value->words))
         return false;
@@ -162,9 +164,44 @@ static bool stays_at(const struct selector *s, struct node *value, struct node *
   return true;
 }
 
+/* The access that shows `value` to lie in a global variable at the end of `block`: in that of `like`,
+ * unless that is NULL. */
+static struct node *access_holding(const struct block *block, struct node *value,
+                                   struct node *like) {
+  g_autoptr(GPtrArray) writers = g_ptr_array_new();
+  for (unsigned count = 0; block && count < MAX_HOME_BLOCKS; count++) {
+    FOR_LIST_REVERSE (struct node, node, block->last_node) {
+      bool holds = node->op == OP_STORE ? arg(node, 1) == value : node->op == OP_LOAD && node == value;
+      holds = holds && !node->is_volatile && arg(node, 0)->op == OP_SYMBOL &&
+              (!like || arg(node, 0) == arg(like, 0));
+      FOR_EACH (struct node, writer, writers)
+        holds = holds && !may_clobber(writer, arg(node, 0), value->words);
+      if (holds)
+        return node;
+      if (has_trait(node, WRITES_MEMORY))
+        g_ptr_array_add(writers, node);
+    }
+    block = block->predecessors->len == 1 ? predecessor(block, 0) : NULL;
+  }
+  return NULL;
+}
+
+/* As after `if (up) g++; else g--;`, where LLVM has spared the next load of g. */
+static struct node *find_home_of_phi(const struct selector *s, struct node *phi) {
+  struct node *home = NULL;
+  FOR_EACH (struct block, from, phi->block->predecessors) {
+    home = from->index < phi->block->index ? access_holding(from, arg(phi, from_index), home) : NULL;
+    if (!home)
+      return NULL;
+  }
+  return home && stays_at(s, phi, home) ? home : NULL;
+}
+
 static struct node *find_home(const struct selector *s, struct node *value) {
-  if (!s->fn->optimizes || is_defined_at_entry(value))
+  if (!s->fn->optimizes || value->op == OP_PARAMETER)
     return NULL;
+  if (value->op == OP_PHI)
+    return find_home_of_phi(s, value);
   if (value->op == OP_LOAD && stays_at(s, value, value))
     return value;
   FOR_LIST (struct node, node, value->next) {
@@ -215,7 +252,7 @@ static void list_copies(const struct selector *s, struct node *phi, GArray *copi
     const struct block *from = predecessor(phi->block, i);
     struct copy copy = {s->web_of[phi->id], value->block ? s->web_of[value->id] : NULL,
                         value->op == OP_COPY ? G_MAXDOUBLE : from->frequency};
-    if (!copy.from) {
+    if (!copy.from || copy.to->home) {
       g_ptr_array_add(copy.to->users, (void *)from);
       continue;
     }

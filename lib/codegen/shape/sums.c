@@ -136,14 +136,29 @@ static void reorder(struct function *fn, struct node *top, const struct place *p
   node_replace(top, chain);
 }
 
-/* A word that is added to a scaled sum can join that sum, through the input shifter. */
+/* The shift of HI(SHL(sum, n)), if nothing but `user` needs any of it. */
+static struct node *shift_of_scaled_sum(struct node *high, const struct node *user) {
+  struct node *shift = high->op == OP_HI && is_inner(high, user->block) ? arg(high, 0) : NULL;
+  return shift && shifts_by_number(shift, OP_SHL) && is_inner(shift, user->block) &&
+                 is_inner(arg(shift, 0), user->block)
+             ? shift
+             : NULL;
+}
+
+static bool comes_before(const struct node *node, const struct node *other) {
+  while (node && node != other)
+    node = node->next;
+  return node;
+}
+
+/* A word that is added to a scaled sum can join that sum, through the input shifter. Of two scaled
+ * sums, the earlier has to be stored anyway. */
 static void scale_addend(struct function *fn, struct node *node) {
   for (unsigned i = 0; node->words == 1 && i < (node->op == OP_ADD ? 2 : node->op == OP_SUB); i++) {
-    struct node *high = arg(node, i), *word = arg(node, 1 - i);
-    struct node *shift = high->op == OP_HI && is_inner(high, node->block) ? arg(high, 0) : NULL;
-    if (!shift || shift->op != OP_SHL || !is_inner(shift, node->block) ||
-        arg(shift, 1)->op != OP_CONST || !word->block || !is_inner(arg(shift, 0), node->block) ||
-        rank_of(word, node->block) == NEEDS_ACCUMULATOR)
+    struct node *shift = shift_of_scaled_sum(arg(node, i), node), *word = arg(node, 1 - i);
+    if (!shift || !word->block ||
+        (rank_of(word, node->block) == NEEDS_ACCUMULATOR &&
+         !(shift_of_scaled_sum(word, node) && comes_before(word, arg(node, i)))))
       continue;
     struct builder b = builder_at(fn, node);
     struct node *scaled = NODE_ADD(&b, OP_SHL, 2, NODE_ADD(&b, OP_SEXT, 2, word),

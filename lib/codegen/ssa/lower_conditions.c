@@ -198,6 +198,9 @@ static void guess_limits(struct block *block, const struct node *x) {
     if (next_low < 0 || next->predecessors->len > 1 || next->likelihood ||
         low_way(successor(block, !way), x) >= 0)
       continue;
+    struct node *test = arg(block->last_node, 0), *next_test = arg(next->last_node, 0);
+    if (arg(test, arg(test, 0) == x) == arg(next_test, arg(next_test, 0) == x))
+      continue;
     int next_way = way == low ? !next_low : next_low;
     if (low_way(successor(next, 0), x) >= 0 || low_way(successor(next, 1), x) >= 0)
       continue;
