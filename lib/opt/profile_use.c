@@ -13,11 +13,16 @@ static const double UNSEEN_COUNT = 0.02;
 /* And where a handler leads, in this share of the runs, which is too much to count as cold. */
 static const double UNSEEN_INTERRUPT_SHARE = 1.0 / 32;
 
+struct calls {
+  double count;     /* negative if nothing is known */
+  double most_runs; /* of the parts of the function that it was inferred from */
+};
+
 struct profile_use {
   struct arena *arena;
   const struct source_profile *profile;
   struct diagnostics *diag;
-  GHashTable *calls; /* by function: double */
+  GHashTable *calls; /* by function: struct calls */
 };
 
 struct profile_use *profile_use_new(struct arena *arena, const struct opt_profile *profile) {
@@ -32,18 +37,33 @@ static const struct source_counts *counts_of(const struct profile_use *use, LLVM
   return id ? source_profile_find(use->profile, id) : NULL;
 }
 
-/* By id, which outlives a function that a pass replaces. Negative if nothing is known. */
-static double *calls_of(const struct profile_use *use, LLVMValueRef function) {
+/* By id, which outlives a function that a pass replaces. */
+static struct calls *calls_of(const struct profile_use *use, LLVMValueRef function) {
   const char *id = g_intern_string(arena_own(use->arena, source_id_of(function), g_free));
+  struct calls unknown = {SOURCE_NOT_COUNTED, SOURCE_NOT_COUNTED};
   if (!g_hash_table_contains(use->calls, id))
-    g_hash_table_insert(use->calls, (void *)id,
-                        arena_copy(use->arena, &(double){SOURCE_NOT_COUNTED}, sizeof(double)));
+    g_hash_table_insert(use->calls, (void *)id, arena_copy(use->arena, &unknown, sizeof unknown));
   return g_hash_table_lookup(use->calls, id);
 }
 
-static void raise_calls(const struct profile_use *use, LLVMValueRef function, double calls) {
-  double *known = calls_of(use, function);
-  *known = MAX(*known, calls);
+static bool returns(LLVMValueRef function) {
+  IR_FOR_BLOCKS (block, function)
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+      return true;
+  return false;
+}
+
+/* From a part that ran `runs` times, and runs `frequency` times in a call. An endless loop has no
+ * branch to carry its count, and is always given the same iterations. So a task's calls are those
+ * that make its busiest part come out right, and may be a fraction. */
+static void infer_calls(const struct profile_use *use, LLVMValueRef function, double runs,
+                        double frequency) {
+  struct calls *calls = calls_of(use, function);
+  if (runs < 0 || !(frequency > 0))
+    return;
+  if (returns(function) ? runs / frequency > calls->count : runs > calls->most_runs)
+    calls->count = runs / frequency;
+  calls->most_runs = MAX(calls->most_runs, runs);
 }
 
 static void *target_of(LLVMValueRef branch, unsigned way) {
@@ -114,8 +134,7 @@ void weigh_branches(const struct profile_use *use, LLVMValueRef function) {
   const double *next = (const double *)runs->data;
   IR_FOR_CODE (branch, function) {
     double count = ir_way_count(branch) > 1 && !keeps_guesses ? *next++ : SOURCE_NOT_COUNTED;
-    if (count >= 0 && estimate_frequency(&blocks, branch) > 0)
-      raise_calls(use, function, count / estimate_frequency(&blocks, branch));
+    infer_calls(use, function, count, estimate_frequency(&blocks, branch));
   }
   estimate_blocks_clear(&blocks);
   arena_free(arena);
@@ -163,14 +182,26 @@ static LLVMValueRef sole_caller(LLVMValueRef callee) {
 /* A caller whose loop was not counted must not seem colder than what it calls. */
 static void raise_caller(const struct profile_use *use, LLVMValueRef callee) {
   LLVMValueRef caller = sole_caller(callee);
-  if (!caller || *calls_of(use, callee) <= 0)
+  if (!caller || calls_of(use, callee)->count <= 0)
     return;
   struct block_estimate blocks = estimate_blocks(caller);
   double frequency = 0;
   IR_FOR_USES (call, callee)
     frequency += estimate_frequency(&blocks, LLVMGetUser(call));
-  if (frequency > 0)
-    raise_calls(use, caller, *calls_of(use, callee) / frequency);
+  infer_calls(use, caller, calls_of(use, callee)->count, frequency);
+  estimate_blocks_clear(&blocks);
+}
+
+/* A task whose loop was not counted has at least not called anything more often than that ran. */
+static void limit_by_callees(const struct profile_use *use, LLVMValueRef task) {
+  struct calls *calls = calls_of(use, task);
+  struct block_estimate blocks = estimate_blocks(task);
+  IR_FOR_CODE (call, task) {
+    LLVMValueRef callee = callee_of(call);
+    double runs = callee && !LLVMIsDeclaration(callee) ? calls_of(use, callee)->count : 0;
+    if (runs > 0 && estimate_frequency(&blocks, call) >= FLOW_ENDLESS_TRIPS)
+      calls->count = MIN(calls->count, runs / estimate_frequency(&blocks, call));
+  }
   estimate_blocks_clear(&blocks);
 }
 
@@ -178,9 +209,11 @@ static void state_function(const struct profile_use *use, LLVMValueRef function)
   const struct source_counts *counts = counts_of(use, function);
   counts = counts ? counts : stale_counts_of(use, function);
   if (counts)
-    raise_calls(use, function, source_count(counts, SOURCE_CALLS));
+    infer_calls(use, function, source_count(counts, SOURCE_CALLS), 1);
+  if (!returns(function) && calls_of(use, function)->most_runs == 1)
+    limit_by_callees(use, function);
   raise_caller(use, function);
-  heat_set_measured(function, (struct measured){*calls_of(use, function), use->profile->work,
+  heat_set_measured(function, (struct measured){calls_of(use, function)->count, use->profile->work,
                                                 counts && counts->serves_interrupt});
 }
 
