@@ -2,6 +2,7 @@
  *
  * .cinit has TI's format: records of a word count, a data address and that many words, ending in a
  * zero word. `cinit` is its address, or -1 if there is none or the loader applies it (-cr).
+ * Where only the boot table reads them, it may hold records in shorter forms of its own.
  *
  * The boot table lists the work between reset and main. So that an image pays only for the work
  * that it has, the table is code: _c_int0 sets AR1, ARP = 1, OVM = 0 and PM = 0, and then does

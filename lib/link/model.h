@@ -140,9 +140,12 @@ struct elastic {
   bool may_shrink;              /* no option gave the size */
 };
 
+/* Words that the boot table sets by instructions of their own. */
 struct cinit_record {
   unsigned address, size_words;
-  unsigned offset_words; /* of its first data word */
+  unsigned offset_words; /* in link->cinit; a single word is not there, but in `value` */
+  uint16_t value;
+  bool is_packed; /* the second half of the words lie in the high bytes of the first */
 };
 
 /* What the options of the request and of the command files come to. */
@@ -187,7 +190,8 @@ struct link {
   struct input_section *cinit;      /* the records that the linker rewrote, and the final zero */
   GPtrArray *cinit_sources;         /* the input sections with records */
   bool rewrites_cinit;              /* then these are not kept: `cinit` replaces them */
-  GArray *cinit_records;            /* of struct cinit_record: those in `cinit` */
+  GArray *cinit_records;            /* of struct cinit_record */
+  bool walks_cinit;                 /* the boot table also reads records in TI's format */
   struct elastic stack, heap;
 
   /* Of struct span, or NULL: the data that the linker keeps free, as the program reaches it by

@@ -7,12 +7,10 @@
 
 start_up .macro
         routine _c_int0
-        LAR     AR0,#__stack
         LAR     AR1,#__stack
-        MAR     *,AR1
         CLRC    OVM
         SPM     0
-        CALL    __c2xx_boot_table
+        CALL    __c2xx_boot_table,*,AR1
         SETC    SXM
         .endm
 

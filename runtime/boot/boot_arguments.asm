@@ -9,6 +9,6 @@ ___c2xx_main_arguments .set 0
         start_up
         LACL    #0
         SACL    *+
-        SAR     AR0,*+
+        SPLK    #__stack,*+
         SACL    *+
         run_main

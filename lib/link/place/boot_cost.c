@@ -52,6 +52,8 @@ static void move_values(struct machine *machine, const struct isa_instruction *i
     machine->acc = (isa_forms[op].reads & ISA_RES_ACC ? machine->acc : 0) + instruction->constant;
   int step =
       (instruction->update == ISA_UPDATE_INCREMENT) - (instruction->update == ISA_UPDATE_DECREMENT);
+  if (op == ISA_ADRK || op == ISA_SBRK)
+    step = op == ISA_ADRK ? instruction->constant : -instruction->constant;
   machine->ar[machine->arp] += step * MAX(machine->passes, 1);
   if (instruction->sets_arp)
     machine->arp = instruction->next_arp;

@@ -14,6 +14,7 @@
 enum {
   MAX_BUFFER_WORDS = 64, /* of the stack, through which code is copied */
   COUNTER = 3,
+  SECOND_WALKER = 4,
   /* A quarter of the watchdog's shortest period, which leaves main the rest. */
   FEED_AFTER_CYCLES = 32768,
   WATCHDOG_FIRST_KEY = 0x55,
@@ -21,14 +22,15 @@ enum {
   /* Bounds on the bus accesses for one word, each of which may take a cycle and its wait states. */
   BLOCK_ACCESSES_PER_WORD = 6,
   RECORD_ACCESSES_PER_WORD = 16,
-  RECORD_LOOP_WORDS = 22,
-  BLOCK_COPY_WORDS = 5,
+  MAX_UNROLLED_FILLS = 3,
+  MIN_FILL_WORDS = 16, /* in one iteration of a loop, which then takes under half again as long */
 };
 
 struct boot {
   struct link *link;
   struct emitter *out;
   bool acc_is_zero;
+  unsigned walker;       /* where the last job has left it, or 0 */
   unsigned switches;     /* that must be on for the image to find its memory */
   unsigned wait_states;  /* of the slowest memory that it uses */
   unsigned unfed_cycles; /* at most, since reset or the last feeding */
@@ -64,6 +66,15 @@ static void load_register(struct emitter *emitter, unsigned ar, unsigned value) 
 static void select_register(struct emitter *emitter, int ar) {
   if (emitter->arp != ar)
     emitter_indirect(emitter, ISA_MAR, ISA_UPDATE_NONE, ar, 0);
+}
+
+static void point_walker(struct boot *boot, unsigned address) {
+  int distance = (int)address - (int)boot->walker;
+  select_register(boot->out, WALKER);
+  if (!boot->walker || ABS(distance) > UINT8_MAX)
+    load_register(boot->out, WALKER, address);
+  else if (distance)
+    emitter_constant(boot->out, distance > 0 ? ISA_ADRK : ISA_SBRK, ABS(distance));
 }
 
 /* Feeds the watchdog here if the work ahead, which comes back here often enough, calls for it. */
@@ -181,6 +192,30 @@ static void emit_short_copy(struct boot *boot, const struct job *job) {
   }
 }
 
+/* A size that leaves no rest saves the code for one. */
+static unsigned fill_block_words(unsigned size_words) {
+  for (unsigned rest = 0; rest <= 1; rest++) {
+    for (unsigned words = MAX_REPEAT; words >= MIN_FILL_WORDS; words--) {
+      if (size_words % words == rest && size_words / words <= UINT8_MAX)
+        return words;
+    }
+  }
+  return MAX_REPEAT;
+}
+
+static void emit_fill(struct boot *boot, const struct job *job) {
+  if (!boot->acc_is_zero)
+    emitter_constant(boot->out, ISA_LACL_IMM, 0);
+  boot->acc_is_zero = true;
+  unsigned left = job->size_words, block_words = fill_block_words(left);
+  if (left > MAX_UNROLLED_FILLS * MAX_REPEAT) {
+    emit_loop(boot, job, block_words, left / block_words);
+    left %= block_words;
+  }
+  for (; left; left -= MIN(left, MAX_REPEAT))
+    emit_loop(boot, job, MIN(left, MAX_REPEAT), 1);
+}
+
 static void emit_job(struct boot *boot, const struct job *job) {
   enum { MAX_UNROLLED_BLOCKS = 4 };
   unsigned block_words = MAX_REPEAT;
@@ -188,16 +223,17 @@ static void emit_job(struct boot *boot, const struct job *job) {
     block_words = CLAMP(boot->link->stack_words / 2, 1, MAX_BUFFER_WORDS);
     select_register(boot->out, STACK_POINTER);
   } else {
-    load_register(boot->out, WALKER, job->destination);
-    select_register(boot->out, WALKER);
+    point_walker(boot, job->destination);
   }
+  boot->walker = job->kind == JOB_COPY_TO_PROGRAM ? 0 : job->destination + job->size_words;
+  if (job->kind == JOB_ZERO)
+    return emit_fill(boot, job);
   if (job->kind == JOB_COPY_TO_DATA && job->size_words <= MAX_UNROLLED_BLOCKS * MAX_REPEAT) {
     emit_short_copy(boot, job);
     return;
   }
-  if (job->kind != JOB_ZERO || !boot->acc_is_zero)
-    emitter_constant(boot->out, job->source > UINT8_MAX ? ISA_LACC_IMM : ISA_LACL_IMM, job->source);
-  boot->acc_is_zero = job->kind == JOB_ZERO;
+  emitter_constant(boot->out, job->source > UINT8_MAX ? ISA_LACC_IMM : ISA_LACL_IMM, job->source);
+  boot->acc_is_zero = false;
   if (job->size_words >= block_words)
     emit_loop(boot, job, block_words, job->size_words / block_words);
   if (job->size_words % block_words)
@@ -266,25 +302,50 @@ static void emit_record_loop(struct boot *boot, unsigned table_words) {
   emit_branch(boot->out, ISA_B, STACK_POINTER, next_record);
 }
 
-/* A few records are block copies, which take a tenth of the loop's time. So are many, if long. */
-static bool copies_are_better(const struct link *link) {
-  enum { WORDS_WORTH_A_COPY = 32 };
-  unsigned count = link->cinit_records->len;
-  return link->rewrites_cinit && (count * BLOCK_COPY_WORDS <= RECORD_LOOP_WORDS ||
-                                  count * WORDS_WORTH_A_COPY <= link->cinit->size_words);
+/* The first half has been copied, and the walker is at the second. */
+static void emit_unpacking(struct boot *boot, const struct cinit_record *record) {
+  load_register(boot->out, SECOND_WALKER, record->address);
+  load_register(boot->out, COUNTER, record->size_words / 2 - 1);
+  emitter_constant(boot->out, ISA_CLRC_SXM, 0);
+  select_register(boot->out, SECOND_WALKER);
+  unsigned top = boot->out->words->len;
+  feed_before(boot, record->size_words * RECORD_ACCESSES_PER_WORD);
+  emitter_put(boot->out, (struct isa_instruction){.op = ISA_LACC,
+                                                  .indirect = true,
+                                                  .shift = CHAR_BIT,
+                                                  .sets_arp = true,
+                                                  .next_arp = WALKER});
+  emitter_indirect(boot->out, ISA_SACH, ISA_UPDATE_INCREMENT, SECOND_WALKER, 0);
+  emitter_constant(boot->out, ISA_LACL_IMM, UINT8_MAX);
+  emitter_indirect(boot->out, ISA_AND, ISA_UPDATE_NONE, KEEP_ARP, 0);
+  emitter_indirect(boot->out, ISA_SACL, ISA_UPDATE_INCREMENT, COUNTER, 0);
+  emit_branch(boot->out, ISA_BANZ, SECOND_WALKER, top);
+  boot->walker = record->address + record->size_words;
+}
+
+static void emit_record(struct boot *boot, const struct cinit_record *record, bool is_last) {
+  if (record->size_words == 1) {
+    point_walker(boot, record->address);
+    feed_before(boot, BLOCK_ACCESSES_PER_WORD);
+    emitter_indirect(boot->out, ISA_SPLK, ISA_UPDATE_INCREMENT, is_last ? STACK_POINTER : KEEP_ARP,
+                     record->value);
+    boot->walker = record->address + 1;
+    return;
+  }
+  unsigned source = section_load_address(boot->link->cinit).word + record->offset_words;
+  unsigned words = record->is_packed ? (record->size_words + 1) / 2 : record->size_words;
+  emit_job(boot, &(struct job){JOB_COPY_TO_DATA, source, record->address, words});
+  if (record->is_packed)
+    emit_unpacking(boot, record);
 }
 
 static void emit_records_and_return(struct boot *boot) {
   const struct link *link = boot->link;
-  if (link->cinit && !link->settings.loader_initializes && !copies_are_better(link)) {
-    emit_record_loop(boot, MIN(link->cinit->segment->size_words, ISA_SPACE_WORDS));
-    return;
-  }
-  for (guint i = 0; i < link->cinit_records->len; i++) {
-    const struct cinit_record *record = &g_array_index(link->cinit_records, struct cinit_record, i);
-    unsigned source = section_load_address(link->cinit).word + record->offset_words;
-    emit_job(boot, &(struct job){JOB_COPY_TO_DATA, source, record->address, record->size_words});
-  }
+  for (guint i = 0; i < link->cinit_records->len; i++)
+    emit_record(boot, &g_array_index(link->cinit_records, struct cinit_record, i),
+                i + 1 == link->cinit_records->len);
+  if (link->walks_cinit)
+    return emit_record_loop(boot, MIN(link->cinit->segment->size_words, ISA_SPACE_WORDS));
   select_register(boot->out, STACK_POINTER);
   emitter_constant(boot->out, ISA_RET, 0);
 }

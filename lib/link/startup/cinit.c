@@ -3,17 +3,26 @@
  * When the boot table does both, the records of all objects are painted into one picture of data
  * memory and read back from it. Neighbours then share one record, and runs of zeros are left to the
  * zero fill. A record that reaches outside the zeroed variables may be writing to registers, so it
- * stays as it is, in its order. */
+ * stays as it is, in its order.
+ *
+ * Unless the program reads them itself, a few records lose their headers and become block copies,
+ * and long runs of bytes, such as texts, are packed two to a word. */
 #include "startup.h"
 
 #include "layout/layout.h"
 #include "sections.h"
+#include "symbols.h"
 
 enum {
   HEADER_WORDS = 2, /* the count and the address */
   /* A longer run of zeros is worth the header of a new record, and the code that applies it. */
   MAX_BRIDGED_WORDS = 5,
   MAX_RECORD_WORDS = INT16_MAX,
+  /* Code for so many copies is no longer than the headers and the loop that reads them. */
+  MAX_COPIES = 7,
+  WORDS_WORTH_A_COPY = 32, /* which takes a tenth of the loop's time */
+  UNPACKING_WORDS = 18,
+  MAX_PACKED_ZEROS = 32,
 };
 
 enum use {
@@ -113,12 +122,10 @@ static void paint_variables(const struct link *link, struct picture *picture) {
   protect_registers(link, picture);
 }
 
-static void add_record(struct link *link, GArray *table, unsigned address, const uint16_t *values,
+static void add_record(GArray *table, unsigned address, const uint16_t *values,
                        unsigned size_words) {
   uint16_t header[HEADER_WORDS] = {size_words, address};
   g_array_append_vals(table, header, HEADER_WORDS);
-  g_array_append_vals(link->cinit_records, &(struct cinit_record){address, size_words, table->len},
-                      1);
   g_array_append_vals(table, values, size_words);
 }
 
@@ -140,7 +147,7 @@ static void paint_record(struct link *link, struct picture *picture, GArray *tab
       picture->value[address + i] = values[i];
     }
   } else if (link->rewrites_cinit) {
-    add_record(link, table, address, values, size_words);
+    add_record(table, address, values, size_words);
   } else if (link->settings.loader_initializes) {
     paint(picture, address, size_words, USE_FOREIGN); /* set before start-up runs */
   }
@@ -173,15 +180,85 @@ static struct span next_run(const struct picture *picture, unsigned from, enum u
   return run;
 }
 
-static void read_back_records(struct link *link, struct picture *picture, GArray *table) {
+/* The bytes from `start`, which a record sets, to the last that one sets. Empty unless enough. */
+static struct span packable_run(const struct picture *picture, unsigned start) {
+  struct span run = {start, start};
+  unsigned plain_words = 0; /* that records would take */
+  for (unsigned word = start;
+       word < ISA_SPACE_WORDS && picture->use[word] != USE_FOREIGN &&
+       picture->value[word] <= UINT8_MAX && word - run.end <= MAX_PACKED_ZEROS;
+       word++) {
+    if (picture->use[word] != USE_VALUE)
+      continue;
+    plain_words += MIN(word - run.end, MAX_BRIDGED_WORDS) + 1;
+    run.end = word + 1;
+  }
+  bool pays = plain_words > (run.end - start) / 2 + UNPACKING_WORDS;
+  return (struct span){pays ? start : run.end, run.end};
+}
+
+static void pack_run(struct link *link, struct picture *picture, struct span run, GArray *words) {
+  struct cinit_record record = {run.start, run.end - run.start, words->len, .is_packed = true};
+  unsigned half = (record.size_words + 1) / 2;
+  for (unsigned word = run.start; word < run.start + half; word++) {
+    uint16_t high = word + half < run.end ? picture->value[word + half] : 0;
+    g_array_append_vals(words, &(uint16_t){picture->value[word] | high << CHAR_BIT}, 1);
+  }
+  g_array_append_val(link->cinit_records, record);
+  paint(picture, run.start, record.size_words, USE_PADDING);
+}
+
+static void pack_bytes(struct link *link, struct picture *picture, GArray *words) {
+  for (unsigned word = 0; word < ISA_SPACE_WORDS; word++) {
+    struct span run =
+        picture->use[word] == USE_VALUE ? packable_run(picture, word) : (struct span){word, word};
+    if (run.start < run.end)
+      pack_run(link, picture, run, words);
+    word = MAX(word + 1, run.end) - 1;
+  }
+}
+
+static void read_back_records(struct picture *picture, GArray *table) {
   struct span run = {0, 0};
   while (run = next_run(picture, run.end, USE_VALUE, MAX_BRIDGED_WORDS, MAX_RECORD_WORDS),
          run.start < run.end) {
-    add_record(link, table, run.start, picture->value + run.start, run.end - run.start);
+    add_record(table, run.start, picture->value + run.start, run.end - run.start);
     paint(picture, run.start, run.end - run.start, USE_VALUE);
   }
-  if (table->len)
-    g_array_set_size(table, table->len + 1);
+}
+
+static bool copies_are_better(const GArray *table) {
+  unsigned count = 0;
+  for (unsigned at = 0; at < table->len; at += HEADER_WORDS + g_array_index(table, uint16_t, at))
+    count++;
+  return count <= MAX_COPIES || count * WORDS_WORTH_A_COPY <= table->len;
+}
+
+static void strip_headers(struct link *link, GArray *table, GArray *words) {
+  for (unsigned at = 0; at < table->len; at += HEADER_WORDS + g_array_index(table, uint16_t, at)) {
+    const uint16_t *header = &g_array_index(table, uint16_t, at), *values = header + HEADER_WORDS;
+    struct cinit_record record = {header[1], header[0], words->len, values[0], false};
+    g_array_append_val(link->cinit_records, record);
+    if (record.size_words > 1)
+      g_array_append_vals(words, values, record.size_words);
+  }
+  g_array_set_size(table, 0);
+}
+
+/* Records in TI's format come first, and the bare words of the others after their end. */
+static void rewrite_records(struct link *link, struct picture *picture, GArray *table) {
+  g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(uint16_t));
+  bool is_read_by_program = symbol_is_wanted(link, "cinit");
+  if (!is_read_by_program)
+    pack_bytes(link, picture, words);
+  read_back_records(picture, table);
+  if (!is_read_by_program && copies_are_better(table))
+    strip_headers(link, table, words);
+  link->walks_cinit = table->len > 0;
+  g_array_set_size(table, table->len + link->walks_cinit);
+  for (unsigned i = 0; i < link->cinit_records->len; i++)
+    g_array_index(link->cinit_records, struct cinit_record, i).offset_words += table->len;
+  g_array_append_vals(table, words->data, words->len);
   link->cinit->words = arena_copy(link->arena, table->data, table->len * sizeof(uint16_t));
   link->cinit->size_words = table->len;
 }
@@ -195,8 +272,9 @@ GArray *cinit_build(struct link *link) {
   g_autoptr(GArray) table = g_array_sized_new(FALSE, TRUE, sizeof(uint16_t), 1);
   paint_variables(link, picture);
   paint_records(link, picture, table);
+  link->walks_cinit = link->cinit && !link->settings.loader_initializes;
   if (link->rewrites_cinit)
-    read_back_records(link, picture, table);
+    rewrite_records(link, picture, table);
   /* Zeroing a word twice costs one cycle, and a second fill four words. */
   enum { MAX_REZEROED_WORDS = 256 };
   struct span run = {0, 0};
