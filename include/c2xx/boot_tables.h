@@ -25,5 +25,7 @@
 
 #define BOOT_ENTRY_SYMBOL "_c_int0"
 #define BOOT_TABLE_SYMBOL "__c2xx_boot_table"
+/* An image defines this if main is sure to return to our _c_int0, and so keeps no register. */
+#define BOOT_FREE_MAIN_SYMBOL "C$$MAIN_KEEPS_NO_REGISTERS"
 
 #endif

@@ -48,6 +48,8 @@ enum ir_address_space {
 #define IR_ATTR_PRIVATE_CALLS "c2xx-private-calls"
 /* Of a parameter: the names of all variables that it can point into, with blanks between. */
 #define IR_ATTR_POINTEES "c2xx-pointees"
+/* It is main, and only the runtime's start-up code calls it, which needs no register kept. */
+#define IR_ATTR_OUTERMOST "c2xx-outermost"
 /* Of a parameter, for ir_get_range(): its least and its greatest value. */
 #define IR_ATTR_RANGE "c2xx-range"
 /* From a profile, which also gives LLVM's branch weights: how often it is called in a run. */

@@ -85,6 +85,9 @@ struct link_survey {
   GPtrArray *unmaskable_names;
   /* The words that sections named .bss:daram:NAME are sure to get. */
   unsigned daram_words;
+  /* The words that the variables of the objects with IR have room for, at least. It is 0 unless
+   * `initializes_before_main`. */
+  unsigned ram_words;
   /* Nothing but the runtime defines memcpy, memset, I$$SAVE or I$$REST. */
   bool has_standard_runtime;
   /* The program is entered through the runtime's start-up code alone, that applies .cinit, and

@@ -38,6 +38,7 @@ struct opt_surroundings {
    * point. _main is implied. */
   const char *const *outside_names;
   const char *const *unmaskable_names; /* what NMI, TRAP or INTR may lead to; may be NULL */
+  unsigned ram_words;                  /* as in struct link_survey */
 };
 
 /* Optimizes the whole program. */

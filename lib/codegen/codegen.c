@@ -43,6 +43,7 @@ static const struct pass {
     {"select", select_instructions, .needs = IS_LOWERED | HAS_PASSED_ARGUMENTS,
      .ensures = IS_SELECTED, .ends = IS_LOWERED | HAS_PASSED_ARGUMENTS},
     {"combine", combine_instructions, .needs = IS_SELECTED},
+    {"speculate", speculate_arms, .needs = IS_SELECTED},
     {"stored-constants", find_stored_constants, .needs = IS_SELECTED},
     {"frame", build_frame, .needs = IS_SELECTED, .ensures = HAS_FRAME},
     /* On instructions with addresses */

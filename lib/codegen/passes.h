@@ -47,6 +47,7 @@ void build_frame(struct function *fn);
 void lay_out_static_frames(struct module *module);
 void lay_out_pages(struct module *module);
 void combine_instructions(struct function *fn);
+void speculate_arms(struct function *fn);
 void place_steps(struct function *fn);
 void place_modes(struct function *fn);
 void find_stored_constants(struct function *fn);

@@ -88,6 +88,8 @@ struct call_effects effects_of_call(const struct symbol *callee) {
 /* The callers of a private function know what it changes, if it has effects to tell them of. But
  * none of them can save a register variable. */
 unsigned preserved_registers(const struct function *fn) {
+  if (fn->is_outermost)
+    return fn->module->reserved_registers;
   bool is_known = fn->is_private && fn->optimizes && !fn->is_recursive;
   return is_known ? 1u << FRAME_POINTER | fn->module->reserved_registers : CALLEE_SAVED;
 }

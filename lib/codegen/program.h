@@ -32,8 +32,8 @@ enum {
 
 /* Levels of the hardware stack, counting the call itself. I$$SAVE allows interrupted code six. A
  * function uses no more than TI's would, and for a moment one more: to move a word, or to call an
- * outlined fragment. */
-enum { HELPER_LEVELS = 3, MAX_HELD_LEVELS = 4, UNBOUNDED_LEVELS = 100 };
+ * outlined fragment. That leaves one for a caller in assembly. */
+enum { HELPER_LEVELS = 3, MAX_HELD_LEVELS = 4, INTERRUPTIBLE_LEVELS = 6, UNBOUNDED_LEVELS = 100 };
 
 /* For sorting: below 0 if x comes before y in ascending order. */
 static inline int order_of(double x, double y) {
@@ -94,6 +94,8 @@ struct variable {
   bool on_stack_top; /* in the free word at AR1 */
   int position;      /* of its first word: arguments end at -1 and locals start at 0 */
   int reg;           /* in which a parameter arrives, or NO_REGISTER */
+  /* The words that all callers together save by passing a parameter there, and not in memory. */
+  double gain_in_accumulator, gain_in_register;
   const char *debug_name, *debug_type, *debug_scope;
 };
 
@@ -200,8 +202,10 @@ struct function {
 
   bool optimizes, prefers_size, is_lean, has_debug_info;
   bool is_handler, is_reset, is_private, is_recursive;
-  bool calls_setjmp;    /* and so is not optimized, and shares no word between variables */
-  bool has_fixed_frame; /* TI's full frame, with AR0 at rest */
+  bool is_outermost; /* its only caller keeps nothing in registers or on the hardware stack */
+  bool pops_return_address; /* off the hardware stack, before its first call */
+  bool calls_setjmp;        /* and so is not optimized, and shares no word between variables */
+  bool has_fixed_frame;     /* TI's full frame, with AR0 at rest */
   bool uses_are_counted;
   uint8_t reserved_registers;
   const char *root;                /* with a static frame: the one root that reaches it */
@@ -358,7 +362,8 @@ double edge_frequency(const struct block *from, const struct block *to);
 /* What it costs that an empty block gets code, beside that code: one on an edge may need a jump. */
 double cost_of_jump(const struct function *fn, const struct block *block);
 
-/* graph/calls.c: sorts the functions, callees first, and marks the recursive ones. */
+/* graph/calls.c: sorts the functions, callees first, marks the recursive ones, and tells each what
+ * its calls are like. */
 void call_graph_order(struct module *module);
 
 #endif

@@ -88,6 +88,7 @@ struct translation link_time_translation(struct plan *plan, const struct link_su
     translation.outside_names = names_of(plan, survey->outside_names);
     translation.unmaskable_names = names_of(plan, survey->unmaskable_names);
     translation.daram_words = survey->daram_words;
+    translation.ram_words = survey->ram_words;
     translation.has_standard_runtime = survey->has_standard_runtime;
     translation.initializes_before_main = survey->initializes_before_main;
   }

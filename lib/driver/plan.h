@@ -190,7 +190,7 @@ struct translation {
   unsigned level;
   const char *const *outside_names; /* not NULL if the module is the whole program */
   const char *const *unmaskable_names;
-  unsigned daram_words;
+  unsigned daram_words, ram_words;
   bool has_standard_runtime, initializes_before_main;
 };
 /* What the front end alone gives at the plan's stage: preprocessed text, nothing, or the tree. */

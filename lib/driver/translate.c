@@ -146,10 +146,10 @@ void translate_optimize(struct plan *plan, LLVMModuleRef module,
                         const struct translation *translation) {
   struct opt_profile profile = {plan->counts, &plan->diag};
   if (translation->outside_names)
-    opt_program(
-        module,
-        &(struct opt_surroundings){translation->outside_names, translation->unmaskable_names},
-        &profile);
+    opt_program(module,
+                &(struct opt_surroundings){translation->outside_names,
+                                           translation->unmaskable_names, translation->ram_words},
+                &profile);
   else
     opt_module(module, translation->level, &profile);
 }

@@ -4,6 +4,7 @@
 #include "c2xx/files.h"
 #include "c2xx/text.h"
 #include "layout/layout.h"
+#include "sections.h"
 #include "symbols.h"
 
 #include <string.h>
@@ -18,10 +19,13 @@ static GPtrArray *sorted_names(struct arena *arena, GHashTable *set) {
   return names;
 }
 
-/* A weak definition is a reference too: the program may replace it. */
+/* A weak definition is a reference too: the program may replace it. The compiler knows how the
+ * runtime's start-up code calls main. */
 static void add_references(struct arena *arena, GHashTable *names, const struct coff_object *coff,
-                           bool is_member) {
+                           bool is_member, bool is_runtime) {
   FOR_EACH (struct coff_symbol, symbol, coff->symbols) {
+    if (is_runtime && g_str_equal(symbol->name, "_main"))
+      continue;
     if (symbol->place == COFF_UNDEFINED || symbol->storage_class == COFF_CLASS_WEAK ||
         (is_member && coff_symbol_is_global(symbol)))
       g_hash_table_add(names, arena_strdup(arena, symbol->name));
@@ -36,7 +40,8 @@ static void add_library_references(struct link *link, GHashTable *names, GHashTa
         continue;
       g_autoptr(coff_object) coff = coff_archive_load(&SILENT_DIAGNOSTICS, archive, member);
       if (coff)
-        add_references(link->arena, names, coff, true);
+        add_references(link->arena, names, coff, true,
+                       g_str_equal(file_base_name(archive->name), RUNTIME_LIBRARY_NAME));
     }
   }
 }
@@ -92,7 +97,8 @@ static void survey_objects(struct link *link, struct link_survey *survey) {
       g_ptr_array_add(survey->ir_objects, arena_copy(link->arena, &found, sizeof found));
       g_hash_table_add(ir_contents, object->contents);
     } else {
-      add_references(link->arena, names, object->coff, object->library_name);
+      add_references(link->arena, names, object->coff, object->library_name,
+                     object_is_runtime(object));
       add_synonyms(survey->synonyms, object);
     }
   }
@@ -114,6 +120,45 @@ static unsigned spare_daram_words(const struct link *link) {
       words = MAX(words, range->size_words / 2);
   }
   return link->has_default_memory && !link->listed_rule_count ? words : 0;
+}
+
+static bool may_run_in(const struct link *link, const char *section, const struct range *range,
+                       bool if_unsaid) {
+  FOR_EACH (struct rule, rule, link->script->rules) {
+    const GPtrArray *names = rule_run_target(rule)->range_names;
+    if (rule->kind == RULE_SECTION && g_str_equal(rule->name, section) && names->len)
+      return g_ptr_array_find_with_equal_func((GPtrArray *)names, range->name, g_str_equal, NULL);
+  }
+  return if_unsaid;
+}
+
+/* All that may come to lie beside the compiled variables. */
+static long other_words(struct link *link, const struct range *range) {
+  enum { USUAL_ELASTIC_WORDS = 0x400 };
+  const struct settings *settings = &link->settings;
+  long words = 0,
+       stack = link->has_default_memory ? link->device->link.stack_words : USUAL_ELASTIC_WORDS;
+  if (may_run_in(link, ".stack", range, true))
+    words += settings->stack_words < 0 ? stack : settings->stack_words;
+  FOR_EACH (struct input_section, section, link->sections) {
+    if (!section->is_kept || !section->object->coff || object_has_ir(link, section->object))
+      continue;
+    if (section_is(section, ".sysmem"))
+      words += settings->heap_words < 0 ? USUAL_ELASTIC_WORDS : settings->heap_words;
+    if (!section->words || section->is_data || section_is(section, ".const") ||
+        section_is(section, ".data"))
+      words += section->size_words;
+  }
+  return words;
+}
+
+static unsigned ram_words(struct link *link) {
+  long words = 0;
+  FOR_EACH (struct range, range, link->script->ranges) {
+    if (range->page == SPACE_DATA && may_run_in(link, ".bss", range, false))
+      words = MAX(words, (long)range->size_words - other_words(link, range));
+  }
+  return (unsigned)words;
 }
 
 /* A library counts too: nothing refers to I$$SAVE until the program is compiled. */
@@ -184,6 +229,7 @@ const struct link_survey *link_survey(const struct link_request *request, struct
     survey->has_standard_runtime = has_standard_runtime(link);
     survey->initializes_before_main = initializes_before_main(link);
     defaults_add_commands(link);
+    survey->ram_words = survey->initializes_before_main ? ram_words(link) : 0;
     survey->daram_words = spare_daram_words(link);
   }
   diag->errors = errors_only.errors;

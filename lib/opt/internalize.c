@@ -24,6 +24,9 @@ void internalize(LLVMModuleRef module, const char *const *outside_names) {
   GHashTable *visible = find_kept_symbols(arena, module);
   for (; outside_names && *outside_names; outside_names++)
     g_hash_table_add(visible, ir_find_symbol(module, *outside_names));
+  LLVMValueRef entry = LLVMGetNamedFunction(module, "_main");
+  if (entry && !LLVMGetFirstUse(entry) && !g_hash_table_contains(visible, entry))
+    ir_add_tag(entry, IR_ATTR_OUTERMOST, "");
   IR_FOR_FUNCTIONS (function, module)
     hide(function, visible);
   IR_FOR_GLOBALS (variable, module)

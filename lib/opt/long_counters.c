@@ -44,7 +44,7 @@ static bool read_test(const struct loop *loop, LLVMValueRef test, struct long_co
     it->bound = LLVMConstAdd(it->bound, LLVMGetOperand(it->next, 1));
   else if (tested != it->next)
     return false;
-  return it->step == 1 || it->step == -1;
+  return it->step && ABS(LLVMConstIntGetSExtValue(LLVMGetOperand(it->next, 1))) <= UINT16_MAX;
 }
 
 static bool find_long_counter(const struct loop *loop, struct long_counter *it) {
@@ -180,7 +180,7 @@ static void narrow_counter(const struct loop *loop, const struct long_counter *i
 static void narrow_if_short(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
   struct long_counter counter;
   struct range span;
-  if (!find_long_counter(loop, &counter) || ir_has_unrolling(counter.branch))
+  if (!find_long_counter(loop, &counter) || ABS(counter.step) != 1 || ir_has_unrolling(counter.branch))
     return;
   if (find_span(&counter, &span) && span.max <= UINT16_MAX &&
       span.min >= (span.max <= INT16_MAX ? INT16_MIN : 0))
@@ -191,4 +191,54 @@ static void narrow_if_short(G_GNUC_UNUSED struct arena *arena, const struct loop
 
 void narrow_long_counters(LLVMModuleRef module) {
   visit_loops(module, is_optimized, narrow_if_short);
+}
+
+/* LLVM turns a pointer that walks an array up to a fixed end into a long count of its bytes. This
+ * makes that a count of the steps, in a word:
+ *
+ *   for (long at = 0; at < 48; at += 4)     =>     for (int i = 0; 4L * i < 48; i++)
+ *     f((char8 *)a + at);                            f((char8 *)a + 4L * i);
+ */
+
+static bool is_byte_offset(const struct long_counter *it) {
+  if (!LLVMIsAConstantInt(it->start) || !LLVMIsAConstantInt(it->bound))
+    return false;
+  int64_t start = LLVMConstIntGetSExtValue(it->start), bound = LLVMConstIntGetSExtValue(it->bound);
+  int64_t distance = it->step > 0 ? bound - start : start - bound, stride = ABS(it->step);
+  int64_t last = start + (distance + stride - 1) / stride * it->step;
+  return distance > 0 && (it->goes_on != LLVMIntNE || last == bound) && MIN(start, last) >= 0 &&
+         MAX(start, last) <= UINT16_MAX && (start | stride) % IR_BYTES_PER_WORD == 0;
+}
+
+static void scale_up(LLVMValueRef offset, LLVMValueRef count, LLVMValueRef place, int64_t scale) {
+  g_autoptr(ScopedBuilder) builder = builder_before(place);
+  LLVMTypeRef type = LLVMTypeOf(offset);
+  LLVMReplaceAllUsesWith(offset, LLVMBuildNSWMul(builder, LLVMBuildSExt(builder, count, type, ""),
+                                                 LLVMConstInt(type, scale, true), ""));
+}
+
+static void count_steps(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
+  struct long_counter it;
+  if (!find_long_counter(loop, &it) || !is_byte_offset(&it))
+    return;
+  LLVMTypeRef word = LLVMInt16TypeInContext(ir_context(it.phi));
+  int64_t start = LLVMConstIntGetSExtValue(it.start);
+  int64_t scale = start % it.step ? IR_BYTES_PER_WORD : ABS(it.step);
+  g_autoptr(ScopedBuilder) builder = builder_before(it.phi);
+  LLVMValueRef count = LLVMBuildPhi(builder, word, "count");
+  LLVMPositionBuilderBefore(builder, it.next);
+  LLVMValueRef stepped =
+      LLVMBuildNSWAdd(builder, count, LLVMConstInt(word, it.step / scale, true), "");
+  for (unsigned i = 0; i < LLVMCountIncoming(it.phi); i++) {
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(it.phi, i);
+    LLVMValueRef value =
+        loop_has_block(loop, from) ? stepped : LLVMConstInt(word, start / scale, true);
+    LLVMAddIncoming(count, &value, &from, 1);
+  }
+  scale_up(it.next, stepped, it.next, scale);
+  scale_up(it.phi, count, first_after_phis(loop->header), scale);
+}
+
+void narrow_byte_offsets(LLVMModuleRef module) {
+  visit_loops(module, is_optimized, count_steps);
 }

@@ -27,7 +27,8 @@ static char *shape_of(LLVMValueRef function) {
 /* What is left of a merged handler would call the other, and return from the interrupt twice. */
 static bool may_merge(LLVMValueRef function) {
   return is_for_space(function) && !ir_has_tag(function, IR_ATTR_HANDLER) &&
-         !ir_has_tag(function, IR_ATTR_RESET) && !ir_has_tag(function, IR_HINT_VOUCHED);
+         !ir_has_tag(function, IR_ATTR_RESET) && !ir_has_tag(function, IR_ATTR_OUTERMOST) &&
+         !ir_has_tag(function, IR_HINT_VOUCHED);
 }
 
 void merge_functions(LLVMModuleRef module) {

@@ -94,6 +94,7 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
   unstore_pointers(module);
   unmask_addresses(module, false);
   mark_device_accesses(module);
+  note_result_addresses(module);
   propagate_ranges(module);
   restrict_parameters(module);
 }
@@ -115,6 +116,7 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, is_for_space, "loop(loop-instsimplify,loop-simplifycfg,loop-rotate)");
   run_passes_on(module, gains_space_by_hoisting, HOIST);
   run_promoting_passes_on(module, gains_by_promotion, HOIST);
+  narrow_byte_offsets(module);
   run_passes_on(module, is_optimized, counter_passes);
   narrow_long_counters(module);
   unstore_pointers(module);
@@ -221,6 +223,7 @@ void opt_program(LLVMModuleRef module, const struct opt_surroundings *surroundin
   match_profile(module, use, true);
   optimize(module, LEVEL_WHOLE_PROGRAM, use);
   move_constant_tables(module);
+  pool_constant_locals(module, surroundings->ram_words);
   finish(module, LEVEL_WHOLE_PROGRAM);
   state_pointees(module);
   grant_static_frames(module);

@@ -17,15 +17,36 @@ static bool is_stepped(const struct loop *loop, LLVMValueRef value) {
          LLVMGetOperand(next, 0) == value && LLVMIsAConstant(LLVMGetOperand(next, 1));
 }
 
-static bool is_counted_at_top(const struct loop *loop) {
+static LLVMValueRef test_at_top(const struct loop *loop) {
   LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(loop->header));
-  LLVMValueRef test = branch && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
-  return test && LLVMIsAICmpInst(test) && is_stepped(loop, LLVMGetOperand(test, 0)) &&
+  return branch && LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+}
+
+static bool only_tests(LLVMBasicBlockRef block, LLVMValueRef test) {
+  IR_FOR_INSTRUCTIONS (instruction, block)
+    if (instruction != test && !LLVMIsAPHINode(instruction) && !is_barrier(instruction) &&
+        !LLVMIsATerminatorInst(instruction))
+      return false;
+  return true;
+}
+
+static bool is_counted_at_top(const struct loop *loop) {
+  LLVMValueRef test = test_at_top(loop);
+  return test && is_stepped(loop, LLVMGetOperand(test, 0)) &&
          !loop_computes(loop, LLVMGetOperand(test, 1));
 }
 
-static void rotate_if_counted(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
-  if (!is_counted_at_top(loop))
+/* As in `done = 0; while (!done)`: the copy of the test folds away, and those who set the flag can
+ * then leave the loop at once. */
+static bool is_sure_to_start(const struct loop *loop) {
+  LLVMValueRef test = test_at_top(loop), flag = test ? LLVMGetOperand(test, 0) : NULL;
+  return flag && LLVMIsAPHINode(flag) && LLVMGetInstructionParent(flag) == loop->header &&
+         LLVMIsAConstantInt(phi_input(loop, flag, false)) &&
+         LLVMIsAConstantInt(LLVMGetOperand(test, 1)) && only_tests(loop->header, test);
+}
+
+static void rotate_if_free(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
+  if (!is_counted_at_top(loop) && !is_sure_to_start(loop))
     return;
   g_autoptr(GPtrArray) branches = loop_closers(loop);
   for (unsigned i = 0; i < branches->len; i++)
@@ -34,7 +55,7 @@ static void rotate_if_counted(G_GNUC_UNUSED struct arena *arena, const struct lo
 }
 
 void plan_rotation(LLVMModuleRef module) {
-  visit_loops(module, is_for_space, rotate_if_counted);
+  visit_loops(module, is_for_space, rotate_if_free);
 }
 
 /* LLVM mends its dominator tree after each loop that it rotates, in time that grows with the

@@ -127,3 +127,17 @@ void optimize_variables(LLVMModuleRef module) {
   }
   arena_free(arena);
 }
+
+/* Half of what the variables leave, local ones too: the temporaries are still to come. */
+unsigned spare_ram_words(LLVMModuleRef module, unsigned ram_words) {
+  IR_FOR_GLOBALS (variable, module)
+    if (!LLVMIsDeclaration(variable) && is_pointer_in(variable, IR_SPACE_DATA) &&
+        !g_str_has_prefix(ir_name(variable), "llvm."))
+      ram_words -= MIN(ram_words, size_in_words(module, LLVMGlobalGetValueType(variable)));
+  IR_FOR_FUNCTIONS (function, module) {
+    IR_FOR_CODE (local, function)
+      if (LLVMIsAAllocaInst(local))
+        ram_words -= MIN(ram_words, size_in_words(module, LLVMGetAllocatedType(local)));
+  }
+  return ram_words / 2;
+}

@@ -44,7 +44,7 @@ static bool add_call(const struct insn *call, unsigned level, struct changes *ch
     changes->levels = MAX(changes->levels, level + HELPER_LEVELS);
     return true;
   }
-  if (!callee || (callee->optimizes && !callee->has_effects) || callee->has_fixed_frame ||
+  if (!callee || (callee->source && !callee->has_effects) || callee->has_fixed_frame ||
       !add_changes(callee, level + (call->op != ISA_B), changes))
     return false;
   if (callee->has_effects) {

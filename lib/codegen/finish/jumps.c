@@ -117,6 +117,17 @@ static void drop_unreached(struct function *fn) {
   }
 }
 
+/* CALL and B can do the work of a MAR before them. */
+static void absorb_step(struct insn *call) {
+  struct insn *step = call->prev;
+  if ((call->op != ISA_CALL && call->op != ISA_B) || call->is_fixed || call->operand.update ||
+      !step || step->op != ISA_MAR || step->is_fixed || insn_is_repeated(step))
+    return;
+  call->operand = step->operand;
+  call->next_arp = call->next_arp == NO_REGISTER ? step->next_arp : call->next_arp;
+  insn_remove(step);
+}
+
 void shorten_jumps(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks)
     block->index = block_index;
@@ -128,4 +139,8 @@ void shorten_jumps(struct function *fn) {
       continue;
   }
   drop_unreached(fn);
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, insn, fn->optimizes ? block->first : NULL)
+      absorb_step(insn);
+  }
 }

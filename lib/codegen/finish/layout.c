@@ -57,41 +57,97 @@ static void add_edges(struct function *fn, struct block *from, GArray *edges) {
     return;
   FOR_EACH (struct block, next, from->successors) {
     struct block *to = destination(next), weight = {.frequency = edge_frequency(from, next)};
-    if (is_conditional &&
-        (to->index <= from->index || (from->last->op == ISA_BANZ && !next_index) ||
-         (from->last->op == ISA_BCND && only_returns(to))))
+    if (is_conditional && ((to->index <= from->index && !fn->prefers_size) || to == from ||
+                           (from->last->op == ISA_BANZ && !next_index) ||
+                           (from->last->op == ISA_BCND && only_returns(to))))
       continue;
-    double gain = is_conditional ? code_cost(fn, &weight, 1.5, 2) : code_cost(fn, &weight, 2, 4);
+    if (to == entry_block(fn))
+      continue;
+    double gain = is_conditional && to->index <= from->index ? 0
+                  : is_conditional                           ? code_cost(fn, &weight, 1.5, 2)
+                                                             : code_cost(fn, &weight, 2, 4);
     g_array_append_vals(edges, &(struct edge){from, to, gain}, 1);
   }
 }
 
-static GPtrArray *order_blocks(struct function *fn) {
-  unsigned count = fn->blocks->len;
-  g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
-  g_autofree struct block **links = g_new0(struct block *, 3 * count);
-  struct block **next = links, **previous = links + count, **other_end = links + 2 * count;
-  FOR_EACH (struct block, block, fn->blocks) {
-    other_end[block->index] = block;
-    if (!block->is_passage)
-      add_edges(fn, block, edges);
+/* By block index. */
+struct chains {
+  struct block **next, **previous;
+  GPtrArray **choices; /* the blocks that one could fall through to */
+};
+
+static bool closes_ring(const struct chains *chains, const struct block *from,
+                        const struct block *to) {
+  while (to && to != from)
+    to = chains->next[to->index];
+  return to;
+}
+
+static void chain_up(struct chains *chains, struct block *from, struct block *to) {
+  chains->next[from->index] = to;
+  chains->previous[to->index] = from;
+}
+
+/* Finds a block for `from` to fall through to, if need be by taking that of one that can find
+ * another: an augmenting path, which saves a jump. */
+static bool find_follower(struct chains *chains, struct block *from, const struct block *lost,
+                          unsigned depth_left) {
+  FOR_EACH (struct block, to, chains->choices[from->index]) {
+    struct block *rival = chains->previous[to->index];
+    if (to == lost || (rival && !depth_left))
+      continue;
+    if (rival)
+      chains->next[rival->index] = NULL;
+    if (!closes_ring(chains, from, to)) {
+      chain_up(chains, from, to);
+      if (!rival || find_follower(chains, rival, to, depth_left - 1))
+        return true;
+      chains->next[from->index] = NULL;
+    }
+    if (rival)
+      chain_up(chains, rival, to);
   }
+  return false;
+}
+
+static void chain_greedily(struct chains *chains, GArray *edges, const struct function *fn) {
+  g_autofree struct block **other_end =
+      g_memdup2(fn->blocks->pdata, fn->blocks->len * sizeof *other_end);
   g_array_sort(edges, most_gain_first);
   for (unsigned i = 0; i < edges->len; i++) {
     struct edge edge = g_array_index(edges, struct edge, i);
-    if (next[edge.from->index] || previous[edge.to->index] ||
+    g_ptr_array_add(chains->choices[edge.from->index], edge.to);
+    if (chains->next[edge.from->index] || chains->previous[edge.to->index] ||
         other_end[edge.from->index] == edge.to)
       continue;
     struct block *head = other_end[edge.from->index], *tail = other_end[edge.to->index];
-    next[edge.from->index] = edge.to;
-    previous[edge.to->index] = edge.from;
+    chain_up(chains, edge.from, edge.to);
     other_end[head->index] = tail;
     other_end[tail->index] = head;
   }
+}
+
+static GPtrArray *order_blocks(struct function *fn) {
+  enum { MAX_PATH = 4, MAX_SEARCHED_BLOCKS = 2000 };
+  unsigned count = fn->blocks->len;
+  g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
+  struct chains chains = {ARENA_ARRAY(fn->arena, struct block *, count),
+                          ARENA_ARRAY(fn->arena, struct block *, count),
+                          ARENA_ARRAY(fn->arena, GPtrArray *, count)};
+  FOR_EACH (struct block, block, fn->blocks) {
+    chains.choices[block->index] = arena_ptr_array(fn->arena);
+    if (!block->is_passage)
+      add_edges(fn, block, edges);
+  }
+  chain_greedily(&chains, edges, fn);
+  FOR_EACH (struct block, block, fn->blocks) {
+    if (fn->prefers_size && count <= MAX_SEARCHED_BLOCKS && !chains.next[block->index])
+      find_follower(&chains, block, NULL, MAX_PATH);
+  }
   GPtrArray *order = arena_ptr_array(fn->arena);
   FOR_EACH (struct block, head, fn->blocks) {
-    for (struct block *block = head; block && !previous[head->index] && !head->is_passage;
-         block = next[block->index])
+    for (struct block *block = head; block && !chains.previous[head->index] && !head->is_passage;
+         block = chains.next[block->index])
       g_ptr_array_add(order, block);
   }
   return order;

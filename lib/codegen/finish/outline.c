@@ -1,13 +1,14 @@
 /* Outlining. A run of instructions that recurs in the functions whose goal is size becomes a
  * fragment, which each place calls; CALL and RET change nothing that the run can see. Repeats are
  * the intervals of a suffix array, and the most profitable go first. */
+#include "levels.h"
 #include "passes.h"
 
 #include "c2xx/outlined.h"
 
 #include <string.h>
 
-enum { MAX_RUN = 48, CALL_WORDS = 2, RETURN_WORDS = 1, MAX_ROUNDS = 3 };
+enum { MAX_RUN = 48, CALL_WORDS = 2, RETURN_WORDS = 1, MAX_ROUNDS = 4 };
 
 /* The module's code as one string. Equal instructions have equal letters; a letter that stands once
  * ends each stretch that may be outlined. */
@@ -46,15 +47,20 @@ static void append(struct text *text, struct insn *insn) {
 }
 
 /* A call holds the fragment's return address on the hardware stack, unless it comes last and so
- * becomes a jump. There is room for that only above a helper. */
-static void append_block(struct text *text, const struct block *block) {
+ * becomes a jump. A word that is on its way through that stack takes the same room. */
+static void append_block(struct text *text, const struct levels *levels, const struct function *fn,
+                         const struct block *block) {
+  bool is_pushed = false;
   FOR_LIST (struct insn, insn, block->first) {
     bool is_call = insn->op == ISA_CALL && !insn->is_fixed;
-    bool stays = insn->op >= ISA_OP_COUNT || insn->op == ISA_NOP || insn_is_branch(insn) ||
+    bool stays = is_pushed || insn->op >= ISA_OP_COUNT || insn->op == ISA_NOP ||
+                 insn_is_branch(insn) ||
                  (!is_call && (insn_writes(insn) & (ISA_RES_STACK | ISA_RES_INTM)));
+    if (!is_call && insn_writes(insn) & ISA_RES_STACK)
+      is_pushed = insn->op == ISA_PSHD || insn->op == ISA_PUSH;
     if (!stays)
       append(text, insn);
-    if (stays || (is_call && !insn->is_helper))
+    if (stays || (is_call && !has_room_around(levels, fn, insn)))
       append(text, NULL);
   }
   append(text, NULL);
@@ -117,7 +123,9 @@ static bool is_intact(const struct text *text, unsigned start, unsigned length) 
       return false;
   }
   const struct insn *last = insn_at(text, start + length - 1);
-  return !insn_is_repeated(insn_at(text, start)) && !(last->next && insn_is_repeated(last->next));
+  /* The call can do the work of a MAR before it. */
+  return insn_at(text, start)->op != ISA_MAR && !insn_is_repeated(insn_at(text, start)) &&
+         !(last->next && insn_is_repeated(last->next));
 }
 
 /* The places of a repeat that are still there and apart. */
@@ -143,6 +151,7 @@ static void make_fragment(struct module *module, struct text *text, const GArray
       module_add_symbol(module, SYMBOL_FUNCTION,
                         arena_printf(module->arena, OUTLINED_PREFIX "%u", module->functions->len));
   struct function *fn = module_add_function(module, symbol);
+  fn->prefers_size = fn->optimizes = true;
   struct cursor end = {.fn = fn, .block = cfg_add_block(fn)};
   for (unsigned i = 0; i < length; i++)
     emit_like(&end, insn_at(text, g_array_index(places, unsigned, 0) + i))->line = fn->line;
@@ -199,10 +208,11 @@ static bool outline_once(struct module *module) {
   struct arena *arena = arena_new();
   struct text text = {arena_ptr_array(arena), arena_array(arena, sizeof(unsigned)),
                       arena_table(arena, hash_insn, are_equal), 0};
+  struct levels levels = find_levels(arena, module);
   FOR_EACH (struct function, fn, module->functions) {
     FOR_EACH (struct block, block, fn->blocks) {
-      if (may_outline(fn))
-        append_block(&text, block);
+      if (may_outline(fn) && has_room_for_fragment(&levels, fn))
+        append_block(&text, &levels, fn, block);
     }
   }
   GArray *suffixes = arena_array(arena, sizeof(unsigned)),

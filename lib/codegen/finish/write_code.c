@@ -1,6 +1,8 @@
 /* Functions and their jump tables. */
 #include "write.h"
 
+#include "c2xx/boot_tables.h"
+
 #include <string.h>
 
 enum { SPIN_BRANCH_CYCLES = 4, MAX_OPERAND_BYTES = 32 };
@@ -103,6 +105,9 @@ void write_function(struct writer *w, struct function *fn) {
   if (fn->blocks->len == 1 && !entry_block(fn)->first)
     g_string_append(w->out, "\tRET\n"); /* it is never called, but needs an address of its own */
   write_debug_end(w, fn);
+  if (fn->is_outermost && fn->effects.clobbered_registers & CALLEE_SAVED)
+    g_string_append(w->out,
+                    "\t.def\t" BOOT_FREE_MAIN_SYMBOL "\n" BOOT_FREE_MAIN_SYMBOL "\t.set\t1\n");
   FOR_EACH (struct block, block, fn->blocks) {
     if (block->last && block->last->cases)
       write_table(w, fn, block->last);

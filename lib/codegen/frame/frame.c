@@ -72,7 +72,9 @@ static void survey(struct frame *frame) {
     }
   }
   frame->pops_return_address =
-      !fn->is_handler && !fn->is_reset && (fn->has_fixed_frame || frame->levels >= MAX_HELD_LEVELS);
+      !fn->is_handler && !fn->is_reset &&
+      (fn->has_fixed_frame || frame->levels >= MAX_HELD_LEVELS + (unsigned)fn->is_outermost);
+  fn->pops_return_address = frame->pops_return_address;
 }
 
 static bool has_stacked_variables(const struct function *fn) {

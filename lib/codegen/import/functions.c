@@ -28,6 +28,7 @@ static void read_attributes(struct importer *im, struct function *fn, LLVMValueR
     return;
   fn->is_private = string_attribute(im, source, IR_ATTR_PRIVATE_CALLS) && !fn->is_handler &&
                    !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source));
+  fn->is_outermost = string_attribute(im, source, IR_ATTR_OUTERMOST);
   fn->root = string_attribute(im, source, IR_ATTR_STATIC_FRAME);
   if (fn->root)
     fn->static_frame = module_add_symbol(im->module, SYMBOL_FRAME,

@@ -228,6 +228,8 @@ static void price_arrival(const struct selector *s, const struct border *border,
     struct label label = g_array_index(border->labels, struct label, i);
     bool is_extended = label.place == PLACE_sext || label.place == PLACE_zext;
     costs[i] = unit * (is_extended * FORM_COST - PASSING_WORTH * label.web->words);
+    if (s->fn->prefers_size && s->fn->call_count > 1)
+      costs[i] = unit * (is_extended * FORM_COST - label.web->variable->gain_in_accumulator);
   }
 }
 

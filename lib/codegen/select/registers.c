@@ -41,7 +41,9 @@ double cost_of_opening(const struct function *fn, int reg) {
                  : !(CALLEE_SAVED >> reg & 1)         ? 0
                  : preserved_registers(fn) >> reg & 1 ? 1
                                                       : CALLERS_SHARE;
-  return reg == T_REGISTER || fn->is_reset ? 0 : share * code_cost(fn, entry_block(fn), 2.5, 3.5);
+  return reg == T_REGISTER || fn->is_reset || fn->is_outermost
+             ? 0
+             : share * code_cost(fn, entry_block(fn), 2.5, 3.5);
 }
 
 static double price_block(struct allocator *a, struct block *block) {
@@ -286,7 +288,8 @@ static void try_register(struct allocator *a, const struct proposal *p, int reg,
   FOR_EACH (struct border, border, p->borders) {
     saved[border_index] = *border;
     if (!border->index && register_at(border, p->web) == NO_REGISTER)
-      gain += code_cost(s->fn, entry_block(s->fn), 1, 0.5);
+      gain += s->fn->prefers_size ? p->web->variable->gain_in_register
+                                  : code_cost(s->fn, entry_block(s->fn), 1, 0.5);
   }
   apply(p, reg, is_only_copy);
   s->used_registers |= 1u << reg;
@@ -342,6 +345,28 @@ static void find_density(const struct allocator *a, struct proposal *p) {
                (a->s->fn->prefers_size ? 1 + log2(1 + hottest) / 8 : 1);
 }
 
+static double loss_in_register(const struct web *web) {
+  return web->variable->gain_in_accumulator - web->variable->gain_in_register;
+}
+
+/* For size, a parameter may arrive in a register only to be stored, if that shortens the calls. The
+ * one that would lose most by this is left for ACC. */
+static void try_arrivals(struct allocator *a) {
+  struct border *entry = a->s->borders->pdata[0];
+  GPtrArray *borders = arena_ptr_array(a->s->arena);
+  g_ptr_array_add(borders, entry);
+  struct web *left = NULL;
+  FOR_EACH (struct web, web, a->s->webs) {
+    if (!web->parameter || register_at(entry, web) != NO_REGISTER || !is_live_at_border(web, entry))
+      continue;
+    bool stays = !left || loss_in_register(web) > loss_in_register(left);
+    struct web *tried = stays ? left : web;
+    left = stays ? web : left;
+    if (tried && tried->words == 1)
+      try_proposal(a, &(struct proposal){.web = tried, .borders = borders});
+  }
+}
+
 void assign_registers(struct selector *s) {
   struct function *fn = s->fn;
   struct allocator a = {.s = s,
@@ -367,4 +392,6 @@ void assign_registers(struct selector *s) {
   g_array_sort(a.proposals, hottest_first);
   for (unsigned i = 0; i < a.proposals->len && a.trials_left > 0; i++)
     try_proposal(&a, &g_array_index(a.proposals, struct proposal, i));
+  if (fn->prefers_size && chooses_convention(fn))
+    try_arrivals(&a);
 }

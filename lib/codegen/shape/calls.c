@@ -102,8 +102,6 @@ static void lower_call(struct function *fn, struct node *call) {
   struct builder b = builder_at(fn, call);
   g_autoptr(GPtrArray) kept = g_ptr_array_new();
   unsigned pushed = 0;
-  if (callee)
-    callee->call_count++;
   for (unsigned i = call->argument_count; --i;)
     pushed += pass_argument(&b, call, i, jumps);
   for (unsigned i = 0; i < call->argument_count; i++) {

@@ -234,7 +234,7 @@ void leave_function(struct check *c, struct bits return_address) {
     expect_accumulator(c, event->arguments[0], event->step->value, "the result");
   expect_c_modes(c);
   expect_effects(c, effects_of_call(c->fn->symbol));
-  if (!c->fn->is_private)
+  if (!c->fn->is_private && !c->fn->is_outermost)
     expect_effects(c, effects_of_call(NULL));
 }
 

@@ -5,6 +5,8 @@
  * it likes. */
 #include "analysis/analysis.h"
 
+#include "c2xx/boot_tables.h"
+
 static const struct {
   uint8_t ar;
   const char *role;
@@ -44,6 +46,16 @@ static void entered(void *context, struct task *task, const struct step *step) {
     check_modes(context, task_frame(task, 0), "is called");
 }
 
+static bool may_change(const struct machine *m, const struct frame *frame, unsigned ar) {
+  if (ar == AR_STACK || !g_str_equal(frame->function->name, "main"))
+    return false;
+  FOR_EACH (const struct coff_symbol, symbol, m->program->image->symbols) {
+    if (g_str_equal(symbol->name, BOOT_FREE_MAIN_SYMBOL))
+      return true;
+  }
+  return false;
+}
+
 static void leaving(void *context, struct task *task, bool returned) {
   struct machine *m = context;
   const struct frame *frame = task_frame(task, 0);
@@ -51,7 +63,7 @@ static void leaving(void *context, struct task *task, bool returned) {
     return;
   for (unsigned i = 0; i < G_N_ELEMENTS(preserved); i++) {
     unsigned ar = preserved[i].ar;
-    if (m->cpu.ar[ar] != frame->ar[ar])
+    if (m->cpu.ar[ar] != frame->ar[ar] && !may_change(m, frame, ar))
       machine_fault(m,
                     "calling convention: %s returns with AR%u, %s, changed from 0x%04x to 0x%04x",
                     frame->function->name, ar, preserved[i].role, frame->ar[ar], m->cpu.ar[ar]);
