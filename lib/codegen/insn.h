@@ -50,7 +50,7 @@ struct operand {
   int32_t offset;
   struct symbol *symbol;
   struct variable *variable;
-  struct symbol *object; /* that an indirect operand is known to lie in */
+  struct symbol *object;     /* that an indirect operand is known to lie in */
   const GPtrArray *pointees; /* or else the symbols of which it lies in one; or NULL */
   int8_t reg;
   enum isa_update update;

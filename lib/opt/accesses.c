@@ -114,7 +114,8 @@ GArray *find_accesses(struct arena *arena, const struct loop *loop,
 }
 
 static bool is_object(LLVMValueRef base) {
-  return LLVMIsAGlobalVariable(base) || LLVMIsAAllocaInst(base) || (LLVMIsAArgument(base) && ir_parameter_has_flag(base, "noalias"));
+  return LLVMIsAGlobalVariable(base) || LLVMIsAAllocaInst(base) ||
+         (LLVMIsAArgument(base) && ir_parameter_has_flag(base, "noalias"));
 }
 
 /* Whether `other`, which is not `base`, cannot point into it. */

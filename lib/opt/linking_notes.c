@@ -2,6 +2,8 @@
  * the notes and the back end both call things. */
 #include "passes.h"
 
+#include "c2xx/inline_asm.h"
+
 void add_note(LLVMModuleRef module, const struct note *note) {
   g_autoptr(GString) text = g_string_new(NULL);
   note_write(text, note);
@@ -70,11 +72,24 @@ static bool is_foreign_long(LLVMValueRef variable) {
          is_pointer_in(variable, IR_SPACE_DATA) && LLVMGetFirstUse(variable);
 }
 
+/* Assembly may compute with its labels, keep data after a call, or time a pulse with NOPs. */
+static bool must_stay_whole(LLVMValueRef function) {
+  IR_FOR_CODE (call, function) {
+    const char *text = user_asm_text(call);
+    struct asm_summary summary = inline_asm_summarize(text ? text : "");
+    if (!summary.is_inert || summary.nops)
+      return true;
+  }
+  return false;
+}
+
 static void describe_symbol(GString *notes, LLVMValueRef symbol) {
   legalize_name(symbol);
   const char *name = ir_name(symbol);
   if (LLVMIsAFunction(symbol) && has_delay(symbol))
     note_write(notes, &(struct note){NOTE_TIMED, .subject = name});
+  if (LLVMIsAFunction(symbol) && must_stay_whole(symbol))
+    note_write(notes, &(struct note){NOTE_WHOLE, .subject = name});
   if (LLVMIsAGlobalVariable(symbol) && is_foreign_long(symbol))
     note_write(notes, &(struct note){NOTE_PAGE, name, .number = 2});
 }

@@ -180,7 +180,8 @@ static void narrow_counter(const struct loop *loop, const struct long_counter *i
 static void narrow_if_short(G_GNUC_UNUSED struct arena *arena, const struct loop *loop) {
   struct long_counter counter;
   struct range span;
-  if (!find_long_counter(loop, &counter) || ABS(counter.step) != 1 || ir_has_unrolling(counter.branch))
+  if (!find_long_counter(loop, &counter) || ABS(counter.step) != 1 ||
+      ir_has_unrolling(counter.branch))
     return;
   if (find_span(&counter, &span) && span.max <= UINT16_MAX &&
       span.min >= (span.max <= INT16_MAX ? INT16_MIN : 0))

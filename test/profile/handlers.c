@@ -17,22 +17,32 @@ extern unsigned (*volatile hook)(unsigned);
 unsigned direct(unsigned x);
 
 #ifdef ISR
-interrupt void c_int1(void) { out = direct(in) + hook(in); }
+interrupt void c_int1(void) {
+  out = direct(in) + hook(in);
+}
 #else
 // Only `rare` divides by subtraction, which is short. The others multiply, which is fast.
 // CHECK: {{^}}_rare:
 // CHECK: SUBC
 volatile unsigned in, out;
 
-__attribute__((noinline)) unsigned direct(unsigned x) { return x / 10; }
+__attribute__((noinline)) unsigned direct(unsigned x) {
+  return x / 10;
+}
 
-unsigned hooked(unsigned x) { return x / 11; }
+unsigned hooked(unsigned x) {
+  return x / 11;
+}
 unsigned (*volatile hook)(unsigned) = hooked;
 
-__attribute__((noinline)) unsigned rare(unsigned x) { return x / 12; }
+__attribute__((noinline)) unsigned rare(unsigned x) {
+  return x / 12;
+}
 
 // A goal of its own holds against the profile.
-__attribute__((noinline, optimize("Otime"))) unsigned urgent(unsigned x) { return x / 13; }
+__attribute__((noinline, optimize("Otime"))) unsigned urgent(unsigned x) {
+  return x / 13;
+}
 
 int main(void) {
   for (int i = 0; i < 30000; i++)

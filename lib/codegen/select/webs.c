@@ -164,14 +164,15 @@ static bool stays_at(const struct selector *s, struct node *value, struct node *
   return true;
 }
 
-/* The access that shows `value` to lie in a global variable at the end of `block`: in that of `like`,
- * unless that is NULL. */
+/* The access that shows `value` to lie in a global variable at the end of `block`: in that of
+ * `like`, unless that is NULL. */
 static struct node *access_holding(const struct block *block, struct node *value,
                                    struct node *like) {
   g_autoptr(GPtrArray) writers = g_ptr_array_new();
   for (unsigned count = 0; block && count < MAX_HOME_BLOCKS; count++) {
     FOR_LIST_REVERSE (struct node, node, block->last_node) {
-      bool holds = node->op == OP_STORE ? arg(node, 1) == value : node->op == OP_LOAD && node == value;
+      bool holds =
+          node->op == OP_STORE ? arg(node, 1) == value : node->op == OP_LOAD && node == value;
       holds = holds && !node->is_volatile && arg(node, 0)->op == OP_SYMBOL &&
               (!like || arg(node, 0) == arg(like, 0));
       FOR_EACH (struct node, writer, writers)
@@ -190,7 +191,8 @@ static struct node *access_holding(const struct block *block, struct node *value
 static struct node *find_home_of_phi(const struct selector *s, struct node *phi) {
   struct node *home = NULL;
   FOR_EACH (struct block, from, phi->block->predecessors) {
-    home = from->index < phi->block->index ? access_holding(from, arg(phi, from_index), home) : NULL;
+    home =
+        from->index < phi->block->index ? access_holding(from, arg(phi, from_index), home) : NULL;
     if (!home)
       return NULL;
   }

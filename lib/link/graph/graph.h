@@ -219,6 +219,9 @@ struct walk *walk_routine(struct graph *graph, struct position entry, unsigned a
 
 /* Gives the calls through pointers their callees, among the routines whose address is taken. */
 void pointers_resolve(struct graph *graph);
+/* Whether the notes show that the call could reach the callee only through a cast. */
+bool pointer_has_other_type(const struct graph *graph, const struct step_of_code *call,
+                            const struct routine *callee);
 
 /* stated.c */
 

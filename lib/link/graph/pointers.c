@@ -31,6 +31,16 @@ static GPtrArray *called_types(const struct graph *graph, const struct input_sec
   return types;
 }
 
+static bool is_other_type(GPtrArray *called, const char *type) {
+  return called->len && type && !g_ptr_array_find_with_equal_func(called, type, g_str_equal, NULL);
+}
+
+bool pointer_has_other_type(const struct graph *graph, const struct step_of_code *call,
+                            const struct routine *callee) {
+  g_autoptr(GPtrArray) types = called_types(graph, call->at.section);
+  return is_other_type(types, type_of(graph, callee));
+}
+
 /* The compiler may have found all that the pointers of a function can hold. */
 static bool may_reach(const struct graph *graph, const struct input_section *caller,
                       const struct routine *target) {
@@ -71,12 +81,10 @@ struct sieve {
 static void drop_mismatches(const struct sieve *sieve, const struct routine *caller,
                             struct step_of_code *step) {
   g_autoptr(GPtrArray) types = called_types(sieve->graph, step->at.section);
-  FOR_EACH_REVERSE (struct routine, callee, step->callees) {
-    const char *type = sieve->types[callee->index];
-    if (types->len && type && !g_ptr_array_find_with_equal_func(types, type, g_str_equal, NULL) &&
+  FOR_EACH_REVERSE (struct routine, callee, step->callees)
+    if (is_other_type(types, sieve->types[callee->index]) &&
         (!callee->returns || sieve->cycles[callee->index] == sieve->cycles[caller->index]))
       g_ptr_array_remove_index(step->callees, callee_index);
-  }
 }
 
 static void sift(const struct graph *graph) {

@@ -5,6 +5,7 @@
 #include "fragments.h"
 
 #include "sections.h"
+#include "tracing.h"
 
 /* The debugger knows a prologue, and the flow graph __restore_interrupts, by whole sequences. */
 enum { PROLOGUE_WORDS = 2, MASKED_INSTRUCTIONS = 8 };
@@ -43,10 +44,19 @@ static struct code_word *decode(struct placer *placer, const struct place_item *
   return words;
 }
 
+/* The first release named no producer, and did not tell which functions have an asm(). */
+static bool tells_of_assembly(const struct object *object) {
+  FOR_EACH (const struct note, note, object->notes)
+    if (note->kind == NOTE_PRODUCER)
+      return true;
+  return false;
+}
+
 static bool is_plain_function(const struct place_item *item) {
   const struct input_section *section = item->section;
-  return item->sites && !item->stays && !item->is_pinned && item->symbols->len == 1 &&
-         section->alignment_words <= 1 && !section->is_blocked && section->object->is_compiled;
+  return item->notes && !item->notes->stays_whole && !item->stays && !item->is_pinned &&
+         item->symbols->len == 1 && section->alignment_words <= 1 && !section->is_blocked &&
+         tells_of_assembly(section->object);
 }
 
 static bool is_branch_target(const struct place_item *from, const struct relocation *relocation) {

@@ -7,6 +7,7 @@
 #include "tracing.h"
 
 #include "c2xx/flow.h"
+#include "c2xx/formats.h"
 #include "counts.h"
 
 enum { MAX_PARAMETERS = 8, ANY_PARAMETER = MAX_PARAMETERS, MAX_MIX_ITEMS = 24 };
@@ -17,6 +18,12 @@ enum { INTERRUPT_COUNT = 4 * FLOW_ENDLESS_TRIPS, RECURSIVE_CALLS = 16 };
 enum { MIN_TASK_STACK_WORDS = 32 };
 
 static const double max_entries = 1e9;
+
+/* Of the calls of printf and its kin that the flow of firmware suggests. */
+static const double text_share = 0.01;
+
+/* Beside the stack of a task. */
+static const double main_stack_weight = 0.1;
 
 /* Items that a pointer may lead to, each with a weight. */
 struct mix {
@@ -35,8 +42,7 @@ struct guesser {
   struct placer *placer;
   struct inheritance *inheritances; /* by routine */
   struct mix escaped;
-  struct mix stacks;     /* empty unless the program has tasks */
-  GPtrArray *pointed_at; /* the routines whose address is taken, but for tasks */
+  struct mix stacks; /* empty unless the program has tasks */
 };
 
 /* A full mix loses its lightest item. */
@@ -214,11 +220,12 @@ static double noted_calls(const struct traced_routine *routine, const struct pla
   return count;
 }
 
-/* How often the step calls, in one call of its routine. The notes know best. */
+/* How often the step calls, in one call of its routine. The notes know more of loops. */
 static double call_frequency(const struct traced_routine *routine, const struct traced *step,
                              double scale) {
   double noted = noted_calls(routine, step->callee->item), traced = 0;
-  if (noted < 0 || routine->is_endless || step->is_on_error_path)
+  if (noted < 0 || routine->is_endless || step->is_on_error_path ||
+      (!routine->routine->loops->len && !routine->item->notes->is_steered))
     return scaled(step->frequency, scale) * step->taken_share;
   for (unsigned i = 0; i < routine->steps->len; i++) {
     const struct traced *other = step_at(routine, i);
@@ -268,9 +275,9 @@ static void guess_routine(struct guesser *guesser, const struct traced_routine *
       count_step_on_stacks(guesser, step, count, &mix);
     if (step->callee)
       call(guesser, routine, step->callee, entries * call_frequency(routine, step, scale), &mix);
-    if (step->op == ISA_CALA)
-      FOR_EACH (struct traced_routine, callee, guesser->pointed_at)
-        guesser->inheritances[callee->index].entries += count / guesser->pointed_at->len;
+    if (step->targets)
+      FOR_EACH (struct traced_routine, callee, step->targets)
+        guesser->inheritances[callee->index].entries += count / step->targets->len;
   }
   if (routine->item->notes)
     pass_addresses(guesser, routine, all_entries);
@@ -281,16 +288,14 @@ static struct flow *make_call_graph(const struct guesser *guesser) {
   struct flow *flow = flow_new(guesser->placer->routines->len + 1);
   FOR_EACH (struct traced_routine, routine, guesser->placer->routines) {
     flow_add_edge(flow, 0, routine->index + 1);
-    bool calls_indirectly = false;
     for (unsigned i = 0; i < routine->steps->len; i++) {
       const struct traced *step = step_at(routine, i);
-      calls_indirectly |= step->op == ISA_CALA;
       if (step->callee)
         flow_add_edge(flow, routine->index + 1, step->callee->index + 1);
+      if (step->targets)
+        FOR_EACH (struct traced_routine, callee, step->targets)
+          flow_add_edge(flow, routine->index + 1, callee->index + 1);
     }
-    for (unsigned i = 0; calls_indirectly && i < guesser->pointed_at->len; i++)
-      flow_add_edge(flow, routine->index + 1,
-                    ((struct traced_routine *)guesser->pointed_at->pdata[i])->index + 1);
   }
   flow_find_loops(flow);
   return flow;
@@ -305,6 +310,13 @@ static bool is_recursive(const struct flow *graph, const struct traced_routine *
   return false;
 }
 
+/* A program with ISRs or tasks works against the clock, and makes text only now and then. */
+static bool is_occasional_text(const struct guesser *guesser,
+                               const struct traced_routine *routine) {
+  return (guesser->stacks.count || guesser->placer->graph->has_op[ISA_CLRC_INTM]) &&
+         format_function_named(code_name(guesser->placer->graph, routine->routine->entry));
+}
+
 static double find_entries(const struct guesser *guesser, const struct flow *graph,
                            const struct traced_routine *routine) {
   const struct place_item *item = routine->item;
@@ -313,6 +325,8 @@ static double find_entries(const struct guesser *guesser, const struct flow *gra
   double entries = guesser->inheritances[routine->index].entries;
   if (routine->is_vector)
     return guesser->placer->graph->has_op[ISA_CLRC_INTM] ? INTERRUPT_COUNT : 0;
+  if (is_occasional_text(guesser, routine))
+    entries = MAX(MIN(entries, 1), entries * text_share);
   entries += routine->is_start || routine->is_address_taken;
   return MIN(entries * (is_recursive(graph, routine) ? RECURSIVE_CALLS : 1), max_entries);
 }
@@ -339,19 +353,16 @@ static bool looks_like_stack(const struct place_item *item) {
 static void find_task_stacks(struct guesser *guesser) {
   FOR_EACH (struct place_item, item, guesser->placer->items)
     if (looks_like_stack(item))
-      mix_add(&guesser->stacks, item, item->size_words);
-  mix_add(&guesser->stacks, guesser->placer->stack, MIN_TASK_STACK_WORDS);
+      mix_add(&guesser->stacks, item, 1);
+  mix_add(&guesser->stacks, guesser->placer->stack, main_stack_weight);
 }
 
 void guess_counts(struct placer *placer) {
   g_autofree struct inheritance *inheritances = g_new0(struct inheritance, placer->routines->len);
-  struct guesser guesser = {placer, inheritances, .pointed_at = arena_ptr_array(placer->arena)};
+  struct guesser guesser = {placer, .inheritances = inheritances};
   bool has_tasks = false;
-  FOR_EACH (struct traced_routine, routine, placer->routines) {
+  FOR_EACH (struct traced_routine, routine, placer->routines)
     has_tasks |= routine->is_task;
-    if (routine->is_address_taken && !routine->is_task)
-      g_ptr_array_add(guesser.pointed_at, routine);
-  }
   if (has_tasks)
     find_task_stacks(&guesser);
   find_escaped(&guesser);

@@ -109,6 +109,8 @@ static void read_note(const struct reader *reader, const struct note *note) {
     keep(arena, notes_of(arena, function)->passes, &call, sizeof call);
   else if (note->kind == NOTE_MEASURED || note->kind == NOTE_SOURCE || note->kind == NOTE_SHARE)
     read_measured_note(arena, function, note);
+  else if (note->kind == NOTE_WHOLE)
+    notes_of(arena, function)->stays_whole = true;
   else if (note->kind == NOTE_TIMED)
     item_hold_unless_pinned(function, "it has a delay, which would get shorter");
 }

@@ -83,7 +83,7 @@ static void hold_by_commands(struct placer *placer, struct place_item *item) {
   if (section->object == placer->link->own_object && item != placer->stack && item != placer->heap)
     item_hold(item, "start-up reads it");
   else if (section_is(section, DELAY_LINE_SECTION))
-    item_hold(item, "it is a delay line, and in DARAM already");
+    item_hold(item, "it is in DARAM already, as a delay line or beside one");
   else if (!has_movable_name(section))
     item_hold(item,
               section_is(section, ".cinit") ? "start-up reads it" : "it has a section of its own");

@@ -7,9 +7,9 @@
 #include "symbols.h"
 
 /* A loop without an exit that is this short waits for a reset or a debugger. */
-enum { MAX_HALT_WORDS = 4, USUAL_PASSES = 12, MAX_ERROR_STEPS = 16 };
+enum { MAX_HALT_WORDS = 4, USUAL_PASSES = 12, MAX_SHORT_STEPS = 16, NO_END = 1 << 20 };
 
-static const double error_frequency = 0.01;
+static const double error_frequency = 0.01, unlikely = 0.1; /* beside an ordinary way */
 
 static struct traced *step_at(const struct traced_routine *routine, unsigned number) {
   return &g_array_index(routine->steps, struct traced, number);
@@ -27,6 +27,20 @@ static bool find_item(const struct placer *placer, const struct operand *operand
   return !*item && operand->is_anywhere;
 }
 
+/* Those of the pointer's type, if there are any. */
+static GPtrArray *likely_targets(const struct placer *placer, const struct step_of_code *step) {
+  GPtrArray *all = arena_ptr_array(placer->arena), *typed = arena_ptr_array(placer->arena);
+  FOR_EACH (struct routine, callee, step->callees) {
+    struct traced_routine *traced = traced_of(placer, callee);
+    if (!traced || traced->is_task)
+      continue;
+    g_ptr_array_add(all, traced);
+    if (!pointer_has_other_type(placer->graph, step, callee))
+      g_ptr_array_add(typed, traced);
+  }
+  return typed->len ? typed : all;
+}
+
 static struct traced trace_step(const struct placer *placer, const struct step_of_code *step,
                                 const struct step_facts *facts) {
   enum isa_op op = step->instruction.op;
@@ -40,6 +54,8 @@ static struct traced trace_step(const struct placer *placer, const struct step_o
     traced.is_other_unknown = find_item(placer, &facts->other, &traced.other);
   if (step->callees && step->callees->len == 1 && !step->calls_through_pointer)
     traced.callee = traced_of(placer, step->callees->pdata[0]);
+  if (step->calls_through_pointer)
+    traced.targets = likely_targets(placer, step);
   return traced;
 }
 
@@ -57,27 +73,81 @@ static void find_trips(struct traced_routine *routine, struct flow *flow, const 
     step->taken_share = 1 - 1 / header->trips;
 }
 
-/* Whether a few steps without a choice lead from here to a call that does not return. */
-static bool is_dead_end(const struct step_of_code *step) {
-  for (unsigned i = 0; step && i < MAX_ERROR_STEPS; i++) {
-    const struct edge *edge = step->edges;
-    if (!edge || edge->next || edge->returns)
-      return false;
-    if (!edge->to)
-      return edge->calls;
-    step = edge->to;
-  }
+static bool calls(const struct block *block) {
+  for (unsigned i = 0; i < block->step_count; i++)
+    if (block->steps[i]->callees)
+      return true;
   return false;
 }
 
-/* One way of a choice ends the program, as a failed assertion does. The end of a loop is no error,
- * except in a task. */
-static bool is_error_edge(const struct traced_routine *routine, const struct edge *edge) {
+/* The most steps that lead from a block to an end of each kind, without a loop. NO_END if a way
+ * leads elsewhere. */
+struct distance {
+  unsigned to_halt;   /* a call that does not return, or a loop that does nothing */
+  unsigned to_return; /* without a call */
+};
+
+static bool is_halt(const struct block *block) {
+  const struct loop *loop = block->loop;
+  return loop && !loop->exits->len && loop->end == loop->first + 1 &&
+         block->step_count < MAX_HALT_WORDS && !calls(block);
+}
+
+static struct distance distance_by(const struct edge *edge, const struct distance *distances) {
+  if (edge->to)
+    return distances[edge->to->block->index];
+  return (struct distance){edge->calls && !edge->returns ? 0 : NO_END, edge->returns ? 0 : NO_END};
+}
+
+/* By block. The caller frees them. */
+static struct distance *find_distances(const struct routine *routine) {
+  struct distance *distances = g_new(struct distance, routine->blocks->len);
+  FOR_EACH_REVERSE (struct block, block, routine->blocks) {
+    struct distance most = {0, calls(block) ? NO_END : 0};
+    if (block->loop || !block_last(block)->edges)
+      most = (struct distance){is_halt(block) ? 0 : NO_END, NO_END};
+    for (const struct edge *edge = block_last(block)->edges; edge && !block->loop;
+         edge = edge->next) {
+      struct distance next = distance_by(edge, distances);
+      most =
+          (struct distance){MAX(most.to_halt, next.to_halt), MAX(most.to_return, next.to_return)};
+    }
+    distances[block->index] = (struct distance){MIN(most.to_halt + block->step_count, NO_END),
+                                                MIN(most.to_return + block->step_count, NO_END)};
+  }
+  return distances;
+}
+
+/* NULL unless the edge is one way of a choice. */
+static const struct edge *other_way(const struct edge *edge) {
   const struct edge *first = edge->from->edges, *other = edge == first ? first->next : first;
-  if (!other || !other->to || !is_dead_end(edge->to) || is_dead_end(other->to))
+  return other && other->to ? other : NULL;
+}
+
+/* One way of a choice ends the program, as a failed assertion does. But main may do all its work on
+ * the way to its end, and the end of a loop is no error, except in a task. */
+static bool is_error_edge(const struct traced_routine *routine, const struct edge *edge,
+                          const struct distance *distances) {
+  const struct edge *other = other_way(edge);
+  unsigned limit = routine->is_task || routine->routine->returns ? NO_END : MAX_SHORT_STEPS;
+  if (!other || distance_by(edge, distances).to_halt >= limit ||
+      distance_by(other, distances).to_halt < limit)
     return false;
   return routine->is_task || !other->is_taken ||
          other->to->at.offset_words > edge->from->at.offset_words;
+}
+
+/* One way returns at once, as after the check of an argument, and the other goes on to the work. */
+static bool is_early_return(const struct edge *edge, const struct distance *distances) {
+  const struct edge *other = other_way(edge);
+  return other && distance_by(edge, distances).to_return < MAX_SHORT_STEPS &&
+         distance_by(other, distances).to_return >= 2 * MAX_SHORT_STEPS;
+}
+
+/* A counter or a pointer is seldom zero. */
+static bool is_unlikely(const struct edge *edge, const struct distance *distances) {
+  return edge->from->instruction.op == ISA_BANZ ? !edge->is_taken
+                                                : is_early_return(edge, distances);
 }
 
 /* How often the branch is taken, by the profile that has steered the compiler; or NULL. */
@@ -88,16 +158,17 @@ static const double *noted_share(const struct traced *step) {
 }
 
 static void add_edges(const struct traced_routine *routine, struct flow *flow,
-                      const struct step_of_code *step) {
+                      const struct step_of_code *step, const struct distance *distances) {
   const double *share = noted_share(step_at(routine, step->index));
-  unsigned end = flow->node_count - 1; /* where a conditional return goes */
+  unsigned end = flow->node_count - 1; /* where a return goes */
   flow->nodes[step->index].has_known_weights = share;
   for (const struct edge *edge = step->edges; edge; edge = edge->next) {
+    unsigned to = edge->to ? edge->to->index : end;
     if (share)
-      flow_add_weighted_edge(flow, step->index, edge->to ? edge->to->index : end,
+      flow_add_weighted_edge(flow, step->index, to,
                              MAX(edge->is_taken ? *share : 1 - *share, G_MINFLOAT));
-    else if (edge->to && !is_error_edge(routine, edge))
-      flow_add_edge(flow, step->index, edge->to->index);
+    else if (!is_error_edge(routine, edge, distances))
+      flow_add_weighted_edge(flow, step->index, to, is_unlikely(edge, distances) ? unlikely : 0);
   }
 }
 
@@ -105,6 +176,7 @@ static void trace_routine(struct placer *placer, const struct context *context) 
   const GPtrArray *steps = context->routine->steps;
   struct traced_routine *routine = traced_of(placer, context->routine);
   struct flow *flow = flow_new(steps->len + 1);
+  g_autofree struct distance *distances = find_distances(context->routine);
   bool has_unknown_count = false;
   FOR_EACH (struct step_of_code, step, steps) {
     struct traced traced = trace_step(placer, step, &context->steps[step->index]);
@@ -114,7 +186,7 @@ static void trace_routine(struct placer *placer, const struct context *context) 
     traced.item->kind = traced.item->in_program ? ITEM_CODE : traced.item->kind;
     traced.taken_share = noted_share(&traced) ? *noted_share(&traced) : traced.taken_share;
     g_array_append_val(routine->steps, traced);
-    add_edges(routine, flow, step);
+    add_edges(routine, flow, step, distances);
   }
   flow_find_loops(flow);
   FOR_EACH (struct step_of_code, step, steps)

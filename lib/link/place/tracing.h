@@ -31,6 +31,7 @@ struct call_note {
 struct function_notes {
   double mean_frequency;
   GPtrArray *uses, *calls, *passes;
+  bool stays_whole;
   bool is_steered; /* by a profile, which the counts then come from */
   double entries;
   const GArray *branches;   /* the offsets of its conditional branches, if they can be told */
@@ -51,6 +52,7 @@ struct traced {
   bool is_data_unknown, is_other_unknown;
   bool is_on_error_path;
   struct traced_routine *callee; /* of a call, or of a jump to another function */
+  GPtrArray *targets; /* of a call through a pointer: the routines that it likely calls */
 };
 
 /* A routine of the flow graph, with its steps in the same order. */
