@@ -14,13 +14,16 @@ find_program(LIT NAMES lit.py lit REQUIRED
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
 
-# campaign(FAMILY COUNT): the first programs of one of campaign/'s generators.
+# campaign(FAMILY COUNT [OPTION...]): the first programs of one of campaign/'s generators.
 function(campaign family count)
-  add_test(NAME ${family} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/campaign/campaign.py ${family}
+  string(JOIN "" name ${family} ${ARGN})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/campaign/campaign.py ${family} ${ARGN}
     --count=${count} --bin=${PROJECT_BINARY_DIR}/bin --failures=${PROJECT_BINARY_DIR}/campaign)
-  set_tests_properties(${family} PROPERTIES LABELS long)
+  set_tests_properties(${name} PROPERTIES LABELS long)
 endfunction()
 campaign(csmith 100)
+campaign(csmith 18 --profiles)
+campaign(csmith 4 --profiles --budgets)
 campaign(arithmetic 27)
 campaign(loops 36)
 campaign(calls 9)

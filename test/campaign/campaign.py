@@ -22,12 +22,11 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 from reduce import reduce
-from toolchain import ToolError, Toolchain, Unusable
+from steering import Steering, steer
+from toolchain import SETTINGS, ToolError, Toolchain, Unusable
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
-# An odd number, since Csmith's odd and even seeds differ in kind.
-SETTINGS = ["-O0"] + [f"-O{level} {goal}" for level in "1234" for goal in ("-Otime", "-Ospace")]
 # Each program gets one option of each row.
 VARIATIONS = [
     ["", "", "", "", "--max-repeat=0", "--max-repeat=5"],
@@ -59,6 +58,8 @@ def parse_arguments():
     option("--setting", action="append", metavar="OPTIONS",
            help="a level and goal for the seeds to take turns at; may be repeated (all nine)")
     option("--every-setting", action="store_true", help="run each program at every setting")
+    option("--profiles", action="store_true", help="build with a profile that is right, wrong or stale")
+    option("--budgets", action="store_true", help="build with --fit and a random budget that can be met")
     option("--cc", default="", metavar="OPTIONS", help="more for c2xx-cc, as in --cc='-g --legacy'")
     option("--sim", default="--check=all", metavar="OPTIONS", help="for c2xx-sim (--check=all)")
     option("--cache", type=Path, metavar="DIR", help="keep Csmith's programs and results there")
@@ -79,12 +80,18 @@ def toolchains(args, seed):
         yield Toolchain(str(args.bin.resolve()), shlex.split(" ".join(options)), shlex.split(args.sim))
 
 
+def steering_of(args, seed):
+    cache = str(args.cache.resolve()) if args.cache else ""
+    return Steering(args.family, seed, cache, args.profiles, args.budgets)
+
+
 def try_seed(args, seed):
-    """Why the seed is skipped; or [] if it passes; or [program, toolchain, failure]."""
+    """Why the seed is skipped; or [] if it passes; or [program, toolchain, failure], unsteered."""
     try:
         program = importlib.import_module(args.family).make(seed, args.cache)
         for toolchain in toolchains(args, seed):
-            if failure := toolchain.failure(program):
+            steered, steered_program = steer(steering_of(args, seed), toolchain, program)
+            if failure := steered.failure(steered_program):
                 return [program, toolchain, failure]
     except Unusable as reason:
         return str(reason)
@@ -103,21 +110,25 @@ def results(args):
             yield seed, future.result()
 
 
-def save(folder, program, toolchain):
+def save(folder, steering, program, toolchain):
+    """Returns the options of the compiler."""
+    toolchain, program = steer(steering, toolchain, program)
     folder.mkdir(parents=True, exist_ok=True)
     program.save(folder)
     (folder / "expected").write_text(program.output)
     commands = " &&\n".join(shlex.join(command) for command in toolchain.commands(program))
     (folder / "run.sh").write_text(f'cd "$(dirname "$0")" &&\n{commands} | diff - expected\n')
+    return shlex.join(toolchain.cc_options)
 
 
 def report(args, seed, program, toolchain, failure):
-    folder = args.failures / f"{args.family}-{seed}"
-    save(folder, program, toolchain)
-    print(f"{folder}: {shlex.join(toolchain.cc_options)}: {': '.join(failure)}", flush=True)
+    folder, steering = args.failures / f"{args.family}-{seed}", steering_of(args, seed)
+    options = save(folder, steering, program, toolchain)
+    print(f"{folder}: {options}: {': '.join(failure)}", flush=True)
     family = importlib.import_module(args.family)
     if args.reduce and hasattr(family, "reducible_texts"):
-        save(folder / "reduced", reduce(family, program, toolchain, failure, args.jobs), toolchain)
+        reduced = reduce(steering, program, toolchain, failure, args.jobs)
+        save(folder / "reduced", steering, reduced, toolchain)
         print(f"{folder / 'reduced'}: the same, reduced", flush=True)
 
 

@@ -14,8 +14,8 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 import csmith
-from campaign import BUILD, SETTINGS
-from toolchain import Unusable
+from campaign import BUILD
+from toolchain import SETTINGS, Unusable
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = [f"-I{ROOT / name}" for name in ("benchmarks/harness", "benchmarks/control", "runtime")]

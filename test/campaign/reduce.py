@@ -12,15 +12,17 @@ import sys
 import tempfile
 from pathlib import Path
 
+from steering import Steering, steer
 from toolchain import ToolError, Toolchain, Unusable
 
 # These try each run of so many tokens. They take most of the time, and next to none is valid C.
 SLOW_PASSES = [*(f"ClexPass::rm-toks-{count}" for count in range(3, 17)), "ClexPass::rm-tok-pattern-4"]
 
 
-def reduce(family, program, toolchain, failure, jobs):
+def reduce(steering, program, toolchain, failure, jobs):
     """Returns the smallest Program that C-Vise finds."""
-    job = json.dumps([family.__name__, toolchain, failure.kind])
+    family = importlib.import_module(steering.family)
+    job = json.dumps([steering, toolchain, failure.kind])
     start = next((text for text in family.reducible_texts(program) if still_fails(job, text)), None)
     if not start:
         raise ToolError("the failure does not come again in a text that can be reduced")
@@ -39,10 +41,12 @@ def reduce(family, program, toolchain, failure, jobs):
 
 
 def still_fails(job, text):
-    family, toolchain, kind = json.loads(job)
+    steering, toolchain, kind = json.loads(job)
+    steering = Steering(*steering)
     try:
-        program = importlib.import_module(family).from_text(text)
-        failure = Toolchain(*toolchain).failure(program)
+        program = importlib.import_module(steering.family).from_text(text)
+        toolchain, program = steer(steering, Toolchain(*toolchain), program)
+        failure = toolchain.failure(program)
     except Unusable:
         return False
     return failure is not None and failure.kind == kind
