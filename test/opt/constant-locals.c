@@ -3,7 +3,7 @@
 // RUN: FileCheck %s < %t.map
 // CHECK: 0000000f {{.*}}(.bss:constant_locals)
 // Not if RAM is short, nor if start-up does not apply the records.
-// RUN: echo 'MEMORY { PAGE 0: P: o=0, l=4000h PAGE 1: S: o=200h, l=100h D: o=300h, l=50h }' > %t.cmd
+// RUN: echo 'MEMORY { PAGE 0: P: o=44h, l=4000h PAGE 1: S: o=200h, l=100h D: o=300h, l=50h }' > %t.cmd
 // RUN: echo 'SECTIONS { .text > P PAGE 0 .stack > S PAGE 1 .bss > D PAGE 1 } -stack 100h' >> %t.cmd
 // RUN: c2xx-cc -w -O4 -Ospace -DBALLAST=12 %s %t.cmd -o %t.out --map=%t.map && c2xx-sim %t.out
 // RUN: not grep '0000000f .*constant_locals' %t.map

@@ -4,7 +4,7 @@
 // DEFINE: %{setting} =
 // DEFINE: %{cc} = c2xx-cc -w %{setting} %s
 // DEFINE: %{times} = c2xx-sim a.out --watchdog=off
-// DEFINE: %{check} = %{cc} -DWAITS=0 && %{times} --profile=cold.prof > /dev/null && \
+// DEFINE: %{check} = %{cc} && %{times} --profile=cold.prof > /dev/null && \
 // DEFINE:   %{cc} -DWAITS=1 && %{times} --profile=hot.prof > plain && FileCheck %s < plain && \
 // DEFINE:   %{cc} -DWAITS=1 --profile-use=hot.prof && %{times} | diff plain - && \
 // DEFINE:   %{cc} -DWAITS=1 --profile-use=cold.prof && %{times} | diff plain -
@@ -19,6 +19,10 @@
 // CHECK-COUNT-7: {{^[1-9][0-9]*$}}
 #include <lf2407a.h>
 #include <stdio.h>
+
+#ifndef WAITS
+#define WAITS 0
+#endif
 
 enum { TURNS = 400 };
 

@@ -15,9 +15,8 @@ static bool is_harmless(const struct insn *insn) {
   const struct operand *operand = &insn->operand;
   uint32_t effects = insn_writes(insn) & ~(ISA_RES_ACC | ISA_RES_C | ISA_RES_OV | ISA_RES_NAMED_AR |
                                            ISA_RES_CURRENT_AR | ISA_RES_ARP);
-  if ((insn->op >= ISA_OP_COUNT && insn->op > PSEUDO_STORE_LONG) || insn->is_fixed ||
-      insn->saturates || insn->destination.kind || operand->volatile_order ||
-      insn_reads(insn) & ISA_RES_PROGRAM)
+  if (insn->op > PSEUDO_STORE_LONG || insn->is_fixed || insn->saturates || insn->destination.kind ||
+      operand->volatile_order || insn_reads(insn) & ISA_RES_PROGRAM)
     return false;
   if (is_temporary(operand))
     return !(effects & ~ISA_RES_MEM) && insn->op != ISA_DMOV;
