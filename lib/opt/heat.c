@@ -73,6 +73,10 @@ static struct function_heat *find(const struct heat *heat, LLVMValueRef function
   return function ? g_hash_table_lookup(heat->functions, function) : NULL;
 }
 
+bool heat_is_measured(const struct heat *heat) {
+  return heat->guess != NULL;
+}
+
 double heat_of(const struct heat *heat, LLVMValueRef instruction) {
   const struct function_heat *it = find(heat, function_of(instruction));
   const struct function_heat *callee = find(heat, callee_of(instruction));

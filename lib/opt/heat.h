@@ -6,6 +6,7 @@
 
 /* It holds until blocks or functions are added. */
 struct heat *find_heat(struct arena *arena, LLVMModuleRef module, bool is_whole_program);
+bool heat_is_measured(const struct heat *heat);
 /* The instructions that are worth spending to save one each time that this one runs. */
 double heat_of(const struct heat *heat, LLVMValueRef instruction);
 /* The mean over its instructions, where a call counts for all that it runs. */

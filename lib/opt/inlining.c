@@ -28,6 +28,8 @@ enum {
   THRESHOLD_PER_HEAT = 12 * COST_PER_INSTRUCTION,
   MAX_THRESHOLD = 500,
   REPEATED_HEAT = 2,
+  /* A call that a profile finds this hot is worth more than the freedom to place its callee. */
+  MEASURED_HOT = 5,
 };
 
 /* The keyword `inline` asks for at least this, for time. */
@@ -76,7 +78,11 @@ static bool is_too_much(const struct summary *outer, const struct summary *inner
          (inner->size > SMALL_SIZE && outer->size + inner->size > MAX_CALLER_SIZE);
 }
 
-static bool is_worth_placing(const struct summary *callee, double heat) {
+static bool is_worth_placing(const struct planner *planner, LLVMValueRef call) {
+  const struct summary *callee = summary_of(planner, callee_of(call));
+  double heat = heat_of(planner->heat, call);
+  if (heat_is_measured(planner->heat) && heat >= MEASURED_HOT)
+    return false;
   return callee->work >= LONG_WORK || callee->size > LARGE_SIZE ||
          (callee->size > SMALL_SIZE && (callee->has_loop || heat < REPEATED_HEAT));
 }
@@ -95,7 +101,7 @@ static bool is_forbidden(const struct planner *planner, LLVMValueRef call) {
   return ir_has_flag(callee, "noinline") || must_stay_apart(caller, callee) ||
          is_too_much(summary_of(planner, caller), inner) ||
          (is_for_time(caller) && !ir_has_flag(callee, "inlinehint") &&
-          !is_loop_body(planner, call) && is_worth_placing(inner, heat_of(planner->heat, call)));
+          !is_loop_body(planner, call) && is_worth_placing(planner, call));
 }
 
 /* If every call is expanded, the function itself goes, and each call has its share of that gain.

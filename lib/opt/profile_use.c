@@ -2,6 +2,7 @@
  *
  * From there on, estimate_blocks.c and heat.c give measured figures to whoever asks, and guess only
  * at the branches that the profile has missed. */
+#include "balance.h"
 #include "branch_sites.h"
 #include "heat.h"
 #include "passes.h"
@@ -97,13 +98,10 @@ static bool read_counts(const struct source_counts *function, LLVMValueRef branc
   return counted_ways >= 2;
 }
 
-/* Returns how often the branch ran, or a negative number if that is not known. */
+/* Returns how often the branch ran. */
 static double weigh_branch(const struct source_counts *function, const struct loops *loops,
-                           LLVMValueRef branch) {
+                           LLVMValueRef branch, double *counts) {
   unsigned ways = ir_way_count(branch);
-  g_autofree double *counts = g_new(double, ways);
-  if (!read_counts(function, branch, counts))
-    return SOURCE_NOT_COUNTED;
   double runs = 0;
   for (unsigned way = 0; way < ways; way++)
     runs += counts[way];
@@ -118,25 +116,41 @@ static double weigh_branch(const struct source_counts *function, const struct lo
   return runs;
 }
 
+/* Maps each branch that was counted to the runs of its ways. */
+static GHashTable *count_branches(struct arena *arena, const struct source_counts *counts,
+                                  LLVMValueRef function) {
+  GHashTable *table = arena_table(arena, NULL, NULL);
+  IR_FOR_CODE (branch, function) {
+    double *runs =
+        ir_way_count(branch) > 1 ? ARENA_ARRAY(arena, double, ir_way_count(branch)) : NULL;
+    if (runs && read_counts(counts, branch, runs))
+      g_hash_table_insert(table, branch, runs);
+  }
+  balance_counts(arena, function, source_count(counts, SOURCE_CALLS), table);
+  return table;
+}
+
 /* Calls that were inlined have not been counted, but the branches in them have. */
 void weigh_branches(const struct profile_use *use, LLVMValueRef function) {
   const struct source_counts *counts = counts_of(use, function);
-  if (!counts)
+  if (!counts || has_delay(function))
     return;
   struct arena *arena = arena_new();
   const struct loops *loops = find_loops(arena, function);
-  GArray *runs = arena_array(arena, sizeof(double));
-  bool keeps_guesses = has_delay(function);
-  IR_FOR_CODE (branch, function)
-    if (ir_way_count(branch) > 1 && !keeps_guesses)
-      g_array_append_vals(runs, &(double){weigh_branch(counts, loops, branch)}, 1);
-  struct block_estimate blocks = estimate_blocks(function);
-  const double *next = (const double *)runs->data;
+  GHashTable *table = count_branches(arena, counts, function);
+  LLVMValueRef busiest = NULL;
+  double most_runs = SOURCE_NOT_COUNTED;
   IR_FOR_CODE (branch, function) {
-    double count = ir_way_count(branch) > 1 && !keeps_guesses ? *next++ : SOURCE_NOT_COUNTED;
-    infer_calls(use, function, count, estimate_frequency(&blocks, branch));
+    double *ways = g_hash_table_lookup(table, branch);
+    double runs = ways ? weigh_branch(counts, loops, branch, ways) : SOURCE_NOT_COUNTED;
+    busiest = runs > most_runs ? branch : busiest;
+    most_runs = MAX(most_runs, runs);
   }
-  estimate_blocks_clear(&blocks);
+  if (busiest) {
+    struct block_estimate blocks = estimate_blocks(function);
+    infer_calls(use, function, most_runs, estimate_frequency(&blocks, busiest));
+    estimate_blocks_clear(&blocks);
+  }
   arena_free(arena);
 }
 

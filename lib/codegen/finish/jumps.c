@@ -16,14 +16,15 @@ static struct block *block_after(const struct function *fn, const struct block *
   return fn->blocks->pdata[block->index + 1];
 }
 
-static bool can_be_copied(const struct block *block) {
+static bool can_be_copied(const struct function *fn, const struct block *block) {
   if (block->most_runs) /* it has to stay in its loop */
     return false;
   FOR_LIST (struct insn, insn, block->first) {
     if (insn->op == PSEUDO_ASM || insn->cases)
       return false;
   }
-  return block->first && !block->is_dead_end && block_words(block) <= MAX_COPIED_WORDS;
+  return block->first && !block->is_dead_end &&
+         (fn->heat || block_words(block) <= MAX_COPIED_WORDS);
 }
 
 /* The share of the runs of `block` that go on to the block behind it. */
@@ -72,14 +73,14 @@ static void append_copy(struct function *fn, struct block *block, const struct b
 static bool replace_jump(struct function *fn, struct block *block, double *share) {
   struct insn *jump = block->last;
   const struct block *target = jump && jump->op == ISA_B ? jump->target : NULL;
-  if (!target || target == block || !can_be_copied(target))
+  if (!target || target == block || !can_be_copied(fn, target))
     return false;
   bool keeps_step = jump->operand.kind != OPERAND_ANY_REGISTER || jump->next_arp != NO_REGISTER;
   double staying = share_falling_through(fn, target), jump_words = op_words(ISA_B);
   double words = block_words(target) + keeps_step - (falls_through(target) ? 0 : jump_words);
   double cycles = (keeps_step - op_cycles(ISA_B) * (1 - staying)) * *share;
   /* Estimates of frequency are rough, and words are sure. */
-  if (code_cost(fn, block, words * 2, cycles) >= 0)
+  if (code_cost(fn, block, words * (fn->heat ? 1 : 2), cycles) >= 0)
     return false;
   jump->op = ISA_MAR;
   jump->target = NULL;

@@ -4,8 +4,11 @@
  * unknown one in runs of 1, 2, 4 and 8 turns, each skipped unless its bit of the count is set. */
 #include "loop.h"
 
+#include <math.h>
+
 /* Sizes are in instructions, roughly. */
 enum { MAX_FACTOR = 16, MAX_STRIDING_FACTOR = 4, TOO_LARGE = 1000 };
+enum { MAX_MEASURED_FACTOR = 32, MAX_MEASURED_SIZE = 400 };
 
 struct unrolling {
   struct loop_job *job;
@@ -228,7 +231,7 @@ static void add_known_count(struct unrolling *u, unsigned turns, unsigned factor
     return;
   }
   unsigned best = factor;
-  for (unsigned other = factor; other > factor * 5 / 8; other--) {
+  for (unsigned other = factor; !u->b.fn->heat && other > factor * 5 / 8; other--) {
     if (other + turns % other < best + turns % best - best / 4)
       best = other;
   }
@@ -257,10 +260,55 @@ static bool has_variable_stride(const struct loop_job *job) {
   return false;
 }
 
+static bool can_stride_through(unsigned turns, unsigned factor) {
+  return turns % factor == 0 && turns / factor >= MIN_STRIDING_PASSES;
+}
+
+/* In words, as are the cycles at the loop's heat: what unrolling adds, and the BANZ that stay. */
+static double measured_cost(const struct loop_job *job, unsigned size, double turns,
+                            unsigned factor) {
+  enum { COUNTER_WORDS = 4, TEST_WORDS = 5, COUNT_WORDS = 6 };
+  double heat = job->fn->heat * job->loop->preheader->frequency;
+  double branch = heat * op_cycles(ISA_BANZ);
+  unsigned all = (unsigned)turns;
+  if (factor == 1)
+    return branch * turns;
+  if (job->last->op != OP_CONST)
+    return (2 * factor - 2) * size + branch * turns / factor +
+           (g_bit_storage(factor) * TEST_WORDS + COUNT_WORDS) * (1 + heat);
+  if (factor == all) /* constant addresses save about a cycle a turn, too */
+    return (double)(factor - 1) * size - COUNTER_WORDS - heat * turns;
+  unsigned passes = all / factor;
+  return passes < 2 ? HUGE_VAL : (factor - 1 + all % factor) * size + branch * passes;
+}
+
+/* With a profile: the factor of the least cost. */
+static unsigned choose_measured_factor(const struct loop_job *job, unsigned size) {
+  const struct loop *loop = job->loop;
+  bool is_known = job->last->op == OP_CONST, strides = has_variable_stride(job);
+  if (!is_known && loop->blocks->len > 1)
+    return 0;
+  double turns =
+      is_known ? job->last->value + 1 : loop->header->frequency / loop->preheader->frequency;
+  unsigned best = 1, limit = MIN(MAX_MEASURED_FACTOR, MAX_MEASURED_SIZE / size);
+  for (unsigned factor = 2; factor <= limit && factor <= turns; factor += is_known ? 1 : factor) {
+    bool can_stride =
+        is_known ? can_stride_through((unsigned)turns, factor) : factor <= MAX_STRIDING_FACTOR;
+    if ((!strides || can_stride) &&
+        measured_cost(job, size, turns, factor) < measured_cost(job, size, turns, best))
+      best = factor;
+  }
+  return best;
+}
+
 /* How many turns make a pass. Straight code may be twice as long, as it needs no counter. */
 static unsigned choose_factor(const struct loop_job *job) {
   unsigned size = body_size(job), budget = job->fn->module->options->unrolled_size;
-  if (job->fn->prefers_size || job->fn->is_lean || !size || size > budget)
+  if (job->fn->prefers_size || job->fn->is_lean || !size || !budget)
+    return 0;
+  if (job->fn->heat)
+    return choose_measured_factor(job, size);
+  if (size > budget)
     return 0;
   unsigned factor = MIN(MAX_FACTOR, 1u << (g_bit_storage(budget / size) - 1));
   bool strides = has_variable_stride(job);
@@ -271,7 +319,7 @@ static unsigned choose_factor(const struct loop_job *job) {
     return strides ? MIN(factor, MAX_STRIDING_FACTOR) : factor;
   unsigned turns = job->last->value + 1;
   if (strides) {
-    while (factor && (turns % factor || turns / factor < MIN_STRIDING_PASSES))
+    while (factor && !can_stride_through(turns, factor))
       factor--;
     return factor;
   }
