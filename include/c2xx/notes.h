@@ -22,6 +22,7 @@ enum note_kind {
   NOTE_BOUND,      /* it may hold a copy of its global `subject`, or count on what that does */
   NOTE_TIMED,      /* the function `subject` has a delay, whose time must not change */
   NOTE_WHOLE,      /* it has an asm() that may count on its words lying in a row */
+  NOTE_VARIADIC,   /* other objects can pass it variable arguments */
   NOTE_TYPE,       /* the function `subject` has parameters of the sizes in `object` */
   NOTE_CALLS_TYPE, /* it calls one that has those through a pointer */
   NOTE_CALLS_ONLY, /* its calls through pointers reach `callee`, and no function without such a note

@@ -50,8 +50,9 @@ enum strength {
 struct symbol {
   const char *name;
   enum strength strength;
-  struct object *object;         /* that defines it; NULL if the commands or the linker do */
-  bool is_wanted;                /* by a reference that counts: kept, and not weak */
+  struct object *object; /* that defines it; NULL if the commands or the linker do */
+  bool is_wanted;        /* by a reference that counts: kept, and not weak */
+  bool is_variadic, is_used_by_assembly;
   bool is_load_label;            /* follows its section's load address */
   struct input_section *section; /* if NULL, `value` is absolute */
   int32_t value;                 /* else it is the offset in the section */

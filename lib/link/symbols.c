@@ -57,9 +57,10 @@ void symbol_define(struct link *link, const struct symbol *definition) {
                symbol->object ? symbol->object->name : "a command file");
   if (definition->strength <= symbol->strength)
     return;
-  bool is_wanted = symbol->is_wanted;
+  struct symbol uses = *symbol;
   *symbol = *definition;
-  symbol->is_wanted = is_wanted;
+  symbol->is_wanted = uses.is_wanted;
+  symbol->is_used_by_assembly = uses.is_used_by_assembly;
 }
 
 int32_t symbol_value(const struct symbol *symbol) {

@@ -90,6 +90,9 @@ static void describe_symbol(GString *notes, LLVMValueRef symbol) {
     note_write(notes, &(struct note){NOTE_TIMED, .subject = name});
   if (LLVMIsAFunction(symbol) && must_stay_whole(symbol))
     note_write(notes, &(struct note){NOTE_WHOLE, .subject = name});
+  if (LLVMIsAFunction(symbol) && !LLVMIsDeclaration(symbol) && !is_local(symbol) &&
+      LLVMIsFunctionVarArg(LLVMGlobalGetValueType(symbol)))
+    note_write(notes, &(struct note){NOTE_VARIADIC, .subject = name});
   if (LLVMIsAGlobalVariable(symbol) && is_foreign_long(symbol))
     note_write(notes, &(struct note){NOTE_PAGE, name, .number = 2});
 }

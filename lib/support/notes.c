@@ -18,6 +18,7 @@ static const struct {
     [NOTE_BOUND] = {"bound", "s"},
     [NOTE_TIMED] = {"timed", "s"},
     [NOTE_WHOLE] = {"whole", "s"},
+    [NOTE_VARIADIC] = {"variadic", "s"},
     [NOTE_FUNCTION] = {"spm.function", "sc"},
     [NOTE_USE] = {"spm.use", "soca"},
     [NOTE_CALL] = {"spm.call", "sfc"},
