@@ -90,7 +90,8 @@ def findings(results: dict[Setting, Result]) -> Iterator[str]:
     yield f"Placement {verb} the load at -O2 -Otime: {before:.2f}% without, {after:.2f}% with."
     for setting in WHOLE_PROGRAM:
         gap = results[setting].load_percent - results[setting._replace(assembly=True)].load_percent
-        yield f"At -O4 on {setting.device}, C in place of assembly costs {gap:.2f} points of load."
+        effect = f"{'costs' if gap > 0 else 'saves'} {abs(gap):.2f} points of load"
+        yield f"At -O4 on {setting.device}, C in place of assembly {effect}."
 
 
 def timing(setting: Setting, result: Result) -> Iterator[str]:
