@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(c2xx VERSION 0.1.0 LANGUAGES C
+project(c2xx VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Optimizing C toolchain for TI TMS320C2xx/C24x controllers")
 
 option(C2XX_SANITIZE "Build the commands with AddressSanitizer and UBSan" OFF)
