@@ -27,6 +27,9 @@ def main():
     if "--no-profile" not in arguments:
         placement.append(f"--profile-use={prefix}.prof")
     before = cycles_of(prefix, [*build, "--spm=off"], f"{prefix}.prof")
+    # A profile changes the code too, which is not placement's saving.
+    if profiles := [option for option in placement if option.startswith("--profile-use")]:
+        before = cycles_of(prefix, [*build, *profiles, "--spm=off", "-w"], f"{prefix}.steered.prof")
     saved = before - cycles_of(prefix, build + placement, f"{prefix}.placed.prof")
     report = json.loads(Path(f"{prefix}.json").read_text())
     print("result:", "faster" if saved > 0 else "same" if saved == 0 else "slower")
