@@ -11,7 +11,25 @@
 
 enum { MAX_ARM_WORDS = 5, MAX_EMPTY_BLOCKS = 4 };
 
-static bool is_harmless(const struct insn *insn) {
+static bool may_be_volatile(const struct operand *operand, const struct symbol *symbol) {
+  if (!operand->volatile_order)
+    return false;
+  return operand->kind == OPERAND_DIRECT ? operand->symbol == symbol
+                                         : !operand->object || operand->object == symbol;
+}
+
+/* Such a variable may be a device's register, whatever its plain accesses say. */
+static bool has_volatile_access(const struct function *fn, const struct symbol *symbol) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, insn, block->first) {
+      if (may_be_volatile(&insn->operand, symbol) || may_be_volatile(&insn->destination, symbol))
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool is_harmless(const struct function *fn, const struct insn *insn) {
   const struct operand *operand = &insn->operand;
   uint32_t effects = insn_writes(insn) & ~(ISA_RES_ACC | ISA_RES_C | ISA_RES_OV | ISA_RES_NAMED_AR |
                                            ISA_RES_CURRENT_AR | ISA_RES_ARP);
@@ -20,17 +38,18 @@ static bool is_harmless(const struct insn *insn) {
     return false;
   if (is_temporary(operand))
     return !(effects & ~ISA_RES_MEM) && insn->op != ISA_DMOV;
-  return !effects && (!operand->kind || (operand->kind == OPERAND_DIRECT && operand->symbol));
+  return !effects && (!operand->kind || (operand->kind == OPERAND_DIRECT && operand->symbol &&
+                                         !has_volatile_access(fn, operand->symbol)));
 }
 
 /* Returns the registers and flags that it writes in `written`. */
-static bool may_precede(const struct liveness *live, const struct block *arm,
-                        const struct block *other, uint32_t *written) {
+static bool may_precede(const struct function *fn, const struct liveness *live,
+                        const struct block *arm, const struct block *other, uint32_t *written) {
   *written = 0;
   FOR_LIST (struct insn, insn, arm->first) {
-    if (!is_harmless(insn) || (insn_writes(insn) & ISA_RES_MEM &&
-                               is_live_at(live, &insn->operand, insn_access_words(insn),
-                                          live->blocks[other->index].start)))
+    if (!is_harmless(fn, insn) || (insn_writes(insn) & ISA_RES_MEM &&
+                                   is_live_at(live, &insn->operand, insn_access_words(insn),
+                                              live->blocks[other->index].start)))
       return false;
     *written |= machine_writes(insn);
   }
@@ -94,7 +113,7 @@ static bool speculate_arm(struct function *fn, const struct liveness *live, stru
   struct block *arm = successor(fork, index), *other = successor(fork, 1 - index);
   uint32_t written;
   if (!needs_jump(arm) || !other->first || block_words(arm) > MAX_ARM_WORDS ||
-      !may_precede(live, arm, other, &written))
+      !may_precede(fn, live, arm, other, &written))
     return false;
   uint32_t clash = written & insn_reads(fork->last) & (ISA_RES_ACC | ISA_RES_C);
   if (clash && (clash != ISA_RES_ACC || (written | fork->live_out) & ISA_RES_C ||
