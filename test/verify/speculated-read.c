@@ -1,7 +1,11 @@
 // A short arm may run before its branch, but not if it reads a word that is volatile elsewhere.
-// RUN: c2xx-cc -O1 -Ospace -S %s -o %t.asm --verify=- -DINDEX=0 | FileCheck %s
+// RUN: c2xx-cc -O1 -Ospace -S %s -o %t.asm --verify=- | FileCheck %s
 // RUN: c2xx-cc -O1 -Ospace -S %s -o %t.asm --verify=- -DINDEX=b | FileCheck %s
 // CHECK: "result": "{{proved|tested}}"
+#ifndef INDEX
+#define INDEX 0
+#endif
+
 int words[8];
 int work(int);
 
