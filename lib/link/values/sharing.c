@@ -38,6 +38,20 @@ static void mark_shared(struct section_use *uses, const struct routine *routine,
   }
 }
 
+/* Static frames come first in their section, and the variables that share their page follow. */
+static void find_frames(struct section_use *uses, const struct object *object) {
+  FOR_EACH (struct input_section, section, object->sections)
+    if (g_str_has_prefix(section->name, ".bss:frames$"))
+      uses[section->index].frame_words = section->size_words;
+  FOR_EACH (struct coff_symbol, symbol, object->coff->symbols) {
+    if (!coff_symbol_is_address(symbol) || g_str_has_prefix(symbol->name, "frames$"))
+      continue;
+    const struct input_section *section = object->sections->pdata[symbol->section->index];
+    unsigned *words = &uses[section->index].frame_words;
+    *words = MIN(*words, symbol->value - symbol->section->run_address);
+  }
+}
+
 /* One more entry follows those of the sections, for the words that lie in none. */
 struct section_use *sharing_find(struct graph *graph) {
   const struct link *link = graph->link;
@@ -55,12 +69,12 @@ struct section_use *sharing_find(struct graph *graph) {
   FOR_EACH (struct root, root, graph->roots)
     if (has_interrupts && root->kind != ROOT_MAIN && root->kind != ROOT_UNUSED)
       mark_shared(uses, root->walk->routine, is_seen);
-  /* The compiler gives a function a static frame only if nothing can enter it twice. */
   FOR_EACH (struct input_section, section, link->sections) {
     struct section_use *use = &uses[section->index];
-    use->is_shared = has_interrupts && (use->is_shared || use->is_taken) &&
-                     !g_str_has_prefix(section->name, ".bss:frames");
+    use->is_shared = has_interrupts && (use->is_shared || use->is_taken);
   }
+  FOR_EACH (struct object, object, link->objects)
+    find_frames(uses, object);
   uses[link->sections->len].is_shared = has_interrupts;
   return uses;
 }

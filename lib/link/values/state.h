@@ -62,6 +62,9 @@ struct state {
 struct section_use {
   bool is_taken;  /* an unknown pointer may lead into it */
   bool is_shared; /* an interrupt or another task may change it */
+  /* The first words are not shared all the same: a function has a static frame only if nothing can
+   * enter it twice. */
+  unsigned frame_words;
 };
 
 struct machine {
