@@ -202,6 +202,8 @@ struct coff_symbol *coff_find_symbol(const struct coff_object *object, const cha
 bool coff_symbol_is_global(const struct coff_symbol *symbol);
 /* A function, variable or label in a section, as opposed to a section's name or a debug mark. */
 bool coff_symbol_is_address(const struct coff_symbol *symbol);
+/* From the start of its section. */
+unsigned coff_symbol_offset(const struct coff_symbol *symbol);
 /* Has words that a loader puts into memory. */
 bool coff_section_is_loaded(const struct coff_section *section);
 

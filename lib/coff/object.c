@@ -110,6 +110,10 @@ bool coff_symbol_is_address(const struct coff_symbol *symbol) {
          strcmp(symbol->name, COFF_ASSEMBLY_FUNCTION) != 0;
 }
 
+unsigned coff_symbol_offset(const struct coff_symbol *symbol) {
+  return symbol->value - symbol->section->run_address;
+}
+
 bool coff_symbol_is_function(const struct coff_symbol *symbol) {
   return symbol->place == COFF_IN_SECTION && symbol->storage_class != COFF_CLASS_PLACE &&
          coff_outer_derivation(symbol->type) == COFF_FUNCTION_OF;

@@ -159,7 +159,7 @@ static void index_labels(struct graph *graph, const struct object *object) {
     if (!coff_symbol_is_address(symbol))
       continue;
     struct position at = {object->sections->pdata[symbol->section->index],
-                          symbol->value - symbol->section->run_address};
+                          coff_symbol_offset(symbol)};
     if (code_is_at(at) &&
         (coff_symbol_is_global(symbol) || !g_hash_table_contains(graph->labels, position_key(at))))
       g_hash_table_insert(graph->labels, position_key(at), symbol);

@@ -30,7 +30,7 @@ void stated_read(struct graph *graph) {
           number_parse(symbol->name, 0, INT32_MAX, &count))
         state(graph,
               split_position((struct position){object->sections->pdata[symbol->section->index],
-                                               symbol->value - symbol->section->run_address}),
+                                               coff_symbol_offset(symbol)}),
               count);
     }
 }

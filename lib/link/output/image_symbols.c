@@ -26,8 +26,8 @@ static bool is_hidden(const struct link *link, const struct symbol *symbol) {
 }
 
 static struct position position_of(const struct object *object, const struct coff_symbol *coff) {
-  return split_position((struct position){object->sections->pdata[coff->section->index],
-                                          coff->value - coff->section->run_address});
+  return split_position(
+      (struct position){object->sections->pdata[coff->section->index], coff_symbol_offset(coff)});
 }
 
 static const struct destination *destination_of(const struct copier *copier,

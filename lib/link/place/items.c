@@ -134,8 +134,7 @@ static void add_parts(struct placer *placer, const struct object *object) {
     if (!coff_symbol_is_address(symbol))
       continue;
     struct place_item *item = item_of(placer, object->sections->pdata[symbol->section->index]);
-    struct part part = {c_name(placer->arena, symbol->name),
-                        symbol->value - symbol->section->run_address, 0, 0};
+    struct part part = {c_name(placer->arena, symbol->name), coff_symbol_offset(symbol), 0, 0};
     if (!item || item->name || part.offset_words >= item->size_words)
       continue;
     g_array_append_val(item->parts, part);

@@ -169,10 +169,10 @@ static struct cell *cell_for(struct machine *m, struct state *state, struct targ
                       : !is_ram || window->memory->size_words > MAX_RANGE_WORDS)
       return NULL;
     cell.is_volatile = m->is_volatile[cell.key];
-    cell.is_taken = !words.section || m->uses[words.section->index].is_taken;
     const struct section_use *use =
         &m->uses[words.section ? words.section->index : m->link->sections->len];
     bool is_in_frame = words.section && cell.key - span_of(words.section).start < use->frame_words;
+    cell.is_taken = !words.section || use->is_taken;
     cell.is_shared = use->is_shared && !is_in_frame;
     if (cell.is_shared && state->modes[MODE_INTM] != YES)
       return NULL;

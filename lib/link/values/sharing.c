@@ -48,7 +48,7 @@ static void find_frames(struct section_use *uses, const struct object *object) {
       continue;
     const struct input_section *section = object->sections->pdata[symbol->section->index];
     unsigned *words = &uses[section->index].frame_words;
-    *words = MIN(*words, symbol->value - symbol->section->run_address);
+    *words = MIN(*words, coff_symbol_offset(symbol));
   }
 }
 
@@ -98,7 +98,7 @@ static void mark_variables(const struct object *object, GHashTable *names, bool 
     const struct input_section *section = object->sections->pdata[symbol->section->index];
     const struct coff_symbol *next =
         symbol_index + 1 < symbols->len ? symbols->pdata[symbol_index + 1] : NULL;
-    unsigned start = symbol->value - symbol->section->run_address;
+    unsigned start = coff_symbol_offset(symbol);
     unsigned end = next && next->section == symbol->section
                        ? next->value - symbol->section->run_address
                        : section->size_words;

@@ -62,8 +62,7 @@ struct state {
 struct section_use {
   bool is_taken;  /* an unknown pointer may lead into it */
   bool is_shared; /* an interrupt or another task may change it */
-  /* The first words are not shared all the same: a function has a static frame only if nothing can
-   * enter it twice. */
+  /* Its leading static frames, which are never shared: nothing can enter their functions twice. */
   unsigned frame_words;
 };
 
