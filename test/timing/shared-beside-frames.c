@@ -2,10 +2,15 @@
 // The counters in those frames still bound their loops.
 // RUN: c2xx-cc -O4 --whole-program -S %s -o - | FileCheck %s --check-prefix=SECTION
 // RUN: c2xx-cc -O4 %s -o %t.out --timing-report=%t.txt && FileCheck %s < %t.txt
+// RUN: c2xx-cc -O4 -DLABELLED %s -o %t.out --timing-report=%t.txt && FileCheck %s < %t.txt
 // SECTION: _left .usect ".bss:frames$
 #include <c2xx.h>
 
+#ifdef LABELLED
+static volatile int left __asm__("left");
+#else
 static volatile int left;
+#endif
 volatile int port;
 
 interrupt void c_int2(void) {

@@ -172,7 +172,10 @@ static void define_variable(struct importer *im, LLVMValueRef global) {
   if (initialized)
     symbol->initialized_words = MIN(g_ascii_strtoull(initialized, NULL, 10), symbol->size_words);
   symbol->is_never_zeroed = metadata_string(im, global, IR_METADATA_NO_ZERO, 0);
-  symbol->is_alone = metadata_string(im, global, IR_METADATA_ALONE, 0);
+  /* The symbol table leaves out a static with an asm label such as "count", so the linker could not
+   * tell it from its neighbours. */
+  bool is_unlisted = !symbol->is_global && *symbol->name != '_';
+  symbol->is_alone = is_unlisted || metadata_string(im, global, IR_METADATA_ALONE, 0);
 }
 
 static void keep_used(struct importer *im, LLVMModuleRef source) {
