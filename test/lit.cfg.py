@@ -18,6 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
 run_all_levels = os.path.join(config.test_source_root, "run_all_levels.sh")
 if os.path.exists("/dev/pts/ptmx"):  # a bare chroot has no pseudo-terminals
     config.available_features.add("pty")
+config.available_features.add(f"llvm-{config.llvm_version}")
 if config.sanitize:
     # Sanitized commands are several times slower. A long test says "UNSUPPORTED: sanitizers".
     config.available_features.add("sanitizers")

@@ -15,6 +15,8 @@ static const struct pass {
 } passes[] = {
     {"import", .on_module = call_graph_order, .ensures = IN_SSA},
     /* On nodes in SSA form */
+    {"histories", .on_module = gather_histories, .needs = IN_SSA},
+    {"results", .on_module = choose_result_forms, .needs = IN_SSA},
     {"divisions", .on_module = survey_divisions, .needs = IN_SSA},
     {"block-moves", lower_block_operations, .needs = IN_SSA},
     {"tables", tabulate_switches, .needs = IN_SSA},
@@ -32,6 +34,7 @@ static const struct pass {
     {"hoist", hoist_to_operands, .needs = IS_LOWERED},
     {"lifetimes", end_old_values, .needs = IS_LOWERED},
     {"shape", shape_operands, .needs = IS_LOWERED},
+    {"neighbours", share_neighbour_sums, .needs = IS_LOWERED},
     {"far-offsets", share_far_offsets, .needs = IS_LOWERED},
     {"bases", share_bases, .needs = IS_LOWERED},
     {"late-steps", delay_steps, .needs = IS_LOWERED},
@@ -42,6 +45,7 @@ static const struct pass {
     /* On instructions with variables */
     {"select", select_instructions, .needs = IS_LOWERED | HAS_PASSED_ARGUMENTS,
      .ensures = IS_SELECTED, .ends = IS_LOWERED | HAS_PASSED_ARGUMENTS},
+    {"copies", drop_idle_copies, .needs = IS_SELECTED},
     {"combine", combine_instructions, .needs = IS_SELECTED},
     {"speculate", speculate_arms, .needs = IS_SELECTED},
     {"stored-constants", find_stored_constants, .needs = IS_SELECTED},
@@ -49,6 +53,7 @@ static const struct pass {
     /* On instructions with addresses */
     {"static-frames", .on_module = lay_out_static_frames, .needs = HAS_FRAME},
     {"pages", .on_module = lay_out_pages, .needs = HAS_FRAME},
+    {"wishes", .on_module = gather_wishes, .needs = HAS_FRAME},
     {"steps", place_steps, .needs = HAS_FRAME, .ensures = HAS_STEPS},
     {"modes", place_modes, .needs = HAS_STEPS, .ensures = HAS_MODES},
     {"known-acc", use_known_accumulator, .needs = HAS_MODES},

@@ -267,6 +267,7 @@ struct node *fold_numbers(struct function *fn, struct node *node);
 struct node *fold_halves(struct builder *b, struct node *node);
 struct node *fold_shift(struct builder *b, struct node *node);
 struct node *fold_comparison(struct builder *b, struct node *node);
+struct node *fold_unequal_bits(struct builder *b, struct node *x, struct node *y);
 struct node *fold_select(struct builder *b, struct node *node);
 
 /* ssa/facts.c */
@@ -299,5 +300,6 @@ const GPtrArray *pointees_of(struct node *address);
  * takes part in may then point anywhere. */
 void mark_measured(struct node *address);
 bool are_distinct_objects(struct node *a, struct node *b);
+bool is_next_word(struct node *address, struct node *next);
 
 #endif

@@ -10,6 +10,7 @@ void import_module(struct module *module, LLVMModuleRef source);
 /* ssa/ */
 void tidy_graph(struct function *fn);
 void simplify(struct function *fn);
+void gather_histories(struct module *module);
 void tabulate_switches(struct function *fn);
 void narrow(struct function *fn);
 void lower_block_operations(struct function *fn);
@@ -26,9 +27,11 @@ void optimize_loops(struct function *fn);
 void use_variable_strides(struct function *fn);
 
 /* shape/ */
+void choose_result_forms(struct module *module);
 void hoist_to_operands(struct function *fn);
 void end_old_values(struct function *fn);
 void shape_operands(struct function *fn);
+void share_neighbour_sums(struct function *fn);
 void share_far_offsets(struct function *fn);
 void share_bases(struct function *fn);
 void unshare_values(struct function *fn);
@@ -46,9 +49,11 @@ void build_frame(struct function *fn);
 /* place/ */
 void lay_out_static_frames(struct module *module);
 void lay_out_pages(struct module *module);
+void drop_idle_copies(struct function *fn);
 void combine_instructions(struct function *fn);
 void speculate_arms(struct function *fn);
 void place_steps(struct function *fn);
+void gather_wishes(struct module *module);
 void place_modes(struct function *fn);
 void find_stored_constants(struct function *fn);
 void pool_constants(struct module *module);

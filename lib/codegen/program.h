@@ -73,6 +73,9 @@ struct symbol {
   struct function *function;
   struct symbol *parent; /* an alias or part of that symbol, `parent_offset` words into it */
   int parent_offset;
+  GPtrArray *history;    /* the scalars that are its words after the first; or NULL */
+  struct symbol *newest; /* in whose `history` it is, as word number `age` */
+  unsigned age;
   struct page_block *block; /* or NULL, if it may lie across a page boundary */
   unsigned block_offset;
 };
@@ -214,6 +217,7 @@ struct function {
   struct variable *in_accumulator; /* the parameter of a private function that arrives in ACC */
   int64_t
       entry_modes[MODE_COUNT]; /* that a private function asks of its callers, or MODE_UNKNOWN */
+  GArray *wishes[MODE_COUNT];  /* of int64_t: what the code after each call of it needs; or NULL */
   unsigned call_count;         /* the places in the module that call it */
   uint8_t accumulator_form, result_form; /* of enum form */
   unsigned argument_words;

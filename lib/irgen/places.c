@@ -210,12 +210,26 @@ static bool has_volatile_member(struct place place) {
   return place.type && type_is_record(place.type) && place.type->tag->has_volatile_member;
 }
 
+static struct place second_half(struct generator *gen, struct place place) {
+  LLVMValueRef words = index_constant(gen, 2);
+  place.address = LLVMBuildGEP2(gen->builder, gen->word, place.address, &words, 1, "");
+  return place;
+}
+
 void emit_copy(struct generator *gen, struct place to, struct place from, unsigned size_words) {
   if (size_words == 0)
     return;
+  bool is_plain = to.access == ACCESS_PLAIN && from.access == ACCESS_PLAIN;
+  /* LLVM would make one load of four words and one store, and all would pass through the frame. */
+  if (size_words == 4 && is_plain && !has_volatile_member(to) && !LLVMIsAAllocaInst(to.address) &&
+      !LLVMIsAAllocaInst(from.address)) {
+    emit_copy(gen, to, from, 2);
+    emit_copy(gen, second_half(gen, to), second_half(gen, from), 2);
+    return;
+  }
   LLVMValueRef copy =
       LLVMBuildMemCpy(gen->builder, to.address, IR_BYTES_PER_WORD, from.address, IR_BYTES_PER_WORD,
                       index_constant(gen, size_words * IR_BYTES_PER_WORD));
-  if (to.access != ACCESS_PLAIN || from.access != ACCESS_PLAIN || has_volatile_member(to))
+  if (!is_plain || has_volatile_member(to))
     ir_make_move_volatile(copy);
 }

@@ -10,6 +10,7 @@
 enum {
   MAX_FLAT_TURNS = 64,
   MIN_FLAT_HEAT = 4,
+  MAX_MASK_LOOP_SIZE = 128,
   LOOP_SIZE = 3, /* the step, the test and the branch */
   /* In instructions: the branch, and more than that by constant indexes, shifts and tests. */
   GAIN_PER_ITERATION = 16,
@@ -81,7 +82,45 @@ static bool pays_to_unroll(struct arena *arena, const struct heat *heat, const s
   return (size - LOOP_SIZE) * trips <= size + iterations * GAIN_PER_ITERATION;
 }
 
+/* Whether a branch on `test` leaves the loop once `mask` is 0. */
+static bool ends_without_mask(LLVMValueRef test, LLVMValueRef mask, bool stays_if_true) {
+  LLVMValueRef left = LLVMGetOperand(test, 0), right = LLVMGetOperand(test, 1);
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+  if (opcode_of(left) == LLVMAnd && LLVMIsAConstantInt(right) && LLVMIsNull(right))
+    return (LLVMGetOperand(left, 0) == mask || LLVMGetOperand(left, 1) == mask) &&
+           predicate == (stays_if_true ? LLVMIntNE : LLVMIntEQ);
+  return stays_if_true &&
+         ((left == mask && predicate == LLVMIntUGT) || (right == mask && predicate == LLVMIntULT));
+}
+
+/* The most iterations of a loop like `while (x & mask) mask >>= 1` or `while (mask > x)`, from a
+ * constant mask; or 0. Unrolled so often, it has constants for masks, and no way back. */
+static unsigned most_mask_steps(const struct loop *loop) {
+  LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(loop->header));
+  LLVMValueRef test =
+      branch && LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+  if (loop->blocks->len != 1 || !test)
+    return 0;
+  IR_FOR_INSTRUCTIONS (phi, loop->header) {
+    LLVMValueRef start = LLVMIsAPHINode(phi) ? phi_input(loop, phi, false) : NULL;
+    LLVMValueRef next = start && LLVMIsAConstantInt(start) ? phi_input(loop, phi, true) : NULL;
+    if (!next || opcode_of(next) != LLVMLShr || LLVMGetOperand(next, 0) != phi ||
+        !LLVMIsAConstantInt(LLVMGetOperand(next, 1)) ||
+        !ends_without_mask(test, next, LLVMGetSuccessor(branch, 0) == loop->header))
+      continue;
+    uint64_t step = MAX(LLVMConstIntGetZExtValue(LLVMGetOperand(next, 1)), 1);
+    return (g_bit_storage(LLVMConstIntGetZExtValue(start)) + step - 1) / step;
+  }
+  return 0;
+}
+
 static void plan_for_time(struct arena *arena, const struct heat *heat, const struct loop *loop) {
+  unsigned steps = most_mask_steps(loop);
+  if (steps > 1 && steps * loop_instructions(arena, loop)->len <= MAX_MASK_LOOP_SIZE &&
+      heat_of(heat, first_after_phis(loop->header)) >= MIN_FLAT_HEAT) {
+    loop_set_unrolling(loop, steps);
+    return;
+  }
   if (is_idiom_loop(loop)
           ? heat_of(heat, first_after_phis(loop->header)) < MIN_FLAT_HEAT || !flatten(arena, loop)
           : loop_has_slow_part(loop) || !pays_to_unroll(arena, heat, loop))

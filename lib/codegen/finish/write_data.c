@@ -65,20 +65,23 @@ static void write_records(struct writer *w, const struct symbol *symbol) {
     g_string_append_c(w->out, '\n');
     write_words(w, symbol, first, next);
   }
+  for (unsigned i = 0; symbol->history && i < symbol->history->len; i++)
+    write_records(w, symbol->history->pdata[i]);
 }
 
 static void write_reservation(struct writer *w, const struct symbol *symbol, const char *section) {
   g_string_append_printf(w->out, "%s\t.usect\t", symbol->name);
   write_quoted(w->out, section);
-  g_string_append_printf(w->out, ",%u",
-                         symbol->holds_frames ? symbol->size_words
-                                              : MAX(symbol->size_words, !symbol->block));
+  unsigned words = symbol->history ? 1 : symbol->size_words;
+  g_string_append_printf(w->out, ",%u", symbol->holds_frames ? words : MAX(words, !symbol->block));
   if (symbol->block || symbol->alignment_words > 1)
     g_string_append_printf(w->out, ",%d", symbol->block != NULL);
   if (symbol->alignment_words > 1)
     g_string_append_printf(w->out, ",%u", symbol->alignment_words);
   g_string_append_c(w->out, '\n');
   write_debug_symbol(w, symbol);
+  for (unsigned i = 0; symbol->history && i < symbol->history->len; i++)
+    write_reservation(w, symbol->history->pdata[i], section);
 }
 
 static void write_variables(struct writer *w, struct symbol **members, unsigned count) {

@@ -52,7 +52,7 @@ void write_module(struct module *module, GString *out) {
   FOR_EACH (struct symbol, symbol, module->symbols) {
     bool is_data = symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_CONSTANT ||
                    symbol->kind == SYMBOL_PROGRAM;
-    if (is_data && symbol->is_defined && !symbol->parent)
+    if (is_data && symbol->is_defined && !symbol->parent && !symbol->newest)
       write_data(&w, symbol);
   }
   if (module->stack)

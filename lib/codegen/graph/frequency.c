@@ -1,6 +1,6 @@
 /* How often each block runs, by the model of c2xx/flow.h. Where opt has given no weights, this adds
  * what the back end has learned of trip counts and conditions. */
-#include "program.h"
+#include "node.h"
 
 #include "c2xx/flow.h"
 
@@ -90,12 +90,21 @@ void frequencies_estimate(struct function *fn) {
   flow_free(flow);
 }
 
+static bool only_gives_result(const struct block *block) {
+  const struct node *node = block->first_node;
+  while (node && node->op == OP_PHI)
+    node = node->next;
+  return node && node->op == OP_RETURN;
+}
+
 double cost_of_jump(const struct function *fn, const struct block *block) {
   if (block->predecessors->len != 1 || block->successors->len != 1)
     return 0;
   const struct block *from = predecessor(block, 0), *to = successor(block, 0);
   if (from->successors->len == 1 || to->predecessors->len == 1)
     return 0;
+  if (!fn->prefers_size && only_gives_result(to)) /* the jump will be a copy of the return */
+    return code_cost(fn, block, isa_forms[ISA_B].words, 0);
   double share = to->index <= block->index              ? 1
                  : loop_depth(to) > loop_depth(block)   ? 0
                  : loop_depth(from) > loop_depth(block) ? EXIT_JUMP_SHARE

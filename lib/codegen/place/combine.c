@@ -62,7 +62,7 @@ static void combine_square(struct insn *product) {
 static void combine_delay(struct function *fn, struct insn *push) {
   struct insn *pop = push->next;
   struct operand above = operand_plus(push->operand, 1);
-  bool is_move = push->op == ISA_PSHD || (push->op == ISA_LACL && pop && pop->op == ISA_SACL &&
+  bool is_move = push->op == ISA_PSHD || (loads_low_half(push) && pop && pop->op == ISA_SACL &&
                                           !pop->shift && !(pop->live_after & ISA_RES_ACC));
   if (!is_move || !operand_equal(&pop->operand, &above) || push->operand.volatile_order ||
       pop->operand.volatile_order)
@@ -71,6 +71,7 @@ static void combine_delay(struct function *fn, struct insn *push) {
       push->operand.kind == OPERAND_DIRECT ? push->operand.symbol : push->operand.object;
   if (claim_daram_for(fn->module, object, push->operand.pointees)) {
     push->op = ISA_DMOV;
+    push->sxm = NEED_NOTHING;
     insn_remove(pop);
   }
 }

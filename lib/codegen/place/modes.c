@@ -5,8 +5,11 @@
  *          its first SXM and DP to them, as they often have those already. */
 #include "place.h"
 
+#include <math.h>
+
 /* For size, each caller that lacks a mode would pay a word where the callee pays one. */
 enum { MAX_ASKED_CALLERS = 2 };
+enum { MAX_WISHES = 64, MAX_WISH_DISTANCE = 16 };
 
 static int64_t need_of(const struct insn *insn, enum mode mode) {
   const struct function *callee = insn_is_call(insn) ? known_function(insn->constant.symbol) : NULL;
@@ -89,6 +92,89 @@ static bool is_fixed_page(const struct module *module, int64_t page) {
   return !first || first->holds_frames;
 }
 
+static void add_wishes(struct function *fn, enum mode mode, const void *values, unsigned count) {
+  if (!fn->wishes[mode])
+    fn->wishes[mode] = arena_array(fn->arena, sizeof(int64_t));
+  g_array_append_vals(fn->wishes[mode], values, MIN(count, MAX_WISHES - fn->wishes[mode]->len));
+}
+
+/* Tells the callee of `call` what is needed next; at a return, that is what our own callers need.
+ */
+static void pass_wish(const struct function *fn, const struct insn *call, enum mode mode) {
+  struct function *callee = known_function(call->constant.symbol);
+  const struct block *block = call->block;
+  const struct insn *insn = call->op == ISA_B ? call : call->next;
+  for (unsigned steps = 0; callee && callee != fn && steps < MAX_WISH_DISTANCE; steps++) {
+    if (!insn && !block->successors->len)
+      return;
+    if (!insn) {
+      insn = (block = successor(block, 0))->first;
+      continue;
+    }
+    int64_t need = need_of(insn, mode);
+    if (need != MODE_UNKNOWN)
+      return add_wishes(callee, mode, &need, 1);
+    if ((insn == call || insn->op == ISA_RET) && fn->wishes[mode])
+      return add_wishes(callee, mode, fn->wishes[mode]->data, fn->wishes[mode]->len);
+    if (insn_is_call(insn) && !insn->is_helper)
+      return;
+    insn = insn->next;
+  }
+}
+
+void gather_wishes(struct module *module) {
+  FOR_EACH_REVERSE (struct function, fn, module->functions) {
+    FOR_EACH (struct block, block, fn->blocks) {
+      FOR_LIST (struct insn, insn, block->first) {
+        for (enum mode mode = 0; insn_is_call(insn) && mode < MODE_OVM; mode++)
+          pass_wish(fn, insn, mode);
+      }
+    }
+  }
+}
+
+static unsigned count_wishes(const GArray *wishes, int64_t value) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < wishes->len; i++)
+    count += g_array_index(wishes, int64_t, i) == value;
+  return count;
+}
+
+static bool returns(const struct block *block) {
+  return !block->successors->len && !block->is_dead_end;
+}
+
+static bool may_set_before(const struct insn *exit, enum mode mode) {
+  return exit && (exit->op == ISA_RET || exit->op == ISA_B) && effect_of(exit, mode) == MODE_KEPT &&
+         need_of(exit, mode) == MODE_UNKNOWN;
+}
+
+/* For size, a function sets before it returns what many of its callers would set afterwards.
+ * `lasts` has the state at the end of each block. Returns the state on return, which was `usual`.
+ */
+static int64_t grant_wish(struct function *fn, enum mode mode, int64_t *lasts, int64_t usual) {
+  const GArray *wishes = fn->wishes[mode];
+  int64_t best = usual;
+  for (unsigned i = 0; i < wishes->len; i++) {
+    int64_t wish = g_array_index(wishes, int64_t, i);
+    if (count_wishes(wishes, wish) > count_wishes(wishes, best) &&
+        (mode != MODE_DP || is_fixed_page(fn->module, wish)))
+      best = wish;
+  }
+  double gain = (double)count_wishes(wishes, best) - count_wishes(wishes, usual);
+  FOR_EACH (struct block, block, fn->blocks) {
+    if (returns(block) && lasts[block->index] != best)
+      gain -= may_set_before(block->last, mode) ? cost_of_adding(fn, block, 1, 0) : HUGE_VAL;
+  }
+  if (gain <= 0)
+    return usual;
+  FOR_EACH (struct block, block, fn->blocks) {
+    if (returns(block))
+      set_mode(cursor_before(fn, block->last), mode, &lasts[block->index], best);
+  }
+  return best;
+}
+
 static void place_mode(struct function *fn, enum mode mode) {
   g_autofree struct demand *demands = g_new(struct demand, fn->blocks->len);
   bool is_touched = false;
@@ -106,11 +192,15 @@ static void place_mode(struct function *fn, enum mode mode) {
   int64_t on_entry = mode == MODE_OVM ? 0 : fn->entry_modes[mode];
   g_autofree struct labels *labels =
       is_touched ? find_labels(fn, demands, on_entry, &(int64_t){MODE_UNKNOWN}) : NULL;
+  g_autofree int64_t *lasts = g_new(int64_t, fn->blocks->len);
   FOR_EACH (struct block, block, fn->blocks) {
     int64_t last = labels ? set_in_block(fn, block, mode, labels[block->index]) : MODE_KEPT;
-    if (!block->successors->len && !block->is_dead_end)
+    if (returns(block))
       on_return = on_return == MODE_KEPT || on_return == last ? last : MODE_UNKNOWN;
+    lasts[block->index] = last;
   }
+  if (on_return != MODE_KEPT && fn->wishes[mode] && fn->prefers_size && chooses_convention(fn))
+    on_return = grant_wish(fn, mode, lasts, on_return);
   fn->effects.modes[mode] = on_return;
 }
 

@@ -31,6 +31,11 @@ struct labels {
 struct labels *find_labels(const struct function *fn, const struct demand *demands,
                            int64_t on_entry, const int64_t *unknown);
 
+/* Whether it puts its operand, as it is, in the low half of ACC. */
+static inline bool loads_low_half(const struct insn *insn) {
+  return insn->op == ISA_LACL || (insn->op == ISA_LACC && !insn->shift);
+}
+
 /* pages.c: a number that two direct operands share only if they are sure to share a page. */
 int64_t page_of(const struct operand *direct);
 struct constant page_address(const struct module *module, int64_t page);

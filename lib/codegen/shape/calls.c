@@ -64,7 +64,8 @@ static bool is_tail_call(const struct function *fn, struct node *call) {
   if (exit->op != OP_RETURN || !forwards_arguments(fn, call))
     return false;
   bool has_our_form = exit->value == FORM_LONG || exit->value == FORM_LOW ||
-                      ((call->value & CALL_EXTENDS_ALIKE) && !private_callee(call));
+                      (private_callee(call) ? private_callee(call)->result_form == exit->value
+                                            : call->value & CALL_EXTENDS_ALIKE && !fn->is_private);
   return !exit->argument_count || (arg(exit, 0) == call && has_our_form);
 }
 

@@ -2,6 +2,8 @@
  * with the term that needs ACC, or is likely in it, and takes all others from memory or from P. */
 #include "passes.h"
 
+#include <string.h>
+
 enum { MAX_TERMS = 64 };
 
 enum rank { NEEDS_ACCUMULATOR, IN_VARIABLE, FROM_MEMORY, CONSTANT };
@@ -11,15 +13,17 @@ struct term {
   bool is_negative;
   enum rank rank;
   unsigned first_load; /* its position in the block, or 0 */
+  bool moves_up;       /* a product of a word that the block copies to the next address */
 };
 
 struct place {
   unsigned position, writes_before;
+  bool moves_up; /* of a load */
 };
 
 struct sum {
   struct block *block;
-  const struct place *places; /* by node */
+  struct place *places; /* by node */
   struct node *top;
   unsigned count;
   struct term terms[MAX_TERMS];
@@ -82,8 +86,8 @@ static void flatten(struct sum *sum, struct node *node, bool is_negative, bool i
   if (!is_top && !(is_sum(node) && is_inner(node, sum->block) &&
                    sum->places[node->id].writes_before == sum->places[sum->top->id].writes_before &&
                    sum->count + spare + 2 <= MAX_TERMS)) {
-    sum->terms[sum->count++] =
-        (struct term){node, is_negative, rank_of(node, sum->block), first_load(sum, node, 3)};
+    sum->terms[sum->count++] = (struct term){node, is_negative, rank_of(node, sum->block),
+                                             first_load(sum, node, 3), false};
     return;
   }
   flatten(sum, arg(node, 0), is_negative != (node->op == OP_NEG), false, spare + 1);
@@ -108,13 +112,49 @@ static bool starts_better(const struct term *a, const struct term *b) {
   return a->rank == IN_VARIABLE && a->node->id > b->node->id;
 }
 
+/* LTD moves a sample as it loads T, but only in place of an LTA. So the oldest samples come first,
+ * and two products of others before them. */
+static void order_for_delay_line(struct sum *sum) {
+  struct term *terms = sum->terms;
+  unsigned moving = 0;
+  for (struct term *term = terms; term < terms + sum->count; term++) {
+    struct node *product = term->node;
+    for (unsigned i = 0; product->op == OP_MULS && !term->moves_up && i < 2; i++) {
+      term->moves_up = sum->places[arg(product, i)->id].moves_up;
+      sum->places[arg(product, i)->id].moves_up = false; /* for the sums before this one */
+      if (term->moves_up && i) {
+        struct node *sample = arg(product, 1);
+        set_arg(product, 1, arg(product, 0));
+        set_arg(product, 0, sample);
+      }
+    }
+    moving += term->moves_up;
+  }
+  if (!moving)
+    return;
+  for (unsigned i = 0; i < sum->count / 2; i++) {
+    struct term early = terms[i];
+    terms[i] = terms[sum->count - 1 - i];
+    terms[sum->count - 1 - i] = early;
+  }
+  unsigned last = sum->count - 1;
+  while (last > 1 && terms[last].moves_up)
+    last--;
+  if (last > 1 && terms[1].moves_up) {
+    struct term other = terms[last];
+    memmove(terms + 1, terms, last * sizeof *terms);
+    terms[0] = other;
+  }
+}
+
 /* A sum is not carried past a write, which its loads may be unable to pass. */
-static void reorder(struct function *fn, struct node *top, const struct place *places) {
+static void reorder(struct function *fn, struct node *top, struct place *places) {
   struct sum sum = {.block = top->block, .places = places, .top = top};
   flatten(&sum, top, false, true, 0);
   if (sum.count < 3)
     return;
   g_qsort_with_data(sum.terms, (int)sum.count, sizeof *sum.terms, in_order_of_loads, NULL);
+  order_for_delay_line(&sum);
   struct term *first = sum.terms, *end = sum.terms + sum.count;
   for (struct term *term = sum.terms; term < end; term++)
     first = starts_better(term, first) ? term : first;
@@ -170,10 +210,31 @@ static void scale_addend(struct function *fn, struct node *node) {
   }
 }
 
+static bool copies_word_up(struct node *store) {
+  struct node *load = arg(store, 1);
+  return load->op == OP_LOAD && load->words == 1 && load->block == store->block &&
+         is_next_word(arg(load, 0), arg(store, 0));
+}
+
+/* A sample moves up before the new one takes its place. */
+static void move_up_first(struct function *fn, struct node *copy) {
+  struct node *store = copy->prev;
+  while (store && node_is_pure(store))
+    store = store->prev;
+  if (!store || store->op != OP_STORE || store->is_volatile || copy->is_volatile ||
+      arg(store, 1)->words != 1 || !is_next_word(arg(store, 0), arg(copy, 0)))
+    return;
+  struct builder b = builder_at(fn, copy->next);
+  node_move(store, &b);
+}
+
 void order_sums(struct function *fn) {
   FOR_EACH (struct block, block, fn->blocks) {
-    FOR_LIST (struct node, node, block->first_node)
+    FOR_LIST (struct node, node, block->first_node) {
+      if (node->op == OP_STORE && copies_word_up(node))
+        move_up_first(fn, node);
       scale_addend(fn, node);
+    }
   }
   unsigned first_new = fn->node_count;
   g_autofree struct place *places = g_new0(struct place, first_new);
@@ -182,6 +243,8 @@ void order_sums(struct function *fn) {
     FOR_LIST (struct node, node, block->first_node) {
       place.position++;
       places[node->id] = place;
+      if (node->op == OP_STORE && copies_word_up(node))
+        places[arg(node, 1)->id].moves_up = true;
       place.writes_before += has_trait(node, WRITES_MEMORY);
     }
     FOR_LIST_REVERSE (struct node, node, block->last_node) {

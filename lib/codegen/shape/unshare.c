@@ -16,6 +16,13 @@ static bool is_sum(const struct node *node) {
   return node->op == OP_ADD || node->op == OP_SUB;
 }
 
+/* To keep a word for a test takes less than to make a 0 or 1 of the test. */
+static bool is_seldom_a_number(struct node *test, const struct node *user) {
+  return arg(test, 0)->words == 1 && !arg(test, 1)->block && test->uses == 2 &&
+         test->block->last_node->op == OP_BRANCH && arg(test->block->last_node, 0) == test &&
+         user->block->frequency < test->block->frequency;
+}
+
 static bool is_free_to_repeat(struct node *node, struct node *user, unsigned index) {
   struct node *x = node->argument_count ? arg(node, 0) : NULL;
   switch (node->op) {
@@ -34,8 +41,8 @@ static bool is_free_to_repeat(struct node *node, struct node *user, unsigned ind
     return is_offset(node) && is_near(arg(node, 1)->value) && index == 0 &&
            (user->op == OP_LOAD || user->op == OP_STORE);
   default:
-    return has_trait(node, COMPARES) && user->op == OP_BRANCH &&
-           node->block->loop == user->block->loop;
+    return has_trait(node, COMPARES) && node->block->loop == user->block->loop &&
+           (user->op == OP_BRANCH || is_seldom_a_number(node, user));
   }
 }
 

@@ -88,6 +88,12 @@ static struct node *split_offset(struct node *address, int *offset) {
   return arg(address, 0);
 }
 
+bool is_next_word(struct node *address, struct node *next) {
+  int offset, next_offset;
+  return split_offset(address, &offset) == split_offset(next, &next_offset) &&
+         address->origin == next->origin && next_offset == offset + 1;
+}
+
 static bool may_overlap(struct node *a, unsigned a_words, struct node *b, unsigned b_words) {
   if (are_distinct_objects(a, b))
     return false;

@@ -167,6 +167,8 @@ static struct node *fold_merge(struct builder *b, enum op op, struct node *x, st
     return y;
   if (op == OP_XOR && is_number(y, 1) && has_trait(x, COMPARES))
     return build_not(b, x);
+  if (op == OP_XOR && has_trait(x, COMPARES) && has_trait(y, COMPARES))
+    return fold_unequal_bits(b, x, y);
   /* The adder has a shifter, and takes two words at once. */
   if (!(possible_ones(x) & possible_ones(y)) && (x->words == 2 || !fits_unsigned(x, 1)))
     return build2(b, OP_ADD, x, y);

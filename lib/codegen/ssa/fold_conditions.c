@@ -11,6 +11,70 @@ static struct node *truth(struct builder *b, enum op like, bool holds) {
   return constant_node(b->fn, 1, holds != is_inverted(like));
 }
 
+/* A truth value that is one bit of a word, or its inverse. */
+struct bit_test {
+  struct node *word;
+  unsigned bit;
+  bool is_inverse;
+};
+
+static bool read_bit_test(struct node *test, struct bit_test *out) {
+  if (!has_trait(test, COMPARES) || arg(test, 0)->words != 1)
+    return false;
+  struct node *x = arg(test, 0), *y = arg(test, 1);
+  enum op op = uninverted(test->op);
+  bool holds = !is_inverted(test->op);
+  if (op == OP_EQ && is_number(y, 0) && x->op == OP_AND && arg(x, 1)->op == OP_CONST &&
+      is_power_of_two(arg(x, 1)->value))
+    *out = (struct bit_test){arg(x, 0), __builtin_ctz(arg(x, 1)->value), holds};
+  else if (op == OP_LT && is_number(y, 0))
+    *out = (struct bit_test){x, WORD_BITS - 1, !holds};
+  else if (op == OP_ULT && y->op == OP_CONST && is_power_of_two(y->value) &&
+           unsigned_max(x) < 2 * y->value)
+    *out = (struct bit_test){x, __builtin_ctz(y->value), holds};
+  else if (op == OP_ULT && x->op == OP_CONST && is_power_of_two(x->value + 1) &&
+           unsigned_max(y) <= 2 * x->value + 1 && x->value < WORD_MASK)
+    *out = (struct bit_test){y, __builtin_ctz(x->value + 1), !holds};
+  else
+    return false;
+  return true;
+}
+
+/* Two bits are compared where the higher one lies, and neither becomes a 0 or 1. */
+struct node *fold_unequal_bits(struct builder *b, struct node *x, struct node *y) {
+  struct bit_test low, high;
+  if (!is_single_use(b->fn, x) || !is_single_use(b->fn, y) || !read_bit_test(x, &low) ||
+      !read_bit_test(y, &high))
+    return NULL;
+  if (low.bit > high.bit)
+    return fold_unequal_bits(b, y, x);
+  struct node *both =
+      build2(b, OP_XOR, build_k(b, OP_SHL, low.word, high.bit - low.bit), high.word);
+  return build_k(b, low.is_inverse == high.is_inverse ? OP_NE : OP_EQ,
+                 build_k(b, OP_AND, both, 1u << high.bit), 0);
+}
+
+/* Likewise two fields that are both shifted down to meet `mask`. */
+static struct node *fold_unequal_fields(struct builder *b, enum op op, struct node *both,
+                                        const struct node *mask) {
+  struct node *words[2];
+  unsigned counts[2];
+  for (unsigned i = 0; i < 2; i++) {
+    struct node *field = arg(both, i);
+    bool is_shifted = shifts_by_number(field, OP_SHR) && is_single_use(b->fn, field);
+    words[i] = is_shifted ? arg(field, 0) : field;
+    counts[i] = is_shifted ? arg(field, 1)->value % WORD_BITS : 0;
+  }
+  unsigned high = counts[1] > counts[0];
+  if (both->words != 1 || !is_single_use(b->fn, both) || !counts[high] ||
+      mask->value << counts[high] > WORD_MASK)
+    return NULL;
+  struct node *raised = build_k(b, OP_SHL, words[!high], counts[high] - counts[!high]);
+  return build_k(
+      b, op,
+      build_k(b, OP_AND, build2(b, OP_XOR, raised, words[high]), mask->value << counts[high]), 0);
+}
+
 static struct node *fold_equality(struct builder *b, enum op op, struct node *x, struct node *y) {
   if (x->facts.max < y->facts.min || y->facts.max < x->facts.min)
     return truth(b, op, false);
@@ -36,7 +100,8 @@ static struct node *fold_equality(struct builder *b, enum op op, struct node *x,
     return build2(b, op,
                   build_k(b, OP_AND, arg(shifted, 0), arg(x, 1)->value << arg(shifted, 1)->value),
                   zero);
-  return NULL;
+  struct node *mask = shifted ? arg(x, 1) : NULL;
+  return shifted && shifted->op == OP_XOR ? fold_unequal_fields(b, op, shifted, mask) : NULL;
 }
 
 static struct node *fold_signed(struct builder *b, enum op op, struct node *x, struct node *y) {

@@ -209,7 +209,34 @@ static void guess_limits(struct block *block, const struct node *x) {
   }
 }
 
+/* LLVM makes `x < 2` of `(x >> 1) == 0`, which keeps x alive beside the shifted value. `shifts` has
+ * the latest logical right shift of each value. */
+static void test_shifted(struct function *fn, GHashTable *shifts, struct node *test) {
+  bool limit_first = arg(test, 0)->op == OP_CONST;
+  struct node *limit = arg(test, !limit_first);
+  struct node *shift = g_hash_table_lookup(shifts, arg(test, limit_first));
+  if (!shift || shift->words > 1 || !dominates(shift->block, test->block) ||
+      !is_number(limit, (1u << arg(shift, 1)->value) - limit_first))
+    return;
+  struct builder b = builder_at(fn, test);
+  enum op op = (test->op == OP_ULT) != limit_first ? OP_EQ : OP_NE;
+  node_replace(test, raw(&b, op, shift, constant_node(fn, 1, 0)));
+}
+
+static void test_shifted_values(struct function *fn) {
+  g_autoptr(GHashTable) shifts = g_hash_table_new(NULL, NULL);
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct node, node, block->first_node) {
+      if (shifts_by_number(node, OP_SHR) && node->uses && arg(node, 0)->uses == 2)
+        g_hash_table_insert(shifts, arg(node, 0), node);
+      else if (node->op == OP_ULT || node->op == OP_UGE)
+        test_shifted(fn, shifts, node);
+    }
+  }
+}
+
 void lower_conditions(struct function *fn) {
+  test_shifted_values(fn);
   FOR_EACH (struct block, block, fn->blocks) {
     while (block->last_node->op == OP_BRANCH && split_branch(fn, block))
       continue;

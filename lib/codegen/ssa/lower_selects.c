@@ -186,12 +186,27 @@ static void shape_extreme(struct function *fn, struct node *select) {
     node_replace(select, by_difference(&b, select, value, limit));
 }
 
-static void shape_extremes(struct function *fn) {
+/* LLVM makes `p + (a || b)` of `if (a || b) p++`. Two branches take less than two truth values. */
+static void restore_step(struct function *fn, struct node *sum) {
+  for (unsigned i = 0; i < 2; i++) {
+    struct node *truth = arg(sum, i), *x = arg(sum, 1 - i);
+    if ((truth->op != OP_OR && truth->op != OP_AND) || truth->uses > 1 ||
+        !has_trait(arg(truth, 0), COMPARES) || !has_trait(arg(truth, 1), COMPARES))
+      continue;
+    struct builder b = builder_at(fn, sum);
+    node_replace(sum, build_select(&b, truth, build_k(&b, OP_ADD, x, 1), x));
+    return;
+  }
+}
+
+static void shape_choices(struct function *fn) {
   unsigned count = fn->node_count;
   FOR_EACH (struct block, block, fn->blocks) {
     FOR_LIST (struct node, node, block->first_node) {
       if (node->op == OP_SELECT && node->uses)
         shape_extreme(fn, node);
+      else if (node->op == OP_ADD && node->uses)
+        restore_step(fn, node);
     }
   }
   if (fn->node_count != count)
@@ -201,7 +216,7 @@ static void shape_extremes(struct function *fn) {
 void lower_selects(struct function *fn) {
   unsigned count = fn->block_count;
   if (fn->optimizes)
-    shape_extremes(fn);
+    shape_choices(fn);
   /* Backwards, so that a select that feeds another sinks into an arm before it is lowered. */
   FOR_EACH (struct block, block, fn->blocks) {
     for (struct node *node = block->first_node; node; node = node->next) {
