@@ -51,6 +51,7 @@ static const struct pass {
     {"stored-constants", find_stored_constants, .needs = IS_SELECTED},
     {"frame", build_frame, .needs = IS_SELECTED, .ensures = HAS_FRAME},
     /* On instructions with addresses */
+    {"self-copies", drop_copies_in_place, .needs = HAS_FRAME},
     {"static-frames", .on_module = lay_out_static_frames, .needs = HAS_FRAME},
     {"pages", .on_module = lay_out_pages, .needs = HAS_FRAME},
     {"wishes", .on_module = gather_wishes, .needs = HAS_FRAME},

@@ -50,6 +50,7 @@ void build_frame(struct function *fn);
 void lay_out_static_frames(struct module *module);
 void lay_out_pages(struct module *module);
 void drop_idle_copies(struct function *fn);
+void drop_copies_in_place(struct function *fn);
 void combine_instructions(struct function *fn);
 void speculate_arms(struct function *fn);
 void place_steps(struct function *fn);

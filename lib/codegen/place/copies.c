@@ -11,14 +11,20 @@ static bool is_dead_after(const struct liveness *live, const struct insn *insn) 
          !is_live_at(live, &insn->operand, insn_access_words(insn), insn->position + 1);
 }
 
-static bool is_plain_read(const struct insn *insn) {
+static bool is_plain(const struct insn *insn) {
   return !insn->is_fixed && !insn->operand.volatile_order && !insn->operand.update &&
          !insn_is_repeated(insn);
 }
 
+static bool only_stores(const struct insn *insn) {
+  return (insn->op == PSEUDO_STORE_LONG || insn->op == ISA_SACL || insn->op == ISA_SACH ||
+          insn->op == ISA_SAR) &&
+         is_plain(insn);
+}
+
 static void drop_dead_copy(const struct liveness *live, struct insn *pop) {
   struct insn *push = pop->prev;
-  if (push && push->op == ISA_PSHD && is_plain_read(push) && is_dead_after(live, pop)) {
+  if (push && push->op == ISA_PSHD && is_plain(push) && is_dead_after(live, pop)) {
     insn_remove(push);
     insn_remove(pop);
   }
@@ -28,7 +34,7 @@ static void load_beside_register(struct function *fn, const struct liveness *liv
                                  struct insn *load) {
   struct insn *store = load->prev, *fill = store ? store->prev : NULL;
   if (!fill || fill->op != ISA_LAR || store->op != ISA_SAR || fill->reg != store->reg ||
-      fill->reg_offset + store->reg_offset || !is_plain_read(fill) || store->is_fixed ||
+      fill->reg_offset + store->reg_offset || !is_plain(fill) || store->is_fixed ||
       !operand_equal(&store->operand, &load->operand) || !is_dead_after(live, load))
     return;
   struct cursor at = cursor_before(fn, fill);
@@ -91,7 +97,7 @@ static bool starts_value(const struct insn *insn) {
 }
 
 static bool only_computes(const struct insn *insn) {
-  return is_plain_read(insn) && !insn->saturates && insn->op != PSEUDO_ASM &&
+  return is_plain(insn) && !insn->saturates && insn->op != PSEUDO_ASM &&
          insn_writes(insn) & ISA_RES_ACC &&
          !(insn_writes(insn) & (ISA_RES_MEM | ISA_RES_T | ISA_RES_P | ISA_RES_TC)) &&
          !insn_is_call(insn);
@@ -118,12 +124,12 @@ static void keep_tested_value(struct block *block) {
   while (start && only_computes(start) && !starts_value(start))
     start = start->prev;
   struct insn *again = block->first;
-  if (!start || !again || start->next == from->last || !is_plain_read(again) ||
+  if (!start || !again || start->next == from->last || !is_plain(again) ||
       !(only_computes(start) ? insn_equal(start, again) : loads_back(start, again)))
     return;
   again = again->next;
   for (const struct insn *insn = start->next; insn != from->last; insn = insn->next) {
-    if (!again || !is_plain_read(again) || live_before(insn, 0) & ISA_RES_C)
+    if (!again || !is_plain(again) || live_before(insn, 0) & ISA_RES_C)
       return;
     if (subtracts_by_halves(insn, again))
       insn = insn->next;
@@ -157,7 +163,7 @@ void drop_idle_copies(struct function *fn) {
     FOR_LIST (struct insn, insn, block->first) {
       if (insn->op == ISA_POPD)
         drop_dead_copy(live, insn);
-      else if (insn->op == PSEUDO_STORE_LONG && is_dead_after(live, insn))
+      else if (only_stores(insn) && is_dead_after(live, insn))
         insn_remove(insn);
       else if (loads_low_half(insn))
         load_beside_register(fn, live, insn);
@@ -167,6 +173,20 @@ void drop_idle_copies(struct function *fn) {
         step_accumulator(fn, insn);
       else if (insn->block && insn->op == ISA_AND_IMM)
         reload_for_mask(insn);
+    }
+  }
+}
+
+/* Two variables may have got the same word of a static frame. */
+void drop_copies_in_place(struct function *fn) {
+  FOR_EACH (struct block, block, fn->blocks) {
+    FOR_LIST (struct insn, pop, block->first) {
+      struct insn *push = pop->op == ISA_POPD ? pop->prev : NULL;
+      if (push && push->op == ISA_PSHD && is_plain(push) && is_plain(pop) &&
+          pop->operand.kind == OPERAND_DIRECT && operand_equal(&push->operand, &pop->operand)) {
+        insn_remove(push);
+        insn_remove(pop);
+      }
     }
   }
 }

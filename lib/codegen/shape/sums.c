@@ -120,13 +120,13 @@ static void order_for_delay_line(struct sum *sum) {
   for (struct term *term = terms; term < terms + sum->count; term++) {
     struct node *product = term->node;
     for (unsigned i = 0; product->op == OP_MULS && !term->moves_up && i < 2; i++) {
-      term->moves_up = sum->places[arg(product, i)->id].moves_up;
-      sum->places[arg(product, i)->id].moves_up = false; /* for the sums before this one */
-      if (term->moves_up && i) {
-        struct node *sample = arg(product, 1);
-        set_arg(product, 1, arg(product, 0));
-        set_arg(product, 0, sample);
-      }
+      struct node *sample = arg(product, i);
+      if (sample->op != OP_LOAD || !sum->places[sample->id].moves_up)
+        continue;
+      term->moves_up = true;
+      sum->places[sample->id].moves_up = false; /* for the sums before this one */
+      set_arg(product, 1, arg(product, 1 - i));
+      set_arg(product, 0, sample);
     }
     moving += term->moves_up;
   }
