@@ -43,7 +43,7 @@ class Run:
     cycles: int  # in which the CPU was not idle
     energy_nj: float
     predicted_cycles_saved: int
-    is_optimal: bool
+    gap: float
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Bench:
         report = json.loads((self.folder / "report.json").read_text())
         busy_cycles = stats["cycles"] - stats["idle_cycles"]
         saved = report["predicted_cycles_saved"]
-        return Run(busy_cycles, stats["energy_nj"], saved, report["optimal"])
+        return Run(busy_cycles, stats["energy_nj"], saved, report["gap"])
 
 
 def single_chip_gain(bench: Bench) -> float | None:
@@ -162,21 +162,22 @@ def program_row(results: Results) -> list[str]:
 
 
 def findings(all_results: list[Results]) -> Iterator[str]:
-    unproved, behind_greedy, overlay_slower = [], [], []
+    behind_greedy, overlay_slower = [], []
+    static_gap, overlay_gap = 0.0, 0.0
     for results in all_results:
-        if not results.profiled.is_optimal:
-            unproved.append(results.name)
+        static_gap = max(static_gap, results.profiled.gap)
+        overlay_gap = max(overlay_gap, results.overlaid.gap)
         for size in SIZES_WORDS:
             greedy, static, overlay = (results.by_size[size, method] for method in [*METHODS][1:])
             where = f"{results.name} at {size}"
-            unproved += [where] * (not static.is_optimal)
+            static_gap, overlay_gap = max(static_gap, static.gap), max(overlay_gap, overlay.gap)
             behind_greedy += [where] * (static.cycles > greedy.cycles)
             overlay_slower += [where] * (overlay.cycles > static.cycles)
     mean_share = statistics.mean(map(estimate_share, all_results))
     worst = max(all_results, key=prediction_error)
     yield f"- Largest error of prediction: {prediction_error(worst):.2%}, on {worst.name}."
     yield f"- Saving without a profile: {mean_share:.1%} of that with one, as a mean."
-    yield f"- Static ILP not proved optimal: {', '.join(unproved) or 'nowhere'}."
+    yield f"- Largest gap to the proved bound: {static_gap:.3%} static, {overlay_gap:.3%} overlaid."
     yield f"- Static ILP behind greedy: {', '.join(behind_greedy) or 'nowhere'}."
     yield f"- Overlay slower than static ILP: {', '.join(overlay_slower) or 'nowhere'}."
 

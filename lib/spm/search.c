@@ -1,4 +1,4 @@
-/* Depth-first branch and bound, with lp_solve's linear program at each node.
+/* Best-first branch and bound, with lp_solve's linear program at each node.
  *
  * lp_solve's own search is not used: it can call a worse placement optimal, and it cannot use the
  * knapsack bound. Here a node is dropped only on a bound that dual.c has worked out afresh. */
@@ -9,12 +9,25 @@
 /* How many times a node reads every choice and conflict, as a measure of its work. */
 enum { NODE_PASSES = 8 };
 
+/* A dive ends where its lead over the draft is this many times less than the highest. */
+enum { DIVE_RATIO = 8 };
+
+/* Below this share of the bound, a gap is not worth the spare work. */
+static const double SMALL_GAP = 3e-4;
+
+/* What branches have promised, and by how much they have lowered the bound. */
+struct record {
+  double score, drop;
+};
+
 struct search {
   struct draft *best;
   struct dual *dual;
   struct model *model;
   int64_t work;
-  unsigned node_count;
+  unsigned node_count, postponed_count;
+  struct record *records; /* by object, then for all */
+  GSequence *open;        /* of struct node */
 };
 
 /* An object's allowed choices, divided. */
@@ -100,6 +113,23 @@ static struct branch branch_on(const struct search *search, unsigned object, boo
   return best;
 }
 
+/* As with pseudo-costs, a score counts for as much as the object's earlier ones were worth. */
+static double expected_drop(const struct search *search, struct branch branch) {
+  const struct record *own = &search->records[branch.object],
+                      *all = &search->records[search->dual->problem->objects->len];
+  return branch.score * (own->score > 0   ? own->drop / own->score
+                         : all->score > 0 ? all->drop / all->score
+                                          : 1);
+}
+
+static void record_drop(struct search *search, struct branch branch, double drop) {
+  unsigned places[] = {branch.object, search->dual->problem->objects->len};
+  for (unsigned i = 0; branch.score > 0 && isfinite(drop) && i < G_N_ELEMENTS(places); i++) {
+    search->records[places[i]].score += branch.score;
+    search->records[places[i]].drop += MAX(drop, 0);
+  }
+}
+
 /* The score is negative if no object has a choice left. */
 static struct branch choose_branch(const struct search *search, bool has_shares) {
   struct branch best = {.score = -1};
@@ -111,52 +141,100 @@ static struct branch choose_branch(const struct search *search, bool has_shares)
     branch.first_set &= allowed;
     if (!branch.first_set || branch.first_set == allowed)
       branch = (struct branch){object, allowed & -allowed, 0};
-    if (branch.score > best.score)
+    if (best.score < 0 || expected_drop(search, branch) > expected_drop(search, best) ||
+        (best.score == 0 && branch.score > 0))
       best = branch;
   }
   return best;
 }
 
-static double explore(struct search *search, double bound);
+/* A part of the problem that is still to be searched. */
+struct node {
+  double bound;
+  struct branch branch; /* that has made it */
+  unsigned number;
+  uint32_t allowed[];
+};
 
-static double explore_both(struct search *search, struct branch branch, double bound) {
-  struct dual *dual = search->dual;
-  size_t size_bytes = dual->problem->objects->len * sizeof *dual->allowed;
-  g_autofree uint32_t *allowed = g_memdup2(dual->allowed, size_bytes);
-  dual->allowed[branch.object] &= branch.first_set;
-  double first = explore(search, bound);
-  memcpy(dual->allowed, allowed, size_bytes);
-  dual->allowed[branch.object] &= ~branch.first_set;
-  double second = explore(search, bound);
-  return MAX(first, second);
+static int highest_first(gconstpointer left, gconstpointer right, G_GNUC_UNUSED gpointer unused) {
+  const struct node *a = left, *b = right;
+  return a->bound != b->bound ? (a->bound < b->bound) - (a->bound > b->bound)
+                              : (a->number < b->number) - (a->number > b->number);
 }
 
-/* `bound` is the parent's. Returns one for what is left unexplored. */
-static double explore(struct search *search, double bound) {
+static size_t allowed_bytes(const struct search *search) {
+  return search->dual->problem->objects->len * sizeof *search->dual->allowed;
+}
+
+/* The choices that the dual now allows. */
+static void postpone(struct search *search, double bound, struct branch branch) {
+  struct node *node = g_malloc(sizeof *node + allowed_bytes(search));
+  *node = (struct node){bound, branch, search->postponed_count++};
+  memcpy(node->allowed, search->dual->allowed, allowed_bytes(search));
+  g_sequence_insert_sorted(search->open, node, highest_first, NULL);
+}
+
+static double open_bound(const struct search *search) {
+  return g_sequence_is_empty(search->open)
+             ? -INFINITY
+             : ((struct node *)g_sequence_get(g_sequence_get_begin_iter(search->open)))->bound;
+}
+
+/* Lowers `bound` to that of the allowed choices. Returns whether they have to be divided. */
+static bool evaluate(struct search *search, double *bound, struct branch *branch) {
   struct dual *dual = search->dual;
-  if (bound < enough(search) || search->work < 0)
-    return bound;
   search->work -= NODE_PASSES * (dual->problem->choices->len + dual->problem->conflicts->len);
   enum model_status status = model_solve(search->model, &search->work);
-  if (status == MODEL_INFEASIBLE)
-    return -INFINITY;
-  double tight_bound = dual_tight_bound(dual, enough(search));
-  bound = MIN(bound, tight_bound);
-  if (bound < enough(search))
-    return bound;
+  double tight_bound =
+      status == MODEL_INFEASIBLE ? -INFINITY : dual_tight_bound(dual, enough(search));
+  record_drop(search, *branch, *bound - MAX(tight_bound, enough(search)));
+  *bound = MIN(*bound, tight_bound);
+  if (status == MODEL_INFEASIBLE || *bound < enough(search))
+    return false;
   round_solution(search, status == MODEL_SOLVED);
   search->node_count++;
   dual_narrow(dual, dual_bound(dual) - enough(search));
-  struct branch branch = choose_branch(search, status == MODEL_SOLVED);
-  if (branch.score >= 0)
-    return explore_both(search, branch, bound);
-  round_solution(search, false);
-  return -INFINITY;
+  *branch = choose_branch(search, status == MODEL_SOLVED);
+  if (branch->score < 0)
+    round_solution(search, false);
+  return branch->score >= 0;
 }
 
-double search_tree(struct draft *best, struct dual *dual, int64_t work) {
-  struct search state = {best, dual, model_new(dual), work, 0};
-  double bound = explore(&state, INFINITY);
-  model_free(state.model);
+/* A child is quick to solve from its parent's basis, so the search follows first children for as
+ * long as they have some promise. */
+static void dive(struct search *search, double bound, struct branch branch) {
+  while (evaluate(search, &bound, &branch)) {
+    uint32_t *allowed = &search->dual->allowed[branch.object];
+    uint32_t first_set = *allowed & branch.first_set;
+    *allowed &= ~first_set;
+    postpone(search, bound, branch);
+    *allowed = first_set;
+    if (search->work < 0 ||
+        bound - enough(search) < (open_bound(search) - enough(search)) / DIVE_RATIO) {
+      postpone(search, bound, branch);
+      return;
+    }
+  }
+}
+
+double search_tree(struct draft *best, struct dual *dual, int64_t work, int64_t spare_work) {
+  struct search search = {best, dual, model_new(dual), work + spare_work,
+                          .open = g_sequence_new(g_free)};
+  search.records = g_new0(struct record, dual->problem->objects->len + 1);
+  postpone(&search, INFINITY, (struct branch){0});
+  for (double bound; (bound = open_bound(&search)) >= enough(&search);) {
+    if (search.work < (bound - (double)best->gain < SMALL_GAP * bound ? spare_work : 0))
+      break;
+    GSequenceIter *first = g_sequence_get_begin_iter(search.open);
+    const struct node *node = g_sequence_get(first);
+    struct branch branch = node->branch;
+    memcpy(dual->allowed, node->allowed, allowed_bytes(&search));
+    g_sequence_remove(first);
+    dive(&search, bound, branch);
+  }
+  double bound = open_bound(&search);
+  g_sequence_free(search.open);
+  g_free(search.records);
+  model_free(search.model);
   return bound;
 }

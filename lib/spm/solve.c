@@ -12,7 +12,7 @@
 enum { MAX_OPEN_CHOICES = 1000, CORE_CHOICES = 100 };
 
 /* In rows and columns, summed over simplex steps. */
-enum { QUICK_WORK = 300000, CORE_WORK = 4000000, PROOF_WORK = 30000000 };
+enum { QUICK_WORK = 300000, CORE_WORK = 4000000, PROOF_WORK = 30000000, SPARE_WORK = 270000000 };
 
 /* Gains are whole. Half a unit is left for rounding errors. */
 static int64_t whole_bound(double bound, const struct draft *best) {
@@ -35,7 +35,7 @@ static bool place_required(struct draft *draft) {
   for (unsigned object = 0; object < draft->problem->objects->len; object++)
     if (draft_home(draft, object) != UNPICKED)
       dual->allowed[object] = 1U << draft_home(draft, object);
-  search_tree(draft, dual, PROOF_WORK);
+  search_tree(draft, dual, PROOF_WORK, 0);
   dual_free(dual);
   return draft_is_valid(draft);
 }
@@ -71,9 +71,9 @@ static void narrow_to_core(struct dual *dual, const struct draft *draft) {
 static double search_what_is_open(struct draft *best, struct dual *dual, int64_t work) {
   dual_narrow(dual, dual_bound(dual) - (double)best->gain - 0.5);
   if (count_open_choices(dual) <= MAX_OPEN_CHOICES)
-    return search_tree(best, dual, work);
+    return search_tree(best, dual, work, work == PROOF_WORK ? SPARE_WORK : 0);
   narrow_to_core(dual, best);
-  search_tree(best, dual, MIN(work, CORE_WORK));
+  search_tree(best, dual, MIN(work, CORE_WORK), 0);
   return INFINITY;
 }
 

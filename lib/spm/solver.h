@@ -108,13 +108,14 @@ void model_free(struct model *model);
 enum model_status { MODEL_SOLVED, MODEL_INFEASIBLE, MODEL_FAILED };
 
 /* Solves it for the choices allowed now, gives the dual its prices and tolls, and takes what that
- * cost from `work`. */
+ * cost from `work`. Once that has run out, lp_solve's state allows no further call. */
 enum model_status model_solve(struct model *model, int64_t *work);
 /* How much of a choice the solution takes, from 0 to 1. */
 double model_share(const struct model *model, unsigned object, unsigned choice);
 
 /* Improves the draft by branch and bound among the choices that the dual allows, until `work` is
- * spent. Returns a bound on the placements of these choices that are better than the draft. */
-double search_tree(struct draft *best, struct dual *dual, int64_t work);
+ * spent, and while the gap is wide `spare_work` too. Returns a bound on the placements of these
+ * choices that are better than the draft. */
+double search_tree(struct draft *best, struct dual *dual, int64_t work, int64_t spare_work);
 
 #endif

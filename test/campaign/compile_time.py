@@ -61,6 +61,18 @@ def long_program(cases):
     return make_program(1, loops.draw_case, cases).source
 
 
+def long_switch(cases):
+    arms = (f"case {3 * i}: g({i}); x += {i * 7 % 1001}; break;" for i in range(cases))
+    return "\n".join(["void g(int);", "int f(int x) {", "switch (x) {", *arms, "}", "return x;", "}"])
+
+
+def many_loops(count):
+    """Every second one has a branch."""
+    lines = (f"for (int i = 0; i < n; i++) {f'if (a[i] > {i})' * (i % 2)} total += a[i] ^ {i};"
+             for i in range(count))
+    return "\n".join(["int total;", "void f(int *a, int n) {", *lines, "}"])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=40, help="Csmith programs (40)")
@@ -73,7 +85,8 @@ def main():
     seconds, clang_seconds = map(sum, zip(*pairs))
     print(f"{args.count} Csmith programs: {seconds:.2f} s, Clang {clang_seconds:.2f} s, "
           f"ratio {seconds / clang_seconds:.2f}", flush=True)
-    for make, unit, size in ((long_function, "statements in a function", 200), (long_program, "cases of `loops`", 10)):
+    for make, unit, size in ((long_function, "statements in a function", 200), (long_program, "cases of `loops`", 10),
+                             (long_switch, "cases in a switch", 600), (many_loops, "loops in a function", 100)):
         for count in (size, 10 * size):
             print("{} {}: {:.2f} s, {:.0f} MB".format(count, unit, *least_cost(ours, make(count))), flush=True)
 

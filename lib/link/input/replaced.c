@@ -48,9 +48,10 @@ static bool search_uses(const struct replaced *it,
   return false;
 }
 
-/* Assembly gives an address in its own file by the section, so nothing tells what it means. */
+/* Assembly gives an address in its own file by the section, so nothing tells what it means. But the
+ * globals of a section that may be discarded are always named. */
 static bool is_nameless_use(const struct replaced *it, struct relocation *relocation) {
-  return !relocation->symbol && relocation->section == it->origin &&
+  return !relocation->symbol && relocation->section == it->origin && !it->origin->is_discardable &&
          relocation->addend == it->offset_words;
 }
 
