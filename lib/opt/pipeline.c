@@ -27,9 +27,9 @@ static const char loop_passes_for_time[] =
 static const char counter_passes[] = TIDY "," COMBINE ",loop(indvars,loop-deletion)";
 static const char unrolling_passes[] =
     "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>";
-static const char redundancy_passes[] =
-    "sroa," GVN ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,dse,adce,"
-    "float2int," TIDY_WITH("hoist-common-insts") "," COMBINE;
+#define REDUNDANCY_WITH(numbering)                                                                 \
+  "sroa," numbering ",sccp,bdce," COMBINE ",jump-threading,correlated-propagation,dse,adce,"       \
+  "float2int," TIDY_WITH("hoist-common-insts") "," COMBINE
 static const char sharing_passes[] = TIDY_WITH("sink-common-insts");
 static const char switch_table_passes[] = TIDY_WITH("switch-to-lookup");
 
@@ -99,6 +99,22 @@ static void optimize_calls(LLVMModuleRef module, unsigned level) {
   restrict_parameters(module);
 }
 
+/* LLVM's induction variables, unrolling and GVN take time by the square of the loops in a function.
+ * Without them the back end still counts loops, steps their pointers and unrolls them. */
+static bool has_countless_loops(LLVMValueRef function) {
+  enum { MAX_LOOPS = 256 };
+  if (!is_optimized(function) || LLVMCountBasicBlocks(function) <= MAX_LOOPS)
+    return false;
+  struct arena *arena = arena_new();
+  unsigned count = find_loops(arena, function)->all->len;
+  arena_free(arena);
+  return count > MAX_LOOPS;
+}
+
+static bool has_usual_loops(LLVMValueRef function) {
+  return is_optimized(function) && !has_countless_loops(function);
+}
+
 /* Before invariants are hoisted, while a nest of loops still has all its work in the innermost. */
 static void restructure_loops(LLVMModuleRef module) {
   run_passes_on(module, is_for_time, "loop(loop-rotate),early-cse,jump-threading,early-cse," TIDY);
@@ -117,14 +133,16 @@ static void optimize_globally(LLVMModuleRef module, unsigned level) {
   run_passes_on(module, gains_space_by_hoisting, HOIST);
   run_promoting_passes_on(module, gains_by_promotion, HOIST);
   narrow_byte_offsets(module);
-  run_passes_on(module, is_optimized, counter_passes);
+  run_passes_on(module, has_usual_loops, counter_passes);
+  run_passes_on(module, has_countless_loops, TIDY "," COMBINE);
   narrow_long_counters(module);
   unstore_pointers(module);
   unmask_addresses(module, false);
   plan_unrolling(module, level);
-  run_passes_on(module, is_optimized, unrolling_passes);
+  run_passes_on(module, has_usual_loops, unrolling_passes);
   run_passes_on(module, may_forward_block_moves, "memcpyopt");
-  run_passes_on(module, is_optimized, redundancy_passes);
+  run_passes_on(module, has_usual_loops, REDUNDANCY_WITH(GVN));
+  run_passes_on(module, has_countless_loops, REDUNDANCY_WITH("early-cse<memssa>"));
   narrow_wide_arithmetic(module);
   thread_flags(module);
   run_passes_on(module, is_for_space, sharing_passes);
