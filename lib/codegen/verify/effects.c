@@ -169,7 +169,7 @@ void complete_effect(struct check *c, struct effect *effect) {
   unsigned index = effect - effect_at(s, 0);
   if (!is_due(s, index))
     STOP(c,
-         effect->order && !may_be_done(s) &&
+         effect->order && !may_be_done(s) && !s->has_lost_read &&
                  (effect->kind == EFFECT_EVENT || !is_accessed(s, effect->address, false))
              ? DIFFERS
              : MAY_DIFFER,
@@ -246,6 +246,7 @@ struct bits code_reads(struct check *c, struct bits address) {
     effect->is_used = true;
     return is_poison(c, effect->value) ? unknown_bits(c, WORD_BITS) : effect->value;
   }
+  c->state->has_lost_read |= address.node != NULL;
   if (is_accessed(c->state, address, true))
     STOP(c, MAY_DIFFER, "a volatile word is read out of order, or once too often");
   else if (c->is_probing)
@@ -306,8 +307,8 @@ const struct effect *take_event(struct check *c, enum op op, const char *deed) {
   if (effect)
     complete_effect(c, effect);
   else if (has_pending_effects(c->state))
-    STOP(c, may_be_done(c->state) ? MAY_DIFFER : DIFFERS, "the code %s where the source has %s",
-         deed, describe_pending(c));
+    STOP(c, may_be_done(c->state) || c->state->has_lost_read ? MAY_DIFFER : DIFFERS,
+         "the code %s where the source has %s", deed, describe_pending(c));
   else
     STOP(c, MAY_DIFFER, "the code %s where the source does not", deed);
   return c->is_stopped ? NULL : effect;
