@@ -52,6 +52,13 @@ static struct node *next_value_at(struct node *phi, const struct block *block) {
   return is_offset(next) && arg(next, 0) == phi && dominates(loop->latch, block) ? next : NULL;
 }
 
+/* A promise not to wrap says nothing of the last step, whose result the source does not use. */
+static bool may_wrap_last(const struct node *phi, struct node *next) {
+  int32_t step = signed_value(arg(next, 1));
+  return next->promised_wrap &&
+         (phi->facts.min + MIN(step, 0) < 0 || phi->facts.max + step > INT16_MAX);
+}
+
 /* After its loop, a recurrence is taken from its next value, so that the old one need not be kept.
  */
 static void use_next_values(struct function *fn, struct node *user) {
@@ -65,6 +72,10 @@ static void use_next_values(struct function *fn, struct node *user) {
     struct node *back =
         constant_node(fn, 1, (absorbs ? arg(user, 1)->value : 0) - arg(next, 1)->value);
     struct node *value = back->value ? NODE_ADD(&b, OP_ADD, 1, next, back) : next;
+    if (value != next && may_wrap_last(arg(user, i), next)) {
+      const struct facts *old = &(absorbs ? user : arg(user, i))->facts;
+      value->facts = (struct facts){old->min, old->max, old->zeros, 0};
+    }
     if (absorbs) {
       node_replace(user, value);
       return;

@@ -213,6 +213,9 @@ static struct facts unary(struct node *node, struct node *x) {
 struct facts facts_of(struct node *node) {
   if (!node->words)
     return (struct facts){0};
+  if (node->bounds)
+    return make_facts(node, (struct range){node->bounds->min, node->bounds->max},
+                      node->bounds->zeros);
   if (has_trait(node, COMPARES))
     return make_facts(node, (struct range){0, 1}, 0);
   switch (node->op) {
@@ -274,11 +277,8 @@ void facts_analyze(struct function *fn) {
     FOR_EACH (struct block, block, fn->blocks) {
       FOR_LIST (struct node, node, block->first_node) {
         struct facts old = node->facts;
-        if (node->op != OP_PHI && !node->bounds) {
+        if (node->op != OP_PHI || node->bounds) {
           node->facts = facts_of(node);
-        } else if (node->bounds) {
-          node->facts = make_facts(node, (struct range){node->bounds->min, node->bounds->max},
-                                   node->bounds->zeros);
         } else if (!visited[node->id]) {
           node->facts = join(node, visited);
           changed = true;
