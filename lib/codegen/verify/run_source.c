@@ -2,7 +2,7 @@
 #include "check.h"
 
 /* An RPT of more passes is checked by one pass that stands for all. */
-enum { MAX_SPELLED_PASSES = 8 };
+enum { MAX_SPELLED_PASSES = 8, MAX_TRIED_PASSES = 2048 };
 
 struct bits step_value(struct check *c, const struct step *step) {
   if (!step->is_leaf)
@@ -224,6 +224,8 @@ static struct bits repeat(struct check *c, const struct step *step) {
   struct bits sum = step->op == OP_REDUCE ? argument(c, step, 3) : bits_number(0);
   if (last.node)
     return sum_of_two(c, sum, 1, run_any_pass(c, step, 0, last));
+  if (c->effort == EFFORT_TRIAL && last.number >= MAX_TRIED_PASSES) /* its time is quadratic */
+    STOP(c, CANNOT_TELL, "a repeat is too long to try");
   for (int64_t done = 0, run; done <= last.number && !c->is_stopped; done += run) {
     run = MIN(last.number + 1 - done, c->fn->module->options->max_repeat);
     run = run > MAX_SPELLED_PASSES && c->effort != EFFORT_TRIAL ? run : 1;
