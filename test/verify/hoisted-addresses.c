@@ -2,7 +2,7 @@
 // it. The check cannot prove them equal, and must not call the reads missing.
 // RUN: c2xx-cc -O3 --legacy --verify %s -o %t.out && c2xx-sim --check=all %t.out
 int a[32], b[32];
-__attribute__((noinline)) static long f(int n, int k, int *p) {
+__attribute__((noinline)) static long f(int n, int k, const int *p) {
   int last = 0;
   for (int i = (n < 5 ? n : 5) - 1; i >= 0; i -= 2) {
     last = p[i] * 3 + a[i + k];

@@ -6,7 +6,7 @@
 // CODE: RPT *
 int a[32], b[32], filled[14];
 
-long f(int n, int k, int *p, unsigned from) {
+long f(int n, int k, const int *p, unsigned from) {
   if (from > 1)
     __builtin_unreachable();
   for (unsigned i = from; i != 9; i++)
