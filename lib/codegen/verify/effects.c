@@ -228,6 +228,19 @@ static void check_stack_depth(struct check *c, struct bits address) {
          "the code uses a word above the stack pointer");
 }
 
+/* Whether a read that fits both is `plain` rather than the volatile one. Where that is a guess, no
+ * later mismatch is certain. */
+static bool is_meant_plainly(struct check *c, const struct effect *ordered,
+                             const struct effect *plain) {
+  struct state *s = c->state;
+  unsigned index = ordered - effect_at(s, 0);
+  if (!plain || !is_due(s, index))
+    return plain;
+  bool is_awaited = plain->kind == EFFECT_READ && !plain->is_used && plain < ordered;
+  s->has_lost_read |= is_awaited;
+  return is_awaited && s->first_pending < index;
+}
+
 struct bits code_reads(struct check *c, struct bits address) {
   int key;
   address = term_word(&c->terms, address);
@@ -236,8 +249,7 @@ struct bits code_reads(struct check *c, struct bits address) {
     return read_cell(c, key);
   for (unsigned by_value = 0; by_value < 2; by_value++) {
     struct effect *effect = find_volatile_read(c, address, by_value);
-    if (effect && !is_due(c->state, effect - effect_at(c->state, 0)) &&
-        find_contents(c, address, by_value))
+    if (effect && is_meant_plainly(c, effect, find_contents(c, address, by_value)))
       effect = NULL;
     if (effect)
       complete_effect(c, effect);
