@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { ENOUGH_FREE_REGISTERS = 3, TRIALS_PER_BLOCK = 12, SPARE_TRIALS = 400 };
+enum { ENOUGH_FREE_REGISTERS = 3, TRIALS_PER_BLOCK = 12, SPARE_TRIALS = 400, MANY_ROOTS = 6 };
 /* In a private function: what a caller pays, over all, for one more register that it loses. */
 static const double CALLERS_SHARE = 0.3;
 
@@ -46,9 +46,17 @@ double cost_of_opening(const struct function *fn, int reg) {
              : share * code_cost(fn, entry_block(fn), 2.5, 3.5);
 }
 
+/* A narrow beam is quick, but in a long block it errs by more than a register gains. */
+static unsigned width_for_price(const struct selector *s, const struct dag *dag,
+                                const struct block *block) {
+  if (s->effort < MAX_EFFORT_LEVEL)
+    return 1;
+  return block->loop && !s->fn->prefers_size && dag->root_count >= MANY_ROOTS ? 6 : 2;
+}
+
 static double price_block(struct allocator *a, struct block *block) {
   g_autoptr(dag) dag = dag_new(a->s, block);
-  double cost = search_run(search_new(dag), 0, 0, a->s->effort == MAX_EFFORT_LEVEL ? 2 : 1);
+  double cost = search_run(search_new(dag), 0, 0, width_for_price(a->s, dag, block));
   a->trials_left--;
   return cost + (cost > 0 && block->first_node->op == OP_JUMP ? cost_of_jump(a->s->fn, block) : 0);
 }
