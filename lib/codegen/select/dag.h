@@ -64,7 +64,7 @@ struct item {
 
   /* The search's own. */
   bool feeds_exit, may_be_in_register;
-  unsigned stamp, walk_stamp, walk_result;
+  unsigned stamp, walk_stamp, walk_result, visit_stamp;
   struct choice choices[PLACE_COUNT];
   struct source {
     const struct cell *cell; /* NULL for the temporary */

@@ -108,8 +108,15 @@ static bool keeps_own_cell(const struct search *s, const struct item *item,
   return item->own_cell && words_in_cell(s, item, item->own_cell, h) == all_words(item);
 }
 
+/* Items are shared, and a second visit finds nothing new until code has been emitted. */
+static bool is_to_visit(struct search *s, struct item *item, const struct hazard *h) {
+  bool is_new = item->visit_stamp != s->walk_stamp;
+  item->visit_stamp = s->walk_stamp;
+  return is_new && !s->has_failed && !is_in_reach(s, item, h);
+}
+
 static void save(struct search *s, struct item *item, const struct hazard *h) {
-  if (s->has_failed || is_in_reach(s, item, h))
+  if (!is_to_visit(s, item, h))
     return;
   bool is_in_register = register_holding(s, item) != NO_REGISTER;
   bool follows_long =
@@ -137,7 +144,7 @@ static bool is_only_a_view(const struct item *item) {
 }
 
 static void compute_early(struct search *s, struct item *item, const struct hazard *h) {
-  if (s->has_failed || is_in_reach(s, item, h) || item->producer)
+  if (!is_to_visit(s, item, h) || item->producer)
     return;
   bool is_possible = !(item->after & ~s->now->done);
   bool is_worth = is_held(s, item) ? !keeps_own_cell(s, item, h) && !has_busy_accumulator(s)
@@ -193,7 +200,7 @@ void protect(struct search *s) {
 
 /* Only by SAR, so that no further register is needed. */
 static void save_pointer(struct search *s, struct item *item, const struct hazard *h) {
-  if (is_in_reach(s, item, h))
+  if (!is_to_visit(s, item, h))
     return;
   if (item == s->now->registers[__builtin_ctz(h->lost_registers)].item) {
     copy_item(s, item, (struct destination){0});
