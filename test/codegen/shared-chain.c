@@ -3,7 +3,9 @@
 // RUN: %run-all-levels %s
 #define STEP(x) hash = (hash << 5) + hash + (x);
 #define FOUR(x) STEP(x) STEP((x) >> 8) STEP(inputs[0]) STEP((x) ^ 1)
-#define SIXTEEN(x) sample = (x); FOUR(sample) FOUR(sample + 1) FOUR(sample + 2) FOUR(sample + 3)
+#define SIXTEEN(x)                                                                                 \
+  sample = (x);                                                                                    \
+  FOUR(sample) FOUR(sample + 1) FOUR(sample + 2) FOUR(sample + 3)
 
 struct samples {
   unsigned a, b, c;

@@ -9,6 +9,8 @@
 /* With these, and the roots for registers and labels, a block has fewer than 128. */
 enum { MAX_ROOTS_OF_NODES = 64, MAX_PHI_WORDS = 32, MAX_NODES = 600 };
 enum { OPEN_VALUE_NODES = 6 }; /* the length of block that one more value across the cut costs */
+/* A cover prices a shared value once for each path to it, and the sum has to fit a float. */
+enum { MAX_PATHS = 1 << 24 };
 
 static void make_counter(struct function *fn, struct node *count, struct node *set) {
   struct builder b = builder_at(fn, count);
@@ -67,6 +69,7 @@ static void isolate_excess_phis(struct function *fn, struct block *block) {
 struct cutter {
   struct function *fn;
   unsigned *positions, *last_uses; /* by node; UINT_MAX for a use in another block */
+  unsigned *paths;                 /* by node: to the leaves of its tree in the piece at hand */
 };
 
 static void find_last_uses(struct cutter *c) {
@@ -83,6 +86,16 @@ static void find_last_uses(struct cutter *c) {
   }
 }
 
+static unsigned count_paths(const struct cutter *c, struct node *node, const struct node *first) {
+  unsigned paths = 0;
+  for (unsigned i = 0; i < node->argument_count && !is_effect(node); i++) {
+    const struct node *value = arg(node, i);
+    if (value->block == node->block && c->positions[value->id] >= c->positions[first->id])
+      paths += c->paths[value->id];
+  }
+  return c->paths[node->id] = MAX(paths, 1);
+}
+
 /* The node before which to cut the block that starts at `first`, or NULL. */
 static struct node *find_cut(const struct cutter *c, struct node *first) {
   g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
@@ -92,6 +105,8 @@ static struct node *find_cut(const struct cutter *c, struct node *first) {
        node = node->next) {
     if (node->op == OP_PHI || node->op == OP_PARAMETER)
       continue;
+    if (count_paths(c, node, first) > MAX_PATHS && best)
+      break;
     for (unsigned i = 0; i < node->argument_count; i++) {
       if (c->last_uses[arg(node, i)->id] == c->positions[node->id])
         g_hash_table_remove(open, arg(node, i));
@@ -116,8 +131,8 @@ void cut_blocks(struct function *fn) {
   edges_split_critical(fn);
   FOR_EACH (struct block, block, fn->blocks)
     isolate_excess_phis(fn, block);
-  g_autofree unsigned *positions = g_new0(unsigned, 2 * fn->node_count);
-  struct cutter c = {fn, positions, positions + fn->node_count};
+  g_autofree unsigned *positions = g_new0(unsigned, 3 * fn->node_count);
+  struct cutter c = {fn, positions, positions + fn->node_count, positions + 2 * fn->node_count};
   find_last_uses(&c);
   for (unsigned i = 0, count = fn->blocks->len; i < count; i++) {
     struct block *block = fn->blocks->pdata[i];

@@ -51,7 +51,7 @@ struct state {
   unsigned lone_branches;
   bool is_real; /* as far as is known, some input takes this path */
   bool is_joined, has_looped, has_saved_context;
-  bool has_lost_read; /* one that is not matched for sure with a read of the source */
+  bool has_lost_read;           /* one that is not matched for sure with a read of the source */
   bool has_acted, has_branched; /* since a loop was last closed */
 };
 

@@ -116,7 +116,8 @@ static struct vector constant_vector(int64_t number, unsigned width) {
 static void add_shifted(struct diagram *d, struct vector *sum, const struct vector *v,
                         unsigned shift, bool subtracts) {
   uint32_t carry = subtracts;
-  for (unsigned i = shift; i < sum->width; i++) {
+  d->total_work++; /* also if it makes no new decision */
+  for (unsigned i = shift; i < sum->width && !is_full(d); i++) {
     uint32_t a = sum->bits[i],
              b = subtracts ? opposite(d, bit_of(v, i - shift)) : bit_of(v, i - shift);
     uint32_t differ = ite(d, a, opposite(d, b), b);
