@@ -19,6 +19,11 @@ static void report(const struct function *fn, const char *result, const char *re
 static void verify_function(const struct function *fn) {
   bool is_thorough = fn->module->options->verified;
   g_autoptr(GArray) code = read_final_code(fn);
+  if (code->len > WORD_MASK) { /* no word holds its addresses, and the assembler refuses it */
+    if (is_thorough)
+      report(fn, "unchecked", "the function is larger than program memory");
+    return;
+  }
   struct check c = {.fn = fn,
                     .source = fn->source,
                     .code = code,
