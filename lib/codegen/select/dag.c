@@ -129,9 +129,9 @@ static void add_node(struct dag_builder *b, struct node *node) {
   b->s->node_items[node->id] = item;
   if (is_effect(node) || (node->op == OP_LOAD && node->is_volatile) || node->is_volatile)
     add_effect(b, node, item);
-  if (b->s->web_of[node->id])
-    g_array_append_vals(b->exits, &(struct exit_value){b->s->web_of[node->id], item, b->position},
-                        1);
+  struct web *web = b->s->web_of[node->id];
+  if (web && item->web != web)
+    g_array_append_vals(b->exits, &(struct exit_value){web, item, b->position}, 1);
 }
 
 static void add_phi_values(struct dag_builder *b, struct block *next) {

@@ -248,12 +248,20 @@ static int heaviest_first(gconstpointer a, gconstpointer b) {
   return order_of(((const struct copy *)b)->weight, ((const struct copy *)a)->weight);
 }
 
+/* The web that holds a value as its block begins or ends, seen through copies; or NULL. */
+static struct web *web_behind(const struct selector *s, struct node *value) {
+  while (value->op == OP_COPY && !s->web_of[value->id])
+    value = arg(value, 0);
+  return value->block ? s->web_of[value->id] : NULL;
+}
+
 static void list_copies(const struct selector *s, struct node *phi, GArray *copies) {
   for (unsigned i = 0; i < phi->argument_count; i++) {
     struct node *value = arg(phi, i);
     const struct block *from = predecessor(phi->block, i);
-    struct copy copy = {s->web_of[phi->id], value->block ? s->web_of[value->id] : NULL,
-                        value->op == OP_COPY ? G_MAXDOUBLE : from->frequency};
+    struct copy copy = {s->web_of[phi->id], web_behind(s, value),
+                        value->op == OP_COPY && s->web_of[value->id] ? G_MAXDOUBLE
+                                                                     : from->frequency};
     if (!copy.from || copy.to->home) {
       g_ptr_array_add(copy.to->users, (void *)from);
       continue;
@@ -274,6 +282,10 @@ static void coalesce(struct builder_of_webs *b) {
   FOR_EACH (struct node, value, b->values) {
     if (value->op == OP_PHI)
       list_copies(b->s, value, copies);
+    struct web *from = value->op == OP_COPY ? web_behind(b->s, arg(value, 0)) : NULL;
+    if (from && !from->home && !b->s->web_of[value->id]->home)
+      g_array_append_vals(
+          copies, &(struct copy){b->s->web_of[value->id], from, value->block->frequency}, 1);
   }
   g_array_sort(copies, heaviest_first);
   for (unsigned i = 0; i < copies->len; i++) {
