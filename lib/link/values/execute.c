@@ -266,14 +266,65 @@ static void run_summarized_loop(struct activation *run, const struct loop *loop)
   machine_release(&run->x->m, state);
 }
 
+/* Widens what is known at a loop's header by a state, which it takes over. Returns the state to go
+ * on with, or NULL if there is nothing new. */
+static struct state *pass_header(struct machine *m, struct state **known, struct state *state) {
+  if (*known) {
+    bool has_changed = state_widen(m, *known, state, FIRST_SYMBOL);
+    machine_release(m, state);
+    if (!has_changed)
+      return NULL;
+  } else {
+    *known = state;
+    memory_forget(state, FORGET_VOLATILE);
+    memory_forget(state, FORGET_STATIC);
+    memory_forget(state, FORGET_REACHABLE);
+  }
+  state_rename(m, *known);
+  return machine_copy(m, *known);
+}
+
+/* Loops that goto enters in the middle have no summaries, so a nest of them would take time that is
+ * exponential in its depth. This finds one fixed point for the whole nest, and no bounds. */
+static void run_tangle(struct activation *run, const struct loop *nest) {
+  struct machine *m = &run->x->m;
+  const struct routine *routine = run->context->routine;
+  g_autofree struct state **known = g_new0(struct state *, nest->end);
+  for (bool has_run = true; has_run;) {
+    has_run = false;
+    for (unsigned i = nest->first; i < nest->end; i++) {
+      const struct block *block = routine->blocks->pdata[i];
+      struct state *state = g_steal_pointer(&run->pending[i]);
+      if (state && block->loop->first == i)
+        state = pass_header(m, &known[i], state);
+      if (state)
+        run_block(run, block, state);
+      has_run |= state != NULL;
+    }
+  }
+  for (unsigned i = nest->first; i < nest->end; i++)
+    machine_release(m, known[i]);
+  FOR_EACH (const struct loop, loop, routine->loops) {
+    if (loop->first >= nest->first && loop->end <= nest->end) {
+      run->context->loops[loop->index].repeats = NO_COUNT;
+      run->context->loops[loop->index].is_uncounted = true;
+    }
+  }
+}
+
 static void enter_loop(struct activation *run, const struct loop *loop) {
-  bool has_side_entry = false;
-  for (unsigned i = loop->first + 1; i < loop->end; i++)
+  bool has_side_entry = false, is_nest = false;
+  for (unsigned i = loop->first + 1; i < loop->end; i++) {
     has_side_entry |= run->pending[i] != NULL;
+    is_nest |= ((struct block *)run->context->routine->blocks->pdata[i])->loop != loop;
+  }
   if (!has_side_entry && !run->pending[loop->first])
     return;
-  if (!has_side_entry && run->context->loops[loop->index].steps > run->x->allowance)
+  bool is_costly = run->context->loops[loop->index].steps > run->x->allowance;
+  if (is_costly && !has_side_entry)
     run_summarized_loop(run, loop);
+  else if (is_costly && is_nest)
+    run_tangle(run, loop);
   else
     run_loop(run, loop);
 }
