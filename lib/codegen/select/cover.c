@@ -172,11 +172,16 @@ static void find_pointers(struct search *s, struct item *item) {
     offer_base(s, item, kid->base, kid->base_offset + signed_value(item->kids[1]->node), choice);
 }
 
-/* Memory is reached by way of a store, and an address register by way of memory. */
-static bool close_operands(struct search *s, struct item *item) {
-  bool is_long = words_of(item) == 2, improved = false;
+typedef uint32_t place_set;
+_Static_assert(PLACE_COUNT <= 32, "a place_set holds all places");
+
+/* Memory is reached by way of a store, and an address register by way of memory. Returns the places
+ * that have become cheaper. */
+static place_set close_operands(struct search *s, struct item *item) {
+  bool is_long = words_of(item) == 2;
   struct choice *choices = item->choices, stored = choices[is_long ? PLACE_long : PLACE_word];
   struct operand temporary = variable_operand(s->dummy);
+  place_set improved = (place_set)(stored.cost < choices[PLACE_push].cost) << PLACE_push;
   choices[PLACE_push] = stored;
   stored.cost += 2 * access_cost(s, &temporary, 1);
   stored.traits |= IS_UNREADY;
@@ -184,7 +189,7 @@ static bool close_operands(struct search *s, struct item *item) {
     struct choice *best = &choices[memory_place(item) + i];
     if (stored.cost < best->cost && (i || !item->source.holder)) {
       *best = stored;
-      improved = true;
+      improved |= 1u << (memory_place(item) + i);
     }
   }
   struct choice loaded = choices[PLACE_mem];
@@ -192,9 +197,25 @@ static bool close_operands(struct search *s, struct item *item) {
   if (!is_long && register_holding(s, item) == NO_REGISTER && !is_leaf(item) &&
       offer_base(s, item, item, 0, loaded)) {
     item->is_stepped = false;
-    improved = true;
+    improved |= 1u << PLACE_ar;
   }
   return improved;
+}
+
+/* A chain rule leads from one place of an item to another, and is tried when the first gets
+ * cheaper. */
+static void close_chains(struct search *s, struct item *item) {
+  place_set fresh = 0;
+  for (unsigned place = 0; place < PLACE_COUNT; place++)
+    fresh |= (place_set)(item->choices[place].cost < INFINITY) << place;
+  for (place_set improved; fresh; fresh = improved) {
+    improved = close_operands(s, item);
+    for (unsigned i = item->first_chain; i < item->match_count; i++) {
+      const struct match *match = &item->matches[i];
+      if ((fresh | improved) >> match->leaves[0].place & 1 && try_match(s, item, match))
+        improved |= 1u << match->rule->place;
+    }
+  }
 }
 
 static void evaluate(struct search *s, struct item *item) {
@@ -227,11 +248,7 @@ static void evaluate(struct search *s, struct item *item) {
       item->producer ? item->producer == s->root && !is_kept : !is_kept || is_cheap_to_repeat(item);
   for (unsigned i = 0; may_compute && i < item->first_chain; i++)
     try_match(s, item, &item->matches[i]);
-  for (bool improved = true; improved;) {
-    improved = close_operands(s, item);
-    for (unsigned i = item->first_chain; i < item->match_count; i++)
-      improved |= try_match(s, item, &item->matches[i]);
-  }
+  close_chains(s, item);
 }
 
 const struct choice *choose(struct search *s, struct item *item, enum place place) {
