@@ -241,6 +241,22 @@ static bool is_meant_plainly(struct check *c, const struct effect *ordered,
   return is_awaited && s->first_pending < index;
 }
 
+/* A random index or pointer may take a volatile access of a trial to some other variable, which the
+ * code is free to read early. */
+static bool has_strayed_to(struct check *c, struct bits address) {
+  for (unsigned i = 0; c->effort == EFFORT_TRIAL && i < c->state->effects->len; i++) {
+    const struct effect *effect = effect_at(c->state, i);
+    if (effect->kind > EFFECT_WRITE || !effect->order || !terms_identical(effect->address, address))
+      continue;
+    struct symbol *symbol = effect->object ? effect->object->symbol : NULL;
+    if (!symbol || !symbol->size_words)
+      return line_at(c, c->state->pc)->direct.symbol && effect->step->arguments[0]->op != OP_SYMBOL;
+    return (uint16_t)(address.number - address_of(c, (struct constant){symbol, 0}).number) >=
+           symbol->size_words;
+  }
+  return false;
+}
+
 struct bits code_reads(struct check *c, struct bits address) {
   int key;
   address = term_word(&c->terms, address);
@@ -260,7 +276,8 @@ struct bits code_reads(struct check *c, struct bits address) {
   }
   c->state->has_lost_read |= address.node != NULL;
   if (is_accessed(c->state, address, true))
-    STOP(c, MAY_DIFFER, "a volatile word is read out of order, or once too often");
+    STOP(c, has_strayed_to(c, address) ? CANNOT_TELL : MAY_DIFFER,
+         "a volatile word is read out of order, or once too often");
   else if (c->is_probing)
     c->is_stopped = true;
   else if (c->effort != EFFORT_TRIAL) /* it may have run past an effect, which will then show */
