@@ -53,6 +53,17 @@ static void isolate_phi(struct function *fn, struct node *phi) {
   node_replace(phi, NODE_ADD(&start, OP_COPY, phi->words, own));
 }
 
+/* A phi is set at the end of its predecessors, which a branch has no room for. */
+static void replace_lone_phis(struct function *fn, struct block *block) {
+  while (block->predecessors->len == 1 && block->first_node->op == OP_PHI) {
+    struct node *phi = block->first_node, *rest = phi;
+    while (rest->op == OP_PHI)
+      rest = rest->next;
+    struct builder b = builder_at(fn, rest);
+    node_replace(phi, NODE_ADD(&b, OP_COPY, phi->words, arg(phi, 0)));
+  }
+}
+
 static void isolate_excess_phis(struct function *fn, struct block *block) {
   unsigned words = 0, first_new = fn->node_count;
   FOR_LIST (struct node, phi, block->first_node) {
@@ -129,8 +140,10 @@ static struct node *find_cut(const struct cutter *c, struct node *first) {
 void cut_blocks(struct function *fn) {
   make_counters(fn);
   edges_split_critical(fn);
-  FOR_EACH (struct block, block, fn->blocks)
+  FOR_EACH (struct block, block, fn->blocks) {
+    replace_lone_phis(fn, block);
     isolate_excess_phis(fn, block);
+  }
   g_autofree unsigned *positions = g_new0(unsigned, 3 * fn->node_count);
   struct cutter c = {fn, positions, positions + fn->node_count, positions + 2 * fn->node_count};
   find_last_uses(&c);

@@ -308,6 +308,8 @@ void code_writes(struct check *c, struct bits address, struct bits word) {
   struct effect *write = find_write(c, address);
   bool fits =
       write && (is_poison(c, write->value) || are_same_here(c, word, write->value, WORD_BITS));
+  if (fits && is_top && write->order && c->effort == EFFORT_TRIAL)
+    return STOP(c, CANNOT_TELL, "a volatile variable may still be the free word at AR1");
   if (fits && is_due(c->state, write - effect_at(c->state, 0)))
     return complete_effect(c, write);
   const struct effect *contents = find_contents(c, address, false);

@@ -81,6 +81,36 @@ static struct node *random_truth(struct maker *m) {
   return NODE_ADD(&m->b, OP_LT, 1, x, random_value(m, 1, 0));
 }
 
+static struct node *with_number(struct maker *m, enum op op, struct node *x, unsigned number) {
+  return NODE_ADD(&m->b, op, 1, x, constant_node(m->b.fn, 1, number));
+}
+
+static struct node *random_bit_test(struct maker *m) {
+  struct node *word = node_add(&m->b, OP_PARAMETER, 1, 0, NULL);
+  unsigned bit = 1u << below(m, WORD_BITS), form = below(m, 5);
+  if (form < 2)
+    return with_number(m, form ? OP_EQ : OP_NE, with_number(m, OP_AND, word, bit), 0);
+  if (form == 2)
+    return with_number(m, below(m, 2) ? OP_LT : OP_GE, word, 0);
+  struct node *low = with_number(m, OP_AND, word, 2 * bit - 1);
+  enum op op = below(m, 2) ? OP_ULT : OP_UGE;
+  return form == 3 ? with_number(m, op, low, bit)
+                   : NODE_ADD(&m->b, op, 1, constant_node(m->b.fn, 1, bit - 1), low);
+}
+
+/* Whether two bits differ, or two fields. */
+static struct node *random_difference(struct maker *m) {
+  bool of_bits = below(m, 2);
+  struct node *sides[2];
+  for (unsigned i = 0; i < 2; i++) {
+    sides[i] = of_bits ? random_bit_test(m) : random_leaf(m, 1);
+    if (!of_bits && below(m, 3))
+      sides[i] = with_number(m, OP_SHR, sides[i], below(m, WORD_BITS));
+  }
+  struct node *both = node_add(&m->b, OP_XOR, 1, 2, sides);
+  return of_bits ? both : with_number(m, OP_EQ, with_number(m, OP_AND, both, 1 + below(m, 15)), 0);
+}
+
 /* It is folded only if both operands are numbers. */
 static struct node *random_division(struct maker *m, enum op op, unsigned words) {
   if (op != OP_DIVREM)
@@ -97,6 +127,8 @@ static struct node *random_operation(struct maker *m, unsigned words, unsigned d
   enum op op =
       below(m, 2) ? common[below(m, G_N_ELEMENTS(common))] : OP_ADD + below(m, OP_UGE - OP_ADD + 1);
   unsigned own = op_infos[op].words;
+  if (op == OP_XOR && words == 1 && !below(m, 2))
+    return random_difference(m);
   if (op_infos[op].traits & IS_BARRIER || op == OP_HELPER || op == OP_SYMMETRIC_HELPER ||
       (own && own != LIKE_ARGUMENT && own != words))
     return random_operation(m, words, depth);
