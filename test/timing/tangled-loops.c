@@ -6,10 +6,10 @@
 // RUN: not c2xx-cc -O2 %s -o %t.out --deadline=scan:100000 2>&1 | FileCheck %s
 // CHECK: scan has a deadline of 100000 cycles, but no bound
 #define STATE(k, back, ahead)                                                                      \
-  s##k : seen[k % 8] += k;                                                                         \
-  if (input == k)                                                                                  \
+  s##k : seen[(k) % 8] += (k);                                                                     \
+  if (input == (k))                                                                                \
     goto s##back;                                                                                  \
-  if (input == -k)                                                                                 \
+  if (input == -(k))                                                                               \
     goto s##ahead;
 #define FIVE(a, b, c, d, e, back, ahead)                                                           \
   STATE(a, back, ahead) STATE(b, a, e) STATE(c, back, ahead) STATE(d, b, ahead) STATE(e, a, back)
